@@ -1,0 +1,1 @@
+//! The named constants of the registry.

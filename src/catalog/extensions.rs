@@ -1,0 +1,1 @@
+//! A line on each extension of the registry.

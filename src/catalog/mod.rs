@@ -1,0 +1,16 @@
+//! What OpenCL can be asked: a static row for each query, constant, extension and error.
+
+mod constant;
+pub mod constants;
+pub mod extensions;
+mod id;
+pub mod names;
+pub mod queries;
+mod query;
+mod version;
+
+pub use constant::{Constant, Group};
+pub use id::QueryId;
+pub(crate) use id::query;
+pub use query::{Condition, Kind, Query, Scope, Section, Unit, Variation, Width};
+pub use version::Version;

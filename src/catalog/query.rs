@@ -1,0 +1,221 @@
+//! The shape of a catalog row.
+
+use super::{Group, Version};
+
+/// One `clGetPlatformInfo` or `clGetDeviceInfo` query.
+#[derive(Debug)]
+pub struct Query {
+    pub number: u32,
+    /// The name in OpenCL 3.0 and its extensions. It is the JSON key, so it never changes.
+    pub name: &'static str,
+    pub aliases: &'static [&'static str],
+    pub kind: Kind,
+    pub unit: Unit,
+    /// The first version in which every implementation answers it, if there is one.
+    pub since: Option<Version>,
+    /// Any one of these brings the query too.
+    pub extensions: &'static [&'static str],
+    pub condition: Condition,
+    pub earlier: Option<Earlier>,
+    pub variation: Variation,
+    pub label: &'static str,
+    /// One sentence on what the value means to someone writing kernels.
+    pub meaning: &'static str,
+}
+
+/// Queries that are shown together. Their order here is their order everywhere.
+#[derive(Debug)]
+pub struct Section {
+    pub title: &'static str,
+    pub scope: Scope,
+    pub queries: &'static [Query],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scope {
+    Platform,
+    Device,
+}
+
+/// The layout of a reply.
+#[derive(Clone, Copy, Debug)]
+pub enum Kind {
+    Bool,
+    Number(Width),
+    Numbers(Width),
+    Text,
+    /// One string of items with this separator.
+    Items(char),
+    /// One `cl_uint` constant.
+    Enum(&'static Group),
+    /// An array of constants. A zero ends it or stands for "none", unless the group names zero.
+    Enums(&'static Group, Width),
+    Bits(&'static Group, Width),
+    /// An array of 64-bit bitfields.
+    BitsList(&'static Group),
+    /// A struct of `cl_bool`s. The group names the members, each by the bit of its position.
+    BoolStruct(&'static Group),
+    Version,
+    /// An array of `cl_name_version`.
+    NameVersions,
+    Uuid,
+    Luid,
+    /// `cl_device_pci_bus_info_khr`.
+    PciBusInfo,
+    /// `cl_device_topology_amd`.
+    AmdTopology,
+    /// An array of `cl_queue_family_properties_intel`.
+    QueueFamilies,
+    /// An array of pointers to strings.
+    TextPointers,
+    /// An array of `cl_device_id`, kept as indexes within the platform.
+    Devices,
+    /// A pointer that means nothing outside one process, so it is never asked.
+    Handle,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Width {
+    U32,
+    U64,
+    /// `size_t` or `intptr_t`.
+    Pointer,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unit {
+    None,
+    Bytes,
+    Kibibytes,
+    Bits,
+    Pixels,
+    Megahertz,
+    Nanoseconds,
+    Celsius,
+    /// An identifier or a mask, which people read in hex.
+    Hex,
+}
+
+/// What must hold, beyond version and extension, for an answer to mean anything.
+#[derive(Clone, Copy, Debug)]
+pub enum Condition {
+    Always,
+    Gpu,
+    /// The named query, which stands earlier in the catalog, is true or not zero.
+    Nonzero(&'static str),
+    /// The extension has at least this version.
+    Revision(&'static str, Version),
+    /// It is a `clGetKernelWorkGroupInfo` query, so a kernel must be built first.
+    BuiltKernel,
+}
+
+/// The layout that a reply had before some version of its extension.
+#[derive(Clone, Copy, Debug)]
+pub struct Earlier {
+    pub extension: &'static str,
+    pub before: Version,
+    pub kind: Kind,
+}
+
+/// How a value may differ between two devices of one model with one driver.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Variation {
+    None,
+    /// A memory size, which differs by a few KiB.
+    Slight,
+    /// Where a unit sits or how it is doing: bus address, free memory, temperature.
+    PerUnit,
+    /// It tells one unit from all others in the world, so `--redact` removes it.
+    Unique,
+}
+
+/// A row that has no unit and that nothing brings yet; its methods add the rest.
+pub const fn row(number: u32, name: &'static str, kind: Kind, label: &'static str, meaning: &'static str) -> Query {
+    Query {
+        number,
+        name,
+        aliases: &[],
+        kind,
+        unit: Unit::None,
+        since: None,
+        extensions: &[],
+        condition: Condition::Always,
+        earlier: None,
+        variation: Variation::None,
+        label,
+        meaning,
+    }
+}
+
+impl Query {
+    pub const fn aka(self, aliases: &'static [&'static str]) -> Self {
+        Self { aliases, ..self }
+    }
+
+    pub const fn unit(self, unit: Unit) -> Self {
+        Self { unit, ..self }
+    }
+
+    pub const fn since(self, major: u32, minor: u32) -> Self {
+        Self { since: Some(Version::new(major, minor, 0)), ..self }
+    }
+
+    pub const fn with(self, extensions: &'static [&'static str]) -> Self {
+        Self { extensions, ..self }
+    }
+
+    pub const fn when(self, condition: Condition) -> Self {
+        Self { condition, ..self }
+    }
+
+    pub const fn earlier(self, extension: &'static str, before: Version, kind: Kind) -> Self {
+        Self { earlier: Some(Earlier { extension, before, kind }), ..self }
+    }
+
+    pub const fn varies(self, variation: Variation) -> Self {
+        Self { variation, ..self }
+    }
+
+    /// The name, then the aliases.
+    pub fn names(&self) -> impl Iterator<Item = &'static str> + use<> {
+        std::iter::once(self.name).chain(self.aliases.iter().copied())
+    }
+
+    pub fn needs_kernel(&self) -> bool {
+        matches!(self.condition, Condition::BuiltKernel)
+    }
+
+    /// The constant with this name, among those that a reply can hold.
+    pub fn constant(&self, name: &str) -> Option<&'static super::Constant> {
+        let kinds = std::iter::once(self.kind).chain(self.earlier.map(|earlier| earlier.kind));
+        kinds.filter_map(Kind::group).find_map(|group| group.named(name))
+    }
+}
+
+impl Kind {
+    pub const UINT: Self = Self::Number(Width::U32);
+    pub const ULONG: Self = Self::Number(Width::U64);
+    pub const SIZE: Self = Self::Number(Width::Pointer);
+
+    /// The constants that a reply of this layout is made of.
+    pub fn group(self) -> Option<&'static Group> {
+        match self {
+            Self::Enum(group)
+            | Self::Enums(group, _)
+            | Self::Bits(group, _)
+            | Self::BitsList(group)
+            | Self::BoolStruct(group) => Some(group),
+            _ => None,
+        }
+    }
+}
+
+impl Width {
+    pub fn bytes(self) -> usize {
+        match self {
+            Self::U32 => 4,
+            Self::U64 => 8,
+            Self::Pointer => size_of::<usize>(),
+        }
+    }
+}

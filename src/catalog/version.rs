@@ -1,0 +1,50 @@
+use std::fmt;
+
+/// A version of OpenCL, of OpenCL C or of an extension.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Version {
+    pub major: u32,
+    pub minor: u32,
+    pub patch: u32,
+}
+
+impl Version {
+    pub const fn new(major: u32, minor: u32, patch: u32) -> Self {
+        Self { major, minor, patch }
+    }
+
+    /// Unpacks a `cl_version`: 10 bits of major, 10 of minor and 12 of patch.
+    pub const fn unpack(packed: u32) -> Self {
+        Self::new(packed >> 22, (packed >> 12) & 0x3ff, packed & 0xfff)
+    }
+
+    pub const fn pack(self) -> u32 {
+        (self.major & 0x3ff) << 22 | (self.minor & 0x3ff) << 12 | self.patch & 0xfff
+    }
+
+    /// Reads `3`, `3.0` or `3.0.1`.
+    pub fn parse(text: &str) -> Option<Self> {
+        let mut parts = text.split('.').map(str::parse);
+        let mut next = || parts.next().unwrap_or(Ok(0)).ok();
+        let version = Self::new(next()?, next()?, next()?);
+        parts.next().is_none().then_some(version)
+    }
+
+    /// The version in a text such as `OpenCL 3.0 CUDA` or `OpenCL C 1.2 PoCL`.
+    pub fn in_text(text: &str) -> Option<Self> {
+        let start = text.find(|c: char| c.is_ascii_digit())?;
+        let number = text[start..].split(|c: char| !c.is_ascii_digit() && c != '.').next()?;
+        Self::parse(number.trim_end_matches('.'))
+    }
+
+    /// Without the patch number, as the specification names its versions.
+    pub fn short(self) -> String {
+        format!("{}.{}", self.major, self.minor)
+    }
+}
+
+impl fmt::Display for Version {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}.{}.{}", self.major, self.minor, self.patch)
+    }
+}

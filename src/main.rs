@@ -1,0 +1,3 @@
+mod catalog;
+
+fn main() {}

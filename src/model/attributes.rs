@@ -1,0 +1,168 @@
+//! Maps keyed by query, and their JSON form, in which the catalog gives each key its type.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::fmt;
+
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::de::{Error, MapAccess, Visitor};
+use serde::ser::SerializeMap;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::{Failure, NameVersion, QueueFamily, Shape, Value};
+use crate::catalog::{Kind, QueryId};
+
+pub type Attributes = ByQuery<Value>;
+pub type Failures = ByQuery<Failure>;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ByQuery<T> {
+    known: BTreeMap<QueryId, T>,
+    /// Keys from a later catalog, carried along unread.
+    unknown: BTreeMap<String, serde_json::Value>,
+}
+
+impl<T> Default for ByQuery<T> {
+    fn default() -> Self {
+        Self { known: BTreeMap::new(), unknown: BTreeMap::new() }
+    }
+}
+
+impl<T> ByQuery<T> {
+    pub fn get(&self, id: QueryId) -> Option<&T> {
+        self.known.get(&id)
+    }
+
+    pub fn insert(&mut self, id: QueryId, item: T) {
+        self.known.insert(id, item);
+    }
+
+    pub fn remove(&mut self, id: QueryId) -> Option<T> {
+        self.known.remove(&id)
+    }
+
+    /// In catalog order.
+    pub fn iter(&self) -> impl Iterator<Item = (QueryId, &T)> {
+        self.known.iter().map(|(id, item)| (*id, item))
+    }
+
+    pub fn unknown(&self) -> impl Iterator<Item = (&String, &serde_json::Value)> {
+        self.unknown.iter()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.known.is_empty() && self.unknown.is_empty()
+    }
+}
+
+impl<T: Serialize> Serialize for ByQuery<T> {
+    fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
+        let mut map = output.serialize_map(None)?;
+        self.iter().try_for_each(|(id, item)| map.serialize_entry(id.name, item))?;
+        self.unknown().try_for_each(|(name, item)| map.serialize_entry(name, item))?;
+        map.end()
+    }
+}
+
+/// What a [`ByQuery`] can hold.
+pub trait Entry: Sized {
+    fn read<'de, M: MapAccess<'de>>(id: QueryId, map: &mut M) -> Result<Self, M::Error>;
+}
+
+impl Entry for Value {
+    fn read<'de, M: MapAccess<'de>>(id: QueryId, map: &mut M) -> Result<Self, M::Error> {
+        map.next_value_seed(Shape::of(id.kind))
+    }
+}
+
+impl Entry for Failure {
+    fn read<'de, M: MapAccess<'de>>(_: QueryId, map: &mut M) -> Result<Self, M::Error> {
+        map.next_value()
+    }
+}
+
+/// Borrowed from the input where it has no escapes: a fleet has millions of keys.
+#[derive(Deserialize)]
+struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
+
+impl<'de, T: Entry> Visitor<'de> for ByQuery<T> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("an object keyed by CL_ names")
+    }
+
+    fn visit_map<M: MapAccess<'de>>(mut self, mut map: M) -> Result<Self, M::Error> {
+        while let Some(Key(name)) = map.next_key()? {
+            let repeated = match QueryId::named(&name) {
+                Some(id) => {
+                    let item = T::read(id, &mut map).map_err(|error| Error::custom(format!("{name}: {error}")))?;
+                    self.known.insert(id, item).is_some()
+                }
+                None => self.unknown.insert(name.to_string(), map.next_value()?).is_some(),
+            };
+            if repeated {
+                return Err(Error::custom(format!("{name} is given twice")));
+            }
+        }
+        Ok(self)
+    }
+}
+
+impl<'de, T: Entry> Deserialize<'de> for ByQuery<T> {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        input.deserialize_map(Self::default())
+    }
+}
+
+impl Serialize for QueryId {
+    fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
+        output.serialize_str(self.name)
+    }
+}
+
+impl<'de> Deserialize<'de> for QueryId {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        let Key(name) = Key::deserialize(input)?;
+        Self::named(&name).ok_or_else(|| Error::custom(format!("unknown query {name}")))
+    }
+}
+
+impl JsonSchema for Attributes {
+    fn schema_name() -> Cow<'static, str> {
+        "Attributes".into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        let stored = QueryId::all().filter(|id| !matches!(id.kind, Kind::Handle));
+        let properties: BTreeMap<_, _> = stored.map(|id| (id.name, schema_of(Shape::of(id.kind), generator))).collect();
+        json_schema!({
+            "description": "The answers, each under its query's name in OpenCL 3.0 and its extensions.",
+            "type": "object",
+            "properties": properties,
+        })
+    }
+}
+
+fn schema_of(shape: Shape, generator: &mut SchemaGenerator) -> Schema {
+    match shape {
+        Shape::Bool => generator.subschema_for::<bool>(),
+        Shape::Number => generator.subschema_for::<u64>(),
+        Shape::Text | Shape::Version => generator.subschema_for::<String>(),
+        Shape::Numbers => generator.subschema_for::<Vec<u64>>(),
+        Shape::Names => generator.subschema_for::<Vec<String>>(),
+        Shape::NameSets => generator.subschema_for::<Vec<Vec<String>>>(),
+        Shape::NameVersions => generator.subschema_for::<Vec<NameVersion>>(),
+        Shape::QueueFamilies => generator.subschema_for::<Vec<QueueFamily>>(),
+    }
+}
+
+impl JsonSchema for Failures {
+    fn schema_name() -> Cow<'static, str> {
+        "Failures".into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        generator.subschema_for::<BTreeMap<String, Failure>>()
+    }
+}

@@ -1,0 +1,100 @@
+//! The loader, and the drivers that are registered with it.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{FailureKind, Fault};
+
+/// The library that applications link to, which finds the drivers.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Loader {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub path: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub family: Option<LoaderFamily>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub vendor: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub version: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub opencl_version: Option<String>,
+    /// The folder in which this loader looks for `.icd` files, given the environment.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub vendors_folder: Option<String>,
+    /// Why no loader could be opened, in the dynamic linker's words.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+}
+
+/// Loaders differ in the variables that they read and in how they order platforms.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum LoaderFamily {
+    OclIcd,
+    /// The Khronos loader and its descendants, such as NVIDIA's and Intel's.
+    Khronos,
+    /// Apple's framework, or a driver that is installed in the loader's place.
+    Other,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Driver {
+    /// The `.icd` file, variable or registry key that names the library.
+    pub registration: String,
+    /// The library exactly as it is named there.
+    #[serde(default)]
+    pub library: String,
+    pub status: DriverStatus,
+    /// The file that the dynamic linker found for `library`, with links resolved.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub path: Option<String>,
+    /// Why it did not load, in the dynamic linker's words where it gave any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub faults: Vec<Fault>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum DriverStatus {
+    Ok,
+    /// It loads and offers no platform, as a driver does without its hardware.
+    NoPlatform,
+    /// The registration is unusable, or the dynamic linker refused the library.
+    NotLoaded,
+    /// The library loads, and lacks a driver's entry points.
+    NotADriver,
+    Crashed,
+    TimedOut,
+    Exited,
+    /// The probe ended before it came to this driver.
+    Unknown,
+}
+
+impl Driver {
+    /// The `.icd` file's name, or the library's when a variable or the registry names it.
+    pub fn name(&self) -> &str {
+        let path = if self.registration.ends_with(".icd") { &self.registration } else { &self.library };
+        path.rsplit(['/', '\\']).next().unwrap_or(path)
+    }
+
+    pub fn failed(&self) -> bool {
+        !matches!(self.status, DriverStatus::Ok | DriverStatus::NoPlatform | DriverStatus::Unknown)
+    }
+
+    /// The first fault sets the status.
+    pub fn add_fault(&mut self, fault: Fault) {
+        if self.faults.is_empty() {
+            self.status = match fault.failure.kind {
+                FailureKind::TimedOut => DriverStatus::TimedOut,
+                FailureKind::Exited => DriverStatus::Exited,
+                _ => DriverStatus::Crashed,
+            };
+        }
+        self.faults.push(fault);
+    }
+}

@@ -1,0 +1,16 @@
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// The formats that a device supports for one type of image and one kind of access.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+pub struct ImageFormats {
+    /// Such as `CL_MEM_OBJECT_IMAGE2D`.
+    #[serde(rename = "type")]
+    pub image_type: String,
+    /// Such as `CL_MEM_READ_ONLY`.
+    pub access: String,
+    /// The channel data types of each channel order.
+    pub formats: BTreeMap<String, Vec<String>>,
+}

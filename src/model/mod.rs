@@ -1,0 +1,17 @@
+//! The immutable [`Snapshot`]: all that is known about one machine.
+
+mod attributes;
+mod driver;
+mod failure;
+mod images;
+mod snapshot;
+mod subject;
+mod value;
+
+pub use attributes::{Attributes, Failures};
+pub use driver::{Driver, DriverStatus, Loader, LoaderFamily};
+pub use failure::{Failure, FailureKind, Fault, Stage};
+pub use images::ImageFormats;
+pub use snapshot::{Device, DeviceAt, Extra, Origin, Platform, SelfTest, Snapshot, Unadvertised};
+pub use subject::{Answer, Subject, Unmet};
+pub use value::{NameVersion, QueueFamily, Shape, Value};

@@ -1,0 +1,148 @@
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Attributes, Driver, Failure, Failures, Fault, ImageFormats, Loader, Stage};
+
+/// All that is known about OpenCL on one machine.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Snapshot {
+    #[serde(default)]
+    pub origin: Origin,
+    /// True for the built-in sample machine.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub sample: bool,
+    /// What was wrong with the report that this was read from.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub loader: Option<Loader>,
+    #[serde(default)]
+    pub drivers: Vec<Driver>,
+    /// What stopped the loader from listing all drivers' platforms together, as it stops every application.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub startup_fault: Option<Fault>,
+    /// True when the platforms were found one driver at a time, so that their indexes are not the loader's own.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub indexes_inferred: bool,
+    pub platforms: Vec<Platform>,
+    /// Lines of a report that belong to no platform.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub extras: Vec<Extra>,
+}
+
+/// The program that asked the drivers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Origin {
+    #[default]
+    Clexplore,
+    Clinfo,
+    ClinfoRaw,
+    ClinfoJson,
+    AmdClinfo,
+    Oclinfo,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Platform {
+    pub index: usize,
+    /// The position in `drivers` of the driver behind this platform.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub driver: Option<usize>,
+    pub attributes: Attributes,
+    #[serde(default)]
+    pub failures: Failures,
+    #[serde(default, skip_serializing_if = "Unadvertised::is_empty")]
+    pub unadvertised: Unadvertised,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub extras: Vec<Extra>,
+    /// Why the devices could not be listed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub devices_failure: Option<Failure>,
+    // Shared, so that the snapshots of a probe in progress cost little.
+    pub devices: Vec<Arc<Device>>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Device {
+    pub index: usize,
+    pub attributes: Attributes,
+    #[serde(default)]
+    pub failures: Failures,
+    #[serde(default, skip_serializing_if = "Unadvertised::is_empty")]
+    pub unadvertised: Unadvertised,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub extras: Vec<Extra>,
+    /// Absent when they were not asked for, or could not be listed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub image_formats: Option<Vec<ImageFormats>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub image_formats_failure: Option<Failure>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub self_test: Option<SelfTest>,
+}
+
+/// What came of queries that neither the version nor an extension promises. Refusals are left out.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Unadvertised {
+    pub attributes: Attributes,
+    pub failures: Failures,
+}
+
+/// A line of a report that stands for no query.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Extra {
+    pub label: String,
+    pub value: String,
+}
+
+/// How far a small kernel got on a device.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct SelfTest {
+    /// The stage that failed, or the last one if none did.
+    pub stage: Stage,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub failure: Option<Failure>,
+    /// The build log, or the end of what the process printed before it died.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub log: String,
+}
+
+/// A device together with its platform.
+#[derive(Clone, Copy, Debug)]
+pub struct DeviceAt<'a> {
+    pub platform: &'a Platform,
+    pub device: &'a Device,
+}
+
+impl DeviceAt<'_> {
+    /// `P:D`, as a selector has it.
+    pub fn address(&self) -> String {
+        format!("{}:{}", self.platform.index, self.device.index)
+    }
+}
+
+impl Platform {
+    pub fn devices(&self) -> impl Iterator<Item = DeviceAt<'_>> {
+        self.devices.iter().map(move |device| DeviceAt { platform: self, device })
+    }
+}
+
+impl Snapshot {
+    pub fn devices(&self) -> impl Iterator<Item = DeviceAt<'_>> {
+        self.platforms.iter().flat_map(Platform::devices)
+    }
+
+    pub fn driver_of(&self, platform: &Platform) -> Option<&Driver> {
+        self.drivers.get(platform.driver?)
+    }
+}
+
+impl Unadvertised {
+    fn is_empty(&self) -> bool {
+        self.attributes.is_empty() && self.failures.is_empty()
+    }
+}

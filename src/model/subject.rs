@@ -1,0 +1,182 @@
+//! What platforms and devices have in common: they answer queries, and some queries do not apply.
+
+use super::{Attributes, Device, Extra, Failure, Failures, Platform, Unadvertised, Value};
+use crate::catalog::{Condition, Kind, QueryId, Scope, Version, query};
+
+/// What a snapshot holds for one query.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Answer<'a> {
+    Value(&'a Value),
+    Failed(&'a Failure),
+    DoesNotApply(Unmet),
+    /// It may well apply, and the snapshot lacks it.
+    NotRecorded,
+}
+
+/// Why a query does not apply.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unmet {
+    /// Neither the version nor an extension brings it.
+    NotAdvertised,
+    /// Its [`Condition`] does not hold.
+    Condition,
+    Handle,
+}
+
+/// The queries that tell what a subject is, and so which others apply.
+pub struct Identity {
+    pub name: QueryId,
+    pub version: QueryId,
+    pub extensions: QueryId,
+    pub versioned_extensions: QueryId,
+}
+
+/// A platform or a device.
+pub trait Subject {
+    fn scope(&self) -> Scope;
+    fn attributes(&self) -> &Attributes;
+    fn failures(&self) -> &Failures;
+    fn unadvertised(&self) -> &Unadvertised;
+    fn extras(&self) -> &[Extra];
+
+    fn identity(&self) -> Identity {
+        match self.scope() {
+            Scope::Platform => Identity {
+                name: query!("CL_PLATFORM_NAME"),
+                version: query!("CL_PLATFORM_VERSION"),
+                extensions: query!("CL_PLATFORM_EXTENSIONS"),
+                versioned_extensions: query!("CL_PLATFORM_EXTENSIONS_WITH_VERSION"),
+            },
+            Scope::Device => Identity {
+                name: query!("CL_DEVICE_NAME"),
+                version: query!("CL_DEVICE_VERSION"),
+                extensions: query!("CL_DEVICE_EXTENSIONS"),
+                versioned_extensions: query!("CL_DEVICE_EXTENSIONS_WITH_VERSION"),
+            },
+        }
+    }
+
+    fn value(&self, id: QueryId) -> Option<&Value> {
+        self.attributes().get(id)
+    }
+
+    fn text(&self, id: QueryId) -> Option<&str> {
+        match self.value(id)? {
+            Value::Text(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    fn number(&self, id: QueryId) -> Option<u64> {
+        match self.value(id)? {
+            Value::Number(number) => Some(*number),
+            Value::Bool(set) => Some(u64::from(*set)),
+            _ => None,
+        }
+    }
+
+    fn name(&self) -> Option<&str> {
+        self.text(self.identity().name)
+    }
+
+    fn version(&self) -> Option<Version> {
+        Version::in_text(self.text(self.identity().version)?)
+    }
+
+    /// The list of extensions, with or without their versions, if it was recorded.
+    fn extensions(&self) -> Option<&Value> {
+        let identity = self.identity();
+        self.value(identity.extensions).or_else(|| self.value(identity.versioned_extensions))
+    }
+
+    fn extension_version(&self, extension: &str) -> Option<Version> {
+        match self.value(self.identity().versioned_extensions)? {
+            Value::NameVersions(items) => Some(items.iter().find(|item| item.name == extension)?.version),
+            _ => None,
+        }
+    }
+
+    /// Whether `CL_DEVICE_TYPE` has this bit, if it was recorded.
+    fn has_type(&self, constant: &str) -> Option<bool> {
+        Some(self.value(query!("CL_DEVICE_TYPE"))?.lists(constant))
+    }
+
+    /// The layout of this subject's reply, which can depend on an extension's version.
+    fn kind_of(&self, id: QueryId) -> Kind {
+        match id.earlier {
+            Some(earlier) if self.extension_version(earlier.extension).is_some_and(|has| has < earlier.before) => {
+                earlier.kind
+            }
+            _ => id.kind,
+        }
+    }
+
+    /// Whether the version or an extension brings the query, if enough was recorded to tell.
+    fn advertises(&self, id: QueryId) -> Option<bool> {
+        let by_version = match id.since {
+            Some(since) if since == Version::new(1, 0, 0) => return Some(true),
+            Some(since) => self.version().map(|version| version >= since),
+            None => Some(false),
+        };
+        if by_version == Some(true) || id.extensions.is_empty() {
+            return by_version;
+        }
+        let listed = self.extensions()?;
+        if id.extensions.iter().any(|extension| listed.lists(extension)) { Some(true) } else { by_version }
+    }
+
+    /// Whether the query's condition holds, if enough was recorded to tell.
+    fn meets_condition(&self, id: QueryId) -> Option<bool> {
+        match id.condition {
+            Condition::Always => Some(true),
+            Condition::Gpu => self.has_type("CL_DEVICE_TYPE_GPU"),
+            Condition::Nonzero(name) => Some(self.number(QueryId::named(name)?)? != 0),
+            Condition::Revision(extension, needed) => Some(self.extension_version(extension)? >= needed),
+            Condition::BuiltKernel => Some(self.number(query!("CL_DEVICE_COMPILER_AVAILABLE"))? != 0),
+        }
+    }
+
+    fn answer(&self, id: QueryId) -> Answer<'_> {
+        if let Some(value) = self.value(id) {
+            Answer::Value(value)
+        } else if let Some(failure) = self.failures().get(id) {
+            Answer::Failed(failure)
+        } else if matches!(id.kind, Kind::Handle) {
+            Answer::DoesNotApply(Unmet::Handle)
+        } else if self.advertises(id) == Some(false) {
+            Answer::DoesNotApply(Unmet::NotAdvertised)
+        } else if self.meets_condition(id) == Some(false) {
+            Answer::DoesNotApply(Unmet::Condition)
+        } else {
+            Answer::NotRecorded
+        }
+    }
+}
+
+macro_rules! subject {
+    ($type:ident) => {
+        impl Subject for $type {
+            fn scope(&self) -> Scope {
+                Scope::$type
+            }
+
+            fn attributes(&self) -> &Attributes {
+                &self.attributes
+            }
+
+            fn failures(&self) -> &Failures {
+                &self.failures
+            }
+
+            fn unadvertised(&self) -> &Unadvertised {
+                &self.unadvertised
+            }
+
+            fn extras(&self) -> &[Extra] {
+                &self.extras
+            }
+        }
+    };
+}
+subject!(Platform);
+subject!(Device);
