@@ -7,6 +7,8 @@ pub struct Constant {
     /// What the plain view shows in place of the name.
     pub words: &'static str,
     pub meaning: &'static str,
+    /// The version or extension that brings it, where that is not its group's.
+    pub origin: Option<&'static str>,
 }
 
 /// The constants of one enumeration or bitfield.
@@ -14,11 +16,32 @@ pub struct Constant {
 pub struct Group {
     /// The C type, such as `cl_device_fp_config`.
     pub name: &'static str,
+    /// The version or extension that brings most of them.
+    pub origin: &'static str,
+    pub is_bitfield: bool,
     /// Where two share a value, the first one names it.
     pub constants: &'static [Constant],
 }
 
+pub const fn constant(value: u64, name: &'static str, words: &'static str, meaning: &'static str) -> Constant {
+    Constant { value, name, words, meaning, origin: None }
+}
+
+impl Constant {
+    pub const fn with(self, origin: &'static str) -> Self {
+        Self { origin: Some(origin), ..self }
+    }
+}
+
 impl Group {
+    pub const fn values(name: &'static str, origin: &'static str, constants: &'static [Constant]) -> Self {
+        Self { name, origin, is_bitfield: false, constants }
+    }
+
+    pub const fn bits(name: &'static str, origin: &'static str, constants: &'static [Constant]) -> Self {
+        Self { name, origin, is_bitfield: true, constants }
+    }
+
     pub fn named(&self, name: &str) -> Option<&'static Constant> {
         self.constants.iter().find(|constant| constant.name == name)
     }

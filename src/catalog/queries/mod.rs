@@ -1,11 +1,32 @@
 //! A row for each platform and device query, in sections.
 
-use super::query::row;
-use super::{Kind, Scope, Section};
+mod arithmetic;
+mod compute;
+mod identity;
+mod images;
+mod kernels;
+mod memory;
+mod platform;
+mod queues;
 
-pub static SECTIONS: &[&Section] = &[&PLATFORM];
+use super::Section;
 
-#[rustfmt::skip]
-static PLATFORM: Section = Section { title: "Platform", scope: Scope::Platform, queries: &[
-    row(0x0902, "CL_PLATFORM_NAME", Kind::Text, "Name", "What the driver calls its OpenCL implementation.").since(1, 0),
-]};
+pub static SECTIONS: &[&Section] = &[
+    &platform::PLATFORM,
+    &platform::PLATFORM_EXTENSIONS,
+    &identity::IDENTITY,
+    &compute::COMPUTE,
+    &compute::WORK_GROUPS,
+    &memory::MEMORY,
+    &memory::SHARED_MEMORY,
+    &memory::ATOMICS,
+    &arithmetic::FLOATING_POINT,
+    &arithmetic::VECTOR_WIDTHS,
+    &images::IMAGES,
+    &queues::QUEUES,
+    &kernels::KERNELS,
+    &compute::PARTITIONING,
+    &queues::INTEROP,
+    &identity::FEATURES,
+    &identity::EXTENSIONS,
+];
