@@ -76,6 +76,12 @@ pub enum DriverStatus {
 }
 
 impl Driver {
+    /// A driver of which only the registration is known.
+    pub fn registered(registration: &str, library: String) -> Self {
+        let registration = registration.to_owned();
+        Self { registration, library, status: DriverStatus::Unknown, path: None, error: None, faults: Vec::new() }
+    }
+
     /// The `.icd` file's name, or the library's when a variable or the registry names it.
     pub fn name(&self) -> &str {
         let path = if self.registration.ends_with(".icd") { &self.registration } else { &self.library };

@@ -1,5 +1,7 @@
 //! The ways in which a call into a driver goes wrong.
 
+use std::time::Instant;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -30,9 +32,9 @@ pub enum FailureKind {
     Skipped,
 }
 
-/// A failure of a driver as a whole, or one that cost a process.
+/// A call into a driver.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct Fault {
+pub struct Call {
     pub stage: Stage,
     /// The query that was being asked.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -40,6 +42,23 @@ pub struct Fault {
     /// The device's index within its platform.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub device: Option<usize>,
+}
+
+/// A call that is taking long, in a probe that is still running.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Wait {
+    /// The driver's name, unless the loader is calling all of them.
+    pub driver: Option<String>,
+    pub call: Call,
+    pub since: Instant,
+}
+
+/// A crash, a hang or an exit: a failure that cost a process.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Fault {
+    #[serde(flatten)]
+    pub call: Call,
+    #[serde(flatten)]
     pub failure: Failure,
     /// The end of what the process printed.
     #[serde(default, skip_serializing_if = "String::is_empty")]

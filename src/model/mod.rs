@@ -10,7 +10,7 @@ mod value;
 
 pub use attributes::{Attributes, Failures};
 pub use driver::{Driver, DriverStatus, Loader, LoaderFamily};
-pub use failure::{Failure, FailureKind, Fault, Stage};
+pub use failure::{Call, Failure, FailureKind, Fault, Stage, Wait};
 pub use images::ImageFormats;
 pub use snapshot::{Device, DeviceAt, Extra, Origin, Platform, SelfTest, Snapshot, Unadvertised};
 pub use subject::{Answer, Subject, Unmet};

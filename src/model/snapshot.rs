@@ -20,9 +20,9 @@ pub struct Snapshot {
     pub loader: Option<Loader>,
     #[serde(default)]
     pub drivers: Vec<Driver>,
-    /// What stopped the loader from listing all drivers' platforms together, as it stops every application.
+    /// What struck with all drivers loaded, at start-up or exit, as it strikes every application.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub startup_fault: Option<Fault>,
+    pub joint_fault: Option<Fault>,
     /// True when the platforms were found one driver at a time, so that their indexes are not the loader's own.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub indexes_inferred: bool,

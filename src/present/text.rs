@@ -1,0 +1,117 @@
+//! Text that is safe to show.
+
+use std::fmt;
+use std::ops::Deref;
+
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+/// One line in which no character can act on a terminal. The only way to make one is to escape a string.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Text(String);
+
+/// Control characters, and those that break a line or change its direction.
+pub fn is_unsafe(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+impl From<String> for Text {
+    fn from(raw: String) -> Self {
+        if !raw.contains(is_unsafe) {
+            return Self(raw);
+        }
+        let mut escaped = String::with_capacity(raw.len() + 8);
+        for c in raw.chars() {
+            if is_unsafe(c) { escaped.extend(c.escape_default()) } else { escaped.push(c) }
+        }
+        Self(escaped)
+    }
+}
+
+impl From<&str> for Text {
+    fn from(raw: &str) -> Self {
+        raw.to_owned().into()
+    }
+}
+
+impl Deref for Text {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.0
+    }
+}
+
+impl fmt::Display for Text {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl Text {
+    /// In terminal cells.
+    pub fn width(&self) -> usize {
+        self.0.width()
+    }
+
+    /// At most `width` cells, ending in `…` if anything is cut.
+    pub fn cut(&self, width: usize) -> Self {
+        if self.start(width).len() == self.len() {
+            return self.clone();
+        }
+        Self(width.checked_sub(1).map(|room| format!("{}…", self.start(room).trim_end())).unwrap_or_default())
+    }
+
+    /// At least one line, each of at most `width` cells.
+    pub fn wrap(&self, width: usize) -> Vec<Self> {
+        wrap(self, width)
+    }
+
+    /// As [`Self::wrap`], but the last of `most` lines ends in `…` if there is more.
+    pub fn wrap_within(&self, width: usize, most: usize) -> Vec<Self> {
+        let mut lines = wrap(self.start(width.max(1) * (most + 1) + 1), width);
+        if lines.len() > most {
+            let rest: Vec<_> = lines.drain(most.saturating_sub(1)..).map(|line| line.0).collect();
+            lines.push(Self(rest.join(" ") + "…").cut(width));
+        }
+        lines
+    }
+
+    /// The longest start that fits in `width` cells.
+    fn start(&self, width: usize) -> &str {
+        let mut used = 0;
+        let overflow = self.char_indices().find(|(_, c)| {
+            used += c.width().unwrap_or(0);
+            used > width
+        });
+        overflow.map_or(self, |(at, _)| &self[..at])
+    }
+}
+
+fn wrap(safe: &str, width: usize) -> Vec<Text> {
+    let options = textwrap::Options::new(width.max(1)).word_splitter(textwrap::WordSplitter::NoHyphenation);
+    textwrap::wrap(safe, options).into_iter().map(|line| Text(line.into_owned())).collect()
+}
+
+/// `1 device`, `2 devices`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nothing_that_acts_on_a_terminal_is_left() {
+        assert_eq!(&*Text::from("a\x1b[2J\n\u{9b}\u{202e}é"), r"a\u{1b}[2J\n\u{9b}\u{202e}é");
+    }
+
+    #[test]
+    fn cuts_count_cells() {
+        assert_eq!(&*Text::from("显卡显卡").cut(6), "显卡…");
+        assert_eq!(&*Text::from("four").cut(4), "four");
+        assert_eq!(&*Text::from("four").cut(0), "");
+        assert_eq!(Text::from("one two three four").wrap_within(8, 2), ["one two".into(), "three f…".into()]);
+    }
+}

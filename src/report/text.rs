@@ -1,0 +1,32 @@
+//! A document as terminal text.
+
+use std::fmt::Write;
+
+use anstyle::{AnsiColor, Style};
+
+use crate::present::{Block, Tone, layout};
+
+/// Always styled. The stream that it is written to strips the styles where they are unwanted.
+pub fn render(blocks: &[Block], width: Option<usize>) -> String {
+    let mut output = String::new();
+    for line in layout::lines(blocks, width) {
+        for span in line {
+            let style = style(span.tone);
+            let _ = write!(output, "{style}{}{style:#}", span.text);
+        }
+        output.push('\n');
+    }
+    output
+}
+
+fn style(tone: Tone) -> Style {
+    match tone {
+        Tone::Plain => Style::new(),
+        Tone::Title => Style::new().bold(),
+        Tone::Heading => AnsiColor::Blue.on_default().bold(),
+        Tone::Faint => Style::new().dimmed(),
+        Tone::Good => AnsiColor::Green.on_default(),
+        Tone::Warning => AnsiColor::Magenta.on_default(),
+        Tone::Bad => AnsiColor::Red.on_default(),
+    }
+}
