@@ -1,0 +1,116 @@
+//! A labelled line together with the lines below that belong to it.
+
+use super::super::format::{Field, Line, after_label};
+use super::super::record::Fact;
+use super::super::values::{self, Words};
+use crate::catalog::{Kind, QueryId, extensions, query};
+use crate::model::Value;
+
+/// No list of constants is longer, which keeps the trial of each further line cheap.
+const LONGEST_CONSTANTS: usize = 1024;
+
+pub struct Entry<'a> {
+    pub line: Line<'a>,
+    /// The value, with all its lines.
+    pub text: String,
+    /// Each flag that was met: its label, its constant and whether it is set.
+    flags: Vec<(&'static str, &'static str, bool)>,
+}
+
+impl<'a> Entry<'a> {
+    pub fn new(line: Line<'a>) -> Self {
+        Self { line, text: line.value.to_owned(), flags: Vec::new() }
+    }
+
+    /// Whether lines below may add to it even after a driver's message.
+    pub fn has_rows(&self) -> bool {
+        match self.line.field {
+            Field::Query(id) => matches!(id.kind, Kind::NameVersions),
+            field => matches!(field, Field::Flags(..) | Field::SomeFlags(_) | Field::Element(_)),
+        }
+    }
+
+    /// Takes in the next line, if it is part of this entry.
+    pub fn take(&mut self, text: &str, known: Option<&Line>, words: Words) -> bool {
+        let more = match (self.line.field, known) {
+            (Field::Flags(_, flags) | Field::SomeFlags(flags), _) => return self.take_flag(flags, text),
+            (Field::Element(_), Some(next)) if matches!(next.field, Field::Element(_)) => next.value,
+            (Field::Query(id), None) if self.goes_on_with(id.kind, text, words) => text,
+            _ => return false,
+        };
+        self.text.extend([" ", more]);
+        true
+    }
+
+    fn take_flag(&mut self, flags: Words, text: &str) -> bool {
+        let found = flags.iter().find_map(|(label, constant)| {
+            let answer = after_label(text, label)?.trim_start_matches([' ', '\t', ':']);
+            Some((*label, *constant, values::boolean(answer)?))
+        });
+        let found = found.filter(|_| self.flags.len() < flags.len());
+        self.flags.extend(found);
+        found.is_some()
+    }
+
+    fn goes_on_with(&self, kind: Kind, text: &str, words: Words) -> bool {
+        let are_names = || text.split_whitespace().all(|word| values::is_list_item(word) && word.contains('_'));
+        match kind {
+            Kind::Items(_) | Kind::NameVersions if are_names() => true,
+            // A wrapped row has its name and its version on separate lines.
+            Kind::NameVersions if text.starts_with("0x") || self.text.starts_with(text) => true,
+            Kind::NameVersions => text.len() < LONGEST_CONSTANTS && values::parse(kind, text, words).is_some(),
+            Kind::Bits(..) | Kind::Enums(..) if self.text.len() + text.len() < LONGEST_CONSTANTS => {
+                let joined = format!("{} {text}", self.text);
+                values::parse(kind, joined.trim_end_matches(['|', ',', ';']), words).is_some()
+            }
+            _ => false,
+        }
+    }
+
+    /// What the entry says, if it is understood.
+    pub fn facts(&self, words: Words) -> Option<Vec<Fact>> {
+        match self.line.field {
+            Field::Flags(id, all) if self.has_every_flag(id, all) => {
+                let set: Vec<_> =
+                    self.flags.iter().filter(|(.., set)| *set).map(|(_, constant, _)| *constant).collect();
+                Some(vec![Fact::read(id, &set.join("|"), words)?])
+            }
+            // clinfo did not ask, because the device lacks the extension.
+            Field::Flags(..) if self.flags.is_empty() && self.text == values::EMPTY => Some(Vec::new()),
+            _ => self.line.facts(&self.text, words),
+        }
+    }
+
+    fn has_every_flag(&self, id: QueryId, all: Words) -> bool {
+        // The specification defines this bit for single precision alone, and later versions of clinfo follow it.
+        let is_optional =
+            |name| name == "CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT" && id != query!("CL_DEVICE_SINGLE_FP_CONFIG");
+        all.iter().all(|(_, name)| is_optional(*name) || self.flags.iter().any(|(_, met, _)| met == name))
+    }
+
+    /// The value as it is kept when it is not understood.
+    pub fn as_written(&self) -> String {
+        let flags = self.flags.iter().map(|(label, _, set)| format!("{label}: {}", if *set { "Yes" } else { "No" }));
+        let text = Some(self.text.split_whitespace().collect::<Vec<_>>().join(" ")).filter(|text| !text.is_empty());
+        text.into_iter().chain(flags).collect::<Vec<_>>().join(", ")
+    }
+
+    /// Whether nothing can be missing from the entry, although the file ends in it.
+    pub fn is_closed(&self, facts: &[Fact]) -> bool {
+        let closed = |fact: &Fact| fact.answer.as_ref().map_or(true, |value| values::is_closed(value, &self.text));
+        matches!(self.line.field, Field::Flags(..)) || facts.last().is_none_or(closed)
+    }
+}
+
+/// Whether a list of extensions ends in only the first part of a name.
+pub fn ends_mid_name(fact: &Fact) -> bool {
+    let is_list = [query!("CL_DEVICE_EXTENSIONS"), query!("CL_PLATFORM_EXTENSIONS")].contains(&fact.id);
+    let Some(last) = fact.answer.as_ref().ok().filter(|_| is_list).map(Value::names).map(Iterator::last) else {
+        return false;
+    };
+    last.is_none_or(|last| {
+        let mut longer =
+            extensions::EXTENSIONS.iter().map(|extension| extension.name).filter(|name| name.starts_with(last));
+        longer.clone().next().is_some() && longer.all(|name| name != last)
+    })
+}

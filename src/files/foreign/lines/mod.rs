@@ -1,0 +1,257 @@
+//! Reads any format that has one entry to a line.
+
+mod entry;
+
+use entry::{Entry, ends_mid_name};
+
+use super::draft::Draft;
+use super::format::{Field, Format, Line, Survey, Tag, gap};
+use super::record::{Fact, Record};
+use super::{ForeignError, Limit, paste};
+use crate::catalog::{Kind, QueryId, Scope, query};
+use crate::model::{Origin, Snapshot, Value};
+
+/// Parts of a report whose lines look like those of a device, and describe none.
+#[derive(Clone, Copy, PartialEq)]
+enum Aside {
+    NullPlatform,
+    OfflineDevices,
+}
+
+struct Reader<'a> {
+    format: &'a Format,
+    is_collapsed: bool,
+    draft: Draft,
+    /// The entry to which the next line may add.
+    open: Option<Entry<'a>>,
+    aside: Option<Aside>,
+    previous: &'a str,
+}
+
+pub fn read(format: &Format, survey: &Survey, text: &str) -> Result<Snapshot, ForeignError> {
+    let is_collapsed = survey.is_collapsed;
+    let mut reader = Reader { format, is_collapsed, draft: Draft::default(), open: None, aside: None, previous: "" };
+    for (number, line) in text.lines().map(str::trim).enumerate() {
+        Limit::VALUE_BYTES.check(line.len() + reader.open.as_ref().map_or(0, |entry| entry.text.len()))?;
+        if number < survey.preamble {
+            reader.keep(line);
+        } else {
+            reader.read(line);
+        }
+        reader.previous = line;
+        reader.draft.within_limits()?;
+    }
+    reader.close_last(text.ends_with('\n'));
+    reader.draft.finish(format.origin, format.last)
+}
+
+impl<'a> Reader<'a> {
+    fn read(&mut self, text: &'a str) {
+        let known = (self.format.recognize)(text).filter(|line| !self.is_sentence(line));
+        if self.open.as_mut().is_some_and(|entry| entry.take(text, known.as_ref(), self.format.words)) {
+            return;
+        }
+        let is_message = known.is_none() && gap(text).is_none();
+        if let Some(entry) = self.open.take_if(|entry| !(is_message && entry.has_rows())) {
+            self.close(&entry);
+        }
+        match known {
+            Some(line) if self.is_aside(&line) => self.keep_extra(line.label, line.value),
+            Some(line) => self.begin(line),
+            None => self.keep(text),
+        }
+    }
+
+    /// Text that merely begins with a label's words, where the real lines are in columns.
+    fn is_sentence(&self, line: &Line) -> bool {
+        let is_text = matches!(line.field, Field::Query(id) if matches!(id.kind, Kind::Text));
+        is_text && !line.is_aligned && !self.is_collapsed && self.format.origin == Origin::Clinfo
+    }
+
+    fn is_aside(&mut self, line: &Line) -> bool {
+        let names_platform = matches!(line.field, Field::Query(id) if id.scope() == Scope::Platform);
+        let is_over = match self.aside {
+            Some(Aside::NullPlatform) => names_platform && !self.previous.starts_with("clCreate"),
+            _ => names_platform || matches!(line.field, Field::NullPlatform),
+        };
+        if is_over || matches!(line.field, Field::PlatformCount | Field::Loader(_)) {
+            self.aside = None;
+        }
+        self.aside.is_some() && !matches!(line.field, Field::Heading)
+    }
+
+    fn keep(&mut self, text: &str) {
+        match Line::unknown(text) {
+            line if line.value.is_empty() || paste::is_prompt(text) => self.draft.add_stray(text),
+            line => self.keep_extra(line.label, line.value),
+        }
+    }
+
+    fn keep_extra(&mut self, label: &str, value: &str) {
+        if self.aside == Some(Aside::OfflineDevices) {
+            self.draft.add_section_extra(label, value);
+        } else {
+            self.draft.add_extra(label, value);
+        }
+    }
+
+    fn begin(&mut self, mut line: Line<'a>) {
+        if let Some(tag) = line.tag {
+            self.follow(tag, line.field);
+        }
+        match (line.field, line.count()) {
+            (Field::PlatformCount, Some(count)) => self.draft.begin_run(Some(count)),
+            (Field::DeviceCount, Some(count)) => self.draft.announce_devices(count),
+            (Field::OfflineCount, _) => {
+                self.aside = Some(Aside::OfflineDevices);
+                self.keep_extra(line.label, line.value);
+            }
+            (Field::Platform(index), _) => {
+                self.draft.open_section(Some(index));
+                name(query!("CL_PLATFORM_NAME"), &line).into_iter().for_each(|name| self.draft.add_to_section(name));
+            }
+            (Field::Device(index), _) => {
+                self.draft.open_device(Some(index));
+                name(query!("CL_DEVICE_NAME"), &line).into_iter().for_each(|name| self.draft.add_to_device(name));
+            }
+            (Field::NullPlatform, _) => {
+                self.draft.end_platforms();
+                self.aside = Some(Aside::NullPlatform);
+                if !line.value.is_empty() {
+                    self.keep_extra(line.label, line.value);
+                }
+            }
+            (Field::Heading, _) => {}
+            (Field::Either(of_platform, of_device), _) => {
+                let in_platform = self.draft.has_platform() && self.draft.device().is_none();
+                line.field = Field::Query(if in_platform { of_platform } else { of_device });
+                self.open = Some(Entry::new(line));
+            }
+            _ => self.open = Some(Entry::new(line)),
+        }
+    }
+
+    /// Moves to where a tag says. Two platforms may share a suffix, so a step back begins the next one.
+    fn follow(&mut self, tag: Tag<'a>, field: Field) {
+        if matches!(field, Field::Loader(_)) {
+            return;
+        }
+        let device = self.draft.device();
+        let repeats = |record: &Record| matches!(field, Field::Query(id) if record.would_repeat(id));
+        let steps_back = match (tag.device, device) {
+            (Some(_), Some(device)) => tag.device < device.index || tag.device == device.index && repeats(device),
+            (Some(_), None) => false,
+            (None, _) => self.draft.section().is_some_and(|section| repeats(&section.platform)),
+        };
+        if steps_back || self.draft.section().is_none_or(|section| section.suffix.as_deref() != Some(tag.suffix)) {
+            // clinfo numbers the platforms that have no suffix.
+            let index = tag.suffix.strip_prefix('P').and_then(|index| index.parse().ok());
+            self.draft.open_section(index).suffix = Some(tag.suffix.to_owned());
+        }
+        if tag.device.is_some() && tag.device != self.draft.device().and_then(|device| device.index) {
+            self.draft.open_device(tag.device);
+        }
+    }
+
+    fn close(&mut self, entry: &Entry) {
+        let line = &entry.line;
+        if let Field::Loader(part) = line.field {
+            *part(self.draft.loader()) = Some(entry.text.clone());
+        } else if self.format.origin == Origin::Oclinfo && entry.text.is_empty() {
+            // oclinfo prints the same for an empty value as for none.
+        } else if !entry.facts(self.format.words).is_some_and(|facts| self.store(line, facts)) {
+            self.keep_extra(line.label, &entry.as_written());
+        }
+    }
+
+    /// Whether the facts have a place.
+    fn store(&mut self, line: &Line, facts: Vec<Fact>) -> bool {
+        let Some(id) = facts.first().map(|fact| fact.id) else { return true };
+        let is_placed =
+            line.tag.is_some() || self.draft.section().is_some_and(|section| section.platform.index.is_some());
+        let add = match id.scope() {
+            Scope::Platform if is_placed => Draft::add_to_section,
+            Scope::Platform => Draft::add_to_list,
+            Scope::Device if line.tag.is_some() || self.make_room(line, id) => Draft::add_to_device,
+            Scope::Device => return false,
+        };
+        facts.into_iter().for_each(|fact| add(&mut self.draft, fact));
+        true
+    }
+
+    /// Opens the next device if the query begins one. False if the line is some other program's.
+    fn make_room(&mut self, line: &Line, id: QueryId) -> bool {
+        let (section, device) = (self.draft.section(), self.draft.device());
+        let is_first = self.format.first == Some(id);
+        if device.is_some_and(|device| !device.would_repeat(id) && (!is_first || device.is_empty())) {
+            return true;
+        }
+        let is_finished = device.zip(self.format.last).is_some_and(|(device, last)| device.has(last));
+        let is_filtered = self.draft.has_platform() && section.is_none_or(|section| section.announced.is_none());
+        let may_begin = if line.is_common_word() {
+            is_filtered && !is_finished
+        } else {
+            is_first || section.is_none_or(|section| !section.is_full())
+        };
+        let begins = may_begin && !self.draft.run().is_over;
+        if begins {
+            self.draft.open_device(None);
+        }
+        begins
+    }
+
+    /// The file may end in the middle of its last entry: within a line, or between the rows of a list.
+    fn close_last(&mut self, has_line_break: bool) {
+        let Some(entry) = self.open.take() else { return };
+        let label = entry.line.label;
+        let facts = entry.facts(self.format.words).unwrap_or_default();
+        let is_whole = match (facts.last(), entry.line.field) {
+            (_, Field::Loader(_)) => has_line_break || is_opencl_version(&entry.text),
+            (Some(fact), _) if entry.has_rows() && !entry.is_closed(&facts) => {
+                (has_line_break || entry.text.ends_with(')')) && self.has_all_rows(fact, &entry)
+            }
+            _ => has_line_break || entry.is_closed(&facts),
+        };
+        // A whole report may end here too, and pasting often drops the last line break.
+        let may_be_whole = !has_line_break
+            && facts.last().is_some_and(|fact| {
+                let ends_report =
+                    self.format.last.is_none_or(|last| last == fact.id) || self.has_all_rows(fact, &entry);
+                let is_filtered = self.draft.run().announced.is_none() && !entry.has_rows();
+                (ends_report || is_filtered) && !ends_mid_name(fact)
+            });
+        if is_whole {
+            self.close(&entry);
+        } else if may_be_whole {
+            self.close(&entry);
+            self.draft
+                .warn(format!("the file ends without a line break, so its last value ({label}) may be cut short"));
+        } else {
+            self.keep_extra(label, &entry.as_written());
+            self.draft.warn(format!("the file ends within its last value ({label}), which is therefore not recorded"));
+        }
+    }
+
+    /// Whether a list is known to be complete, because a tag keeps it to one line or another query gives its length.
+    fn has_all_rows(&self, fact: &Fact, entry: &Entry) -> bool {
+        let told = |id| self.draft.device()?.value(id);
+        match (&fact.answer, entry.line.field) {
+            (Ok(Value::Numbers(sizes)), Field::Element(_)) => {
+                told(query!("CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS")) == Some(&Value::Number(sizes.len() as u64))
+            }
+            (Ok(Value::NameVersions(rows)), _) if fact.id == query!("CL_DEVICE_EXTENSIONS_WITH_VERSION") => {
+                told(query!("CL_DEVICE_EXTENSIONS")).is_none_or(|plain| rows.len() >= plain.names().count())
+            }
+            _ => false,
+        }
+    }
+}
+
+fn name(id: QueryId, heading: &Line) -> Option<Fact> {
+    Fact::read(id, heading.value, &[]).filter(|_| !heading.value.is_empty())
+}
+
+/// The loader's last line, such as `OpenCL 3.0`.
+fn is_opencl_version(text: &str) -> bool {
+    text.strip_prefix("OpenCL ").is_some_and(|version| matches!(version.as_bytes(), [_, b'.', _]))
+}
