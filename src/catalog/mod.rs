@@ -3,10 +3,13 @@
 mod constant;
 pub mod constants;
 pub mod extensions;
+pub mod glossary;
 mod id;
 pub mod names;
 pub mod queries;
 mod query;
+#[cfg(test)]
+mod tests;
 mod version;
 
 pub use constant::{Constant, Group};

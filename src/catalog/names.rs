@@ -16,7 +16,8 @@ pub fn spellings(typed: &str) -> impl Iterator<Item = String> + use<> {
 }
 
 pub fn find_query(typed: &str) -> Option<QueryId> {
-    spellings(typed).find_map(|name| QueryId::named(&name))
+    // Not `QueryId::named`: a few names hold a small letter, as in `4x8BIT`.
+    spellings(typed).find_map(|full| QueryId::all().find(|id| id.names().any(|name| name.eq_ignore_ascii_case(&full))))
 }
 
 /// The shortest convenient way to type a query's name, such as `max-compute-units`.

@@ -187,8 +187,12 @@ impl Query {
 
     /// The constant with this name, among those that a reply can hold.
     pub fn constant(&self, name: &str) -> Option<&'static super::Constant> {
-        let kinds = std::iter::once(self.kind).chain(self.earlier.map(|earlier| earlier.kind));
-        kinds.filter_map(Kind::group).find_map(|group| group.named(name))
+        self.groups().find_map(|group| group.named(name))
+    }
+
+    /// The groups that a reply is made of, in its present layout and its earlier one.
+    pub fn groups(&self) -> impl Iterator<Item = &'static Group> + use<> {
+        std::iter::once(self.kind).chain(self.earlier.map(|earlier| earlier.kind)).filter_map(Kind::group)
     }
 }
 

@@ -206,7 +206,7 @@ pub static ERRORS: &[ErrorCode] = &[
     error(-1127, "CL_PAGE_FAULT_IMG", Some("cl_img_safety_mechanisms"),
         "The command touched memory that is not mapped on the device."),
     error(-1128, "CL_SAFETY_FAULT_IMG", Some("cl_img_safety_mechanisms"),
-        "A safety mechanism of the device found a fault while the command ran."),
+        "Work-group protection found a fault while the command ran."),
     error(-1129, "CL_GENERAL_FAULT_IMG", Some("cl_img_safety_mechanisms"),
         "The command failed on the device for a reason that has no code of its own."),
     error(-1130, "CL_ECC_UNRECOVERED_IMG", Some("cl_img_safety_mechanisms"),

@@ -1,17 +1,19 @@
 //! Constants that describe memory and atomics.
 
-use crate::catalog::constant::{Group, constant};
+use crate::catalog::constant::{Constant, Group, constant};
+
+const NONE: Constant = constant(0x0, "CL_NONE", "none", "There is no cache, or no local memory on a custom device.");
 
 #[rustfmt::skip]
 pub static CACHE_TYPES: Group = Group::values("cl_device_mem_cache_type", "OpenCL 1.0", &[
-    constant(0x0, "CL_NONE", "none", "There is none: no cache, or no local memory on a custom device."),
+    NONE,
     constant(0x1, "CL_READ_ONLY_CACHE", "read-only", "Only reads of global memory are cached."),
     constant(0x2, "CL_READ_WRITE_CACHE", "read-write", "Reads and writes of global memory are cached."),
 ]);
 
 #[rustfmt::skip]
 pub static LOCAL_MEMORY_TYPES: Group = Group::values("cl_device_local_mem_type", "OpenCL 1.0", &[
-    constant(0x0, "CL_NONE", "none", "There is none: no cache, or no local memory on a custom device."),
+    NONE,
     constant(0x1, "CL_LOCAL", "dedicated", "Local memory is fast storage of its own."),
     constant(0x2, "CL_GLOBAL", "in global memory", "Local memory is a part of global memory, and no faster."),
 ]);
@@ -23,9 +25,9 @@ pub static IMG_ALLOCATION_FLAGS: Group = Group::bits("cl_mem_alloc_flags_img", "
     constant(1 << 1, "CL_MEM_ALLOC_GPU_WRITE_COMBINE_IMG", "GPU write-combined",
         "The GPU gathers its writes to this memory into bursts."),
     constant(1 << 2, "CL_MEM_ALLOC_GPU_CACHED_IMG", "GPU cached", "The GPU caches this memory."),
-    constant(1 << 3, "CL_MEM_ALLOC_CPU_LOCAL_IMG", "near the CPU", "Prefer memory that is close to the CPU."),
-    constant(1 << 4, "CL_MEM_ALLOC_GPU_LOCAL_IMG", "near the GPU", "Prefer memory that is close to the GPU."),
-    constant(1 << 5, "CL_MEM_ALLOC_GPU_PRIVATE_IMG", "GPU only", "Prefer memory that only the GPU can reach."),
+    constant(1 << 3, "CL_MEM_ALLOC_CPU_LOCAL_IMG", "near the CPU", "Memory on the CPU's side that the GPU reaches too."),
+    constant(1 << 4, "CL_MEM_ALLOC_GPU_LOCAL_IMG", "near the GPU", "Memory on the GPU's side that the CPU reaches too."),
+    constant(1 << 5, "CL_MEM_ALLOC_GPU_PRIVATE_IMG", "GPU only", "Memory that only the GPU can reach."),
 ]);
 
 #[rustfmt::skip]

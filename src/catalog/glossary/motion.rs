@@ -1,0 +1,72 @@
+//! Constants for Intel's motion estimation through built-in kernels.
+
+use super::{Family, family};
+
+#[rustfmt::skip]
+pub(super) static FAMILIES: &[Family] = &[
+    family("cl_accelerator_type_intel", Some("cl_intel_motion_estimation"), &[
+        ("0x0", "CL_ACCELERATOR_TYPE_MOTION_ESTIMATION_INTEL", "Hardware that finds motion between video frames."),
+    ]),
+    family("clGetAcceleratorInfoINTEL", Some("cl_intel_accelerator"), &[
+        ("0x4090", "CL_ACCELERATOR_DESCRIPTOR_INTEL", "Asks for the descriptor that the accelerator was made with."),
+        ("0x4091", "CL_ACCELERATOR_REFERENCE_COUNT_INTEL", "Asks how often the accelerator is retained."),
+        ("0x4092", "CL_ACCELERATOR_CONTEXT_INTEL", "Asks for the accelerator's context."),
+        ("0x4093", "CL_ACCELERATOR_TYPE_INTEL", "Asks what kind of accelerator it is."),
+    ]),
+    family("CL_DEVICE_ME_VERSION_INTEL", Some("cl_intel_advanced_motion_estimation"), &[
+        ("0x0", "CL_ME_VERSION_LEGACY_INTEL", "Only basic motion estimation."),
+        ("0x1", "CL_ME_VERSION_ADVANCED_VER_1_INTEL", "The first version of advanced motion estimation."),
+        ("0x2", "CL_ME_VERSION_ADVANCED_VER_2_INTEL", "The second version, which adds checks in both directions."),
+    ]),
+    family("cl_motion_estimation_desc_intel", Some("cl_intel_motion_estimation"), &[
+        ("0x0", "CL_ME_MB_TYPE_16x16_INTEL", "Find a motion vector for each 16x16 block."),
+        ("0x1", "CL_ME_MB_TYPE_8x8_INTEL", "Find a motion vector for each 8x8 block."),
+        ("0x2", "CL_ME_MB_TYPE_4x4_INTEL", "Find a motion vector for each 4x4 block."),
+        ("0x0", "CL_ME_SUBPIXEL_MODE_INTEGER_INTEL", "Search in whole pixels."),
+        ("0x1", "CL_ME_SUBPIXEL_MODE_HPEL_INTEL", "Search in half pixels."),
+        ("0x2", "CL_ME_SUBPIXEL_MODE_QPEL_INTEL", "Search in quarter pixels."),
+        ("0x0", "CL_ME_SAD_ADJUST_MODE_NONE_INTEL", "Compare blocks by their plain differences."),
+        ("0x1", "CL_ME_SAD_ADJUST_MODE_HAAR_INTEL", "Compare blocks after a Haar transform."),
+        ("0x0", "CL_ME_SEARCH_PATH_RADIUS_2_2_INTEL", "Search 2 pixels across and 2 up and down."),
+        ("0x1", "CL_ME_SEARCH_PATH_RADIUS_4_4_INTEL", "Search 4 pixels across and 4 up and down."),
+        ("0x5", "CL_ME_SEARCH_PATH_RADIUS_16_12_INTEL", "Search 16 pixels across and 12 up and down."),
+    ]),
+    family("the arguments of the motion estimation kernels", Some("cl_intel_advanced_motion_estimation"), &[
+        ("0x1", "CL_ME_CHROMA_INTRA_PREDICT_ENABLED_INTEL", "Also predict chroma within the frame."),
+        ("0x2", "CL_ME_LUMA_INTRA_PREDICT_ENABLED_INTEL", "Also predict luma within the frame."),
+        ("0x0", "CL_ME_COST_PENALTY_NONE_INTEL", "Put no cost on long motion vectors."),
+        ("0x1", "CL_ME_COST_PENALTY_LOW_INTEL", "Put a low cost on long motion vectors."),
+        ("0x2", "CL_ME_COST_PENALTY_NORMAL_INTEL", "Put a normal cost on long motion vectors."),
+        ("0x3", "CL_ME_COST_PENALTY_HIGH_INTEL", "Put a high cost on long motion vectors."),
+        ("0x0", "CL_ME_COST_PRECISION_QPEL_INTEL", "Measure a vector's cost in quarter pixels."),
+        ("0x1", "CL_ME_COST_PRECISION_HPEL_INTEL", "Measure a vector's cost in half pixels."),
+        ("0x2", "CL_ME_COST_PRECISION_PEL_INTEL", "Measure a vector's cost in pixels."),
+        ("0x3", "CL_ME_COST_PRECISION_DPEL_INTEL", "Measure a vector's cost in pairs of pixels."),
+        ("0x0", "CL_ME_SKIP_BLOCK_TYPE_16x16_INTEL", "Check for skips in 16x16 blocks."),
+        ("0x4", "CL_ME_SKIP_BLOCK_TYPE_8x8_INTEL", "Check for skips in 8x8 blocks."),
+        ("0x1", "CL_ME_FORWARD_INPUT_MODE_INTEL", "Predict from the forward reference frame."),
+        ("0x2", "CL_ME_BACKWARD_INPUT_MODE_INTEL", "Predict from the backward reference frame."),
+        ("0x3", "CL_ME_BIDIRECTION_INPUT_MODE_INTEL", "Predict from both reference frames."),
+        ("16", "CL_ME_BIDIR_WEIGHT_QUARTER_INTEL", "Blend two references with a weight of 1/4."),
+        ("21", "CL_ME_BIDIR_WEIGHT_THIRD_INTEL", "Blend two references with a weight of 1/3."),
+        ("32", "CL_ME_BIDIR_WEIGHT_HALF_INTEL", "Blend two references with a weight of 1/2."),
+        ("43", "CL_ME_BIDIR_WEIGHT_TWO_THIRD_INTEL", "Blend two references with a weight of 2/3."),
+        ("48", "CL_ME_BIDIR_WEIGHT_THREE_QUARTER_INTEL", "Blend two references with a weight of 3/4."),
+    ]),
+    family("the results of the motion estimation kernels", Some("cl_intel_advanced_motion_estimation"), &[
+        ("0x0", "CL_ME_LUMA_PREDICTOR_MODE_VERTICAL_INTEL", "Luma is predicted from above."),
+        ("0x1", "CL_ME_LUMA_PREDICTOR_MODE_HORIZONTAL_INTEL", "Luma is predicted from the left."),
+        ("0x2", "CL_ME_LUMA_PREDICTOR_MODE_DC_INTEL", "Luma is predicted from the mean of its neighbours."),
+        ("0x3", "CL_ME_LUMA_PREDICTOR_MODE_DIAGONAL_DOWN_LEFT_INTEL", "Luma is predicted diagonally down and left."),
+        ("0x4", "CL_ME_LUMA_PREDICTOR_MODE_DIAGONAL_DOWN_RIGHT_INTEL", "Luma is predicted diagonally down and right."),
+        ("0x4", "CL_ME_LUMA_PREDICTOR_MODE_PLANE_INTEL", "Luma is predicted as a plane through its neighbours."),
+        ("0x5", "CL_ME_LUMA_PREDICTOR_MODE_VERTICAL_RIGHT_INTEL", "Luma is predicted steeply down and right."),
+        ("0x6", "CL_ME_LUMA_PREDICTOR_MODE_HORIZONTAL_DOWN_INTEL", "Luma is predicted rightwards and slightly down."),
+        ("0x7", "CL_ME_LUMA_PREDICTOR_MODE_VERTICAL_LEFT_INTEL", "Luma is predicted steeply down and left."),
+        ("0x8", "CL_ME_LUMA_PREDICTOR_MODE_HORIZONTAL_UP_INTEL", "Luma is predicted rightwards and slightly up."),
+        ("0x0", "CL_ME_CHROMA_PREDICTOR_MODE_DC_INTEL", "Chroma is predicted from the mean of its neighbours."),
+        ("0x1", "CL_ME_CHROMA_PREDICTOR_MODE_HORIZONTAL_INTEL", "Chroma is predicted from the left."),
+        ("0x2", "CL_ME_CHROMA_PREDICTOR_MODE_VERTICAL_INTEL", "Chroma is predicted from above."),
+        ("0x3", "CL_ME_CHROMA_PREDICTOR_MODE_PLANE_INTEL", "Chroma is predicted as a plane through its neighbours."),
+    ]),
+];

@@ -1,0 +1,157 @@
+//! The catalog against the Khronos API registry, `cl.xml`.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::Write;
+use std::path::Path;
+
+use roxmltree::{Document, Node};
+
+use super::query_names;
+use crate::catalog::glossary::{Category, terms};
+use crate::catalog::{QueryId, Scope, Version, extensions};
+
+#[derive(Default)]
+struct Registry {
+    enums: BTreeMap<String, Enum>,
+    extensions: BTreeSet<String>,
+}
+
+#[derive(Default)]
+struct Enum {
+    value: String,
+    is_error: bool,
+    /// The scope in which it is a query.
+    scope: Option<Scope>,
+    /// What brings it: `OpenCL 1.2` or an extension's name.
+    origins: BTreeSet<String>,
+}
+
+fn tagged<'a>(within: Node<'a, 'a>, tag: &'a str) -> impl Iterator<Item = Node<'a, 'a>> {
+    within.descendants().filter(move |node| node.has_tag_name(tag))
+}
+
+fn name<'a>(node: Node<'a, 'a>) -> &'a str {
+    node.attribute("name").unwrap()
+}
+
+impl Registry {
+    fn load() -> Option<Self> {
+        let shared = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared");
+        if !shared.exists() {
+            // Not `eprintln!`, which the harness hides when a test passes.
+            writeln!(std::io::stderr(), "left out: a check against the registry, which needs ../shared").unwrap();
+            return None;
+        }
+        let text = std::fs::read_to_string(shared.join("registry/cl.xml")).unwrap();
+        Some(Self::read(Document::parse(&text).unwrap().root()))
+    }
+
+    fn read(root: Node) -> Self {
+        let extensions = tagged(root, "extension").map(|node| name(node).to_owned()).collect();
+        let mut enums = BTreeMap::new();
+        for block in tagged(root, "enums") {
+            for node in tagged(block, "enum") {
+                let bit = || format!("1 << {}", node.attribute("bitpos").unwrap());
+                let value = node.attribute("value").map_or_else(bit, String::from);
+                let is_error = name(block).starts_with("ErrorCodes");
+                enums.insert(name(node).to_owned(), Enum { value, is_error, ..Enum::default() });
+            }
+        }
+        for require in tagged(root, "require") {
+            let source = require.parent().unwrap();
+            let origin =
+                source.attribute("number").map_or(name(source).to_owned(), |number| format!("OpenCL {number}"));
+            let comment = require.attribute("comment").unwrap_or_default();
+            let scope = [("cl_platform_info", Scope::Platform), ("cl_device_info", Scope::Device)]
+                .into_iter()
+                .find_map(|(c_type, scope)| comment.contains(c_type).then_some(scope));
+            for node in tagged(require, "enum") {
+                let entry = enums.get_mut(name(node)).unwrap();
+                entry.origins.insert(origin.clone());
+                entry.scope = entry.scope.or(scope);
+            }
+        }
+        Self { enums, extensions }
+    }
+}
+
+/// The value of a C literal or shift, perhaps in parentheses. Other expressions stay text.
+fn evaluate(text: &str) -> Result<i128, &str> {
+    let text = text.trim_matches(['(', ')', ' ']);
+    match (text.split_once("<<"), text.strip_prefix("0x")) {
+        (Some((bits, shift)), _) => Ok(evaluate(bits)? << evaluate(shift)?),
+        (None, Some(digits)) => i128::from_str_radix(digits, 16).or(Err(text)),
+        (None, None) => text.parse().or(Err(text)),
+    }
+}
+
+#[test]
+fn every_query_has_a_row_with_its_number() {
+    let Some(registry) = Registry::load() else { return };
+    for (scope, count) in [(Scope::Platform, 16), (Scope::Device, 211)] {
+        let mut rows = BTreeSet::new();
+        for (name, entry) in registry.enums.iter().filter(|(_, entry)| entry.scope == Some(scope)) {
+            let id = QueryId::named(name).expect(name);
+            assert_eq!((id.scope(), Ok(id.number.into())), (scope, evaluate(&entry.value)), "{name}");
+            rows.insert(id);
+        }
+        assert_eq!(rows.len(), count);
+    }
+}
+
+#[test]
+fn names_outside_the_registry_are_the_known_ones() {
+    let Some(registry) = Registry::load() else { return };
+    let names = query_names().chain(terms().map(|term| term.name));
+    let outside: BTreeSet<_> = names.filter(|name| !registry.enums.contains_key(*name)).collect();
+    let known = [
+        "CL_COMMAND_BUFFER_CAPABILITY_OUT_OF_ORDER_KHR",
+        "CL_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT_NV",
+        "CL_DEVICE_CORE_TEMPERATURE_ALTERA",
+        "CL_DEVICE_MAX_ATOMIC_COUNTERS_EXT",
+        "CL_DEVICE_MAX_REAL_TIME_COMPUTE_QUEUES_AMD",
+        "CL_DEVICE_MAX_REAL_TIME_COMPUTE_UNITS_AMD",
+        "CL_DEVICE_NUM_P2P_DEVICES_AMD",
+        "CL_DEVICE_P2P_DEVICES_AMD",
+        "CL_DEVICE_PCI_BUS_ID_NV",
+        "CL_DEVICE_PCI_DOMAIN_ID_NV",
+        "CL_DEVICE_PCI_SLOT_ID_NV",
+        "CL_DEVICE_TERMINATE_CAPABILITY_KHR_1x",
+        "CL_PLATFORM_MAX_KEYS_AMD",
+    ];
+    assert_eq!(outside, known.into());
+}
+
+#[test]
+fn rows_have_the_registrys_numbers_and_gates() {
+    let Some(registry) = Registry::load() else { return };
+    for id in QueryId::all().filter(|id| registry.enums.contains_key(id.name)) {
+        assert_eq!(Ok(id.number.into()), evaluate(&registry.enums[id.name].value), "{id:?}");
+        let origins = id.names().flat_map(|name| &registry.enums[name].origins).map(String::as_str);
+        let (versions, extensions): (BTreeSet<_>, _) = origins.partition(|origin| origin.starts_with("OpenCL"));
+        assert_eq!(id.since, versions.into_iter().filter_map(Version::in_text).min(), "{id:?}");
+        let registered = id.extensions.iter().copied().filter(|name| registry.extensions.contains(*name));
+        assert_eq!(registered.collect::<BTreeSet<_>>(), extensions, "{id:?}");
+    }
+}
+
+#[test]
+fn every_other_name_is_a_term_with_its_value_and_origin() {
+    let Some(registry) = Registry::load() else { return };
+    assert_eq!(registry.enums.len(), 1333);
+    let terms: BTreeMap<_, _> = terms().map(|term| (term.name, term)).collect();
+    for (name, entry) in registry.enums.iter().filter(|(name, _)| QueryId::named(name).is_none()) {
+        let term = terms.get(name.as_str()).expect(name);
+        assert_eq!(evaluate(&term.value), evaluate(&entry.value), "{name}");
+        assert!(!entry.is_error || term.category == Category::Error, "{name}");
+        assert!(term.origin.map_or(entry.origins.is_empty(), |origin| entry.origins.contains(origin)), "{name}");
+    }
+}
+
+#[test]
+fn the_registered_extensions_are_the_registrys() {
+    let Some(registry) = Registry::load() else { return };
+    let ours: BTreeSet<_> = extensions::EXTENSIONS.iter().map(|extension| extension.name.to_owned()).collect();
+    assert_eq!(ours, registry.extensions);
+    assert_eq!(ours.len(), 155);
+}
