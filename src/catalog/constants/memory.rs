@@ -25,8 +25,10 @@ pub static IMG_ALLOCATION_FLAGS: Group = Group::bits("cl_mem_alloc_flags_img", "
     constant(1 << 1, "CL_MEM_ALLOC_GPU_WRITE_COMBINE_IMG", "GPU write-combined",
         "The GPU gathers its writes to this memory into bursts."),
     constant(1 << 2, "CL_MEM_ALLOC_GPU_CACHED_IMG", "GPU cached", "The GPU caches this memory."),
-    constant(1 << 3, "CL_MEM_ALLOC_CPU_LOCAL_IMG", "near the CPU", "Memory on the CPU's side that the GPU reaches too."),
-    constant(1 << 4, "CL_MEM_ALLOC_GPU_LOCAL_IMG", "near the GPU", "Memory on the GPU's side that the CPU reaches too."),
+    constant(1 << 3, "CL_MEM_ALLOC_CPU_LOCAL_IMG", "near the CPU",
+        "Memory on the CPU's side that the GPU reaches too."),
+    constant(1 << 4, "CL_MEM_ALLOC_GPU_LOCAL_IMG", "near the GPU",
+        "Memory on the GPU's side that the CPU reaches too."),
     constant(1 << 5, "CL_MEM_ALLOC_GPU_PRIVATE_IMG", "GPU only", "Memory that only the GPU can reach."),
 ]);
 
