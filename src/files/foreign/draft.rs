@@ -6,6 +6,7 @@ use super::{ForeignError, Limit, paste};
 use crate::catalog::QueryId;
 use crate::model::{Extra, Loader, Origin, Snapshot};
 
+pub const NO_START: &str = "the report lacks its start, so its indexes may not be those of the machine";
 pub const CUT_OFF: &str = "the report is cut off or filtered, so some of it is not recorded";
 
 #[derive(Default)]
@@ -28,14 +29,19 @@ struct Counts {
 
 impl Draft {
     pub fn within_limits(&self) -> Result<(), ForeignError> {
-        Limit::PLATFORMS.check(self.run.sections.len().max(self.run.listed.len()).max(self.unplaced.len()))?;
+        // Until it is placed, a platform may be there twice: in the list and as a heading.
+        Limit::PLATFORMS
+            .check(self.run.sections.len().max(self.run.listed.len()).max(self.unplaced.len().div_ceil(2)))?;
         Limit::DEVICES.check(self.counts.devices)?;
         Limit::ITEMS.check(self.counts.items)?;
         Limit::EXTRAS.check(self.counts.extras)
     }
 
     pub fn warn(&mut self, warning: impl Into<String>) {
-        self.warnings.push(warning.into());
+        let warning = warning.into();
+        if !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
     }
 
     pub fn run(&self) -> &Run {
@@ -78,24 +84,18 @@ impl Draft {
         self.unplaced.push(Record::at(Some(index)));
     }
 
-    /// A fact that says nothing of its place. A repeated query begins the next platform.
+    /// A fact that says nothing of its place.
     pub fn add_to_list(&mut self, fact: Fact) {
         if self.run.is_over && !self.run.is_empty() {
             self.begin_run(None);
         }
         self.run.is_over = false;
-        let is_whole = |record: &Record| record.has(fact.id) || self.is_heading(record);
-        if self.unplaced.last().is_none_or(is_whole) {
+        if self.unplaced.last().is_none_or(|record| record.is_platform_before(fact.id)) {
             self.unplaced.push(Record::default());
         }
         self.counts.items += fact.size();
         let last = self.unplaced.len() - 1;
         self.unplaced[last].add(fact);
-    }
-
-    /// A bare name after all the platforms that were announced heads a section.
-    fn is_heading(&self, record: &Record) -> bool {
-        record.is_only_a_name() && self.run.announced.is_some_and(|announced| self.unplaced.len() > announced)
     }
 
     pub fn open_section(&mut self, index: Option<usize>) -> &mut Section {
@@ -178,24 +178,25 @@ impl Draft {
         if listed.first().is_some_and(is_known) {
             self.begin_run(None);
         }
-        self.run.listed.extend(listed);
         if headings.is_empty() && devices_follow {
-            let unheaded = self.run.listed.pop_if(|_| self.run.announced.is_none_or(|count| count == 1));
-            self.run.sections.push(Section::of(unheaded.unwrap_or_default()));
+            // Devices without a heading are a platform's only if there is no other to choose.
+            let is_alone = listed.len() == 1;
+            self.run.sections.push(Section::of(listed.pop_if(|_| is_alone).unwrap_or_default()));
         }
+        self.run.listed.extend(listed);
         self.run.sections.extend(headings.into_iter().map(Section::of));
     }
 
+    /// The list is followed by bare names that repeat it, as far as sections have begun.
     fn list_length(&self, met: &[Record], devices_follow: bool) -> usize {
         let described = met.iter().rposition(|record| !record.is_only_a_name()).map_or(0, |last| last + 1);
-        if described > 0 || !self.run.sections.is_empty() || !self.run.listed.is_empty() {
+        if !self.run.sections.is_empty() || !self.run.listed.is_empty() {
             return described;
         }
-        // `grep Name` leaves bare names: the list, and then as many of them again as sections have begun.
         let repeats =
             |length: &usize| met[*length..].iter().zip(met).all(|(a, b)| a.platform_name() == b.platform_name());
-        let alone = if devices_follow { 0 } else { met.len() };
-        (met.len().div_ceil(2)..met.len()).find(repeats).unwrap_or(alone)
+        let unrepeated = if devices_follow { described } else { met.len() };
+        (described.max(met.len().div_ceil(2))..met.len()).find(repeats).unwrap_or(unrepeated)
     }
 
     /// `last` is the query with which a whole device ends, in a format that has one.
@@ -206,7 +207,7 @@ impl Draft {
             self.warn(format!("the file holds {} runs, and this is the last one", self.earlier_runs + 1));
         }
         if last.is_some() && self.run.announced.is_none() {
-            self.warn("the report lacks its start, so its indexes may not be those of the machine");
+            self.warn(NO_START);
         }
         if last.is_some_and(|last| self.run.stops_before(last)) {
             self.warn(CUT_OFF);

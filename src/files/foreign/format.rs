@@ -113,7 +113,9 @@ impl Format {
     /// Whether the line is one of its own, and not the rest of the line above.
     pub fn begins_entry(&self, text: &str) -> bool {
         let has_column = text.starts_with(char::is_uppercase) && (text.contains("   ") || text.contains('\t'));
-        has_column || (self.recognize)(text).is_some_and(|line| !line.is_common_word() || line.is_aligned)
+        let is_label =
+            |line: Line| !line.is_common_word() || line.is_aligned || text[line.label.len()..].starts_with(':');
+        has_column || (self.recognize)(text).is_some_and(is_label)
     }
 }
 
@@ -133,6 +135,10 @@ impl<'a> Line<'a> {
     /// A label such as `Name`, which any other program may print too.
     pub fn is_common_word(&self) -> bool {
         !self.label.is_empty() && self.label.bytes().all(|byte| byte.is_ascii_alphabetic())
+    }
+
+    pub fn is_text(&self) -> bool {
+        matches!(self.field, Field::Query(id) if matches!(id.kind, Kind::Text))
     }
 
     pub fn count(&self) -> Option<usize> {

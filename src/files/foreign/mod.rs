@@ -45,7 +45,7 @@ impl Limit {
     const ITEMS: Self = Self { most: 2_000_000, of: "values and list items" };
     const VALUE_BYTES: Self = Self { most: 1 << 20, of: "bytes in one value" };
     const EXTRAS: Self = Self { most: 100_000, of: "lines that are not understood" };
-    const PLATFORMS: Self = Self { most: 4096, of: "platforms" };
+    const PLATFORMS: Self = Self { most: 256, of: "platforms" };
     const DEVICES: Self = Self { most: 4096, of: "devices" };
     const NESTING: Self = Self { most: 16, of: "levels of JSON" };
 
@@ -58,7 +58,7 @@ impl Limit {
 pub fn read(text: &str) -> Result<Snapshot, ForeignError> {
     Limit::LINES.check(paste::line_count(text))?;
     let text = unpaste(text);
-    let text = paste::rejoin(&text, |line| LINE_FORMATS.iter().any(|format| format.begins_entry(line)));
+    let text = paste::wrap::rejoin(&text, |line| LINE_FORMATS.iter().any(|format| format.begins_entry(line)));
     if let Some(snapshot) = json::read(&text)? {
         return Ok(snapshot);
     }

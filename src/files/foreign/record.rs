@@ -76,6 +76,16 @@ impl Record {
         self.has(id) && id != query!("CL_DEVICE_QUEUE_ON_HOST_PROPERTIES")
     }
 
+    /// Whether the list has gone on to the next platform if it now answers `id`, even where this one lacks its start.
+    pub fn is_platform_before(&self, id: QueryId) -> bool {
+        const PROFILE: QueryId = query!("CL_PLATFORM_PROFILE");
+        // Only AMD's clinfo prints anything before the name.
+        let may_precede_name = |(other, _)| other == PROFILE || other == query!("CL_PLATFORM_VERSION");
+        let is_out_of_order = id == query!("CL_PLATFORM_NAME") && !self.attributes.iter().all(may_precede_name)
+            || id == PROFILE && self.has(query!("CL_PLATFORM_EXTENSIONS"));
+        self.index.is_none() && (self.has(id) || is_out_of_order)
+    }
+
     pub fn is_empty(&self) -> bool {
         self.attributes.is_empty() && self.failures.is_empty()
     }

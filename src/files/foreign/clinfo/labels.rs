@@ -199,6 +199,7 @@ pub const LABELS: &[(&str, Field)] = &[
     ("Command buffer capabilities", Query(query!("CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR"))),
     ("Required queue properties for command buffer", Flags(query!("CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR"), QUEUE)),
     ("Mutable dispatch capabilities", Query(query!("CL_DEVICE_MUTABLE_DISPATCH_CAPABILITIES_KHR"))),
+    ("Terminate capability (1.2 define)", Query(query!("CL_DEVICE_TERMINATE_CAPABILITY_KHR_1x"))),
     ("Terminate capability (2.x and later)", Query(query!("CL_DEVICE_TERMINATE_CAPABILITY_KHR"))),
     ("Controlled termination caps. (ARM)", Query(query!("CL_DEVICE_CONTROLLED_TERMINATION_CAPABILITIES_ARM"))),
     ("Prefer user sync for interop", Query(query!("CL_DEVICE_PREFERRED_INTEROP_USER_SYNC"))),

@@ -5,7 +5,7 @@ mod tree;
 use tree::{Node, Parser};
 
 use super::clinfo::{WORDS, raw_field, raw_list};
-use super::draft::{CUT_OFF, Draft};
+use super::draft::{CUT_OFF, Draft, NO_START};
 use super::format::Field;
 use super::record::Fact;
 use super::{ForeignError, Limit};
@@ -26,12 +26,17 @@ pub fn read(text: &str) -> Result<Option<Snapshot>, ForeignError> {
         let group = parser.group(0)?;
         let is_closed = group.is_closed;
         let root = Node::Group(group);
-        if is_report(&root) {
-            let before = unread.unwrap_or(text);
+        let before = unread.unwrap_or(text);
+        let before = before[..before.len() - from.len()].trim_end();
+        if has_platforms(&root) || before.ends_with('{') && says_no_platform(&root) {
             reader.is_reformatted = !from.starts_with("\"platforms\" : [");
-            reader.draft.begin_run(Some(root.get("platforms").map_or(0, |list| elements(list).count())));
-            reader.strays(before[..before.len() - from.len()].trim_end().trim_end_matches('{'))?;
+            reader.draft.begin_run(root.get("platforms").map(|list| elements(list).count()));
+            reader.strays(before.trim_end_matches('{'))?;
             reader.report(&root)?;
+            // With `-d` clinfo leaves the platforms empty, and leaves out those that were not chosen.
+            if root.get("platforms").is_none_or(|list| elements(list).any(is_empty_object)) {
+                reader.draft.warn(NO_START);
+            }
             if !is_closed {
                 reader.draft.warn(CUT_OFF);
             }
@@ -53,17 +58,22 @@ fn next_start(text: &str) -> Option<usize> {
     text.match_indices('"').map(|(at, _)| at).find(is_key)
 }
 
-fn is_report(root: &Node) -> bool {
-    let each = |key| root.get(key).into_iter().flat_map(elements);
-    let has_no_platform = root.get("platforms").is_some_and(|list| list.is_whole() && list.members().is_empty())
-        && root.members().iter().all(|(key, _)| ["platforms", "icd_loader"].contains(&&**key));
-    has_no_platform
-        || each("platforms").any(|platform| platform.get("CL_PLATFORM_NAME").is_some())
-        || each("devices").any(|section| section.get("online").is_some())
+fn has_platforms(root: &Node) -> bool {
+    let any_has = |list, key| root.get(list).into_iter().flat_map(elements).any(|element| element.get(key).is_some());
+    any_has("platforms", "CL_PLATFORM_NAME") || any_has("devices", "online")
+}
+
+fn says_no_platform(root: &Node) -> bool {
+    root.get("platforms").is_some_and(|list| list.is_whole() && list.members().is_empty())
+        && root.members().iter().all(|(key, _)| ["platforms", "icd_loader"].contains(&&**key))
 }
 
 fn elements<'a>(list: &'a Node<'a>) -> impl Iterator<Item = &'a Node<'a>> {
     list.members().iter().map(|(_, node)| node).filter(|node| !matches!(node, Node::Stray(_)))
+}
+
+fn is_empty_object(node: &Node) -> bool {
+    matches!(node, Node::Group(group) if group.is_closed && group.members.is_empty())
 }
 
 struct Reader {

@@ -8,6 +8,8 @@ use crate::model::Value;
 
 /// No list of constants is longer, which keeps the trial of each further line cheap.
 const LONGEST_CONSTANTS: usize = 1024;
+/// What a line of 72 columns has no room for after a label.
+const LONG_WORD: usize = 23;
 
 pub struct Entry<'a> {
     pub line: Line<'a>,
@@ -35,10 +37,14 @@ impl<'a> Entry<'a> {
         let more = match (self.line.field, known) {
             (Field::Flags(_, flags) | Field::SomeFlags(flags), _) => return self.take_flag(flags, text),
             (Field::Element(_), Some(next)) if matches!(next.field, Field::Element(_)) => next.value,
-            (Field::Query(id), None) if self.goes_on_with(id.kind, text, words) => text,
+            (Field::Query(id), None)
+                if self.begins_with(id, text, words) || self.goes_on_with(id.kind, text, words) =>
+            {
+                text
+            }
             _ => return false,
         };
-        self.text.extend([" ", more]);
+        self.text.extend([if self.text.is_empty() { "" } else { " " }, more]);
         true
     }
 
@@ -50,6 +56,14 @@ impl<'a> Entry<'a> {
         let found = found.filter(|_| self.flags.len() < flags.len());
         self.flags.extend(found);
         found.is_some()
+    }
+
+    /// Wrapping moves a value that begins with a long word to a line of its own.
+    fn begins_with(&self, id: QueryId, text: &str, words: Words) -> bool {
+        let word = text.split(' ').next().unwrap_or(text);
+        let may_be_message =
+            matches!(id.kind, Kind::Text | Kind::Items(_)) && (word.len() < LONG_WORD || word.contains([':', '/']));
+        self.text.is_empty() && !may_be_message && Fact::read(id, text, words).is_some()
     }
 
     fn goes_on_with(&self, kind: Kind, text: &str, words: Words) -> bool {

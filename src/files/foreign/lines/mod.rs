@@ -6,9 +6,10 @@ use entry::{Entry, ends_mid_name};
 
 use super::draft::Draft;
 use super::format::{Field, Format, Line, Survey, Tag, gap};
+use super::paste::{self, wrap};
 use super::record::{Fact, Record};
-use super::{ForeignError, Limit, paste};
-use crate::catalog::{Kind, QueryId, Scope, query};
+use super::{ForeignError, Limit};
+use crate::catalog::{QueryId, Scope, query};
 use crate::model::{Origin, Snapshot, Value};
 
 /// Parts of a report whose lines look like those of a device, and describe none.
@@ -21,6 +22,8 @@ enum Aside {
 struct Reader<'a> {
     format: &'a Format,
     is_collapsed: bool,
+    /// Of the longest line.
+    width: usize,
     draft: Draft,
     /// The entry to which the next line may add.
     open: Option<Entry<'a>>,
@@ -29,16 +32,24 @@ struct Reader<'a> {
 }
 
 pub fn read(format: &Format, survey: &Survey, text: &str) -> Result<Snapshot, ForeignError> {
-    let is_collapsed = survey.is_collapsed;
-    let mut reader = Reader { format, is_collapsed, draft: Draft::default(), open: None, aside: None, previous: "" };
-    for (number, line) in text.lines().map(str::trim).enumerate() {
-        Limit::VALUE_BYTES.check(line.len() + reader.open.as_ref().map_or(0, |entry| entry.text.len()))?;
+    let mut reader = Reader {
+        format,
+        is_collapsed: survey.is_collapsed,
+        width: text.lines().map(wrap::columns).max().unwrap_or(0),
+        draft: Draft::default(),
+        open: None,
+        aside: None,
+        previous: "",
+    };
+    for (number, line) in text.split_inclusive('\n').enumerate() {
+        Limit::VALUE_BYTES.check(line.len())?;
         if number < survey.preamble {
-            reader.keep(line);
+            reader.keep(line.trim());
         } else {
-            reader.read(line);
+            reader.read(line.trim(), line.ends_with('\n'));
         }
-        reader.previous = line;
+        reader.previous = line.trim_end();
+        Limit::VALUE_BYTES.check(reader.open.as_ref().map_or(0, |entry| entry.text.len()))?;
         reader.draft.within_limits()?;
     }
     reader.close_last(text.ends_with('\n'));
@@ -46,14 +57,18 @@ pub fn read(format: &Format, survey: &Survey, text: &str) -> Result<Snapshot, Fo
 }
 
 impl<'a> Reader<'a> {
-    fn read(&mut self, text: &'a str) {
+    fn read(&mut self, text: &'a str, has_line_break: bool) {
         let known = (self.format.recognize)(text).filter(|line| !self.is_sentence(line));
         if self.open.as_mut().is_some_and(|entry| entry.take(text, known.as_ref(), self.format.words)) {
             return;
         }
-        let is_message = known.is_none() && gap(text).is_none();
+        let is_message = known.is_none() && (gap(text).is_none() || !has_line_break);
         if let Some(entry) = self.open.take_if(|entry| !(is_message && entry.has_rows())) {
             self.close(&entry);
+            if is_message && self.may_go_on(&entry.line, text) {
+                self.draft
+                    .warn(format!("lines seem to be wrapped, so a value ({}) may lack its end", entry.line.label));
+            }
         }
         match known {
             Some(line) if self.is_aside(&line) => self.keep_extra(line.label, line.value),
@@ -62,16 +77,21 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// Whether `next` could as well be the rest of a text as a message, in a file with no list to show its wrapping.
+    fn may_go_on(&self, line: &Line, next: &str) -> bool {
+        let is_full = wrap::WIDTHS.contains(&self.width) && wrap::is_full(self.previous, next, self.width);
+        line.is_text() && is_full && !paste::is_prompt(next)
+    }
+
     /// Text that merely begins with a label's words, where the real lines are in columns.
     fn is_sentence(&self, line: &Line) -> bool {
-        let is_text = matches!(line.field, Field::Query(id) if matches!(id.kind, Kind::Text));
-        is_text && !line.is_aligned && !self.is_collapsed && self.format.origin == Origin::Clinfo
+        line.is_text() && !line.is_aligned && !self.is_collapsed && self.format.origin == Origin::Clinfo
     }
 
     fn is_aside(&mut self, line: &Line) -> bool {
         let names_platform = matches!(line.field, Field::Query(id) if id.scope() == Scope::Platform);
         let is_over = match self.aside {
-            Some(Aside::NullPlatform) => names_platform && !self.previous.starts_with("clCreate"),
+            Some(Aside::NullPlatform) => names_platform && !self.previous.trim_start().starts_with("clCreate"),
             _ => names_platform || matches!(line.field, Field::NullPlatform),
         };
         if is_over || matches!(line.field, Field::PlatformCount | Field::Loader(_)) {

@@ -1,11 +1,9 @@
 //! Undoes what terminals, bug trackers, mail and logs do to a report.
 
 mod prefix;
-mod wrap;
+pub mod wrap;
 
 use std::borrow::Cow;
-
-pub use wrap::rejoin;
 
 use super::Limit;
 

@@ -4,9 +4,10 @@ use std::collections::HashMap;
 
 /// Words that begin a line in some format, so that whatever stands before them was added.
 #[rustfmt::skip]
-const LINE_STARTS: [&str; 15] = [
+const LINE_STARTS: [&str; 16] = [
     "Number of ", "Platform Name", "Platform V", "Platform #", "Platform(s)", "Device Name", "Device Type", "Device V",
-    "Device(s)", "Max compute units", "Max work", "#PLATFORMS", "CL_PLATFORM_", "CL_DEVICE_", "{ \"platforms\"",
+    "Device(s)", "Max compute units", "Max work", "ICD loader ",
+    "#PLATFORMS", "CL_PLATFORM_", "CL_DEVICE_", "{ \"platforms\"",
 ];
 const LONGEST_PREFIX: usize = 160;
 const SAMPLES: usize = 64;
@@ -24,7 +25,8 @@ enum Pattern {
 pub fn remove(text: &str) -> Option<String> {
     let samples: Vec<Option<Pattern>> = text.lines().filter_map(before_start).take(SAMPLES).map(Pattern::of).collect();
     let share = |pattern: &&Option<Pattern>| samples.iter().filter(|other| other == pattern).count();
-    let pattern = samples.iter().max_by_key(share).filter(|pattern| share(pattern) > 1)?.as_ref()?;
+    let needed = text.lines().take(2).count();
+    let pattern = samples.iter().max_by_key(share).filter(|pattern| share(pattern) >= needed)?.as_ref()?;
 
     let mut hosts = HashMap::new();
     let mut lines = Vec::new();
@@ -43,7 +45,11 @@ pub fn remove(text: &str) -> Option<String> {
 
 fn before_start(line: &str) -> Option<&str> {
     let head = &line[..line.floor_char_boundary(LONGEST_PREFIX)];
-    let before = head[..LINE_STARTS.iter().filter_map(|start| head.find(start)).min()?].trim();
+    let before = head[..LINE_STARTS.iter().filter_map(|start| head.find(start)).min()?].trim().trim_end_matches('"');
+    // An error or a call names a query too.
+    if before.contains(['<', '(']) {
+        return None;
+    }
     // `[NV/0]` belongs to clinfo's raw lines.
     let tag = before.rfind('[').filter(|open| before.ends_with(']') && before[*open..].matches('/').count() == 1);
     Some(before[..tag.unwrap_or(before.len())].trim_end())
@@ -52,7 +58,7 @@ fn before_start(line: &str) -> Option<&str> {
 impl Pattern {
     fn of(prefix: &str) -> Option<Self> {
         let is_prose = !prefix.contains(|c: char| c.is_ascii_digit()) && prefix.ends_with(char::is_alphabetic);
-        if prefix.is_empty() || is_prose || prefix.contains(['"', '{', '(']) {
+        if prefix.is_empty() || is_prose || prefix.contains(['"', '{']) {
             return None;
         }
         if Self::Host.strip(prefix) == Some("") {
