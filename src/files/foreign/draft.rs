@@ -19,8 +19,8 @@ pub struct Draft {
     counts: Counts,
 }
 
-/// Of the present run.
-#[derive(Default)]
+/// Of all runs together.
+#[derive(Clone, Copy, Default)]
 struct Counts {
     devices: usize,
     items: usize,
@@ -64,7 +64,7 @@ impl Draft {
     /// Begins a run, which replaces any earlier one.
     pub fn begin_run(&mut self, announced: Option<usize>) {
         if !self.run.is_empty() || !self.unplaced.is_empty() {
-            *self = Self { earlier_runs: self.earlier_runs + 1, ..Self::default() };
+            *self = Self { earlier_runs: self.earlier_runs + 1, counts: self.counts, ..Self::default() };
         }
         self.run.announced = announced;
     }

@@ -176,7 +176,9 @@ pub fn gap(text: &str) -> Option<usize> {
 
 /// What follows `label` at the start of `text`, however its words are spaced.
 pub fn after_label<'a>(text: &'a str, label: &str) -> Option<&'a str> {
-    let rest = label.split(' ').try_fold(text, |rest, word| rest.trim_start().strip_prefix(word))?;
+    let rest = label
+        .chars()
+        .try_fold(text, |rest, c| if c == ' ' { Some(rest.trim_start()) } else { rest.strip_prefix(c) })?;
     (rest.is_empty() || rest.starts_with([' ', '\t', ':'])).then_some(rest)
 }
 

@@ -41,7 +41,7 @@ pub struct Limit {
 }
 
 impl Limit {
-    const LINES: Self = Self { most: 2_000_000, of: "lines" };
+    const LINES: Self = Self { most: 1_000_000, of: "lines" };
     const ITEMS: Self = Self { most: 2_000_000, of: "values and list items" };
     const VALUE_BYTES: Self = Self { most: 1 << 20, of: "bytes in one value" };
     const EXTRAS: Self = Self { most: 100_000, of: "lines that are not understood" };

@@ -3,11 +3,10 @@
 use super::super::format::{Field, Line, after_label};
 use super::super::record::Fact;
 use super::super::values::{self, Words};
-use crate::catalog::{Kind, QueryId, extensions, query};
-use crate::model::Value;
+use crate::catalog::{Kind, QueryId, query};
 
-/// No list of constants is longer, which keeps the trial of each further line cheap.
-const LONGEST_CONSTANTS: usize = 1024;
+/// No list of constants takes more lines, and trying each further one means reading all of them again.
+const MOST_LINES: usize = 8;
 /// What a line of 72 columns has no room for after a label.
 const LONG_WORD: usize = 23;
 
@@ -15,21 +14,28 @@ pub struct Entry<'a> {
     pub line: Line<'a>,
     /// The value, with all its lines.
     pub text: String,
+    lines: usize,
     /// Each flag that was met: its label, its constant and whether it is set.
     flags: Vec<(&'static str, &'static str, bool)>,
 }
 
 impl<'a> Entry<'a> {
     pub fn new(line: Line<'a>) -> Self {
-        Self { line, text: line.value.to_owned(), flags: Vec::new() }
+        Self { line, text: line.value.to_owned(), lines: 1, flags: Vec::new() }
     }
 
     /// Whether lines below may add to it even after a driver's message.
     pub fn has_rows(&self) -> bool {
         match self.line.field {
-            Field::Query(id) => matches!(id.kind, Kind::NameVersions),
+            // Under its `CL_` name, a list takes one line.
+            Field::Query(id) => matches!(id.kind, Kind::NameVersions) && !self.line.label.starts_with("CL_"),
             field => matches!(field, Field::Flags(..) | Field::SomeFlags(_) | Field::Element(_)),
         }
+    }
+
+    /// Whether it is a list of names and versions with only the row beside its label.
+    pub fn is_single_row(&self) -> bool {
+        self.has_rows() && self.lines == 1 && self.text.contains(" 0x")
     }
 
     /// Takes in the next line, if it is part of this entry.
@@ -45,6 +51,7 @@ impl<'a> Entry<'a> {
             _ => return false,
         };
         self.text.extend([if self.text.is_empty() { "" } else { " " }, more]);
+        self.lines += 1;
         true
     }
 
@@ -72,8 +79,8 @@ impl<'a> Entry<'a> {
             Kind::Items(_) | Kind::NameVersions if are_names() => true,
             // A wrapped row has its name and its version on separate lines.
             Kind::NameVersions if text.starts_with("0x") || self.text.starts_with(text) => true,
-            Kind::NameVersions => text.len() < LONGEST_CONSTANTS && values::parse(kind, text, words).is_some(),
-            Kind::Bits(..) | Kind::Enums(..) if self.text.len() + text.len() < LONGEST_CONSTANTS => {
+            Kind::NameVersions => values::parse(kind, text, words).is_some(),
+            Kind::Bits(..) | Kind::Enums(..) if self.lines < MOST_LINES => {
                 let joined = format!("{} {text}", self.text);
                 values::parse(kind, joined.trim_end_matches(['|', ',', ';']), words).is_some()
             }
@@ -108,23 +115,4 @@ impl<'a> Entry<'a> {
         let text = Some(self.text.split_whitespace().collect::<Vec<_>>().join(" ")).filter(|text| !text.is_empty());
         text.into_iter().chain(flags).collect::<Vec<_>>().join(", ")
     }
-
-    /// Whether nothing can be missing from the entry, although the file ends in it.
-    pub fn is_closed(&self, facts: &[Fact]) -> bool {
-        let closed = |fact: &Fact| fact.answer.as_ref().map_or(true, |value| values::is_closed(value, &self.text));
-        matches!(self.line.field, Field::Flags(..)) || facts.last().is_none_or(closed)
-    }
-}
-
-/// Whether a list of extensions ends in only the first part of a name.
-pub fn ends_mid_name(fact: &Fact) -> bool {
-    let is_list = [query!("CL_DEVICE_EXTENSIONS"), query!("CL_PLATFORM_EXTENSIONS")].contains(&fact.id);
-    let Some(last) = fact.answer.as_ref().ok().filter(|_| is_list).map(Value::names).map(Iterator::last) else {
-        return false;
-    };
-    last.is_none_or(|last| {
-        let mut longer =
-            extensions::EXTENSIONS.iter().map(|extension| extension.name).filter(|name| name.starts_with(last));
-        longer.clone().next().is_some() && longer.all(|name| name != last)
-    })
 }

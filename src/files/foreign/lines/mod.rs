@@ -1,8 +1,9 @@
 //! Reads any format that has one entry to a line.
 
+mod ending;
 mod entry;
 
-use entry::{Entry, ends_mid_name};
+use entry::Entry;
 
 use super::draft::Draft;
 use super::format::{Field, Format, Line, Survey, Tag, gap};
@@ -10,7 +11,7 @@ use super::paste::{self, wrap};
 use super::record::{Fact, Record};
 use super::{ForeignError, Limit};
 use crate::catalog::{QueryId, Scope, query};
-use crate::model::{Origin, Snapshot, Value};
+use crate::model::{Origin, Snapshot};
 
 /// Parts of a report whose lines look like those of a device, and describe none.
 #[derive(Clone, Copy, PartialEq)]
@@ -66,8 +67,7 @@ impl<'a> Reader<'a> {
         if let Some(entry) = self.open.take_if(|entry| !(is_message && entry.has_rows())) {
             self.close(&entry);
             if is_message && self.may_go_on(&entry.line, text) {
-                self.draft
-                    .warn(format!("lines seem to be wrapped, so a value ({}) may lack its end", entry.line.label));
+                self.draft.warn(format!("lines seem to be wrapped, so {:?} may lack its end", entry.line.label));
             }
         }
         match known {
@@ -175,13 +175,21 @@ impl<'a> Reader<'a> {
 
     fn close(&mut self, entry: &Entry) {
         let line = &entry.line;
+        // oclinfo prints the same for an empty value as for none.
+        let says_nothing = self.format.origin == Origin::Oclinfo && entry.text.is_empty();
+        // `grep` keeps the row that has the label, and drops the others.
+        let may_lack_rows = entry.is_single_row() && self.is_filtered();
+        let facts = entry.facts(self.format.words).filter(|_| !may_lack_rows);
         if let Field::Loader(part) = line.field {
             *part(self.draft.loader()) = Some(entry.text.clone());
-        } else if self.format.origin == Origin::Oclinfo && entry.text.is_empty() {
-            // oclinfo prints the same for an empty value as for none.
-        } else if !entry.facts(self.format.words).is_some_and(|facts| self.store(line, facts)) {
+        } else if !says_nothing && !facts.is_some_and(|facts| self.store(line, facts)) {
             self.keep_extra(line.label, &entry.as_written());
         }
+    }
+
+    /// Whether the lines that announce platforms and devices are missing, as after `grep`.
+    fn is_filtered(&self) -> bool {
+        self.draft.run().announced.is_none() && self.draft.section().is_none_or(|section| section.announced.is_none())
     }
 
     /// Whether the facts have a place.
@@ -207,9 +215,8 @@ impl<'a> Reader<'a> {
             return true;
         }
         let is_finished = device.zip(self.format.last).is_some_and(|(device, last)| device.has(last));
-        let is_filtered = self.draft.has_platform() && section.is_none_or(|section| section.announced.is_none());
         let may_begin = if line.is_common_word() {
-            is_filtered && !is_finished
+            self.draft.has_platform() && self.is_filtered() && !is_finished
         } else {
             is_first || section.is_none_or(|section| !section.is_full())
         };
@@ -219,59 +226,8 @@ impl<'a> Reader<'a> {
         }
         begins
     }
-
-    /// The file may end in the middle of its last entry: within a line, or between the rows of a list.
-    fn close_last(&mut self, has_line_break: bool) {
-        let Some(entry) = self.open.take() else { return };
-        let label = entry.line.label;
-        let facts = entry.facts(self.format.words).unwrap_or_default();
-        let is_whole = match (facts.last(), entry.line.field) {
-            (_, Field::Loader(_)) => has_line_break || is_opencl_version(&entry.text),
-            (Some(fact), _) if entry.has_rows() && !entry.is_closed(&facts) => {
-                (has_line_break || entry.text.ends_with(')')) && self.has_all_rows(fact, &entry)
-            }
-            _ => has_line_break || entry.is_closed(&facts),
-        };
-        // A whole report may end here too, and pasting often drops the last line break.
-        let may_be_whole = !has_line_break
-            && facts.last().is_some_and(|fact| {
-                let ends_report =
-                    self.format.last.is_none_or(|last| last == fact.id) || self.has_all_rows(fact, &entry);
-                let is_filtered = self.draft.run().announced.is_none() && !entry.has_rows();
-                (ends_report || is_filtered) && !ends_mid_name(fact)
-            });
-        if is_whole {
-            self.close(&entry);
-        } else if may_be_whole {
-            self.close(&entry);
-            self.draft
-                .warn(format!("the file ends without a line break, so its last value ({label}) may be cut short"));
-        } else {
-            self.keep_extra(label, &entry.as_written());
-            self.draft.warn(format!("the file ends within its last value ({label}), which is therefore not recorded"));
-        }
-    }
-
-    /// Whether a list is known to be complete, because a tag keeps it to one line or another query gives its length.
-    fn has_all_rows(&self, fact: &Fact, entry: &Entry) -> bool {
-        let told = |id| self.draft.device()?.value(id);
-        match (&fact.answer, entry.line.field) {
-            (Ok(Value::Numbers(sizes)), Field::Element(_)) => {
-                told(query!("CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS")) == Some(&Value::Number(sizes.len() as u64))
-            }
-            (Ok(Value::NameVersions(rows)), _) if fact.id == query!("CL_DEVICE_EXTENSIONS_WITH_VERSION") => {
-                told(query!("CL_DEVICE_EXTENSIONS")).is_none_or(|plain| rows.len() >= plain.names().count())
-            }
-            _ => false,
-        }
-    }
 }
 
 fn name(id: QueryId, heading: &Line) -> Option<Fact> {
     Fact::read(id, heading.value, &[]).filter(|_| !heading.value.is_empty())
-}
-
-/// The loader's last line, such as `OpenCL 3.0`.
-fn is_opencl_version(text: &str) -> bool {
-    text.strip_prefix("OpenCL ").is_some_and(|version| matches!(version.as_bytes(), [_, b'.', _]))
 }

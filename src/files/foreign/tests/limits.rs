@@ -19,7 +19,7 @@ fn devices_and_platforms() {
 
 #[test]
 fn lines() {
-    assert_refused(&"x\n".repeat(2_000_001), Limit::LINES);
+    assert_refused(&"x\n".repeat(1_000_001), Limit::LINES);
     assert_refused(&format!("{RAW}{}", "x\n".repeat(100_001)), Limit::EXTRAS);
 }
 

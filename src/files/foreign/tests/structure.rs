@@ -21,6 +21,14 @@ fn the_null_platform_adds_no_device() {
 }
 
 #[test]
+fn a_list_is_not_recorded_from_the_one_row_that_grep_leaves() {
+    let found = attributes(&grep(HUMAN, "ersion"));
+    assert_eq!(found, json!({ "CL_DEVICE_VERSION": "OpenCL 3.0", "CL_DEVICE_NUMERIC_VERSION": "3.0.0" }));
+    let on_one_line = attributes(&grep(RAW, "ALL_VERSIONS"));
+    assert_eq!(on_one_line["CL_DEVICE_OPENCL_C_ALL_VERSIONS"], attributes(RAW)["CL_DEVICE_OPENCL_C_ALL_VERSIONS"]);
+}
+
+#[test]
 fn platforms_may_share_a_suffix() {
     assert_eq!(outline(&snapshot(RAW)), MACHINE);
     assert_eq!(outline(&snapshot(&grep(RAW, "_NAME"))), MACHINE);
