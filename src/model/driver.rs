@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{FailureKind, Fault};
+use super::{FailureKind, Fault, Runtime, file_name};
 
 /// The library that applications link to, which finds the drivers.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -84,8 +84,11 @@ impl Driver {
 
     /// The `.icd` file's name, or the library's when a variable or the registry names it.
     pub fn name(&self) -> &str {
-        let path = if self.registration.ends_with(".icd") { &self.registration } else { &self.library };
-        path.rsplit(['/', '\\']).next().unwrap_or(path)
+        file_name(if self.registration.ends_with(".icd") { &self.registration } else { &self.library })
+    }
+
+    pub fn runtime(&self) -> Option<Runtime> {
+        Runtime::of_library(&self.library)
     }
 
     pub fn failed(&self) -> bool {

@@ -3,14 +3,20 @@
 mod attributes;
 mod driver;
 mod failure;
+mod host;
 mod images;
+mod runtime;
 mod snapshot;
 mod subject;
+mod trial;
 mod value;
 
 pub use attributes::{Attributes, Failures};
 pub use driver::{Driver, DriverStatus, Loader, LoaderFamily};
 pub use failure::{Call, Failure, FailureKind, Fault, Stage, Wait};
+pub use host::{Access, Distribution, Gpu, Host, Library, Node, Sandbox, VendorsFile, VendorsFolder, file_name};
+pub use runtime::{Runtime, Vendor, mesa_driver};
+pub use trial::{Change, Sighting, Trial};
 pub use images::ImageFormats;
 pub use snapshot::{Device, DeviceAt, Extra, Origin, Platform, SelfTest, Snapshot, Unadvertised};
 pub use subject::{Answer, Subject, Unmet};

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Attributes, Driver, Failure, Failures, Fault, ImageFormats, Loader, Stage};
+use super::{Attributes, Driver, Failure, Failures, Fault, Host, ImageFormats, Loader, Stage, Trial};
 
 /// All that is known about OpenCL on one machine.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -30,6 +30,10 @@ pub struct Snapshot {
     /// Lines of a report that belong to no platform.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub extras: Vec<Extra>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub host: Option<Host>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub trials: Vec<Trial>,
 }
 
 /// The program that asked the drivers.
@@ -138,6 +142,11 @@ impl Snapshot {
 
     pub fn driver_of(&self, platform: &Platform) -> Option<&Driver> {
         self.drivers.get(platform.driver?)
+    }
+
+    /// The devices of the drivers that are registered under this library's name.
+    pub fn devices_from(&self, library: &str) -> impl Iterator<Item = DeviceAt<'_>> {
+        self.devices().filter(move |at| self.driver_of(at.platform).is_some_and(|driver| driver.library == library))
     }
 }
 

@@ -4,6 +4,8 @@
 //! announces each call before making it. The rest of this module supervises such workers.
 
 mod assembly;
+mod examine;
+pub mod host;
 mod process;
 mod protocol;
 mod registrations;
@@ -14,6 +16,7 @@ pub mod worker;
 use std::io;
 use std::time::Duration;
 
+pub use examine::examine;
 pub use protocol::Extent;
 
 use crate::model::{Driver, Snapshot, Wait};

@@ -63,7 +63,7 @@ fn named_in_variable() -> impl Iterator<Item = Driver> {
     libraries.into_iter().map(|library| Driver::registered("OCL_ICD_FILENAMES", library.display().to_string()))
 }
 
-fn is_icd_file(path: &Path) -> bool {
+pub fn is_icd_file(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension == "icd")
 }
 
@@ -95,7 +95,7 @@ fn from_icd_file(path: &Path, family: LoaderFamily) -> Driver {
     }
 }
 
-fn read_start(path: &Path) -> io::Result<String> {
+pub fn read_start(path: &Path) -> io::Result<String> {
     let mut bytes = Vec::new();
     fs::File::open(path)?.take(ICD_FILE_LIMIT).read_to_end(&mut bytes)?;
     Ok(String::from_utf8_lossy(&bytes).into_owned())

@@ -15,7 +15,7 @@ const REPORT_INTERVAL: Duration = Duration::from_millis(20);
 /// Waking this much later than planned means that the process was suspended.
 const SUSPENSION: Duration = Duration::from_secs(1);
 /// Windows and macOS cannot be told to load just one driver.
-const CAN_ISOLATE: bool = cfg!(all(unix, not(target_os = "macos")));
+pub const CAN_ISOLATE: bool = cfg!(all(unix, not(target_os = "macos")));
 
 struct Supervisor<'a> {
     options: &'a Options,
