@@ -1,3 +1,4 @@
+mod analysis;
 mod catalog;
 mod model;
 mod present;

@@ -172,6 +172,20 @@ impl Host {
     }
 }
 
+impl Sandbox {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Docker => "Docker",
+            Self::Podman => "Podman",
+            Self::Kubernetes => "Kubernetes",
+            Self::Apptainer => "Apptainer",
+            Self::Flatpak => "Flatpak",
+            Self::Snap => "a snap",
+            Self::Other => "a container",
+        }
+    }
+}
+
 impl Gpu {
     pub fn vendor(&self) -> Option<Vendor> {
         Vendor::with_id(self.vendor_id.into())

@@ -1,5 +1,6 @@
 //! Values and findings → rows and documents of safe text.
 
+pub mod doctor;
 mod document;
 pub mod layout;
 mod text;

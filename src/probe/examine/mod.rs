@@ -81,7 +81,8 @@ fn prepare(
     environment.insert(variable.to_owned(), Some(format!("{}/", folder.path().display())));
     if trial.change == Change::LeftOut {
         environment.insert("OCL_ICD_FILENAMES".to_owned(), None);
-        for (index, driver) in drivers.iter().enumerate().filter(|(_, it)| Some(&it.library) != trial.library.as_ref()) {
+        for (index, driver) in drivers.iter().enumerate().filter(|(_, it)| Some(&it.library) != trial.library.as_ref())
+        {
             fs::write(folder.path().join(format!("{index}.icd")), &driver.library)?;
         }
     }

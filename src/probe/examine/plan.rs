@@ -23,7 +23,8 @@ pub fn trials(snapshot: &Snapshot, host: &Host) -> Vec<Trial> {
         trials.extend(system_folders(host, loader));
         trials.extend(other_loaders(host, loader));
     }
-    let hangs = |driver: &Driver| if CAN_ISOLATE { driver.faults.iter().any(would_hang_again) } else { something_hangs };
+    let hangs =
+        |driver: &Driver| if CAN_ISOLATE { driver.faults.iter().any(would_hang_again) } else { something_hangs };
     // A library that is registered twice is tried once, and not at all if it hung under either name.
     let mut done: BTreeSet<_> = snapshot.drivers.iter().filter(|it| hangs(it)).map(|it| &it.library).collect();
     for driver in snapshot.drivers.iter().filter(|driver| !driver.library.is_empty() && done.insert(&driver.library)) {
@@ -89,7 +90,8 @@ fn loader_variables(snapshot: &Snapshot, host: &Host, loader: &Loader) -> Vec<Tr
 fn system_folders(host: &Host, loader: &Loader) -> Vec<Trial> {
     let in_force = loader.vendors_folder.as_deref().unwrap_or_default();
     let unread = host.vendors_folders.iter().filter(|folder| !folder.is_at(in_force) && !folder.files.is_empty());
-    let values = unread.filter(|_| loader.family != Some(LoaderFamily::Other)).map(|folder| format!("{}/", folder.path));
+    let values =
+        unread.filter(|_| loader.family != Some(LoaderFamily::Other)).map(|folder| format!("{}/", folder.path));
     values.map(|value| trial(Change::SystemFolder, None, [("OCL_ICD_VENDORS", Some(&*value))])).collect()
 }
 
@@ -97,7 +99,9 @@ fn other_loaders(host: &Host, loader: &Loader) -> Vec<Trial> {
     let others = host.libraries_named("libOpenCL.so.1").filter(|other| Some(&other.target) != loader.path.as_ref());
     let chosen = host.variable("OPENCL_DYLIB_PATH").map(|_| ("OPENCL_DYLIB_PATH", None));
     // Unlike a search path, preloading swaps this one library and no other.
-    others.map(|it| trial(Change::OtherLoader, None, chosen.into_iter().chain([("LD_PRELOAD", Some(&*it.path))]))).collect()
+    others
+        .map(|it| trial(Change::OtherLoader, None, chosen.into_iter().chain([("LD_PRELOAD", Some(&*it.path))])))
+        .collect()
 }
 
 /// Without each variable, to blame the right one, and without all.

@@ -11,7 +11,8 @@ pub fn gpus(machine: &Machine) -> Option<Vec<Gpu>> {
     let folders = machine.list("/sys/bus/pci/devices").ok().filter(|folders| !folders.is_empty())?;
     let in_kfd = kfd_device_ids(machine);
     let gpus = folders.iter().filter_map(|folder| {
-        let number = |file| u32::from_str_radix(machine.read(&format!("{folder}/{file}"))?.strip_prefix("0x")?, 16).ok();
+        let number =
+            |file| u32::from_str_radix(machine.read(&format!("{folder}/{file}"))?.strip_prefix("0x")?, 16).ok();
         let class = Some(number("class")? >> 16).filter(|class| [DISPLAY_CLASS, ACCELERATOR_CLASS].contains(class))?;
         let (vendor_id, device_id) = (number("vendor")?.try_into().ok()?, number("device")?.try_into().ok()?);
         let is_amd = Vendor::with_id(u64::from(vendor_id)) == Some(Vendor::Amd);

@@ -11,8 +11,13 @@ use crate::probe::registrations::{is_icd_file, read_start};
 
 const LINKER_FOLDERS: [&str; 4] = ["/usr/lib64", "/usr/lib", "/lib64", "/lib"];
 /// Where drivers are put without telling the dynamic linker.
-const DRIVER_FOLDERS: [&str; 5] =
-    ["/usr/local/nvidia/lib64", "/opt/rocm/lib", "/opt/rocm/opencl/lib", "/.singularity.d/libs", "/run/opengl-driver/lib"];
+const DRIVER_FOLDERS: [&str; 5] = [
+    "/usr/local/nvidia/lib64",
+    "/opt/rocm/lib",
+    "/opt/rocm/opencl/lib",
+    "/.singularity.d/libs",
+    "/run/opengl-driver/lib",
+];
 const DRIVER_SUBFOLDERS: [&str; 2] = ["intel-opencl", "nvidia/current"];
 /// These count only where the dynamic linker looks.
 const LINKED_NAMES: [&str; 3] = ["libOpenCL.so.1", "libOpenCL.so", "libnvidia-nvvm.so.4"];

@@ -68,7 +68,10 @@ fn distribution(machine: &Machine) -> Option<Distribution> {
     let release = machine.read("/etc/os-release").or_else(|| machine.read("/usr/lib/os-release"))?;
     let words = |key| release.lines().find_map(|line| shlex::split(line.strip_prefix(key)?)).unwrap_or_default();
     let ids = [words("ID="), words("ID_LIKE=")].concat().join(" ");
-    Some(Distribution { name: words("PRETTY_NAME=").join(" "), ids: ids.split_whitespace().map(String::from).collect() })
+    Some(Distribution {
+        name: words("PRETTY_NAME=").join(" "),
+        ids: ids.split_whitespace().map(String::from).collect(),
+    })
 }
 
 struct Identity {

@@ -1,0 +1,115 @@
+//! Which GPUs should be OpenCL devices, and which of those are not.
+
+use std::collections::HashSet;
+
+use super::case::{Case, gpu_vendor};
+use super::finding::{Draft, Severity, Topic};
+use super::wording;
+use crate::catalog::query;
+use crate::model::{Device, Gpu, Node, Sighting, Subject, Vendor};
+
+/// One maker's GPUs that OpenCL does not list.
+pub struct Loss<'a> {
+    pub vendor: Vendor,
+    /// Empty where only a device node gives them away.
+    pub gpus: Vec<&'a Gpu>,
+    /// Whether others of this maker are listed.
+    pub partial: bool,
+}
+
+impl Case<'_> {
+    pub fn losses(&self) -> impl Iterator<Item = Loss<'_>> {
+        Vendor::ALL.into_iter().filter_map(|vendor| self.loss(vendor))
+    }
+
+    pub fn loss(&self, vendor: Vendor) -> Option<Loss<'_>> {
+        let mut gpus: Vec<_> = self.host.gpus_of(vendor).filter(|gpu| can_compute(gpu)).collect();
+        if !self.lists_gpu_of(vendor) {
+            let has_node = vendor == Vendor::Nvidia && self.host.nodes.iter().any(is_nvidia_gpu);
+            return (has_node || !gpus.is_empty()).then_some(Loss { vendor, gpus, partial: false });
+        }
+        let own = self.snapshot.devices().filter(|at| gpu_vendor(&Sighting::from(*at)) == Some(vendor));
+        let listed: HashSet<_> = own.map(|at| pci_address(at.device)).collect::<Option<_>>()?;
+        // Virtual machines can show a driver other addresses than the bus has, and then nothing can be told.
+        let agrees = listed.iter().all(|address| gpus.iter().any(|gpu| gpu.address == *address));
+        gpus.retain(|gpu| !listed.contains(&*gpu.address));
+        (agrees && !gpus.is_empty()).then_some(Loss { vendor, gpus, partial: true })
+    }
+
+    /// The loss, if it is of all this maker's GPUs.
+    pub fn total_loss(&self, vendor: Vendor) -> Option<Loss<'_>> {
+        self.loss(vendor).filter(|loss| !loss.partial)
+    }
+}
+
+impl Loss<'_> {
+    /// The part of it that meets a test, if any does.
+    pub fn only(mut self, test: impl Fn(&Gpu) -> bool) -> Option<Self> {
+        self.gpus.retain(|gpu| test(gpu));
+        (!self.gpus.is_empty()).then_some(self)
+    }
+
+    pub fn name(&self) -> String {
+        match self.gpus[..] {
+            [] => format!("the {} GPU", self.vendor.name()),
+            _ => wording::list(self.gpus.iter().map(|gpu| describe(gpu))),
+        }
+    }
+
+    pub fn severity(&self) -> Severity {
+        if self.partial { Severity::Warning } else { Severity::Error }
+    }
+
+    /// Starts a finding that accounts for this loss.
+    pub fn blame(&self, culprit: impl Into<String>, summary: impl Into<String>) -> Draft {
+        Draft::new(self.severity(), culprit, summary)
+            .evidence(format!("OpenCL does not list {}.", self.name()))
+            .about([Topic::Gpus(self.vendor)])
+    }
+
+    /// As [`Self::blame`], where the GPUs themselves are the culprit.
+    pub fn blame_gpus(&self, summary: impl Into<String>) -> Draft {
+        self.blame(self.name(), summary)
+    }
+}
+
+/// `NVIDIA 10de:2335 at 0000:c3:00.0`.
+pub fn describe(gpu: &Gpu) -> String {
+    let maker = gpu.vendor().map(|vendor| format!("{} ", vendor.name())).unwrap_or_default();
+    format!("{maker}{:04x}:{:04x} at {}", gpu.vendor_id, gpu.device_id, gpu.address)
+}
+
+/// False for the graphics of a server's management chip, virtual displays, and chips from before OpenCL.
+pub fn can_compute(gpu: &Gpu) -> bool {
+    const AMD_SERVER_DISPLAYS: [u16; 3] = [0x4752, 0x5159, 0x515e];
+    match gpu.vendor() {
+        Some(Vendor::Nvidia) => true,
+        Some(Vendor::Amd) => !AMD_SERVER_DISPLAYS.contains(&gpu.device_id),
+        Some(Vendor::Intel) => {
+            let before_gen8 = matches!(gpu.device_id, 0..=0x0aff | 0x0be0..=0x0fff | 0x2500..=0x2fff | 0xa001 | 0xa011);
+            !before_gen8 || is_intel_gen8_to_11(gpu)
+        }
+        None => false,
+    }
+}
+
+/// Broadwell to Ice Lake, and the Atoms of their time.
+pub fn is_intel_gen8_to_11(gpu: &Gpu) -> bool {
+    let families = [0x16, 0x19, 0x1a, 0x22, 0x31, 0x3e, 0x45, 0x4e, 0x59, 0x5a, 0x87, 0x8a, 0x9b];
+    gpu.vendor() == Some(Vendor::Intel) && (families.contains(&(gpu.device_id >> 8)) || gpu.device_id == 0x0a84)
+}
+
+/// Polaris, Fiji, Tonga and Vega M.
+pub fn is_amd_gfx8(gpu: &Gpu) -> bool {
+    gpu.vendor() == Some(Vendor::Amd)
+        && matches!(gpu.device_id, 0x67c0..=0x67ff | 0x6920..=0x694f | 0x6980..=0x699f | 0x6fdf | 0x7300 | 0x730f)
+}
+
+/// Whether this is one of `/dev/nvidia0` and its siblings.
+pub fn is_nvidia_gpu(node: &Node) -> bool {
+    node.path.strip_prefix("/dev/nvidia").is_some_and(|number| number.parse::<u32>().is_ok())
+}
+
+pub fn pci_address(device: &Device) -> Option<&str> {
+    device.text(query!("CL_DEVICE_PCI_BUS_INFO_KHR")).or_else(|| device.text(query!("CL_DEVICE_TOPOLOGY_AMD")))
+}

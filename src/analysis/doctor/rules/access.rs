@@ -1,0 +1,122 @@
+//! Device nodes: whether they are there, and whether the user may open them.
+
+use crate::analysis::doctor::case::Case;
+use crate::analysis::doctor::finding::{Draft, Severity, Topic};
+use crate::analysis::doctor::fix::Step;
+use crate::analysis::doctor::gpus::{Loss, is_nvidia_gpu};
+use crate::analysis::doctor::wording;
+use crate::model::{Access, Node, Sandbox, Vendor, mesa_driver};
+
+const GROUP_READ_WRITE: u32 = 0o060;
+
+/// Whether the drivers of the lost GPUs open this node.
+fn serves(node: &Node, loss: &Loss) -> bool {
+    let renders = loss.gpus.iter().any(|gpu| node.gpu.as_ref() == Some(&gpu.address));
+    match loss.vendor {
+        Vendor::Nvidia => node.path.starts_with("/dev/nvidia"),
+        Vendor::Amd => renders || node.path == "/dev/kfd",
+        Vendor::Intel => renders,
+    }
+}
+
+pub fn permission(case: &Case) -> Vec<Draft> {
+    let losses: Vec<_> = case.losses().collect();
+    let is_on_chip = |node: &Node| {
+        node.gpu.is_none()
+            && (node.path.starts_with("/dev/mali") || node.kernel_driver.as_deref().and_then(mesa_driver).is_some())
+    };
+    let matters = |node: &&Node| losses.iter().any(|loss| serves(node, loss)) || is_on_chip(node) && !case.lists_gpu();
+    let nodes: Vec<_> = case.host.nodes.iter().filter(|node| node.access == Access::Denied).filter(matters).collect();
+    if nodes.is_empty() {
+        return Vec::new();
+    }
+    let struck = losses.iter().filter(|loss| nodes.iter().any(|node| serves(node, loss)));
+    let severity = struck.clone().map(Loss::severity).min().unwrap_or(Severity::Error);
+    let paths = wording::list(nodes.iter().map(|node| &node.path));
+    let owner = |node: &Node| node.group.clone().unwrap_or_else(|| node.group_id.to_string());
+    let mut fixes: Vec<_> = nodes.iter().map(|node| join_group(case, node)).collect();
+    fixes.dedup();
+    let draft = Draft::new(severity, &paths, format!("This user may not open {paths}"))
+        .evidences(
+            nodes.iter().map(|node| format!("{} has mode {:04o} and group {}.", node.path, node.mode, owner(node))),
+        )
+        .evidences(struck.clone().map(|loss| format!("OpenCL does not list {}.", loss.name())));
+    vec![draft.fixes(fixes).explains(struck.map(|loss| Topic::Gpus(loss.vendor)))]
+}
+
+fn join_group(case: &Case, node: &Node) -> Step {
+    match (&node.group, case.host.sandbox) {
+        _ if node.group_id == 0 || node.mode & GROUP_READ_WRITE != GROUP_READ_WRITE => Step::new(
+            "No group that you could join may use it. The udev rule that sets its mode is missing or overridden.",
+        ),
+        (_, Some(Sandbox::Podman)) => {
+            Step::new("Join its group on the host, and start the container with --group-add keep-groups.")
+        }
+        (_, Some(Sandbox::Docker)) => Step::new(format!("Start the container with --group-add {}.", node.group_id)),
+        (Some(group), _) => Step::new(format!("Join the group {group}, then log out and in again."))
+            .run(r#"sudo usermod -aG {} "$USER""#, &[group]),
+        (None, _) => Step::new(format!("Run the program as a member of group {}.", node.group_id)),
+    }
+}
+
+pub fn missing(case: &Case) -> Vec<Draft> {
+    let draft = |loss: Loss| {
+        let (host, maker) = (&*case.host, loss.vendor.name());
+        let has =
+            |test: &dyn Fn(&Node) -> bool| host.nodes.iter().any(|node| node.access != Access::Filtered && test(node));
+        let mut absent = Vec::new();
+        if loss.vendor == Vendor::Nvidia {
+            absent.extend((!has(&|node| node.path == "/dev/nvidiactl")).then_some("/dev/nvidiactl"));
+            absent.extend((!has(&is_nvidia_gpu)).then_some("/dev/nvidia0"));
+        } else {
+            // Where sysfs does not tell whose a render node is, it may be this GPU's.
+            let is_own = |node: &Node| node.path.contains("renderD") && (node.gpu.is_none() || serves(node, &loss));
+            absent.extend((!has(&is_own)).then_some("/dev/dri/renderD*"));
+            let needs_kfd = loss.vendor == Vendor::Amd && case.loaded(loss.vendor.runtime()).is_some();
+            absent.extend((needs_kfd && !has(&|node| node.path == "/dev/kfd")).then_some("/dev/kfd"));
+        }
+        let absent = Some(wording::list(absent)).filter(|paths| !paths.is_empty())?;
+        let (place, fix) = match (host.sandbox, &host.scheduler) {
+            (Some(sandbox), _) => (sandbox.name(), pass_in(sandbox, loss.vendor)),
+            (None, Some(scheduler)) => ("this job", Step::new(format!("Ask {scheduler} for a GPU."))),
+            (None, None) if loss.vendor == Vendor::Nvidia => (
+                "this system",
+                Step::new("Have NVIDIA's tools create the nodes.").run_as_root(
+                    host,
+                    "sudo nvidia-modprobe -c 0 -u",
+                    &[],
+                ),
+            ),
+            (None, None) => (
+                "this system",
+                Step::new("Look for the kernel driver's errors.").run_as_root(host, "sudo dmesg --level=err,warn", &[]),
+            ),
+        };
+        let is_confined = host.sandbox.is_some() || host.scheduler.is_some();
+        let draft = loss
+            .blame(&absent, format!("The {maker} GPU is out of reach in {place}"))
+            .evidence(format!("Absent, or barred by a device filter: {absent}."))
+            .fix(fix);
+        // Whoever passed in one GPU left out the others on purpose.
+        Some(draft.at_most(case.unless_gpu(if is_confined { Severity::Note } else { Severity::Warning })))
+    };
+    case.losses().filter(|loss| !loss.partial).filter_map(draft).collect()
+}
+
+/// How a sandbox is given a maker's GPUs.
+pub fn pass_in(sandbox: Sandbox, vendor: Vendor) -> Step {
+    let flags = match (sandbox, vendor) {
+        (Sandbox::Docker, Vendor::Nvidia) => "--gpus all -e NVIDIA_DRIVER_CAPABILITIES=compute,utility",
+        (Sandbox::Podman, Vendor::Nvidia) => "--device nvidia.com/gpu=all",
+        (Sandbox::Docker | Sandbox::Podman, Vendor::Amd) => "--device /dev/kfd --device /dev/dri",
+        (Sandbox::Docker | Sandbox::Podman, Vendor::Intel) => "--device /dev/dri",
+        (Sandbox::Apptainer, Vendor::Nvidia) => "--nv",
+        (Sandbox::Apptainer, Vendor::Amd) => "--rocm",
+        (Sandbox::Apptainer, Vendor::Intel) => "--bind /dev/dri",
+        (Sandbox::Flatpak, _) => "--device=all",
+        (Sandbox::Snap, _) => return Step::new("Connect the snap's opengl interface."),
+        (Sandbox::Kubernetes, _) => return Step::new("Request a GPU in the pod's resource limits."),
+        (Sandbox::Other, _) => return Step::new("Pass the GPU into the container."),
+    };
+    Step::new(format!("Add this to the command that starts {}.", sandbox.name())).run(flags, &[])
+}

@@ -1,0 +1,124 @@
+//! The loader: whether there is one, which one wins, and what it reads.
+
+use super::registration::register;
+use crate::analysis::doctor::case::{Case, Gain};
+use crate::analysis::doctor::finding::{Draft, Severity, Topic};
+use crate::analysis::doctor::fix::Step;
+use crate::analysis::doctor::{packages, wording};
+use crate::model::{Change, DriverStatus, Library, LoaderFamily, Vendor};
+
+pub fn missing(case: &Case) -> Vec<Draft> {
+    let Some(error) = &case.loader.error else { return Vec::new() };
+    let (library, fix) = match &*case.host.os {
+        "windows" => ("OpenCL.dll", Step::new("Install the GPU maker's graphics driver, which brings the loader.")),
+        "macos" => ("OpenCL.framework", Step::new("The framework is part of macOS, and cannot be installed apart.")),
+        _ => ("libOpenCL.so.1", packages::LOADER.install("Install a loader", &case.host)),
+    };
+    let draft = Draft::new(Severity::Error, library, format!("The OpenCL loader, {library}, cannot be opened"));
+    vec![draft.evidence(error).fix(fix).explains(Vendor::ALL.map(Topic::Gpus))]
+}
+
+pub fn no_link(case: &Case) -> Vec<Draft> {
+    let has = |name| case.host.libraries_named(name).next().is_some();
+    if has("libOpenCL.so") || !has("libOpenCL.so.1") {
+        return Vec::new();
+    }
+    let draft =
+        Draft::new(Severity::Note, "libOpenCL.so", "There is no libOpenCL.so, the name that a few programs open");
+    let fix = packages::LOADER_LINK.install("If one of them finds no OpenCL, install the link", &case.host);
+    vec![draft.evidence("The linker's folders hold libOpenCL.so.1 only.").fix(fix)]
+}
+
+pub fn ignored_variable(case: &Case) -> Vec<Draft> {
+    let draft = |gain: Gain| {
+        let is_ocl_icd = case.loader.family == Some(LoaderFamily::OclIcd);
+        let (variable, summary) = if is_ocl_icd {
+            ("OCL_ICD_FILENAMES", "This loader, ocl-icd, ignores OCL_ICD_FILENAMES")
+        } else if case.host.variable("OCL_ICD_VENDORS").is_some() {
+            ("OCL_ICD_VENDORS", "This loader reads OCL_ICD_VENDORS only as a folder that ends in a slash")
+        } else {
+            ("OPENCL_VENDOR_PATH", "This loader ignores OPENCL_VENDOR_PATH")
+        };
+        let fixes = match gain.trial.environment.get("OCL_ICD_VENDORS") {
+            Some(Some(library)) if is_ocl_icd => {
+                vec![register(case, library), Step::new("Or load that driver and no other.").adopt(gain.trial)]
+            }
+            _ => vec![Step::new("Say it in the form that this loader reads.").adopt(gain.trial)],
+        };
+        // Without the slash, the loader passes over every driver in the folder.
+        let passed_over = case.drivers().filter(|(_, it)| it.status == DriverStatus::NotLoaded && it.path.is_some());
+        case.proved(&gain, Severity::Warning, variable, summary)
+            .evidences(case.host.variable(variable).map(|value| wording::setting(variable, value)))
+            .evidences(in_use(case))
+            .evidence(gain.outcome())
+            .fixes(fixes)
+            .explains(passed_over.map(|(index, _)| Topic::Driver(index)))
+            .explains([Topic::Folder])
+    };
+    case.gains(Change::LoaderVariable).map(draft).collect()
+}
+
+pub fn wrong_folder(case: &Case) -> Vec<Draft> {
+    let Some(path) = case.loader.vendors_folder.as_ref().filter(|_| case.host.is_linux()) else { return Vec::new() };
+    let folder = case.folder_in_force();
+    if let Some(error) = folder.and_then(|folder| folder.error.as_ref()) {
+        let draft = Draft::new(case.unless_usable(Severity::Warning), path, format!("The loader cannot list {path}"));
+        let fix = Step::new("Let everyone read it.").run_as_root(&case.host, "sudo chmod a+rx {}", &[path]);
+        return vec![draft.evidence(error).fix(fix).explains(Vendor::ALL.map(Topic::Gpus))];
+    }
+    let chosen_by =
+        ["OCL_ICD_VENDORS", "OPENCL_VENDOR_PATH"].into_iter().find(|it| case.host.variable(it) == Some(path));
+    let origin = match chosen_by {
+        Some(variable) => wording::setting(variable, path),
+        None => format!("That folder is built into {}.", case.loader.path.as_deref().unwrap_or("the loader")),
+    };
+    let summary = match folder {
+        Some(_) => format!("The loader looks for drivers in {path}, not in the system's folder"),
+        None => format!("The loader looks for drivers in {path}, and there is no such folder"),
+    };
+    let draft = match case.gains(Change::SystemFolder).next() {
+        Some(gain) => {
+            let draft = case.proved(&gain, Severity::Note, path, summary).evidence(origin).evidence(gain.outcome());
+            let draft = draft.fix(Step::new("Use the system's folder.").adopt(gain.trial));
+            // Someone who has filled a folder of their own has not asked for the system's CPU drivers.
+            let is_meant = chosen_by.is_some() && folder.is_some_and(|folder| !folder.files.is_empty());
+            if is_meant && !gain.devices.iter().any(|device| device.gpu) {
+                draft.at_most(Severity::Note)
+            } else {
+                draft
+            }
+        }
+        None => {
+            let Some(variable) = chosen_by.filter(|_| folder.is_none()) else { return Vec::new() };
+            let fix = Step::new("Correct the variable, or unset it.").run("unset {}", &[variable]);
+            Draft::new(case.unless_usable(Severity::Note), path, summary).evidence(origin).fix(fix)
+        }
+    };
+    vec![draft.about([Topic::Folder])]
+}
+
+pub fn shadowed(case: &Case) -> Vec<Draft> {
+    let Some(winner) = &case.loader.path else { return Vec::new() };
+    let others: Vec<_> = case.host.libraries_named("libOpenCL.so.1").filter(|other| other.target != *winner).collect();
+    let copies = format!("Also installed: {}.", wording::list(others.iter().map(|other| &other.path)));
+    if let Some(gain) = case.gains(Change::OtherLoader).next() {
+        let summary = format!("The loader {winner} wins over one that finds more");
+        let fix = Step::new(
+            "Keep one loader: remove this one or take its folder off the search path. Until then, preload the other.",
+        );
+        let draft = case.proved(&gain, Severity::Warning, winner, summary);
+        return vec![draft.evidence(copies).evidence(gain.outcome()).fix(fix.adopt(gain.trial))];
+    }
+    let is_systems = |path: &str| path.starts_with("/usr/lib") || path.starts_with("/lib");
+    if is_systems(winner) || !others.iter().any(|Library { target, .. }| is_systems(target)) {
+        return Vec::new();
+    }
+    vec![
+        Draft::new(Severity::Note, winner, format!("The loader {winner} wins over the distribution's"))
+            .evidence(copies),
+    ]
+}
+
+fn in_use(case: &Case) -> Option<String> {
+    case.loader.path.as_ref().map(|path| format!("The loader is {path}."))
+}

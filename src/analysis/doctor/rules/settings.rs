@@ -1,0 +1,63 @@
+//! Variables that hide devices, and drivers that need one to show theirs.
+
+use std::cmp::Reverse;
+
+use crate::analysis::doctor::case::{Case, Gain};
+use crate::analysis::doctor::finding::{Draft, Severity};
+use crate::analysis::doctor::fix::Step;
+use crate::analysis::doctor::wording;
+use crate::model::Change;
+
+pub fn hidden(case: &Case) -> Vec<Draft> {
+    let mut gains: Vec<_> = case.gains(Change::Unhidden).collect();
+    // For each driver, the fewest variables that bring back the most.
+    gains.sort_by_key(|gain| (&gain.trial.library, Reverse(gain.devices.len()), gain.trial.environment.len()));
+    gains.dedup_by_key(|gain| &gain.trial.library);
+    let draft = |gain: Gain| {
+        let names = gain.trial.environment.keys();
+        let culprit = wording::list(names.clone());
+        let fix = match &case.host.scheduler {
+            Some(scheduler) => Step::new(format!(
+                "{scheduler} sets this for the job. Leave it, and ask {scheduler} for the GPUs that you need."
+            )),
+            None => Step::new("Unless you or a scheduler meant it, unset it.").adopt(gain.trial),
+        };
+        // To pick some of a driver's devices is what these variables are for.
+        let picks = case.snapshot.devices_from(gain.library()).next().is_some();
+        let summary = format!("{culprit} hides {}", wording::some(gain.devices.len(), "device"));
+        case.proved(&gain, if picks { Severity::Note } else { Severity::Warning }, &culprit, summary)
+            .evidences(names.filter_map(|name| Some(wording::setting(name, case.host.variable(name)?))))
+            .evidence(gain.outcome())
+            .fix(fix)
+    };
+    gains.into_iter().map(draft).collect()
+}
+
+pub fn pocl_cache(case: &Case) -> Vec<Draft> {
+    let draft = |gain: Gain| {
+        let chosen = case.host.variable("POCL_CACHE_DIR");
+        let fix =
+            Step::new("Give it a folder that you can write to.").run(r#"export POCL_CACHE_DIR="$(mktemp -d)""#, &[]);
+        let culprit = chosen.unwrap_or("POCL_CACHE_DIR");
+        case.proved(&gain, Severity::Warning, culprit, "PoCL cannot write to its cache, so it has no device")
+            .evidences(chosen.map(|folder| wording::setting("POCL_CACHE_DIR", folder)))
+            .evidence(gain.outcome_when("With POCL_CACHE_DIR set to a new folder"))
+            .fix(fix)
+    };
+    case.gains(Change::PoclCache).map(draft).collect()
+}
+
+pub fn rusticl_off(case: &Case) -> Vec<Draft> {
+    let draft = |gain: Gain| {
+        case.proved(
+            &gain,
+            Severity::Note,
+            "RUSTICL_ENABLE",
+            "rusticl lists a device only when RUSTICL_ENABLE names its driver",
+        )
+        .at_most(case.unless_gpu(Severity::Note))
+        .evidence(gain.outcome())
+        .fix(Step::new("To use it, set the variable.").adopt(gain.trial))
+    };
+    case.gains(Change::RusticlEnabled).map(draft).collect()
+}

@@ -1,0 +1,67 @@
+//! Phrases that several rules need.
+
+use crate::model::{Failure, FailureKind, Fault, Stage, Trial};
+
+/// `1 device`, `no device`, `2 devices`.
+pub fn some(number: usize, noun: &str) -> String {
+    match number {
+        0 => format!("no {noun}"),
+        1 => format!("1 {noun}"),
+        _ => format!("{number} {noun}s"),
+    }
+}
+
+/// `a, 8 × b`: the items in order, with runs of equal ones counted.
+pub fn list<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
+    let items: Vec<_> = items.into_iter().collect();
+    let runs = items.chunk_by(|a, b| a.as_ref() == b.as_ref()).map(|run| match run.len() {
+        1 => run[0].as_ref().to_owned(),
+        length => format!("{length} × {}", run[0].as_ref()),
+    });
+    runs.collect::<Vec<_>>().join(", ")
+}
+
+/// `With A=1 and B unset`.
+pub fn with_environment(trial: &Trial) -> String {
+    let changes = trial.environment.iter().map(|(name, value)| match value {
+        Some(value) => format!("{name}={value}"),
+        None => format!("{name} unset"),
+    });
+    format!("With {}", changes.collect::<Vec<_>>().join(" and "))
+}
+
+/// `A is "1".`
+pub fn setting(name: &str, value: &str) -> String {
+    if value.is_empty() { format!("{name} is set and empty.") } else { format!("{name} is \"{value}\".") }
+}
+
+pub fn during(stage: Stage) -> &'static str {
+    match stage {
+        Stage::Load => "while loading",
+        Stage::ListPlatforms => "while listing platforms",
+        Stage::ListDevices => "while listing devices",
+        Stage::Query => "in a query",
+        Stage::CreateContext => "while creating a context",
+        Stage::ListImageFormats => "while listing image formats",
+        Stage::BuildKernel => "while building a kernel",
+        Stage::RunKernel => "while running a kernel",
+        Stage::VerifyResult => "in a kernel's result",
+        Stage::Exit => "at exit",
+    }
+}
+
+pub fn does(failure: &Failure) -> &'static str {
+    match failure.kind {
+        FailureKind::Crashed => "crashes",
+        FailureKind::TimedOut => "hangs",
+        FailureKind::Exited => "ends the program",
+        FailureKind::Error | FailureKind::NoValue | FailureKind::BadReply | FailureKind::Skipped => "fails",
+    }
+}
+
+/// `crashes in CL_DEVICE_NAME on device 0 (SIGSEGV)`.
+pub fn fault(Fault { call, failure, .. }: &Fault) -> String {
+    let place = call.query.as_ref().map_or_else(|| during(call.stage).to_owned(), |query| format!("in {query}"));
+    let device = call.device.map(|index| format!(" on device {index}")).unwrap_or_default();
+    format!("{} {place}{device} ({})", does(failure), failure.detail)
+}

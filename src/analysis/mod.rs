@@ -1,0 +1,4 @@
+//! Pure functions of snapshots.
+
+pub mod doctor;
+pub mod redact;
