@@ -17,6 +17,8 @@ use std::io;
 use std::time::Duration;
 
 pub use examine::examine;
+#[cfg(all(test, target_os = "linux"))]
+pub use examine::plan::trials as planned_trials;
 pub use protocol::Extent;
 
 use crate::model::{Driver, Snapshot, Wait};

@@ -8,6 +8,8 @@ mod fix;
 mod gpus;
 mod packages;
 mod rules;
+#[cfg(all(test, target_os = "linux"))]
+mod tests;
 mod wording;
 
 use std::collections::HashSet;

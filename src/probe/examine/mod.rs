@@ -1,6 +1,6 @@
 //! The probe, and then the trials that tell one cause of a missing device from another.
 
-mod plan;
+pub mod plan;
 
 use std::collections::BTreeMap;
 use std::time::Duration;

@@ -3,6 +3,8 @@
 mod hardware;
 mod installed;
 mod system;
+#[cfg(all(test, target_os = "linux"))]
+pub mod tree;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
