@@ -7,8 +7,8 @@ use super::finding::{Draft, Severity, Topic};
 use super::wording;
 use crate::catalog::query;
 use crate::model::{
-    Change, Device, Driver, DriverStatus, Host, Loader, Runtime, Sighting, Snapshot, Stage, Subject, Trial, Vendor,
-    VendorsFolder,
+    Change, Device, Driver, DriverStatus, Host, Library, Loader, Runtime, Sighting, Snapshot, Stage, Subject, Trial,
+    Vendor, VendorsFolder,
 };
 
 pub struct Case<'a> {
@@ -40,6 +40,15 @@ impl<'a> Case<'a> {
 
     pub fn drivers(&self) -> impl Iterator<Item = (usize, &'a Driver)> + use<'a> {
         self.snapshot.drivers.iter().enumerate()
+    }
+
+    pub fn is_registered(&self, runtime: Runtime) -> bool {
+        self.snapshot.drivers.iter().any(|driver| driver.runtime() == Some(runtime))
+    }
+
+    /// The library of this family, registered or not.
+    pub fn installed(&self, runtime: Runtime) -> Option<&Library> {
+        self.host.libraries_named(runtime.library()).next()
     }
 
     /// The driver of this family, if the loader could load one.

@@ -1,6 +1,5 @@
 //! GPUs that are there, and that OpenCL does not list.
 
-use super::registration::installed;
 use super::{access, intel};
 use crate::analysis::doctor::case::Case;
 use crate::analysis::doctor::finding::{Draft, Severity};
@@ -49,7 +48,7 @@ pub fn no_kernel_driver(case: &Case) -> Vec<Draft> {
 pub fn no_runtime(case: &Case) -> Vec<Draft> {
     let draft = |loss: Loss| {
         let (host, runtime, maker) = (&*case.host, loss.vendor.runtime(), loss.vendor.name());
-        if installed(host, runtime).is_some() || case.drivers().any(|(_, driver)| driver.runtime() == Some(runtime)) {
+        if case.installed(runtime).is_some() || case.is_registered(runtime) {
             return None;
         }
         let mut fixes = Vec::from_iter(match host.sandbox {
@@ -110,7 +109,8 @@ pub fn unexplained(case: &Case) -> Vec<Draft> {
                     .run_as_root(&case.host, "sudo dmesg --level=err,warn", &[]),
             )
     };
-    case.losses().map(draft).collect()
+    let is_unregistered = |runtime| case.installed(runtime).is_some() && !case.is_registered(runtime);
+    case.losses().filter(|loss| !is_unregistered(loss.vendor.runtime())).map(draft).collect()
 }
 
 /// Said only where someone may be wondering why there is no GPU.

@@ -1,7 +1,7 @@
 //! NVIDIA's kernel modules.
 
 use super::access;
-use super::registration::installed;
+
 use crate::analysis::doctor::case::Case;
 use crate::analysis::doctor::finding::Draft;
 use crate::analysis::doctor::fix::Step;
@@ -14,7 +14,7 @@ pub fn version_mismatch(case: &Case) -> Vec<Draft> {
     let draft = |loss: Loss| {
         let module = case.host.nvidia_module.as_ref()?;
         let in_use = case.loaded(Runtime::Nvidia).and_then(|driver| driver.path.as_ref());
-        let path = in_use.or_else(|| Some(&installed(&case.host, Runtime::Nvidia)?.target))?;
+        let path = in_use.or_else(|| Some(&case.installed(Runtime::Nvidia)?.target))?;
         let version = path.rsplit_once(".so.").map(|(_, end)| end).filter(|end| end.contains('.') && end != module)?;
         let advice = match case.host.sandbox {
             Some(_) => "Remove the driver's libraries from the image, so that the host's are used, or restart it.",

@@ -126,7 +126,7 @@ pub fn library_missing(case: &Case) -> Vec<Draft> {
     let draft = |(index, driver, error): (usize, &Driver, &str)| {
         let (host, library) = (&*case.host, &driver.library);
         let summary = format!("{} names {library}, which is not there", source(driver));
-        let draft = match driver.runtime().and_then(|runtime| installed(host, runtime)) {
+        let draft = match driver.runtime().and_then(|runtime| case.installed(runtime)) {
             Some(Library { path, .. }) => mendable(case, path, &driver.registration, summary)
                 .fix(Step::new(format!("Make it name {path}.")).write_icd(host, &driver.registration, path)),
             None => broken(case, library, &driver.registration, summary)
@@ -162,20 +162,19 @@ pub fn not_loaded(case: &Case) -> Vec<Draft> {
 }
 
 pub fn unregistered(case: &Case) -> Vec<Draft> {
-    let is_registered = |runtime| case.drivers().any(|(_, driver)| driver.runtime() == Some(runtime));
     let draft = |runtime: Runtime| {
         let own = |gain: &Gain| Runtime::of_library(gain.library()) == Some(runtime);
         let gain = case.gains(Change::UnusedLibrary).find(own);
-        let path = gain.as_ref().map(Gain::library).or_else(|| Some(&installed(&case.host, runtime)?.path))?;
+        let path = gain.as_ref().map(Gain::library).or_else(|| Some(&case.installed(runtime)?.path))?;
         let summary = format!("{} is installed, and not registered with the loader", file_name(path));
         let draft = match &gain {
             Some(gain) => case.proved(gain, Severity::Note, path, summary).evidence(loaded_alone(gain)),
-            // Something else is wrong too, which a later rule may name.
+            // Something else may be wrong too, which a later rule can name.
             None => case.total_loss(runtime.vendor()?)?.blame(path, summary).alongside_others(),
         };
         Some(draft.evidence(format!("No .icd file that the loader reads names {path}.")).fix(register(case, path)))
     };
-    Runtime::ALL.into_iter().filter(|runtime| !is_registered(*runtime)).filter_map(draft).collect()
+    Runtime::ALL.into_iter().filter(|runtime| !case.is_registered(*runtime)).filter_map(draft).collect()
 }
 
 /// Writes a new `.icd` file where the loader looks.
@@ -188,10 +187,6 @@ pub fn register(case: &Case, library: &str) -> Step {
         None => step.run_as_root(&case.host, "sudo mkdir -p {}", &[folder]),
     };
     step.write_icd(&case.host, &format!("{folder}/{name}.icd"), library)
-}
-
-pub fn installed(host: &Host, runtime: Runtime) -> Option<&Library> {
-    host.libraries_named(runtime.library()).next()
 }
 
 /// The `.icd` file's name, or else the variable or the registry key.
