@@ -1,16 +1,15 @@
+//! A terminal explorer for OpenCL platforms and devices. `docs/architecture.md` shows how the modules fit together.
+
 mod analysis;
 mod catalog;
+mod cli;
+mod files;
 mod model;
 mod present;
 mod probe;
 mod report;
+mod tui;
 
 fn main() -> std::process::ExitCode {
-    if probe::worker::is_requested() {
-        return probe::worker::main();
-    }
-    let e = probe::Extent { deep: true, unadvertised: true, self_test: true, exit: true };
-    let s = probe::run(&probe::Options::new(std::time::Duration::from_secs(15), e), |_| {}).unwrap();
-    println!("{}", serde_json::to_string_pretty(&s).unwrap());
-    std::process::ExitCode::SUCCESS
+    if probe::worker::is_requested() { probe::worker::main() } else { cli::main() }
 }

@@ -1,4 +1,7 @@
 //! Pure functions of snapshots.
 
+pub mod check;
+pub mod diff;
 pub mod doctor;
 pub mod redact;
+pub mod select;

@@ -31,6 +31,10 @@ impl QueryId {
             .flat_map(|(table, section)| table.queries.iter().zip(0..).map(move |(_, row)| Self { section, row }))
     }
 
+    pub fn all_names() -> impl Iterator<Item = &'static str> {
+        Self::all().map(|id| id.row().name)
+    }
+
     pub fn in_scope(scope: Scope) -> impl Iterator<Item = Self> {
         Self::all().filter(move |id| id.scope() == scope)
     }

@@ -29,8 +29,17 @@ fn without_prefix(name: &str) -> &str {
     name.strip_prefix("CL_DEVICE_").or_else(|| name.strip_prefix("CL_")).unwrap_or(name)
 }
 
+/// A message for a name that is none of `known`, with the nearest ones.
+pub fn unknown<'a>(what: &str, typed: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let suggestion = match nearest(typed, known).as_slice() {
+        [] => String::new(),
+        near => format!("; did you mean {}?", near.join(" or ")),
+    };
+    format!("unknown {what} '{}'{suggestion}", typed.trim())
+}
+
 /// Up to three of `known` that look like `typed`, the nearest first.
-pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
+fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
     let typed = normalize(typed);
     let typed = without_prefix(&typed);
     let mut scored: Vec<(f64, &str)> = known

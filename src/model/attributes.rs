@@ -8,6 +8,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::{Error, MapAccess, Visitor};
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_json::value::RawValue;
 
 use super::{Failure, NameVersion, QueueFamily, Shape, Value};
 use crate::catalog::{Kind, QueryId};
@@ -18,8 +19,8 @@ pub type Failures = ByQuery<Failure>;
 #[derive(Clone, Debug, PartialEq)]
 pub struct ByQuery<T> {
     known: BTreeMap<QueryId, T>,
-    /// Keys from a later catalog, carried along unread.
-    unknown: BTreeMap<String, serde_json::Value>,
+    /// Keys from a later catalog, carried along as JSON text.
+    unknown: BTreeMap<String, String>,
 }
 
 impl<T> Default for ByQuery<T> {
@@ -41,12 +42,22 @@ impl<T> ByQuery<T> {
         self.known.remove(&id)
     }
 
+    pub fn only(&self, keep: impl Fn(QueryId) -> bool) -> Self
+    where
+        T: Clone,
+    {
+        Self {
+            known: self.iter().filter(|(id, _)| keep(*id)).map(|(id, item)| (id, item.clone())).collect(),
+            ..Self::default()
+        }
+    }
+
     /// In catalog order.
     pub fn iter(&self) -> impl Iterator<Item = (QueryId, &T)> {
         self.known.iter().map(|(id, item)| (*id, item))
     }
 
-    pub fn unknown(&self) -> impl Iterator<Item = (&String, &serde_json::Value)> {
+    pub fn unknown(&self) -> impl Iterator<Item = (&String, &String)> {
         self.unknown.iter()
     }
 
@@ -59,7 +70,9 @@ impl<T: Serialize> Serialize for ByQuery<T> {
     fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
         let mut map = output.serialize_map(None)?;
         self.iter().try_for_each(|(id, item)| map.serialize_entry(id.name, item))?;
-        self.unknown().try_for_each(|(name, item)| map.serialize_entry(name, item))?;
+        for (name, json) in self.unknown() {
+            map.serialize_entry(name, serde_json::from_str::<&RawValue>(json).map_err(serde::ser::Error::custom)?)?;
+        }
         map.end()
     }
 }
@@ -99,7 +112,7 @@ impl<'de, T: Entry> Visitor<'de> for ByQuery<T> {
                     let item = T::read(id, &mut map).map_err(|error| Error::custom(format!("{name}: {error}")))?;
                     self.known.insert(id, item).is_some()
                 }
-                None => self.unknown.insert(name.to_string(), map.next_value()?).is_some(),
+                None => self.unknown.insert(name.to_string(), map.next_value::<Box<RawValue>>()?.to_string()).is_some(),
             };
             if repeated {
                 return Err(Error::custom(format!("{name} is given twice")));

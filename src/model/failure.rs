@@ -94,4 +94,10 @@ impl Failure {
         };
         Self::new(FailureKind::Error, detail)
     }
+
+    /// The code that [`Self::error`] was given.
+    pub fn code(&self) -> Option<i32> {
+        let number = self.detail.trim_end_matches(')').rsplit([' ', '(']).next()?;
+        number.parse().ok().filter(|_| self.kind == FailureKind::Error)
+    }
 }

@@ -12,5 +12,13 @@ pub struct ImageFormats {
     /// Such as `CL_MEM_READ_ONLY`.
     pub access: String,
     /// The channel data types of each channel order.
-    pub formats: BTreeMap<String, Vec<String>>,
+    pub formats: Formats,
+}
+
+pub type Formats = BTreeMap<String, Vec<String>>;
+
+impl ImageFormats {
+    pub fn find<'a>(lists: &'a [Self], image_type: &str, access: &str) -> Option<&'a Formats> {
+        lists.iter().find(|list| list.image_type == image_type && list.access == access).map(|list| &list.formats)
+    }
 }

@@ -3,7 +3,8 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Attributes, Driver, Failure, Failures, Fault, Host, ImageFormats, Loader, Stage, Trial};
+use super::{Attributes, Driver, Failure, Failures, Fault, Host, ImageFormats, Loader, Stage, Subject, Trial};
+use crate::catalog::{QueryId, Scope};
 
 /// All that is known about OpenCL on one machine.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -58,6 +59,10 @@ pub struct Platform {
     pub attributes: Attributes,
     #[serde(default)]
     pub failures: Failures,
+    /// Queries that may apply and were not recorded. Any other that is in neither map does not apply.
+    // Filled in only for writing: it follows from the attributes.
+    #[serde(skip_deserializing, skip_serializing_if = "Vec::is_empty")]
+    pub not_recorded: Vec<&'static str>,
     #[serde(default, skip_serializing_if = "Unadvertised::is_empty")]
     pub unadvertised: Unadvertised,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -75,6 +80,10 @@ pub struct Device {
     pub attributes: Attributes,
     #[serde(default)]
     pub failures: Failures,
+    /// Queries that may apply and were not recorded. Any other that is in neither map does not apply.
+    // Filled in only for writing: it follows from the attributes.
+    #[serde(skip_deserializing, skip_serializing_if = "Vec::is_empty")]
+    pub not_recorded: Vec<&'static str>,
     #[serde(default, skip_serializing_if = "Unadvertised::is_empty")]
     pub unadvertised: Unadvertised,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -122,7 +131,15 @@ pub struct DeviceAt<'a> {
     pub device: &'a Device,
 }
 
-impl DeviceAt<'_> {
+impl<'a> DeviceAt<'a> {
+    /// Whichever of the two answers the queries of this scope.
+    pub fn subject(self, scope: Scope) -> &'a dyn Subject {
+        match scope {
+            Scope::Platform => self.platform,
+            Scope::Device => self.device,
+        }
+    }
+
     /// `P:D`, as a selector has it.
     pub fn address(&self) -> String {
         format!("{}:{}", self.platform.index, self.device.index)
@@ -138,6 +155,23 @@ impl Platform {
 impl Snapshot {
     pub fn devices(&self) -> impl Iterator<Item = DeviceAt<'_>> {
         self.platforms.iter().flat_map(Platform::devices)
+    }
+
+    /// The loader and the drivers, and of each platform and device only the chosen queries.
+    pub fn excerpt(&self, keep: impl Fn(QueryId) -> bool + Copy) -> Self {
+        let device = |device: &Arc<Device>| {
+            let (attributes, failures) = (device.attributes.only(keep), device.failures.only(keep));
+            Arc::new(Device { index: device.index, attributes, failures, ..Device::default() })
+        };
+        let platform = |platform: &Platform| Platform {
+            attributes: platform.attributes.only(keep),
+            failures: platform.failures.only(keep),
+            unadvertised: Unadvertised::default(),
+            extras: Vec::new(),
+            devices: platform.devices.iter().map(device).collect(),
+            ..platform.clone()
+        };
+        Self { platforms: self.platforms.iter().map(platform).collect(), ..self.clone() }
     }
 
     pub fn driver_of(&self, platform: &Platform) -> Option<&Driver> {

@@ -136,6 +136,12 @@ pub trait Subject {
         }
     }
 
+    /// The queries that may apply and of which nothing is known.
+    fn gaps(&self) -> Vec<&'static str> {
+        let gaps = QueryId::in_scope(self.scope()).filter(|id| self.answer(*id) == Answer::NotRecorded);
+        gaps.map(|id| id.row().name).collect()
+    }
+
     fn answer(&self, id: QueryId) -> Answer<'_> {
         if let Some(value) = self.value(id) {
             Answer::Value(value)

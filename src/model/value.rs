@@ -115,6 +115,12 @@ impl Value {
     }
 }
 
+/// Values keep what a driver said. These characters act on a terminal, so whatever shows a value escapes them.
+pub fn is_unsafe(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
 mod dotted {
     use serde::de::{Error, Unexpected};
 

@@ -14,6 +14,15 @@ const INDENT: usize = 2;
 
 /// Without a width nothing is wrapped, so each value stays on the line of its label.
 pub fn lines(blocks: &[Block], width: Option<usize>) -> Vec<Line> {
+    lay_out(blocks, width, false)
+}
+
+/// For a box that cuts off what is too long, so that even code is wrapped.
+pub fn boxed(blocks: &[Block], width: usize) -> Vec<Line> {
+    lay_out(blocks, Some(width), true)
+}
+
+fn lay_out(blocks: &[Block], width: Option<usize>, wraps_code: bool) -> Vec<Line> {
     let mut page = Page { lines: Vec::new(), width, indent: 0 };
     let mut part_indent = 0;
     let mut previous = None;
@@ -38,7 +47,13 @@ pub fn lines(blocks: &[Block], width: Option<usize>) -> Vec<Line> {
             Block::Fields(fields) => page.fields(fields),
             Block::Table(heads, rows) => page.table(heads, rows),
             Block::Code(lines) => {
-                lines.iter().for_each(|line| page.push(vec![spaces(INDENT), Tone::Plain.of(line.clone())]))
+                for line in lines.iter().map(|line| Tone::Plain.of(line.clone())) {
+                    if wraps_code {
+                        page.hang(vec![spaces(INDENT)], &line)
+                    } else {
+                        page.push(vec![spaces(INDENT), line])
+                    }
+                }
             }
         }
     }

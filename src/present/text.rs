@@ -5,15 +5,11 @@ use std::ops::Deref;
 
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
+use crate::model::is_unsafe;
+
 /// One line in which no character can act on a terminal. The only way to make one is to escape a string.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Text(String);
-
-/// Control characters, and those that break a line or change its direction.
-pub fn is_unsafe(c: char) -> bool {
-    c.is_control()
-        || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-}
 
 impl From<String> for Text {
     fn from(raw: String) -> Self {
@@ -89,6 +85,9 @@ impl Text {
 }
 
 fn wrap(safe: &str, width: usize) -> Vec<Text> {
+    if safe.width() <= width {
+        return vec![Text(safe.to_owned())];
+    }
     let options = textwrap::Options::new(width.max(1)).word_splitter(textwrap::WordSplitter::NoHyphenation);
     textwrap::wrap(safe, options).into_iter().map(|line| Text(line.into_owned())).collect()
 }

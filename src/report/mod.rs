@@ -1,4 +1,6 @@
 //! Rows and documents → text, Markdown, CSV and clinfo's lines.
 
+pub mod clinfo;
+pub mod csv;
 pub mod markdown;
 pub mod text;

@@ -8,8 +8,12 @@ use crate::present::{Block, Tone, layout};
 
 /// Always styled. The stream that it is written to strips the styles where they are unwanted.
 pub fn render(blocks: &[Block], width: Option<usize>) -> String {
+    render_lines(&layout::lines(blocks, width))
+}
+
+pub fn render_lines(lines: &[layout::Line]) -> String {
     let mut output = String::new();
-    for line in layout::lines(blocks, width) {
+    for line in lines {
         for span in line {
             let style = style(span.tone);
             let _ = write!(output, "{style}{}{style:#}", span.text);

@@ -1,0 +1,88 @@
+//! Narrows a snapshot to the devices that `-d` names.
+
+use std::convert::Infallible;
+use std::fmt;
+use std::str::FromStr;
+
+use crate::catalog::query;
+use crate::model::{DeviceAt, Platform, Snapshot, Subject};
+
+#[derive(Clone, Debug)]
+pub struct Selector {
+    typed: String,
+    rule: Rule,
+}
+
+#[derive(Clone, Debug)]
+enum Rule {
+    Device(usize, usize),
+    Platform(usize),
+    /// A bit of `CL_DEVICE_TYPE`.
+    Type(String),
+    /// In lower case.
+    NamePart(String),
+}
+
+impl FromStr for Selector {
+    type Err = Infallible;
+
+    fn from_str(typed: &str) -> Result<Self, Infallible> {
+        let text = typed.trim().to_lowercase();
+        // A longer number is a model's, as in `-d 4090`.
+        let platform = |text: &str| text.parse().ok().filter(|_| text.len() < 3);
+        let address = text.split_once(':').and_then(|(left, right)| Some((platform(left)?, right.parse().ok()?)));
+        let rule = match (address, platform(&text), text.as_str()) {
+            (Some((platform, device)), ..) => Rule::Device(platform, device),
+            (_, Some(platform), _) => Rule::Platform(platform),
+            (.., "cpu" | "gpu" | "accelerator" | "custom") => {
+                Rule::Type(format!("CL_DEVICE_TYPE_{}", text.to_uppercase()))
+            }
+            _ => Rule::NamePart(text),
+        };
+        Ok(Self { typed: typed.to_owned(), rule })
+    }
+}
+
+impl fmt::Display for Selector {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.typed)
+    }
+}
+
+impl Selector {
+    pub fn selects(&self, at: DeviceAt) -> bool {
+        let board = at.device.text(query!("CL_DEVICE_BOARD_NAME_AMD"));
+        match &self.rule {
+            Rule::Device(platform, device) => (at.platform.index, at.device.index) == (*platform, *device),
+            Rule::Type(constant) => at.device.has_type(constant) == Some(true),
+            _ => self.selects_whole(at.platform) || self.is_part_of(at.device.name()) || self.is_part_of(board),
+        }
+    }
+
+    pub fn selects_any(&self, snapshot: &Snapshot) -> bool {
+        snapshot.platforms.iter().any(|platform| self.selects_whole(platform))
+            || snapshot.devices().any(|at| self.selects(at))
+    }
+
+    fn selects_whole(&self, platform: &Platform) -> bool {
+        matches!(self.rule, Rule::Platform(index) if index == platform.index) || self.is_part_of(platform.name())
+    }
+
+    fn is_part_of(&self, name: Option<&str>) -> bool {
+        matches!((&self.rule, name), (Rule::NamePart(part), Some(name)) if name.to_lowercase().contains(part))
+    }
+}
+
+/// Keeps what any of the selectors names, or everything if there are none. Indexes stay as they are.
+pub fn narrow(mut snapshot: Snapshot, selectors: &[Selector]) -> Snapshot {
+    if selectors.is_empty() {
+        return snapshot;
+    }
+    snapshot.platforms.retain_mut(|platform| {
+        let mut devices = std::mem::take(&mut platform.devices);
+        devices.retain(|device| selectors.iter().any(|selector| selector.selects(DeviceAt { platform, device })));
+        platform.devices = devices;
+        !platform.devices.is_empty() || selectors.iter().any(|selector| selector.selects_whole(platform))
+    });
+    snapshot
+}

@@ -1,0 +1,51 @@
+use std::path::PathBuf;
+
+use clap::ValueEnum;
+
+use super::args::Common;
+use super::source::Source;
+use super::{Outcome, output};
+use crate::catalog::query;
+use crate::files::json;
+use crate::present::show;
+use crate::probe::Extent;
+use crate::report::{clinfo, text};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A snapshot or a report, or - for standard input [default: this machine]
+    file: Option<PathBuf>,
+    /// The form of the list; clinfo and raw are those of `clinfo -l` and `clinfo -l --raw`
+    #[arg(long, default_value = "text")]
+    format: Format,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Format {
+    Text,
+    Clinfo,
+    Raw,
+    Json,
+}
+
+pub fn run(args: &Args, common: &Common) -> Outcome {
+    let format = if common.json { Format::Json } else { args.format };
+    let source = Source::open(args.file.as_deref(), Extent::default(), common)?;
+    // Our own list has a line for each failed driver.
+    if format == Format::Text {
+        source.warn_of_file()
+    } else {
+        source.warn()
+    }
+    let snapshot = source.select(&common.devices);
+    match format {
+        Format::Text => output::print_styled(&text::render_lines(&show::list(&snapshot, common.view())))?,
+        Format::Clinfo | Format::Raw => output::print(clinfo::list(&snapshot, format == Format::Raw))?,
+        Format::Json => {
+            let listed = [query!("CL_PLATFORM_NAME"), query!("CL_DEVICE_NAME"), query!("CL_DEVICE_TYPE")];
+            output::print(json::write_excerpt(snapshot.excerpt(|id| listed.contains(&id))))?;
+        }
+    }
+    source.point_to_doctor();
+    Ok((!snapshot.platforms.is_empty()).into())
+}

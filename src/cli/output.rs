@@ -1,0 +1,118 @@
+//! Results to standard output, and everything else to standard error.
+
+use std::fmt::Display;
+use std::io::{self, IsTerminal, Write};
+
+use anyhow::Context;
+use clap::ColorChoice;
+use serde::Serialize;
+
+use super::args::Format;
+use crate::files::json;
+use crate::present::{Block, Text, Tone};
+use crate::report::{markdown, text};
+
+pub fn choose_colors(choice: ColorChoice) {
+    match choice {
+        ColorChoice::Auto => {}
+        ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
+        ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
+    }
+}
+
+pub fn uses_colors() -> bool {
+    anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never
+}
+
+fn width_of(stream: &impl IsTerminal) -> Option<usize> {
+    let size = stream.is_terminal().then(crossterm::terminal::size)?;
+    size.ok().map(|(columns, _)| usize::from(columns)).filter(|columns| *columns > 0)
+}
+
+/// Prints text without styles. A reader that has gone away is no error.
+pub fn print(bytes: impl AsRef<[u8]>) -> anyhow::Result<()> {
+    let mut stdout = io::stdout().lock();
+    forgive_closed_pipe(stdout.write_all(bytes.as_ref()).and_then(|()| stdout.flush()))
+}
+
+pub fn print_styled(styled: &str) -> anyhow::Result<()> {
+    if uses_colors() {
+        forgive_closed_pipe(anstream::stdout().write_all(styled.as_bytes()))
+    } else {
+        // In one write, where the stream would make one between each two styles.
+        print(anstream::adapter::strip_str(styled).to_string())
+    }
+}
+
+fn forgive_closed_pipe(result: io::Result<()>) -> anyhow::Result<()> {
+    match result {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        result => result.context("cannot write the output"),
+    }
+}
+
+pub fn print_json(value: &impl Serialize) -> anyhow::Result<()> {
+    print(json::pretty(value))
+}
+
+/// As Markdown if that is the format, and otherwise as text.
+pub fn print_document(blocks: &[Block], format: Format) -> anyhow::Result<()> {
+    match format {
+        Format::Markdown => print(markdown::render(blocks)),
+        _ => print_styled(&text::render(blocks, width_of(&io::stdout()))),
+    }
+}
+
+/// A remark for the person, which is no part of the result.
+pub fn tell(blocks: &[Block]) {
+    let _ = anstream::stderr().write_all(text::render(blocks, width_of(&io::stderr())).as_bytes());
+}
+
+pub fn note(message: impl Display) {
+    tell(&[Block::paragraph(message.to_string())]);
+}
+
+pub fn warn(message: impl Display) {
+    tell(&[Block::item(Tone::Warning, "warning:", message.to_string())]);
+}
+
+pub fn error(error: &anyhow::Error) {
+    tell(&[Block::item(Tone::Bad, "error:", format!("{error:#}"))]);
+}
+
+/// A line on a terminal that says what is going on, and is gone when dropped.
+#[derive(Default)]
+pub struct Status {
+    shown: bool,
+}
+
+impl Status {
+    pub fn show(&mut self, message: impl Into<Text>) {
+        if let Some(width) = width_of(&io::stderr()) {
+            self.clear();
+            let _ = write!(io::stderr(), "{}", message.into().cut(width - 1));
+            self.shown = true;
+        }
+    }
+
+    /// A closing line for a person who is watching. Scripts hear nothing of a success.
+    pub fn leave(message: impl Display) {
+        if io::stderr().is_terminal() {
+            note(message);
+        }
+    }
+
+    pub fn clear(&mut self) {
+        use crossterm::terminal::{Clear, ClearType};
+        if std::mem::take(&mut self.shown) {
+            let _ =
+                crossterm::execute!(io::stderr(), crossterm::cursor::MoveToColumn(0), Clear(ClearType::CurrentLine));
+        }
+    }
+}
+
+impl Drop for Status {
+    fn drop(&mut self) {
+        self.clear();
+    }
+}

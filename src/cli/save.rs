@@ -1,0 +1,61 @@
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail};
+
+use super::args::Common;
+use super::output::{self, Status};
+use super::source::Source;
+use super::{Outcome, Verdict};
+use crate::analysis::redact::redact;
+use crate::files::{self, Existing, json};
+use crate::model::Snapshot;
+use crate::present::machine;
+use crate::probe::{self, Extent};
+
+const EXAMPLES: &str = "\
+Examples:
+  clexplore save before-upgrade.json
+  ssh node17 clexplore save - > node17.json
+  clexplore save --redact --from mine.json for-the-bug-report.json";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The file to write, or - for standard output
+    file: PathBuf,
+    /// Remove host and user names, home paths and UUIDs
+    #[arg(long)]
+    redact: bool,
+    /// Save this snapshot or report instead of this machine
+    #[arg(long, value_name = "FILE")]
+    from: Option<PathBuf>,
+}
+
+pub fn run(args: &Args, common: &Common) -> Outcome {
+    if args.file.is_dir() {
+        bail!("cannot write {}: it is a folder", args.file.display());
+    }
+    let source = Source::open_with(args.from.as_deref(), common, || {
+        let mut status = Status::default();
+        let extent = Extent { deep: true, unadvertised: true, ..Extent::default() };
+        Ok(probe::examine(common.timeout, extent, |doing| status.show(doing))?)
+    })?;
+    let snapshot = source.warn_and_select(&common.devices);
+    // A machine without a platform is worth saving: `doctor FILE` explains it.
+    if snapshot.platforms.is_empty() && !common.devices.is_empty() {
+        return Ok(Verdict::No);
+    }
+    write(&args.file, &if args.redact { redact(&snapshot) } else { snapshot })?;
+    Ok(Verdict::Yes)
+}
+
+pub fn write(path: &Path, snapshot: &Snapshot) -> anyhow::Result<()> {
+    let text = json::write(snapshot);
+    if files::is_stdin(path) {
+        return output::print(text);
+    }
+    files::write_atomically(path, &text, Existing::Replace)
+        .with_context(|| format!("cannot write {}", path.display()))?;
+    Status::leave(format_args!("Saved {} to {}.", machine::totals(snapshot), path.display()));
+    Ok(())
+}

@@ -1,0 +1,99 @@
+use std::path::{Path, PathBuf};
+
+use clap::ValueEnum;
+
+use super::args::{self, Common};
+use super::source::Source;
+use super::{Outcome, Verdict, output};
+use crate::catalog::{QueryId, names};
+use crate::files::json;
+use crate::model::Origin;
+use crate::present::View;
+use crate::present::show::{self, Contents};
+use crate::probe::Extent;
+use crate::report::{clinfo, csv};
+
+const EXAMPLES: &str = "\
+Examples:
+  clexplore show --brief -d gpu
+  clexplore show --deep --format markdown > report.md
+  clexplore show --prop work-group --prop fp16 pasted.txt";
+
+#[derive(clap::Args, Default)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// A snapshot or a report, or - for standard input [default: this machine]
+    file: Option<PathBuf>,
+    /// A short card for each device
+    #[arg(long, conflicts_with = "all")]
+    brief: bool,
+    /// Also list what does not apply, and try the queries that a driver does not advertise
+    #[arg(short, long)]
+    all: bool,
+    /// Also create a context, for the image formats and a real kernel's work-group size multiple
+    #[arg(long)]
+    deep: bool,
+    /// Only the attributes whose name or label holds this text
+    #[arg(long = "prop", value_name = "TEXT")]
+    props: Vec<String>,
+    /// The form of the report; raw is that of `clinfo --raw`
+    #[arg(long, default_value = "text")]
+    format: Format,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+enum Format {
+    #[default]
+    Text,
+    #[value(alias = "md")]
+    Markdown,
+    Csv,
+    Raw,
+    Json,
+}
+
+pub fn run(args: &Args, common: &Common) -> Outcome {
+    show(args.file.as_deref(), args, common)
+}
+
+pub fn show(file: Option<&Path>, args: &Args, common: &Common) -> Outcome {
+    let format = if common.json { Format::Json } else { args.format };
+    let contents = Contents { brief: args.brief, all: args.all, deep: args.deep, props: args.props.clone() };
+    let source = Source::open(
+        file,
+        Extent { deep: contents.needs_context(), unadvertised: args.all, ..Extent::default() },
+        common,
+    )?;
+    source.warn();
+    let snapshot = source.select(&common.devices);
+    let mut has_answer = !snapshot.platforms.is_empty();
+    let is_excerpt = contents.brief || !contents.props.is_empty();
+
+    match format {
+        Format::Json if is_excerpt => {
+            let excerpt = snapshot.excerpt(|id| contents.has_query(id, Origin::Clinfo));
+            output::print(json::write_excerpt(excerpt))?;
+        }
+        Format::Json => output::print(json::write(&snapshot))?,
+        Format::Raw => output::print(clinfo::raw(&snapshot, &contents, !is_excerpt && common.devices.is_empty()))?,
+        Format::Csv => output::print(csv::render(&contents.parts(&snapshot, View::API))?)?,
+        Format::Text | Format::Markdown if has_answer => {
+            let document = show::report(&snapshot, &contents.parts(&snapshot, common.view()), &contents);
+            let format = if format == Format::Text { args::Format::Text } else { args::Format::Markdown };
+            output::print_document(&document, format)?;
+        }
+        Format::Text | Format::Markdown => {}
+    }
+    if has_answer && is_excerpt && contents.parts(&snapshot, View::API).is_empty() {
+        has_answer = false;
+        for prop in &contents.props {
+            let is_known = QueryId::all().any(|id| contents.has_query(id, Origin::Clinfo));
+            match is_known {
+                true => output::note(format_args!("nothing that is selected has '{prop}'; --all says why")),
+                false => output::note(names::unknown("attribute", prop, QueryId::all_names())),
+            }
+        }
+    }
+    source.point_to_doctor();
+    Ok(Verdict::from(has_answer))
+}

@@ -1,0 +1,179 @@
+//! The reports of `list` and `show`.
+
+use super::machine;
+use super::table::{self, Key, Row, Standing};
+use super::values::{NOT_SUPPORTED, View, failed};
+use super::{Block, Field, Span, Tone, notes};
+use crate::catalog::{QueryId, extensions, names, query};
+use crate::model::{Answer, DeviceAt, Origin, Platform, Snapshot, Subject};
+
+const CARD: [QueryId; 13] = [
+    query!("CL_PLATFORM_NAME"),
+    query!("CL_PLATFORM_VENDOR"),
+    query!("CL_PLATFORM_VERSION"),
+    query!("CL_DEVICE_NAME"),
+    query!("CL_DEVICE_TYPE"),
+    query!("CL_DEVICE_OPENCL_C_VERSION"),
+    query!("CL_DEVICE_MAX_COMPUTE_UNITS"),
+    query!("CL_DEVICE_LOCAL_MEM_SIZE"),
+    query!("CL_DEVICE_GLOBAL_MEM_SIZE"),
+    query!("CL_DEVICE_MAX_MEM_ALLOC_SIZE"),
+    query!("CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS"),
+    query!("CL_DEVICE_MAX_WORK_ITEM_SIZES"),
+    query!("CL_DEVICE_MAX_WORK_GROUP_SIZE"),
+];
+
+/// Which rows a report has.
+#[derive(Clone, Debug, Default)]
+pub struct Contents {
+    pub brief: bool,
+    /// Also what does not apply.
+    pub all: bool,
+    /// Also what needs a context.
+    pub deep: bool,
+    /// If any, only the rows whose name or label holds one of these.
+    pub props: Vec<String>,
+}
+
+/// A platform's or a device's share of a report.
+pub struct Part<'a> {
+    pub platform: &'a Platform,
+    pub device: Option<DeviceAt<'a>>,
+    pub rows: Vec<Row>,
+}
+
+impl Contents {
+    pub fn needs_context(&self) -> bool {
+        let kernel_query = query!("CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE");
+        self.deep
+            && !self.brief
+            && self.asks_for([kernel_query.name, kernel_query.label, table::images::TITLE].into_iter())
+    }
+
+    fn asks_for<'a>(&self, mut names: impl Iterator<Item = &'a str>) -> bool {
+        let holds_prop = |name| self.props.iter().any(|prop| names::normalize(name).contains(&names::normalize(prop)));
+        self.props.is_empty() || names.any(holds_prop)
+    }
+
+    pub fn has_query(&self, id: QueryId, origin: Origin) -> bool {
+        // Our own snapshots hold more than a live run shows. Another tool's report is shown whole.
+        (self.deep || !id.needs_kernel() || origin != Origin::Clexplore)
+            && (!self.brief || CARD.contains(&id))
+            && self.asks_for(id.names().chain([id.label]))
+    }
+
+    fn has_row(&self, row: &Row, subject: &dyn Subject, origin: Origin) -> bool {
+        let is_named = match &row.key {
+            Key::Query(id) => self.has_query(*id, origin),
+            Key::Capability(name) => {
+                let list = if extensions::is_feature(name) {
+                    query!("CL_DEVICE_OPENCL_C_FEATURES")
+                } else {
+                    subject.identity().extensions
+                };
+                self.asks_for([name, list.name].into_iter())
+            }
+            Key::ImageFormats(_) => self.deep && self.asks_for([&**row.section].into_iter()),
+            Key::Derived(_) | Key::Other(_) => self.asks_for([&*row.label].into_iter()),
+        };
+        is_named && !row.is_summary() && (self.all || row.standing != Standing::Absent)
+    }
+
+    pub fn parts<'a>(&self, snapshot: &'a Snapshot, view: View) -> Vec<Part<'a>> {
+        let choose = |mut rows: Vec<Row>, subject: &dyn Subject| {
+            rows.retain(|row| self.has_row(row, subject, snapshot.origin));
+            if self.all {
+                rows.iter_mut().for_each(|row| explain_absence(row, subject, view));
+            }
+            rows
+        };
+        let mut parts = Vec::new();
+        for platform in &snapshot.platforms {
+            if !self.brief {
+                parts.push(Part { platform, device: None, rows: choose(table::of_platform(platform, view), platform) });
+            }
+            parts.extend(platform.devices().map(|at| {
+                let rows = if self.brief {
+                    self.card(at, view)
+                } else {
+                    choose(table::of_devices(&[at.device], view), at.device)
+                };
+                Part { platform, device: Some(at), rows }
+            }));
+        }
+        parts.retain(|part| !part.rows.is_empty());
+        parts
+    }
+
+    fn card(&self, at: DeviceAt, view: View) -> Vec<Row> {
+        let ids = CARD.into_iter().filter(|id| self.has_query(*id, Origin::Clexplore));
+        ids.map(|id| table::card_row(id, at, view)).collect()
+    }
+}
+
+/// Says why a query does not apply, and what the driver answered all the same.
+fn explain_absence(row: &mut Row, subject: &dyn Subject, view: View) {
+    let Key::Query(id) = row.key else { return };
+    let Answer::DoesNotApply(unmet) = subject.answer(id) else { return };
+    let reason = notes::reason(id, unmet);
+    let tried = subject.unadvertised();
+    row.cells = vec![match (tried.attributes.get(id), tried.failures.get(id)) {
+        (Some(value), _) => Tone::Plain.of(format!("{} (not advertised: {reason})", view.value(id, value))),
+        (None, Some(failure)) => Tone::Bad.of(format!("{} (not advertised: {reason})", failed(failure).text)),
+        (None, None) => Tone::Faint.of(format!("{NOT_SUPPORTED}: {reason}")),
+    }];
+}
+
+fn sample_notice(snapshot: &Snapshot) -> Option<Block> {
+    snapshot.sample.then(|| Block::Paragraph(Tone::Warning.of(machine::SAMPLE)))
+}
+
+pub fn report(snapshot: &Snapshot, parts: &[Part], contents: &Contents) -> Vec<Block> {
+    let mut blocks = Vec::from_iter(sample_notice(snapshot));
+    for part in parts {
+        blocks.push(Block::title(match part.device {
+            Some(at) => format!("Device {}", machine::device_title(at)),
+            None => format!("Platform {}", machine::platform_line(part.platform)),
+        }));
+        for section in part.rows.chunk_by(|a, b| a.section == b.section) {
+            if !contents.brief && contents.props.is_empty() {
+                blocks.push(Block::heading((*section[0].section).clone()));
+            } else if let Key::ImageFormats(_) = section[0].key {
+                blocks.push(Block::paragraph((*section[0].section).clone()));
+            }
+            blocks.push(Block::Fields(section.iter().map(field).collect()));
+        }
+    }
+    let about = machine::about(snapshot);
+    if !contents.brief && contents.props.is_empty() && !about.is_empty() {
+        blocks.push(Block::title("Machine"));
+        blocks.extend(about);
+    }
+    blocks
+}
+
+fn field(row: &Row) -> Field {
+    Field { label: row.label.clone(), value: row.cells[0].clone(), hint: row.hint() }
+}
+
+/// A line for each platform, device and failed driver.
+pub fn list(snapshot: &Snapshot, view: View) -> Vec<Vec<Span>> {
+    let mut lines = Vec::from_iter(snapshot.sample.then(|| vec![Tone::Warning.of(machine::SAMPLE)]));
+    for platform in &snapshot.platforms {
+        lines.push(vec![Tone::Title.of(machine::platform_line(platform))]);
+        lines.extend(platform.devices().map(|at| {
+            let value = |id| at.device.value(id).map(|value| view.value(id, value));
+            let facts = [
+                at.device.version().map(|version| format!("OpenCL {}", version.short())),
+                at.device
+                    .number(query!("CL_DEVICE_MAX_COMPUTE_UNITS"))
+                    .map(|units| super::count(units as usize, "compute unit")),
+                value(query!("CL_DEVICE_GLOBAL_MEM_SIZE")),
+            ];
+            let facts: String = facts.into_iter().flatten().map(|fact| format!(" · {fact}")).collect();
+            vec![Tone::Plain.of(format!("  {}", machine::device_line(at))), Tone::Faint.of(facts)]
+        }));
+    }
+    lines.extend(machine::problems(snapshot).iter().map(|problem| vec![Tone::Bad.of(format!("✗ {}", problem.line()))]));
+    lines
+}

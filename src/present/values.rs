@@ -1,0 +1,142 @@
+//! A value in words, or as the API has it.
+
+use super::{Span, Tone};
+use crate::catalog::{Kind, QueryId, Unit, constants, query};
+use crate::model::{Answer, Failure, FailureKind, QueueFamily, Value};
+
+/// How names and values are spelled.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct View {
+    /// `CL_` names and constants in place of labels and words.
+    pub api: bool,
+    pub exact_sizes: bool,
+}
+
+pub const NOT_SUPPORTED: &str = "not supported";
+pub const NOT_RECORDED: &str = "not recorded";
+
+impl View {
+    pub const PLAIN: Self = Self { api: false, exact_sizes: false };
+    pub const API: Self = Self { api: true, exact_sizes: true };
+
+    pub fn label(self, id: QueryId) -> &'static str {
+        if self.api { id.name } else { id.label }
+    }
+
+    pub fn answer(self, id: QueryId, answer: Answer) -> Span {
+        match answer {
+            Answer::Value(value) => Tone::Plain.of(self.value(id, value)),
+            Answer::Failed(failure) => failed(failure),
+            Answer::DoesNotApply(_) => Tone::Faint.of(NOT_SUPPORTED),
+            Answer::NotRecorded => Tone::Faint.of(NOT_RECORDED),
+        }
+    }
+
+    pub fn value(self, id: QueryId, value: &Value) -> String {
+        match value {
+            Value::Bool(set) if self.api => (if *set { "CL_TRUE" } else { "CL_FALSE" }).to_owned(),
+            Value::Bool(set) => yes_no(*set).to_owned(),
+            Value::Number(number) => self.number(id, *number),
+            Value::Text(text) => self.constant(id, text).to_owned(),
+            Value::Version(version) => version.to_string(),
+            Value::Numbers(numbers) => {
+                let is_extent = !self.api && id == query!("CL_DEVICE_MAX_WORK_ITEM_SIZES");
+                list(numbers.iter().map(|number| self.number(id, *number)), if is_extent { " × " } else { ", " })
+            }
+            Value::Names(names) => self.names(id, names),
+            Value::NameSets(sets) => list(sets.iter().map(|names| self.names(id, names)), "; "),
+            Value::NameVersions(items) => {
+                list(items.iter().map(|item| format!("{} {}", item.name, item.version)), ", ")
+            }
+            Value::QueueFamilies(families) => list(families.iter().map(|family| self.queue_family(family)), "; "),
+        }
+    }
+
+    /// A constant's name or words. Any other text is itself.
+    pub fn constant(self, id: QueryId, name: &str) -> &str {
+        id.constant(name).filter(|_| !self.api).map_or(name, |constant| constant.words)
+    }
+
+    fn names(self, id: QueryId, names: &[String]) -> String {
+        let separator = if self.api && matches!(id.kind, Kind::Bits(..) | Kind::BitsList(_)) { " | " } else { ", " };
+        list(names.iter().map(|name| self.constant(id, name).to_owned()), separator)
+    }
+
+    fn number(self, id: QueryId, number: u64) -> String {
+        let size = |bytes| humansize::format_size(bytes, humansize::BINARY);
+        match id.unit {
+            Unit::Hex => format!("{number:#x}"),
+            Unit::Bytes if !self.exact_sizes => size(number),
+            Unit::Kibibytes if !self.exact_sizes => size(number.saturating_mul(1024)),
+            Unit::Bits
+                if !self.exact_sizes && id == query!("CL_DEVICE_MEM_BASE_ADDR_ALIGN") && number.is_multiple_of(8) =>
+            {
+                format!("{number} bits ({})", size(number / 8))
+            }
+            unit if self.api || unit == Unit::None => number.to_string(),
+            unit => format!("{number} {}", unit_name(unit)),
+        }
+    }
+
+    fn queue_family(self, family: &QueueFamily) -> String {
+        let bits = |group: &crate::catalog::Group, names: &[String]| {
+            let words =
+                |name: &String| group.named(name).filter(|_| !self.api).map_or(name.clone(), |it| it.words.into());
+            names.iter().map(words).collect::<Vec<_>>()
+        };
+        let traits = [
+            bits(&constants::QUEUE_PROPERTIES, &family.properties),
+            bits(&constants::QUEUE_CAPABILITIES, &family.capabilities),
+        ];
+        format!("{} × {} ({})", family.count, family.name, list(traits.into_iter().flatten(), ", "))
+    }
+}
+
+pub fn yes_no(set: bool) -> &'static str {
+    if set { "yes" } else { "no" }
+}
+
+pub fn list(items: impl Iterator<Item = String>, separator: &str) -> String {
+    let items: Vec<_> = items.collect();
+    if items.is_empty() { "none".to_owned() } else { items.join(separator) }
+}
+
+pub fn unit_name(unit: Unit) -> &'static str {
+    match unit {
+        Unit::None | Unit::Hex => "",
+        Unit::Bytes => "bytes",
+        Unit::Kibibytes => "KiB",
+        Unit::Bits => "bits",
+        Unit::Pixels => "pixels",
+        Unit::Megahertz => "MHz",
+        Unit::Nanoseconds => "ns",
+        Unit::Celsius => "°C",
+    }
+}
+
+pub fn failed(failure: &Failure) -> Span {
+    let what = match failure.kind {
+        FailureKind::NoValue => return Tone::Faint.of(format!("no value: {}", failure.detail)),
+        FailureKind::Error => "failed",
+        FailureKind::BadReply => "bad reply",
+        FailureKind::Crashed => "crashed",
+        FailureKind::TimedOut => "timed out",
+        FailureKind::Exited => "exited",
+        FailureKind::Skipped => "not asked",
+    };
+    Tone::Bad.of(format!("{what}: {}", failure.detail))
+}
+
+/// For scripts: exact, decimal, without a unit, and with spaces between the items of a list.
+pub fn bare(id: QueryId, value: &Value, api: bool) -> String {
+    match value {
+        Value::Bool(set) if !api => set.to_string(),
+        Value::Number(number) => number.to_string(),
+        Value::Numbers(numbers) => numbers.iter().map(u64::to_string).collect::<Vec<_>>().join(" "),
+        Value::Names(names) => names.join(" "),
+        Value::NameVersions(items) => {
+            items.iter().map(|item| format!("{}:{}", item.name, item.version)).collect::<Vec<_>>().join(" ")
+        }
+        _ => View::API.value(id, value),
+    }
+}
