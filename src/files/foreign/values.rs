@@ -18,10 +18,13 @@ pub fn parse(kind: Kind, text: &str, words: Words) -> Option<Value> {
     Some(match kind {
         Kind::Bool => Value::Bool(boolean(text)?),
         Kind::Number(_) => Value::Number(quantity(text)?),
-        Kind::Numbers(_) => Value::Numbers(numbers(text)?),
+        Kind::Numbers(_) | Kind::Devices => Value::Numbers(numbers(text)?),
+        // An error, or something that a person has blanked out.
+        _ if text.starts_with('<') && text.ends_with('>')  => return None,
         Kind::Text => Value::Text(text.to_owned()),
         Kind::Items(' ') if !text.split_whitespace().all(is_list_item) => return None,
         Kind::Items(separator) => Value::items(text, separator),
+        Kind::TextPointers => Value::items(text, ' '),
         Kind::Enum(group) => Value::Text(group.name_of(constant(group, text, words)?)),
         Kind::Enums(group, _) if group.named(END_OF_SET).is_some() && !text.contains(END_OF_SET) => {
             Value::Names(constants(group, &with_ends_of_sets(text), words)?)
@@ -36,7 +39,7 @@ pub fn parse(kind: Kind, text: &str, words: Words) -> Option<Value> {
             let [domain, bus, device, function] = pci_address(text)?;
             Value::pci_address(domain, bus, device, function)
         }
-        Kind::BitsList(_) | Kind::QueueFamilies | Kind::TextPointers | Kind::Devices | Kind::Handle => return None,
+        Kind::BitsList(_) | Kind::QueueFamilies | Kind::Handle => return None,
     })
 }
 

@@ -12,8 +12,8 @@ const FORUM_TAGS: [&str; 6] = ["[code]", "[/code]", "[CODE]", "[/CODE]", "{code}
 
 /// In this order, so that nothing is decoded twice.
 #[rustfmt::skip]
-const REPLACEMENTS: [(&str, &str); 15] = [
-    ("\r", "\n"), ("\u{a0}", " "), ("\u{feff}", ""), ("\u{200b}", ""), ("\\_", "_"),
+const REPLACEMENTS: [(&str, &str); 16] = [
+    ("\r", "\n"), ("\0", ""), ("\u{a0}", " "), ("\u{feff}", ""), ("\u{200b}", ""), ("\\_", "_"),
     ("&nbsp;", " "), ("&#160;", " "), ("&lt;", "<"), ("&gt;", ">"), ("&quot;", "\""), ("&#34;", "\""),
     ("&apos;", "'"), ("&#39;", "'"), ("&#x27;", "'"), ("&amp;", "&"),
 ];

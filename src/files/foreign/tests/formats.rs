@@ -93,6 +93,7 @@ fn rarer_lines_of_clinfo_are_understood() {
             json!(["CL_DEVICE_PARTITION_EQUALLY", "0x7f"])),
         ("Simultaneous interops   GL WGL, D3D9 (KHR)", "SIMULTANEOUS_INTEROPS_INTEL",
             json!(["CL_GL_CONTEXT_KHR", "CL_WGL_HDC_KHR", "END_OF_SET", "CL_CONTEXT_ADAPTER_D3D9_KHR", "END_OF_SET"])),
+        ("Device Version   <redacted>", "VERSION", json!(null)),
         ("Built-in kernels   blur;edge.detect;", "BUILT_IN_KERNELS", json!(["blur", "edge.detect"])),
     ];
     for (line, name, expected) in cases {

@@ -48,7 +48,7 @@ fn assert_harmless_on_each_line(mess: impl Fn(usize, &str) -> String) {
 
 #[test]
 fn line_ends() {
-    for end in ["\r\n", "\r", "\r\r\n", "\n\n", "  \n"] {
+    for end in ["\r\n", "\r", "\r\r\n", "\n\n", "  \n", "\0\n"] {
         assert_harmless(|text| text.replace('\n', end));
     }
     assert_harmless_on_each_line(|_, line| line.trim_end().to_owned());
