@@ -20,7 +20,7 @@ pub fn parse(kind: Kind, text: &str, words: Words) -> Option<Value> {
         Kind::Number(_) => Value::Number(quantity(text)?),
         Kind::Numbers(_) | Kind::Devices => Value::Numbers(numbers(text)?),
         // An error, or something that a person has blanked out.
-        _ if text.starts_with('<') && text.ends_with('>')  => return None,
+        _ if text.starts_with('<') && text.ends_with('>') => return None,
         Kind::Text => Value::Text(text.to_owned()),
         Kind::Items(' ') if !text.split_whitespace().all(is_list_item) => return None,
         Kind::Items(separator) => Value::items(text, separator),

@@ -1,0 +1,59 @@
+//! Real reports, read by the binary.
+
+mod drivers;
+mod shared;
+
+use std::collections::BTreeMap;
+use std::process::Command;
+
+use serde_json::Value;
+
+fn clexplore() -> Command {
+    Command::new(env!("CARGO_BIN_EXE_clexplore"))
+}
+
+/// What the command prints. It exits with 1 for a machine without a platform.
+fn stdout(command: &mut Command) -> String {
+    let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
+    assert!(matches!(output.status.code(), Some(0 | 1)), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+fn json(command: &mut Command) -> Value {
+    serde_json::from_str(&stdout(command)).unwrap()
+}
+
+fn each<'a>(parent: &'a Value, list: &str) -> impl Iterator<Item = &'a Value> + use<'a> {
+    parent[list].as_array().into_iter().flatten()
+}
+
+/// Each platform and each device, with its address.
+fn subjects(snapshot: &Value) -> impl Iterator<Item = (String, &Value)> {
+    each(snapshot, "platforms").flat_map(|platform| {
+        let devices =
+            each(platform, "devices").map(move |device| (format!("{}:{}", platform["index"], device["index"]), device));
+        std::iter::once((platform["index"].to_string(), platform)).chain(devices)
+    })
+}
+
+/// Every value and failure, under a key such as `0:0 CL_DEVICE_NAME`.
+fn answers(snapshot: &Value) -> BTreeMap<String, Value> {
+    let mut answers = BTreeMap::new();
+    for (address, subject) in subjects(snapshot) {
+        let entries = ["attributes", "failures"].into_iter().filter_map(|map| subject[map].as_object()).flatten();
+        answers.extend(entries.map(|(name, answer)| (format!("{address} {name}"), answer.clone())));
+    }
+    answers
+}
+
+/// Outside `--json`, clinfo 3 prints this bit for single precision alone.
+fn without_unprinted_bit(mut answers: BTreeMap<String, Value>) -> BTreeMap<String, Value> {
+    for (key, answer) in &mut answers {
+        if let Some(bits) =
+            answer.as_array_mut().filter(|_| key.ends_with("DOUBLE_FP_CONFIG") || key.ends_with("HALF_FP_CONFIG"))
+        {
+            bits.retain(|bit| bit != "CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT");
+        }
+    }
+    answers
+}
