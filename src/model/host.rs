@@ -199,6 +199,13 @@ impl VendorsFolder {
 }
 
 impl VendorsFile {
+    /// Whether a person or a package manager has renamed it to put it out of use.
+    pub fn is_set_aside(&self) -> bool {
+        ["disable", "disabled", "off", "bak", "backup", "old", "orig", "save", "dist", "~"]
+            .iter()
+            .any(|end| self.path.ends_with(end))
+    }
+
     /// The library that the file was meant to name, whatever stands around it.
     pub fn library(&self) -> Option<&str> {
         let lines = self.text.as_ref()?.lines();

@@ -168,7 +168,7 @@ pub fn unchecked(case: &Case) -> Vec<&'static str> {
     let gaps = [
         (!is_known, "GPUs, device nodes, installed libraries and variables: this report has no host facts"),
         (is_known && !host.is_linux(), "GPUs, device nodes and installed libraries: they are read on Linux only"),
-        (host.is_linux() && host.gpus.is_none(), "GPUs: /sys shows no PCI bus"),
+        (host.is_linux() && host.gpus.is_none(), "GPUs: the PCI bus was not seen"),
         (snapshot.origin != Origin::Clexplore, "registrations and driver libraries: this report does not have them"),
         (host.os == "windows", "drivers that are registered with a display adapter, and each driver alone"),
         (

@@ -142,13 +142,14 @@ fn switched_on(driver: &Driver, snapshot: &Snapshot, host: &Host) -> Option<Tria
 /// What the files in force were meant to name, and well-known drivers that are installed and not loaded.
 fn unused_libraries<'a>(snapshot: &Snapshot, host: &'a Host, loader: &Loader) -> BTreeSet<&'a str> {
     let in_force = loader.vendors_folder.as_deref().unwrap_or_default();
-    let named = |read| {
-        let folders = host.vendors_folders.iter().filter(move |folder| folder.is_at(in_force) == read);
-        folders.flat_map(|folder| &folder.files).filter_map(|file| file.library())
-    };
+    let files = host.vendors_folders.iter().flat_map(|folder| folder.files.iter().map(move |file| (folder, file)));
+    // A driver may have been set aside because it hangs, and another folder has its own trial.
+    let (meant, elsewhere): (Vec<_>, Vec<_>) =
+        files.partition(|(folder, file)| folder.is_at(in_force) && !file.is_set_aside());
+    let [meant, elsewhere] = [meant, elsewhere].map(|files| files.into_iter().filter_map(|(_, file)| file.library()));
     let loaded = snapshot.drivers.iter().filter(|driver| driver.status != DriverStatus::NotLoaded);
-    let covered: Vec<_> = loaded.map(Driver::runtime).chain(named(false).map(Runtime::of_library)).collect();
+    let covered: Vec<_> = loaded.map(Driver::runtime).chain(elsewhere.map(Runtime::of_library)).collect();
     let installed = host.libraries.iter().map(|library| &*library.path);
     let spare = installed.filter(|path| Runtime::of_library(path).is_some_and(|it| !covered.contains(&Some(it))));
-    named(true).chain(spare).filter(|library| snapshot.drivers.iter().all(|it| it.library != *library)).collect()
+    meant.chain(spare).filter(|library| snapshot.drivers.iter().all(|it| it.library != *library)).collect()
 }

@@ -64,12 +64,15 @@ pub fn together(case: &Case) -> Vec<Draft> {
         Some(driver) => Step::disable("Until the drivers are updated,", &case.host, driver),
         None => Step::new("Disable the drivers that you do not need, one at a time, by renaming their .icd files."),
     };
-    if suspects.is_empty() {
+    let were_apart = case.snapshot.indexes_inferred || case.trials(Change::Alone).next().is_some();
+    if suspects.is_empty() && were_apart {
         suspects.extend(&case.snapshot.drivers);
     }
     let names = wording::list(suspects.iter().map(|driver| driver.name()));
     let draft = match suspects.len() {
-        0 => Draft::new(severity(fault), "the loader", format!("OpenCL {}", wording::fault(fault))),
+        0 | 1 if cures.is_empty() => {
+            Draft::new(severity(fault), "the loader", format!("OpenCL {}", wording::fault(fault)))
+        }
         _ => Draft::new(severity(fault), &names, format!("Drivers that work alone fail together: {names}")).fix(fix),
     };
     let llvm = fault.output.contains("registered more than once");

@@ -5,7 +5,7 @@ use crate::analysis::doctor::case::{Case, Gain};
 use crate::analysis::doctor::finding::{Draft, Severity, Topic};
 use crate::analysis::doctor::fix::Step;
 use crate::analysis::doctor::{packages, wording};
-use crate::model::{Change, DriverStatus, Library, LoaderFamily, Vendor};
+use crate::model::{Change, DriverStatus, Library, LoaderFamily, Vendor, VendorsFolder};
 
 pub fn missing(case: &Case) -> Vec<Draft> {
     let Some(error) = &case.loader.error else { return Vec::new() };
@@ -23,10 +23,9 @@ pub fn no_link(case: &Case) -> Vec<Draft> {
     if has("libOpenCL.so") || !has("libOpenCL.so.1") {
         return Vec::new();
     }
-    let draft =
-        Draft::new(Severity::Note, "libOpenCL.so", "There is no libOpenCL.so, the name that a few programs open");
-    let fix = packages::LOADER_LINK.install("If one of them finds no OpenCL, install the link", &case.host);
-    vec![draft.evidence("The linker's folders hold libOpenCL.so.1 only.").fix(fix)]
+    let draft = Draft::new(Severity::Note, "libOpenCL.so", "A few programs open libOpenCL.so, which is absent");
+    let fix = packages::LOADER_LINK.install("For those, install the link", &case.host);
+    vec![draft.evidence("Only libOpenCL.so.1 is installed.").fix(fix)]
 }
 
 pub fn ignored_variable(case: &Case) -> Vec<Draft> {
@@ -58,17 +57,24 @@ pub fn ignored_variable(case: &Case) -> Vec<Draft> {
     case.gains(Change::LoaderVariable).map(draft).collect()
 }
 
+pub fn closed_folder(case: &Case) -> Vec<Draft> {
+    let Some(VendorsFolder { path, error: Some(error), .. }) = case.folder_in_force() else { return Vec::new() };
+    let draft = Draft::new(case.unless_usable(Severity::Warning), path, format!("The loader cannot list {path}"));
+    let fix = Step::new("Let everyone read it.").run_as_root(&case.host, "sudo chmod a+rx {}", &[path]);
+    vec![draft.evidence(error).fix(fix).about([Topic::Folder]).explains(Vendor::ALL.map(Topic::Gpus))]
+}
+
 pub fn wrong_folder(case: &Case) -> Vec<Draft> {
-    let Some(path) = case.loader.vendors_folder.as_ref().filter(|_| case.host.is_linux()) else { return Vec::new() };
+    // ocl-icd takes a folder that does not exist for a library.
+    let mistaken = case.drivers().find(|(_, driver)| {
+        driver.registration == "OCL_ICD_VENDORS" && driver.path.is_none() && !driver.library.contains(".so")
+    });
+    let path = case.loader.vendors_folder.as_deref().or(mistaken.map(|(_, driver)| &*driver.library));
+    let Some(path) = path.filter(|_| case.host.is_linux()) else { return Vec::new() };
     let folder = case.folder_in_force();
-    if let Some(error) = folder.and_then(|folder| folder.error.as_ref()) {
-        let draft = Draft::new(case.unless_usable(Severity::Warning), path, format!("The loader cannot list {path}"));
-        let fix = Step::new("Let everyone read it.").run_as_root(&case.host, "sudo chmod a+rx {}", &[path]);
-        return vec![draft.evidence(error).fix(fix).explains(Vendor::ALL.map(Topic::Gpus))];
-    }
-    let chosen_by =
+    let variable =
         ["OCL_ICD_VENDORS", "OPENCL_VENDOR_PATH"].into_iter().find(|it| case.host.variable(it) == Some(path));
-    let origin = match chosen_by {
+    let origin = match variable {
         Some(variable) => wording::setting(variable, path),
         None => format!("That folder is built into {}.", case.loader.path.as_deref().unwrap_or("the loader")),
     };
@@ -76,25 +82,20 @@ pub fn wrong_folder(case: &Case) -> Vec<Draft> {
         Some(_) => format!("The loader looks for drivers in {path}, not in the system's folder"),
         None => format!("The loader looks for drivers in {path}, and there is no such folder"),
     };
-    let draft = match case.gains(Change::SystemFolder).next() {
-        Some(gain) => {
-            let draft = case.proved(&gain, Severity::Note, path, summary).evidence(origin).evidence(gain.outcome());
-            let draft = draft.fix(Step::new("Use the system's folder.").adopt(gain.trial));
-            // Someone who has filled a folder of their own has not asked for the system's CPU drivers.
-            let is_meant = chosen_by.is_some() && folder.is_some_and(|folder| !folder.files.is_empty());
-            if is_meant && !gain.devices.iter().any(|device| device.gpu) {
-                draft.at_most(Severity::Note)
-            } else {
-                draft
-            }
-        }
-        None => {
-            let Some(variable) = chosen_by.filter(|_| folder.is_none()) else { return Vec::new() };
-            let fix = Step::new("Correct the variable, or unset it.").run("unset {}", &[variable]);
-            Draft::new(case.unless_usable(Severity::Note), path, summary).evidence(origin).fix(fix)
-        }
+    // Someone who has filled a folder of their own does not miss the system's CPU drivers.
+    let is_meant = variable.is_some() && folder.is_some_and(|folder| !folder.files.is_empty());
+    let gain = case.gains(Change::SystemFolder).find(|gain| !is_meant || gain.devices.iter().any(|it| it.gpu));
+    let draft = match (gain, variable) {
+        (Some(gain), _) => case
+            .proved(&gain, Severity::Note, path, summary)
+            .evidences([origin, gain.outcome()])
+            .fix(Step::new("Use the system's folder.").adopt(gain.trial)),
+        (None, Some(variable)) if folder.is_none() => Draft::new(case.unless_usable(Severity::Note), path, summary)
+            .evidence(origin)
+            .fix(Step::new("Correct the variable, or unset it.").run("unset {}", &[variable])),
+        (None, _) => return Vec::new(),
     };
-    vec![draft.about([Topic::Folder])]
+    vec![draft.about([Topic::Folder]).explains(mistaken.map(|(index, _)| Topic::Driver(index)))]
 }
 
 pub fn shadowed(case: &Case) -> Vec<Draft> {

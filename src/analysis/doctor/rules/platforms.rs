@@ -8,7 +8,7 @@ use crate::analysis::doctor::fix::Step;
 use crate::analysis::doctor::gpus::pci_address;
 use crate::analysis::doctor::{packages, wording};
 use crate::catalog::query;
-use crate::model::{DeviceAt, FailureKind, Platform, Subject};
+use crate::model::{DeviceAt, Driver, FailureKind, Platform, Subject};
 
 fn name(platform: &Platform) -> String {
     platform.name().map_or_else(|| format!("Platform {}", platform.index), String::from)
@@ -52,7 +52,7 @@ pub fn nothing_usable(case: &Case) -> Vec<Draft> {
 
 pub fn registered_twice(case: &Case) -> Vec<Draft> {
     let groups = repeats(case.snapshot.drivers.iter().filter_map(|driver| Some((driver.path.as_deref()?, driver))));
-    let draft = |(path, drivers): (&str, Vec<&crate::model::Driver>)| {
+    let draft = |(path, drivers): (&str, Vec<&Driver>)| {
         let places = wording::list(drivers.iter().map(|driver| &driver.registration));
         Draft::new(Severity::Note, path, format!("{path} is registered more than once"))
             .evidence(format!("It is named in {places}, so some loaders list its devices twice."))
@@ -96,9 +96,8 @@ pub fn empty(case: &Case) -> Vec<Draft> {
     let draft = |platform: &Platform| {
         let name = name(platform);
         let draft = Draft::new(Severity::Note, &name, format!("{name} has no device"));
-        let draft = draft
-            .evidence("That is usual for a driver without its hardware, but a few programs stop at such a platform.");
-        let fix = case.snapshot.driver_of(platform).map(|driver| Step::disable("If one does,", &case.host, driver));
+        let draft = draft.evidence("That is usual, but it stops a few programs.");
+        let fix = case.snapshot.driver_of(platform).map(|driver| Step::disable("For those,", &case.host, driver));
         draft.fixes(fix).about(platform.driver.map(Topic::Driver))
     };
     case.snapshot

@@ -3,11 +3,8 @@
 use crate::analysis::doctor::case::{Case, Gain};
 use crate::analysis::doctor::finding::{Draft, Severity, Topic};
 use crate::analysis::doctor::fix::Step;
-use crate::analysis::doctor::packages;
+use crate::analysis::doctor::{packages, wording};
 use crate::model::{Change, Driver, DriverStatus, Host, Library, Runtime, VendorsFile, file_name};
-
-/// The ends of names by which people and package managers put a registration out of use.
-const SET_ASIDE: [&str; 10] = ["disable", "disabled", "off", "bak", "backup", "old", "orig", "save", "dist", "~"];
 
 /// Starts a finding on a registration that gives nothing. It is an error if a GPU, or every device, is lost by it.
 pub fn broken(case: &Case, library: &str, culprit: &str, summary: String) -> Draft {
@@ -32,7 +29,8 @@ fn loaded_alone(gain: &Gain) -> String {
 
 pub fn malformed(case: &Case) -> Vec<Draft> {
     let files = case.folder_in_force().into_iter().flat_map(|folder| &folder.files);
-    let mut drafts: Vec<_> = files.filter_map(|file| misnamed(case, file)).collect();
+    let mut drafts: Vec<_> =
+        files.filter(|file| !file.is_set_aside()).filter_map(|file| misnamed(case, file)).collect();
     for (index, driver) in case.drivers().filter(|(_, it)| it.status == DriverStatus::NotLoaded && it.path.is_none()) {
         let mut files = case.host.vendors_folders.iter().flat_map(|folder| &folder.files);
         let inferred = VendorsFile { path: driver.registration.clone(), text: Some(driver.library.clone()) };
@@ -78,30 +76,33 @@ fn misnamed(case: &Case, file: &VendorsFile) -> Option<Draft> {
     if name.ends_with(".icd") || case.drivers().any(|(_, driver)| driver.library == library) {
         return None;
     }
-    let is_set_aside = SET_ASIDE.iter().any(|end| name.ends_with(end));
-    let gains = case.gains(Change::UnusedLibrary).any(|gain| gain.library() == library);
     let stem = name.split('.').next().filter(|stem| !stem.is_empty()).unwrap_or("driver");
     let proper = format!("{}{stem}.icd", path.strip_suffix(name)?);
     let draft = mendable(case, library, path, format!("The loader skips {name}, whose name does not end in .icd"))
         .evidence(format!("It names {library}."))
         .fix(Step::new("To use it, rename it.").run_as_root(&case.host, "sudo mv -i {} {}", &[path, &proper]));
-    match (is_set_aside, gains) {
-        (true, false) => None,
-        (true, true) => Some(draft.at_most(case.unless_usable(Severity::Note))),
-        (false, _) => Some(draft),
-    }
+    Some(draft)
+}
+
+/// Worth a word only when nothing works and nothing else says why.
+pub fn set_aside(case: &Case) -> Vec<Draft> {
+    let files = case.folder_in_force().into_iter().flat_map(|folder| &folder.files);
+    let drafts =
+        files.filter(|file| case.usable_devices == 0 && file.is_set_aside()).filter_map(|file| misnamed(case, file));
+    drafts.map(|draft| draft.about([Topic::Failure])).collect()
 }
 
 pub fn not_a_driver(case: &Case) -> Vec<Draft> {
     let draft = |(index, driver): (usize, &Driver)| {
         // A loader that is made to load a loader may do anything, and some drivers do bear this name.
-        let is_loader =
-            driver.path.is_some() && driver.failed() && file_name(&driver.library).starts_with("libOpenCL.so");
+        let ran = driver.path.is_some() || !driver.faults.is_empty();
+        let is_loader = ran && driver.failed() && file_name(&driver.library).starts_with("libOpenCL.so");
         let what = if is_loader { "a loader, not a driver" } else { "no OpenCL driver" };
         let summary = format!("{} names {}, which is {what}", driver.name(), driver.library);
         (is_loader || driver.status == DriverStatus::NotADriver).then(|| {
             broken(case, "", &driver.registration, summary)
                 .evidences(driver.error.clone())
+                .evidences(driver.faults.iter().map(|fault| format!("It {}.", wording::fault(fault))))
                 .fix(Step::disable("It gives no device, so", &case.host, driver))
                 .about([Topic::Driver(index)])
         })

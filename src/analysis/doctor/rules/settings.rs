@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use crate::analysis::doctor::case::{Case, Gain};
-use crate::analysis::doctor::finding::{Draft, Severity};
+use crate::analysis::doctor::finding::{Draft, Severity, Topic};
 use crate::analysis::doctor::fix::Step;
 use crate::analysis::doctor::wording;
 use crate::model::Change;
@@ -47,17 +47,23 @@ pub fn pocl_cache(case: &Case) -> Vec<Draft> {
     case.gains(Change::PoclCache).map(draft).collect()
 }
 
-pub fn rusticl_off(case: &Case) -> Vec<Draft> {
-    let draft = |gain: Gain| {
-        case.proved(
-            &gain,
-            Severity::Note,
-            "RUSTICL_ENABLE",
-            "rusticl lists a device only when RUSTICL_ENABLE names its driver",
-        )
-        .at_most(case.unless_gpu(Severity::Note))
+pub fn rusticl_for_gpus(case: &Case) -> Vec<Draft> {
+    let gains = case.gains(Change::RusticlEnabled).filter(|gain| gain.devices.iter().any(|device| device.gpu));
+    gains.map(|gain| rusticl_off(case, &gain).at_most(case.unless_gpu(Severity::Note))).collect()
+}
+
+/// Its CPU device is missed only when there is no other, and no other reason for that.
+pub fn rusticl_as_last_resort(case: &Case) -> Vec<Draft> {
+    let gains = case.gains(Change::RusticlEnabled).filter(|_| case.usable_devices == 0);
+    gains.map(|gain| rusticl_off(case, &gain).about([Topic::Failure])).collect()
+}
+
+pub fn rusticl_as_extra(case: &Case) -> Vec<Draft> {
+    case.gains(Change::RusticlEnabled).map(|gain| rusticl_off(case, &gain).at_most(Severity::Note)).collect()
+}
+
+fn rusticl_off(case: &Case, gain: &Gain) -> Draft {
+    case.proved(gain, Severity::Note, "RUSTICL_ENABLE", "rusticl is off until it is asked for")
         .evidence(gain.outcome())
         .fix(Step::new("To use it, set the variable.").adopt(gain.trial))
-    };
-    case.gains(Change::RusticlEnabled).map(draft).collect()
 }

@@ -15,5 +15,6 @@ fn the_manual_lists_every_code_and_no_other() {
     let mut known: Vec<_> = RULES.iter().map(|rule| rule.code).collect();
     listed.sort_unstable();
     known.sort_unstable();
+    known.dedup();
     assert_eq!(listed, known);
 }
