@@ -84,5 +84,10 @@ pub fn narrow(mut snapshot: Snapshot, selectors: &[Selector]) -> Snapshot {
         platform.devices = devices;
         !platform.devices.is_empty() || selectors.iter().any(|selector| selector.selects_whole(platform))
     });
+    // The doctor would take the devices that are left out for missing ones.
+    snapshot.trials.clear();
+    if let Some(host) = &mut snapshot.host {
+        (host.gpus, host.nodes) = (None, Vec::new());
+    }
     snapshot
 }

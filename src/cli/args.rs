@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use clap::{ColorChoice, CommandFactory, Parser, Subcommand, ValueEnum};
 
-use super::{check, diff, explain, explore, foreign, get, list, save, show};
+use super::{check, diff, doctor, explain, explore, foreign, get, list, save, show};
 use crate::analysis::select::Selector;
 use crate::present::View;
 
@@ -60,6 +60,8 @@ pub enum Command {
     Diff(diff::Args),
     /// Tell whether a device meets requirements
     Check(check::Args),
+    /// Say why a device is missing or broken, and how to fix it
+    Doctor(doctor::Args),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
     /// Print the man page

@@ -3,6 +3,7 @@
 mod args;
 mod check;
 mod diff;
+mod doctor;
 mod explain;
 mod explore;
 mod fleet;
@@ -49,6 +50,7 @@ pub fn main() -> ExitCode {
         Some(Command::Save(args)) => save::run(&args, &common),
         Some(Command::Diff(args)) => diff::run(&args, &common),
         Some(Command::Check(args)) => check::run(&args, &common),
+        Some(Command::Doctor(args)) => doctor::run(&args, &common),
         Some(Command::Completions { shell }) => generate::completions(shell),
         Some(Command::Man) => generate::man(),
         Some(Command::Schema) => generate::schema(),

@@ -81,6 +81,23 @@ pub enum Stage {
     Exit,
 }
 
+impl Stage {
+    pub fn activity(self) -> &'static str {
+        match self {
+            Self::Load => "loading",
+            Self::ListPlatforms => "listing platforms",
+            Self::ListDevices => "listing devices",
+            Self::Query => "answering a query",
+            Self::CreateContext => "creating a context",
+            Self::ListImageFormats => "listing image formats",
+            Self::BuildKernel => "building a kernel",
+            Self::RunKernel => "running a kernel",
+            Self::VerifyResult => "verifying a kernel's result",
+            Self::Exit => "exiting",
+        }
+    }
+}
+
 impl Failure {
     pub fn new(kind: FailureKind, detail: impl Into<String>) -> Self {
         Self { kind, detail: detail.into() }

@@ -4,7 +4,7 @@ use super::values::{View, failed};
 use super::{Block, Field, Tone, count};
 use crate::catalog::query;
 use crate::model::{
-    Call, Device, DeviceAt, Driver, DriverStatus, FailureKind, Fault, Origin, Platform, Snapshot, Stage, Subject, Wait,
+    Call, Device, DeviceAt, Driver, DriverStatus, FailureKind, Fault, Origin, Platform, Snapshot, Subject, Wait,
 };
 
 pub const SAMPLE: &str = "SAMPLE, not this machine";
@@ -132,19 +132,8 @@ pub fn fault_detail(fault: &Fault) -> String {
 }
 
 pub fn activity(call: &Call) -> String {
-    let what = match call.stage {
-        Stage::Load => "loading",
-        Stage::ListPlatforms => "listing platforms",
-        Stage::ListDevices => "listing devices",
-        Stage::Query => &format!("answering {}", call.query.as_deref().unwrap_or("a query")),
-        Stage::CreateContext => "creating a context",
-        Stage::ListImageFormats => "listing image formats",
-        Stage::BuildKernel => "building a kernel",
-        Stage::RunKernel => "running a kernel",
-        Stage::VerifyResult => "verifying a kernel's result",
-        Stage::Exit => "exiting",
-    };
-    call.device.map_or(what.to_owned(), |device| format!("{what} on device {device}"))
+    let what = call.query.as_ref().map_or(call.stage.activity().to_owned(), |query| format!("answering {query}"));
+    call.device.map_or(what.clone(), |device| format!("{what} on device {device}"))
 }
 
 /// `amdocl64.icd, which is loading`.

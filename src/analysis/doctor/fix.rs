@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::model::{Driver, Host, Trial};
+use crate::model::{Driver, Host, Trial, is_unsafe};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Step {
@@ -59,8 +59,8 @@ fn fill(template: &str, words: &[&str]) -> Option<String> {
     let mut parts = template.split("{}");
     let mut line = parts.next()?.to_owned();
     for (word, part) in words.iter().zip(parts) {
-        // Quotes keep a word from neither being an option nor, when pasted, ending the line.
-        if word.starts_with('-') || word.contains(char::is_control) {
+        // Quotes stop neither an option nor, in a paste, a line break.
+        if word.starts_with('-') || word.contains(is_unsafe) {
             return None;
         }
         line += &shlex::try_quote(word).ok()?;

@@ -35,19 +35,8 @@ pub fn setting(name: &str, value: &str) -> String {
     if value.is_empty() { format!("{name} is set and empty.") } else { format!("{name} is \"{value}\".") }
 }
 
-pub fn during(stage: Stage) -> &'static str {
-    match stage {
-        Stage::Load => "while loading",
-        Stage::ListPlatforms => "while listing platforms",
-        Stage::ListDevices => "while listing devices",
-        Stage::Query => "in a query",
-        Stage::CreateContext => "while creating a context",
-        Stage::ListImageFormats => "while listing image formats",
-        Stage::BuildKernel => "while building a kernel",
-        Stage::RunKernel => "while running a kernel",
-        Stage::VerifyResult => "in a kernel's result",
-        Stage::Exit => "at exit",
-    }
+pub fn during(stage: Stage) -> String {
+    if stage == Stage::Exit { "at exit".to_owned() } else { format!("while {}", stage.activity()) }
 }
 
 pub fn does(failure: &Failure) -> &'static str {
@@ -61,7 +50,7 @@ pub fn does(failure: &Failure) -> &'static str {
 
 /// `crashes in CL_DEVICE_NAME on device 0 (SIGSEGV)`.
 pub fn fault(Fault { call, failure, .. }: &Fault) -> String {
-    let place = call.query.as_ref().map_or_else(|| during(call.stage).to_owned(), |query| format!("in {query}"));
+    let place = call.query.as_ref().map_or_else(|| during(call.stage), |query| format!("in {query}"));
     let device = call.device.map(|index| format!(" on device {index}")).unwrap_or_default();
     format!("{} {place}{device} ({})", does(failure), failure.detail)
 }

@@ -4,17 +4,20 @@
 //! fields that are added later.
 
 use std::collections::HashMap;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use regex_lite::{Captures, Regex};
 use serde_json::Value as Json;
 
 use crate::catalog::{QueryId, Variation};
-use crate::model::{Host, Runtime, Snapshot};
+use crate::model::{Attributes, Failures, Host, Runtime, Shape, Snapshot, Unadvertised};
 
 const USER: &str = "user";
 const HOST: &str = "host";
 const HOME: &str = "/home/user";
+
+/// Each is looked for in every text. Further ones still go from home paths and prompts.
+const NAME_LIMIT: usize = 32;
 
 /// The keys whose values are words of the format or of the system, and never a name.
 const FIXED_KEYS: [&str; 15] = [
@@ -93,16 +96,21 @@ fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("the patterns are constant, and tested")
 }
 
-/// A UUID, or the short forms that `CUDA_VISIBLE_DEVICES` and `ROCR_VISIBLE_DEVICES` take.
+/// A UUID; a short form that `CUDA_VISIBLE_DEVICES` or `ROCR_VISIBLE_DEVICES` takes; or what may be a LUID or a UUID
+/// without its dashes.
 static IDENTIFIER: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|\b(?:GPU|MIG)-([0-9a-f][0-9a-f-]{3,})\b")
+    pattern(concat!(
+        r"(?i)(?<uuid>[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})",
+        r"|\b(?<lead>GPU-|MIG-)(?<short>[0-9a-f][0-9a-f-]{3,})\b",
+        r"|[0-9a-f]{4}-[0-9a-f]{12}|[0-9a-f]{16,32}",
+    ))
 });
 static HOME_FOLDER: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(/home/|/Users/|\\Users\\)([^/\\\s:;,'"`)]+)"#));
 /// A shell's prompt, which people paste along with a report.
-static PROMPT: LazyLock<Regex> = LazyLock::new(|| pattern(r"([\w.-]+)@([\w.-]+)(?::[~/]| [^\s\]]+\]| ~)"));
+static PROMPT: LazyLock<Regex> = LazyLock::new(|| pattern(r"([\w.-]+)@([\w.-]+)(:[~/]| [^\s\]]+\]| ~)"));
 
 pub fn redact(snapshot: &Snapshot) -> Snapshot {
-    let mut json = serde_json::to_value(snapshot).expect("a snapshot's keys are all strings");
+    let mut json = serde_json::to_value(without_unknown_queries(snapshot)).expect("a snapshot's keys are all strings");
     let mut redactor = Redactor::new(snapshot.host.as_ref());
     visit(&mut json, "", &mut |key, text| redactor.learn(key, text));
     redactor.names.sort_by_key(|(name, _)| std::cmp::Reverse(name.len()));
@@ -115,6 +123,25 @@ pub fn redact(snapshot: &Snapshot) -> Snapshot {
     redacted
 }
 
+/// There is no telling what the answer to a query from a later catalog gives away.
+fn without_unknown_queries(snapshot: &Snapshot) -> Snapshot {
+    let keep_known = |attributes: &mut Attributes, failures: &mut Failures, unadvertised: &mut Unadvertised| {
+        for (attributes, failures) in
+            [(attributes, failures), (&mut unadvertised.attributes, &mut unadvertised.failures)]
+        {
+            (*attributes, *failures) = (attributes.only(|_| true), failures.only(|_| true));
+        }
+    };
+    let mut snapshot = snapshot.clone();
+    for platform in &mut snapshot.platforms {
+        keep_known(&mut platform.attributes, &mut platform.failures, &mut platform.unadvertised);
+        for device in platform.devices.iter_mut().map(Arc::make_mut) {
+            keep_known(&mut device.attributes, &mut device.failures, &mut device.unadvertised);
+        }
+    }
+    snapshot
+}
+
 /// Calls `act` on each free text, with its key or, in a line of a foreign report, its label.
 fn visit(json: &mut Json, key: &str, act: &mut impl FnMut(&str, &mut String)) {
     match json {
@@ -123,9 +150,9 @@ fn visit(json: &mut Json, key: &str, act: &mut impl FnMut(&str, &mut String)) {
         Json::Object(members) => {
             let label = members.get("label").and_then(Json::as_str).map(String::from);
             for (name, member) in members {
-                // A failure and a version are objects or strings with a fixed form.
-                let is_version = (name == "version" && key.starts_with("CL_")) || name.contains("NUMERIC_VERSION");
-                if !is_version && !FIXED_KEYS.contains(&&**name) {
+                let is_free =
+                    QueryId::named(name).is_none_or(|id| member.is_object() || Shape::of(id.kind) == Shape::Text);
+                if is_free && !FIXED_KEYS.contains(&&**name) {
                     visit(member, label.as_ref().filter(|_| name == "value").unwrap_or(name), act);
                 }
             }
@@ -141,8 +168,6 @@ struct Redactor {
     names: Vec<(String, &'static str)>,
     /// Identifiers are numbered and not dropped, so that two views of one GPU still match.
     numbers: HashMap<String, usize>,
-    /// The identifiers that [`IDENTIFIER`] would miss in other text: LUIDs, and UUIDs without dashes.
-    other_forms: Vec<String>,
 }
 
 impl Redactor {
@@ -160,7 +185,7 @@ impl Redactor {
     fn add_name(&mut self, name: &str, stand_in: &'static str) {
         let short = name.split('.').next().filter(|_| stand_in == HOST);
         for name in short.into_iter().chain([name]) {
-            if !name.is_empty() && self.names.iter().all(|(known, _)| known != name) {
+            if !name.is_empty() && self.names.len() < NAME_LIMIT && self.names.iter().all(|(known, _)| known != name) {
                 self.names.push((name.to_owned(), stand_in));
             }
         }
@@ -173,8 +198,7 @@ impl Redactor {
             self.add_name(&found[2], HOST);
         }
         if is_identifier(key, text) {
-            let forms = [text.replace('-', ""), text.to_owned()].into_iter().filter(|form| !IDENTIFIER.is_match(form));
-            self.other_forms.extend(forms.flat_map(|form| [form.to_uppercase(), form.to_lowercase()]));
+            self.numbered(text);
         }
     }
 
@@ -182,15 +206,15 @@ impl Redactor {
         if is_identifier(key, text) {
             return self.numbered(text);
         }
-        let mut text = IDENTIFIER
-            .replace_all(text, |found: &Captures| match found.get(1) {
-                Some(digits) => format!("{}{}", &found[0][..4], self.numbered(digits.as_str())),
-                None => self.numbered(&found[0]),
-            })
-            .into_owned();
-        for form in &self.other_forms {
-            text = text.replace(form, &form.replace(|c: char| c.is_ascii_hexdigit(), "0"));
-        }
+        let stand_in = |found: &Captures| match (found.name("lead"), found.name("short")) {
+            (Some(lead), Some(short)) => format!("{}{}", lead.as_str(), self.numbered(short.as_str())),
+            _ if found.name("uuid").is_some() || self.numbers.contains_key(&digits(&found[0])) => {
+                self.numbered(&found[0])
+            }
+            _ => found[0].to_owned(),
+        };
+        let mut text = IDENTIFIER.replace_all(text, stand_in).into_owned();
+        text = PROMPT.replace_all(&text, format!("{USER}@{HOST}${{3}}")).into_owned();
         if let Some(home) = &self.home {
             text = replace_word(&text, home, HOME, |before, _| !before.ends_with(['.', '/', '-', '_']));
         }
@@ -211,7 +235,7 @@ impl Redactor {
             return identifier.to_owned();
         }
         let next = self.numbers.len() + 1;
-        let number = self.numbers.entry(identifier.to_lowercase()).or_insert(next).to_string();
+        let number = self.numbers.entry(digits(identifier)).or_insert(next).to_string();
         let zeroes: String = identifier.chars().map(|c| if c == '-' { c } else { '0' }).collect();
         format!("{}{number}", &zeroes[..zeroes.len().saturating_sub(number.len())])
     }
@@ -226,6 +250,10 @@ fn is_identifier(key: &str, text: &str) -> bool {
             is_hex && text.len() >= 8 && ["UUID", "LUID"].iter().any(|word| key.to_uppercase().contains(word))
         }
     }
+}
+
+fn digits(identifier: &str) -> String {
+    identifier.replace('-', "").to_lowercase()
 }
 
 fn is_ordinary(name: &str) -> bool {
@@ -252,3 +280,6 @@ fn replace_word(text: &str, word: &str, stand_in: &str, is_meant: impl Fn(&str, 
     }
     replaced + &text[copied..]
 }
+
+#[cfg(test)]
+mod tests;
