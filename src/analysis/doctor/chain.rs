@@ -132,8 +132,8 @@ fn libraries(case: &Case) -> Option<String> {
     let idle = list(drivers.iter().filter(|driver| driver.status == DriverStatus::NoPlatform).map(|it| it.name()));
     knows_drivers(case).then(|| match (sound, &*idle) {
         (0, _) => String::new(),
-        (_, "") => format!("{sound} of {} in order", drivers.len()),
-        _ => format!("{sound} of {} in order; no platform from {idle}", drivers.len()),
+        (_, "") => format!("{sound} of {} without fault", drivers.len()),
+        _ => format!("{sound} of {} without fault; no platform from {idle}", drivers.len()),
     })
 }
 
@@ -151,7 +151,7 @@ fn devices(case: &Case) -> Option<String> {
 fn self_tests(case: &Case) -> Option<String> {
     let tests: Vec<_> = case.snapshot.devices().filter_map(|at| at.device.self_test.as_ref()).collect();
     let passed = tests.iter().filter(|test| test.failure.is_none()).count();
-    (!tests.is_empty()).then(|| format!("right result on {passed} of {}", some(tests.len(), "device")))
+    (!tests.is_empty()).then(|| format!("passed on {passed} of {}", some(tests.len(), "device")))
 }
 
 pub fn system(host: &Host) -> Option<String> {

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::model::{Driver, Host, Trial, is_unsafe};
+use crate::model::{Driver, Host, Sandbox, Trial, Vendor, is_unsafe};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Step {
@@ -41,6 +41,24 @@ impl Step {
             return self;
         }
         self.run_as_root(host, r"printf '%s\n' {} | sudo tee {}", &[library, file])
+    }
+
+    /// How a sandbox is given a maker's GPUs.
+    pub fn pass_in(sandbox: Sandbox, vendor: Vendor) -> Self {
+        let flags = match (sandbox, vendor) {
+            (Sandbox::Docker, Vendor::Nvidia) => "--gpus all -e NVIDIA_DRIVER_CAPABILITIES=compute,utility",
+            (Sandbox::Podman, Vendor::Nvidia) => "--device nvidia.com/gpu=all",
+            (Sandbox::Docker | Sandbox::Podman, Vendor::Amd) => "--device /dev/kfd --device /dev/dri",
+            (Sandbox::Docker | Sandbox::Podman, Vendor::Intel) => "--device /dev/dri",
+            (Sandbox::Apptainer, Vendor::Nvidia) => "--nv",
+            (Sandbox::Apptainer, Vendor::Amd) => "--rocm",
+            (Sandbox::Apptainer, Vendor::Intel) => "--bind /dev/dri",
+            (Sandbox::Flatpak, _) => "--device=all",
+            (Sandbox::Snap, _) => return Self::new("Connect the snap's opengl interface."),
+            (Sandbox::Kubernetes, _) => return Self::new("Request a GPU in the pod's resource limits."),
+            (Sandbox::Other, _) => return Self::new("Pass the GPU into the container."),
+        };
+        Self::new(format!("Add this to the command that starts {}.", sandbox.name())).run(flags, &[])
     }
 
     /// Takes a registration out of use, in a way that can be undone.

@@ -1,7 +1,7 @@
 //! What distributions call the things that a fix installs.
 
 use super::fix::Step;
-use crate::model::{Host, Runtime, file_name};
+use crate::model::{Host, Runtime, Vendor, file_name};
 
 #[derive(Clone, Copy)]
 pub struct Package<'a> {
@@ -60,7 +60,12 @@ fn for_distribution<'a, T>(ways: &'a [(&str, T)], host: &'a Host) -> impl Iterat
 /// Installs a runtime, if distributions have it.
 pub fn install_runtime(runtime: Runtime, advice: &str, host: &Host) -> Option<Step> {
     let package = match runtime {
-        Runtime::Nvidia => return Some(install_nvidia(advice, host)),
+        // Its libraries must match the kernel module, so a sandbox gets them from its host.
+        Runtime::Nvidia => {
+            return Some(
+                host.sandbox.map_or_else(|| install_nvidia(advice, host), |it| Step::pass_in(it, Vendor::Nvidia)),
+            );
+        }
         Runtime::Rocm => ROCM,
         Runtime::IntelGpu => INTEL,
         Runtime::Pocl => POCL,

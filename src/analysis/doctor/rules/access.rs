@@ -5,16 +5,16 @@ use crate::analysis::doctor::finding::{Draft, Severity, Topic};
 use crate::analysis::doctor::fix::Step;
 use crate::analysis::doctor::gpus::{Loss, is_nvidia_gpu};
 use crate::analysis::doctor::wording;
-use crate::model::{Access, Node, Sandbox, Vendor, mesa_driver};
+use crate::model::{Access, Node, Runtime, Sandbox, Vendor, mesa_driver};
 
 const GROUP_READ_WRITE: u32 = 0o060;
 
 /// Whether the drivers of the lost GPUs open this node.
-fn serves(node: &Node, loss: &Loss) -> bool {
+fn serves(case: &Case, node: &Node, loss: &Loss) -> bool {
     let renders = loss.gpus.iter().any(|gpu| node.gpu.as_ref() == Some(&gpu.address));
     match loss.vendor {
         Vendor::Nvidia => node.path.starts_with("/dev/nvidia"),
-        Vendor::Amd => renders || node.path == "/dev/kfd",
+        Vendor::Amd => renders || (node.path == "/dev/kfd" && case.is_registered(Runtime::Rocm)),
         Vendor::Intel => renders,
     }
 }
@@ -25,13 +25,16 @@ pub fn permission(case: &Case) -> Vec<Draft> {
         node.gpu.is_none()
             && (node.path.starts_with("/dev/mali") || node.kernel_driver.as_deref().and_then(mesa_driver).is_some())
     };
-    let matters = |node: &&Node| losses.iter().any(|loss| serves(node, loss)) || is_on_chip(node) && !case.lists_gpu();
+    let matters =
+        |node: &&Node| losses.iter().any(|loss| serves(case, node, loss)) || is_on_chip(node) && !case.lists_gpu();
     let nodes: Vec<_> = case.host.nodes.iter().filter(|node| node.access == Access::Denied).filter(matters).collect();
     if nodes.is_empty() {
         return Vec::new();
     }
-    let struck = losses.iter().filter(|loss| nodes.iter().any(|node| serves(node, loss)));
-    let severity = struck.clone().map(Loss::severity).min().unwrap_or(Severity::Error);
+    let struck = losses.iter().filter(|loss| nodes.iter().any(|node| serves(case, node, loss)));
+    let weight =
+        |loss: &Loss| if case.is_registered(loss.vendor.runtime()) { loss.severity() } else { Severity::Warning };
+    let severity = case.unless_gpu(struck.clone().map(weight).min().unwrap_or(Severity::Error));
     let paths = wording::list(nodes.iter().map(|node| &node.path));
     let owner = |node: &Node| node.group.clone().unwrap_or_else(|| node.group_id.to_string());
     let mut fixes: Vec<_> = nodes.iter().map(|node| join_group(case, node)).collect();
@@ -70,14 +73,15 @@ pub fn missing(case: &Case) -> Vec<Draft> {
             absent.extend((!has(&is_nvidia_gpu)).then_some("/dev/nvidia0"));
         } else {
             // Where sysfs does not tell whose a render node is, it may be this GPU's.
-            let is_own = |node: &Node| node.path.contains("renderD") && (node.gpu.is_none() || serves(node, &loss));
+            let is_own =
+                |node: &Node| node.path.contains("renderD") && (node.gpu.is_none() || serves(case, node, &loss));
             absent.extend((!has(&is_own)).then_some("/dev/dri/renderD*"));
             let needs_kfd = loss.vendor == Vendor::Amd && case.loaded(loss.vendor.runtime()).is_some();
             absent.extend((needs_kfd && !has(&|node| node.path == "/dev/kfd")).then_some("/dev/kfd"));
         }
         let absent = Some(wording::list(absent)).filter(|paths| !paths.is_empty())?;
         let (place, fix) = match (host.sandbox, &host.scheduler) {
-            (Some(sandbox), _) => (sandbox.name(), pass_in(sandbox, loss.vendor)),
+            (Some(sandbox), _) => (sandbox.name(), Step::pass_in(sandbox, loss.vendor)),
             (None, Some(scheduler)) => ("this job", Step::new(format!("Ask {scheduler} for a GPU."))),
             (None, None) if loss.vendor == Vendor::Nvidia => (
                 "this system",
@@ -101,22 +105,4 @@ pub fn missing(case: &Case) -> Vec<Draft> {
         Some(draft.at_most(case.unless_gpu(if is_confined { Severity::Note } else { Severity::Warning })))
     };
     case.losses().filter(|loss| !loss.partial).filter_map(draft).collect()
-}
-
-/// How a sandbox is given a maker's GPUs.
-pub fn pass_in(sandbox: Sandbox, vendor: Vendor) -> Step {
-    let flags = match (sandbox, vendor) {
-        (Sandbox::Docker, Vendor::Nvidia) => "--gpus all -e NVIDIA_DRIVER_CAPABILITIES=compute,utility",
-        (Sandbox::Podman, Vendor::Nvidia) => "--device nvidia.com/gpu=all",
-        (Sandbox::Docker | Sandbox::Podman, Vendor::Amd) => "--device /dev/kfd --device /dev/dri",
-        (Sandbox::Docker | Sandbox::Podman, Vendor::Intel) => "--device /dev/dri",
-        (Sandbox::Apptainer, Vendor::Nvidia) => "--nv",
-        (Sandbox::Apptainer, Vendor::Amd) => "--rocm",
-        (Sandbox::Apptainer, Vendor::Intel) => "--bind /dev/dri",
-        (Sandbox::Flatpak, _) => "--device=all",
-        (Sandbox::Snap, _) => return Step::new("Connect the snap's opengl interface."),
-        (Sandbox::Kubernetes, _) => return Step::new("Request a GPU in the pod's resource limits."),
-        (Sandbox::Other, _) => return Step::new("Pass the GPU into the container."),
-    };
-    Step::new(format!("Add this to the command that starts {}.", sandbox.name())).run(flags, &[])
 }

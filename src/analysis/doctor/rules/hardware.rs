@@ -1,6 +1,6 @@
 //! GPUs that are there, and that OpenCL does not list.
 
-use super::{access, intel};
+use super::intel;
 use crate::analysis::doctor::case::Case;
 use crate::analysis::doctor::finding::{Draft, Severity};
 use crate::analysis::doctor::fix::Step;
@@ -51,20 +51,12 @@ pub fn no_runtime(case: &Case) -> Vec<Draft> {
         if case.installed(runtime).is_some() || case.is_registered(runtime) {
             return None;
         }
-        let mut fixes = Vec::from_iter(match host.sandbox {
-            // These libraries must match the host's kernel module, so they come from the host.
-            Some(sandbox) if loss.vendor == Vendor::Nvidia => Some(access::pass_in(sandbox, loss.vendor)),
-            _ if loss.gpus.iter().all(|gpu| is_intel_gen8_to_11(gpu)) && loss.vendor == Vendor::Intel => {
-                packages::install_runtime(
-                    runtime,
-                    "Install Intel's driver, if your distribution has 24.35 or older",
-                    host,
-                )
-            }
-            _ if loss.gpus.iter().any(|gpu| is_amd_gfx8(gpu) || gpu.kernel_driver.as_deref() == Some("radeon")) => None,
-            _ => packages::install_runtime(runtime, &format!("Install {maker}'s driver"), host),
-        });
-        fixes.extend(loss.gpus.iter().any(|gpu| is_intel_gen8_to_11(gpu)).then(intel::install_legacy));
+        let is_old_intel = loss.gpus.iter().any(|gpu| is_intel_gen8_to_11(gpu));
+        let is_old_amd = loss.gpus.iter().any(|gpu| is_amd_gfx8(gpu) || gpu.kernel_driver.as_deref() == Some("radeon"));
+        let proviso = if is_old_intel { ", if your distribution has 24.35 or older" } else { "" };
+        let own = packages::install_runtime(runtime, &format!("Install {maker}'s driver{proviso}"), host);
+        let mut fixes = Vec::from_iter(own.filter(|_| !is_old_amd));
+        fixes.extend(is_old_intel.then(intel::install_legacy));
         fixes.extend((loss.vendor == Vendor::Amd).then(|| use_rusticl(case, &loss)));
         let draft = loss.blame_gpus(format!("No OpenCL driver is installed for the {maker} GPU"));
         let draft = draft.evidence(format!("{} is neither registered nor in the usual folders.", runtime.library()));

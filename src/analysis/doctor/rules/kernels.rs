@@ -43,8 +43,9 @@ fn outcome(device: &Device) -> Option<(Stage, &Failure, String)> {
     }
     let unbuilt = ["CL_BUILD_PROGRAM_FAILURE", "CL_INVALID_PROGRAM_EXECUTABLE", "CL_INVALID_KERNEL_NAME"];
     let failure = device.failures.get(query!("CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE"))?;
-    let logs = device.extras.iter().filter(|extra| extra.label.contains("BUILD_LOG"));
-    let log = logs.map(|extra| &*extra.value).collect();
+    // clinfo prints the log under a banner, which makes each of its lines an extra.
+    let lines = device.extras.iter().skip_while(|extra| !extra.label.contains("CL_PROGRAM_BUILD_LOG")).skip(1);
+    let log = lines.map(|extra| format!("{} {}\n", extra.label, extra.value)).collect();
     unbuilt.iter().any(|name| failure.detail.contains(name)).then_some((Stage::BuildKernel, failure, log))
 }
 

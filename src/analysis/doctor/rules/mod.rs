@@ -1,5 +1,6 @@
 //! The rules, in the order in which they get to explain a symptom: what a trial proved, then what is plainly
-//! broken, then what is likely, and last that no cause was found.
+//! broken, then what is likely, and last that no cause was found. A code has several rows where its
+//! cases weigh differently.
 
 mod access;
 mod amd;
@@ -51,9 +52,9 @@ pub const RULES: &[Rule] = &[
     rule("rusticl-off", Device, settings::rusticl_for_gpus),
     rule("no-kernel-driver", KernelDriver, hardware::no_kernel_driver),
     rule("nvidia-version-mismatch", KernelDriver, nvidia::version_mismatch),
-    rule("node-permission", DeviceNode, access::permission),
     rule("node-missing", DeviceNode, access::missing),
     rule("no-runtime", Registration, hardware::no_runtime),
+    rule("node-permission", DeviceNode, access::permission),
     rule("nvidia-uvm", DeviceNode, nvidia::uvm),
     rule("rocm-skips-gpu", Device, amd::skipped),
     rule("intel-legacy", Platform, intel::legacy),

@@ -1,7 +1,5 @@
 //! NVIDIA's kernel modules.
 
-use super::access;
-
 use crate::analysis::doctor::case::Case;
 use crate::analysis::doctor::finding::Draft;
 use crate::analysis::doctor::fix::Step;
@@ -38,7 +36,7 @@ pub fn uvm(case: &Case) -> Vec<Draft> {
             &[],
         );
         let draft = loss.blame(UVM, "NVIDIA's nvidia_uvm module is not loaded, or has no node");
-        let pass_in = host.sandbox.map(|sandbox| access::pass_in(sandbox, Vendor::Nvidia));
+        let pass_in = host.sandbox.map(|sandbox| Step::pass_in(sandbox, Vendor::Nvidia));
         vec![draft.evidence(format!("{UVM} is absent.")).fix(load).fixes(pass_in)]
     } else if host.suspends > 0 && case.loaded(Runtime::Nvidia).is_some() {
         let reload = Step::new("Close the programs that compute on the GPU, and reload the module.").run_as_root(

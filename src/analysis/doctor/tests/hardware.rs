@@ -80,6 +80,13 @@ fn a_closed_node_is_blamed_only_when_its_gpu_is_missing() {
 }
 
 #[test]
+fn two_causes_give_two_findings() {
+    let mut rig = Rig::intel(ARC);
+    rig.unregister().tree.remove("/usr/lib/libigdrcl.so").restrict("/dev/dri/renderD128");
+    assert_eq!(Vec::from_iter(rig.findings().iter().map(|finding| finding.code)), ["no-runtime", "node-permission"]);
+}
+
+#[test]
 fn a_gpu_needs_its_own_kernel_driver() {
     let mut rig = Rig::amd(NAVI);
     rig.lose_gpu().tree.remove("/dev").remove(&format!("/sys/bus/pci/devices/{SLOT}/driver"));
