@@ -50,7 +50,8 @@ pub enum Kind {
     Enum(&'static Group),
     /// An array of constants. A zero ends it or stands for "none", unless the group names zero.
     Enums(&'static Group, Width),
-    Bits(&'static Group, Width),
+    /// A bitfield. It should have 64 bits, and real drivers, PoCL among them, sometimes give 32.
+    Bits(&'static Group),
     /// An array of 64-bit bitfields.
     BitsList(&'static Group),
     /// A struct of `cl_bool`s. The group names the members, each by the bit of its position.
@@ -206,7 +207,7 @@ impl Kind {
         match self {
             Self::Enum(group)
             | Self::Enums(group, _)
-            | Self::Bits(group, _)
+            | Self::Bits(group)
             | Self::BitsList(group)
             | Self::BoolStruct(group) => Some(group),
             _ => None,

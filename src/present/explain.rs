@@ -143,7 +143,7 @@ fn c_type(kind: Kind) -> String {
         Kind::Number(width) => (integer(width), false),
         Kind::Numbers(width) => (integer(width), true),
         Kind::Text | Kind::Items(_) => ("char", true),
-        Kind::Enum(group) | Kind::Bits(group, _) | Kind::BoolStruct(group) => (group.name, false),
+        Kind::Enum(group) | Kind::Bits(group) | Kind::BoolStruct(group) => (group.name, false),
         Kind::Enums(group, _) | Kind::BitsList(group) => (group.name, true),
         Kind::Version => ("cl_version", false),
         Kind::NameVersions => ("cl_name_version", true),

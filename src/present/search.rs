@@ -60,13 +60,20 @@ impl Search {
         self.words.is_empty()
     }
 
-    /// The positions of the matching rows: extensions and features first, and of those the supported ones.
+    /// The positions of the matching rows: extensions first, and features that the device lacks last.
     pub fn find(&self, rows: &[Row], index: &Index) -> Vec<usize> {
         let mut found: Vec<_> =
             (0..rows.len()).filter(|at| is_searched(&rows[*at]) && self.matches(&index.0[*at])).collect();
-        found.sort_by_key(|at| match &rows[*at].key {
-            Key::Capability(name) => (false, extensions::is_feature(name), rows[*at].standing),
-            _ => (true, false, Standing::Supported),
+        found.sort_by_key(|at| match (&rows[*at].key, rows[*at].standing == Standing::Supported) {
+            (Key::Capability(name), is_supported) if extensions::is_feature(name) => {
+                if is_supported {
+                    2
+                } else {
+                    4
+                }
+            }
+            (Key::Capability(_), is_supported) => u8::from(!is_supported),
+            _ => 3,
         });
         found
     }

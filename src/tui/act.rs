@@ -44,7 +44,7 @@ impl App {
             Action::Copy => return self.copy(),
             Action::Save => self.mode = Mode::SaveAs(Input::from(SUGGESTED_FILE_NAME)),
             Action::Reload => return self.reload(),
-            Action::Help => self.mode = Mode::Popup { title: "Keys", blocks: pages::help(), top: 0 },
+            Action::Help => self.mode = Mode::Popup { title: "Help", blocks: pages::help(), top: 0 },
             Action::Quit | Action::Interrupt => return Some(Effect::Quit),
             Action::Suspend => return Some(Effect::Suspend),
         }

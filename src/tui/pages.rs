@@ -6,7 +6,7 @@ use super::tree::{DeviceId, Node};
 use crate::analysis::doctor::diagnose;
 use crate::model::Value;
 use crate::present::table::Key;
-use crate::present::{Block, Field, Text, Tone, doctor, machine, notes};
+use crate::present::{Block, Text, Tone, doctor, machine, notes};
 
 /// The title and the contents for the node under the cursor.
 pub fn page(app: &App) -> (String, Vec<Block>) {
@@ -49,8 +49,9 @@ fn diagnosis(source: &Source) -> Vec<Block> {
 }
 
 pub fn help() -> Vec<Block> {
-    let keys = KEYMAP.iter().map(|binding| Field::new(binding.key_names().join(" "), binding.help));
-    vec![Block::Fields(keys.collect())]
+    let keys =
+        KEYMAP.iter().map(|binding| vec![Tone::Title.of(binding.key_names().join(" ")), Tone::Plain.of(binding.help)]);
+    vec![Block::Table(vec!["Key".into(), "Action".into()], keys.collect())]
 }
 
 /// A device's name, with its source's where there are several.

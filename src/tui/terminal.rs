@@ -100,7 +100,7 @@ mod tests {
         let _ = pty.master.try_clone_reader().unwrap().read_to_end(&mut output);
         assert_eq!(child.wait().unwrap().exit_code(), 101);
 
-        let mut parser = vt100::Parser::new(200, 80, 0);
+        let mut parser = vt100::Parser::new(200.try_into().unwrap(), 80.try_into().unwrap(), 0);
         parser.process(&output);
         let screen = parser.screen();
         assert!(String::from_utf8_lossy(&output).contains("\x1b[?1049h"));

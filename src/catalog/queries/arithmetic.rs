@@ -1,17 +1,16 @@
 //! Floating point and vectors.
 
-use crate::catalog::Width::U64;
 use crate::catalog::constants::FP_CONFIG;
 use crate::catalog::query::row;
 use crate::catalog::{Kind, Scope, Section};
 
 #[rustfmt::skip]
 pub static FLOATING_POINT: Section = Section { title: "Floating point", scope: Scope::Device, queries: &[
-    row(0x1033, "CL_DEVICE_HALF_FP_CONFIG", Kind::Bits(&FP_CONFIG, U64), "Half precision",
+    row(0x1033, "CL_DEVICE_HALF_FP_CONFIG", Kind::Bits(&FP_CONFIG), "Half precision",
         "What arithmetic on 16-bit floats supports.").with(&["cl_khr_fp16"]),
-    row(0x101B, "CL_DEVICE_SINGLE_FP_CONFIG", Kind::Bits(&FP_CONFIG, U64), "Single precision",
+    row(0x101B, "CL_DEVICE_SINGLE_FP_CONFIG", Kind::Bits(&FP_CONFIG), "Single precision",
         "What arithmetic on 32-bit floats supports; without denormals, tiny values become 0.").since(1, 0),
-    row(0x1032, "CL_DEVICE_DOUBLE_FP_CONFIG", Kind::Bits(&FP_CONFIG, U64), "Double precision",
+    row(0x1032, "CL_DEVICE_DOUBLE_FP_CONFIG", Kind::Bits(&FP_CONFIG), "Double precision",
         "What arithmetic on 64-bit floats supports; with nothing here, kernels can't use double.")
         .since(1, 2).with(&["cl_khr_fp64", "cl_amd_fp64", "cl_APPLE_fp64_basic_ops"]),
 ]};

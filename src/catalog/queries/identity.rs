@@ -2,7 +2,6 @@
 
 use crate::catalog::Condition::{Gpu, Nonzero};
 use crate::catalog::Variation::{PerUnit, Unique};
-use crate::catalog::Width::U64;
 use crate::catalog::constants::DEVICE_TYPES;
 use crate::catalog::query::row;
 use crate::catalog::{Kind, Scope, Section, Unit};
@@ -14,7 +13,7 @@ pub static IDENTITY: Section = Section { title: "Identity", scope: Scope::Device
     row(0x4038, "CL_DEVICE_BOARD_NAME_AMD", Kind::Text, "Board name",
         "The product's name, where the device's name is only that of its chip.")
         .with(&["cl_amd_device_attribute_query"]),
-    row(0x1000, "CL_DEVICE_TYPE", Kind::Bits(&DEVICE_TYPES, U64), "Type",
+    row(0x1000, "CL_DEVICE_TYPE", Kind::Bits(&DEVICE_TYPES), "Type",
         "The class by which clGetDeviceIDs selects this device.").since(1, 0),
     row(0x102C, "CL_DEVICE_VENDOR", Kind::Text, "Vendor",
         "Who makes the device.").since(1, 0),

@@ -2,7 +2,7 @@
 
 use crate::catalog::Condition::Gpu;
 use crate::catalog::Variation::Slight;
-use crate::catalog::Width::{U32, U64};
+use crate::catalog::Width::U32;
 use crate::catalog::constants::{EXECUTION_CAPABILITIES, KERNEL_CLOCKS, SPIRV_CAPABILITIES};
 use crate::catalog::query::row;
 use crate::catalog::{Kind, Scope, Section, Unit};
@@ -20,7 +20,7 @@ pub static KERNELS: Section = Section { title: "Kernels and compiler", scope: Sc
         .with(&["cl_khr_extended_versioning"]),
     row(0x4230, "CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT", Kind::Version, "C++ for OpenCL version",
         "The language that you get with -cl-std=CLC++.").with(&["cl_ext_cxx_for_opencl"]),
-    row(0x1029, "CL_DEVICE_EXECUTION_CAPABILITIES", Kind::Bits(&EXECUTION_CAPABILITIES, U64), "Execution capabilities",
+    row(0x1029, "CL_DEVICE_EXECUTION_CAPABILITIES", Kind::Bits(&EXECUTION_CAPABILITIES), "Execution capabilities",
         "Whether the device runs host functions (native kernels) as well as OpenCL kernels.").since(1, 0),
     row(0x1017, "CL_DEVICE_MAX_PARAMETER_SIZE", Kind::SIZE, "Max size of arguments",
         "The limit on all the arguments of one kernel together.").since(1, 0).unit(Unit::Bytes),
@@ -60,7 +60,7 @@ pub static KERNELS: Section = Section { title: "Kernels and compiler", scope: Sc
         "How many reservations a work-item can hold on one pipe at a time.").since(2, 0),
     row(0x1057, "CL_DEVICE_PIPE_MAX_PACKET_SIZE", Kind::UINT, "Max pipe packet",
         "No packet in a pipe can be larger.").since(2, 0).unit(Unit::Bytes).varies(Slight),
-    row(0x1076, "CL_DEVICE_KERNEL_CLOCK_CAPABILITIES_KHR", Kind::Bits(&KERNEL_CLOCKS, U64), "Kernel clocks",
+    row(0x1076, "CL_DEVICE_KERNEL_CLOCK_CAPABILITIES_KHR", Kind::Bits(&KERNEL_CLOCKS), "Kernel clocks",
         "The clocks that a kernel can read to time itself, by who shares them.").with(&["cl_khr_kernel_clock"]),
     row(0x4049, "CL_DEVICE_THREAD_TRACE_SUPPORTED_AMD", Kind::Bool, "Thread trace",
         "Whether profilers can record the instructions that wavefronts run.")

@@ -2,7 +2,7 @@
 
 use crate::catalog::Condition::Gpu;
 use crate::catalog::Variation::{PerUnit, Slight};
-use crate::catalog::Width::{Pointer, U64};
+use crate::catalog::Width::Pointer;
 use crate::catalog::constants::{
     ARM_SVM_CAPABILITIES, ATOMIC_CAPABILITIES, CACHE_TYPES, FLOAT_ATOMICS, IMG_ALLOCATION_FLAGS, LOCAL_MEMORY_TYPES,
     SVM_CAPABILITIES, SVM_TYPE_CAPABILITIES, USM_CAPABILITIES,
@@ -75,7 +75,7 @@ pub static MEMORY: Section = Section { title: "Memory", scope: Scope::Device, qu
     row(0x40A0, "CL_DEVICE_EXT_MEM_PADDING_IN_BYTES_QCOM", Kind::SIZE, "Host memory padding",
         "Add this much to the end of host memory that the device uses in place.")
         .with(&["cl_qcom_ext_host_ptr"]).unit(Unit::Bytes),
-    row(0x40D8, "CL_DEVICE_MEMORY_CAPABILITIES_IMG", Kind::Bits(&IMG_ALLOCATION_FLAGS, U64), "Allocation flags",
+    row(0x40D8, "CL_DEVICE_MEMORY_CAPABILITIES_IMG", Kind::Bits(&IMG_ALLOCATION_FLAGS), "Allocation flags",
         "The kinds of memory region that a buffer can ask for.").with(&["cl_img_mem_properties"]),
     row(0x40DC, "CL_DEVICE_SAFETY_MEM_SIZE_IMG", Kind::ULONG, "Protected memory",
         "Memory for contexts with work-group protection; 0 means no such protection.")
@@ -84,46 +84,46 @@ pub static MEMORY: Section = Section { title: "Memory", scope: Scope::Device, qu
 
 #[rustfmt::skip]
 pub static SHARED_MEMORY: Section = Section { title: "Shared virtual memory", scope: Scope::Device, queries: &[
-    row(0x1053, "CL_DEVICE_SVM_CAPABILITIES", Kind::Bits(&SVM_CAPABILITIES, U64), "Shared virtual memory",
+    row(0x1053, "CL_DEVICE_SVM_CAPABILITIES", Kind::Bits(&SVM_CAPABILITIES), "Shared virtual memory",
         "How far host and kernels can use the same pointers.").since(2, 0).with(&["cl_amd_svm"]),
-    row(0x40B6, "CL_DEVICE_SVM_CAPABILITIES_ARM", Kind::Bits(&ARM_SVM_CAPABILITIES, U64), "SVM (Arm)",
+    row(0x40B6, "CL_DEVICE_SVM_CAPABILITIES_ARM", Kind::Bits(&ARM_SVM_CAPABILITIES), "SVM (Arm)",
         "How far host and kernels can use the same pointers before OpenCL 2.0.")
         .with(&["cl_arm_shared_virtual_memory"]),
     row(0x1077, "CL_DEVICE_SVM_TYPE_CAPABILITIES_KHR", Kind::BitsList(&SVM_TYPE_CAPABILITIES), "SVM types",
         "What this device can do with each of the platform's types of shared virtual memory.")
         .with(&["cl_khr_unified_svm"]),
-    row(0x40DA, "CL_DEVICE_WORKGROUP_PROTECTION_SVM_CAPABILITIES_IMG", Kind::Bits(&SVM_CAPABILITIES, U64),
+    row(0x40DA, "CL_DEVICE_WORKGROUP_PROTECTION_SVM_CAPABILITIES_IMG", Kind::Bits(&SVM_CAPABILITIES),
         "SVM when protected",
         "The shared virtual memory left to a context with work-group protection.").with(&["cl_img_safety_mechanisms"]),
-    row(0x4190, "CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL", Kind::Bits(&USM_CAPABILITIES, U64), "USM host memory",
+    row(0x4190, "CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL", Kind::Bits(&USM_CAPABILITIES), "USM host memory",
         "What kernels can do with memory from clHostMemAllocINTEL.").with(&["cl_intel_unified_shared_memory"]),
-    row(0x4191, "CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL", Kind::Bits(&USM_CAPABILITIES, U64), "USM device memory",
+    row(0x4191, "CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL", Kind::Bits(&USM_CAPABILITIES), "USM device memory",
         "What kernels can do with memory from clDeviceMemAllocINTEL.").with(&["cl_intel_unified_shared_memory"]),
-    row(0x4192, "CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL", Kind::Bits(&USM_CAPABILITIES, U64),
+    row(0x4192, "CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL", Kind::Bits(&USM_CAPABILITIES),
         "USM shared memory",
         "What kernels can do with memory that migrates between the host and this device.")
         .with(&["cl_intel_unified_shared_memory"]),
-    row(0x4193, "CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL", Kind::Bits(&USM_CAPABILITIES, U64),
+    row(0x4193, "CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL", Kind::Bits(&USM_CAPABILITIES),
         "USM cross-device memory",
         "What kernels can do with memory that migrates among several devices.")
         .with(&["cl_intel_unified_shared_memory"]),
-    row(0x4194, "CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL", Kind::Bits(&USM_CAPABILITIES, U64),
+    row(0x4194, "CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL", Kind::Bits(&USM_CAPABILITIES),
         "USM system memory",
         "What kernels can do with memory from plain malloc.").with(&["cl_intel_unified_shared_memory"]),
 ]};
 
 #[rustfmt::skip]
 pub static ATOMICS: Section = Section { title: "Atomics", scope: Scope::Device, queries: &[
-    row(0x1063, "CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES", Kind::Bits(&ATOMIC_CAPABILITIES, U64), "Atomic operations",
+    row(0x1063, "CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES", Kind::Bits(&ATOMIC_CAPABILITIES), "Atomic operations",
         "The memory orders and scopes that atomic operations accept.").since(3, 0),
-    row(0x1064, "CL_DEVICE_ATOMIC_FENCE_CAPABILITIES", Kind::Bits(&ATOMIC_CAPABILITIES, U64), "Atomic fences",
+    row(0x1064, "CL_DEVICE_ATOMIC_FENCE_CAPABILITIES", Kind::Bits(&ATOMIC_CAPABILITIES), "Atomic fences",
         "The memory orders and scopes that atomic_work_item_fence accepts.").since(3, 0),
-    row(0x4233, "CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT", Kind::Bits(&FLOAT_ATOMICS, U64), "Atomics on half",
+    row(0x4233, "CL_DEVICE_HALF_FP_ATOMIC_CAPABILITIES_EXT", Kind::Bits(&FLOAT_ATOMICS), "Atomics on half",
         "The atomic operations that work on 16-bit floats, by address space.").with(&["cl_ext_float_atomics"]),
-    row(0x4231, "CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT", Kind::Bits(&FLOAT_ATOMICS, U64), "Atomics on float",
+    row(0x4231, "CL_DEVICE_SINGLE_FP_ATOMIC_CAPABILITIES_EXT", Kind::Bits(&FLOAT_ATOMICS), "Atomics on float",
         "The atomic operations on 32-bit floats that need no compare-and-swap loop of yours.")
         .with(&["cl_ext_float_atomics"]),
-    row(0x4232, "CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT", Kind::Bits(&FLOAT_ATOMICS, U64), "Atomics on double",
+    row(0x4232, "CL_DEVICE_DOUBLE_FP_ATOMIC_CAPABILITIES_EXT", Kind::Bits(&FLOAT_ATOMICS), "Atomics on double",
         "The atomic operations on 64-bit floats that need no compare-and-swap loop of yours.")
         .with(&["cl_ext_float_atomics"]),
     row(0x1058, "CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT", Kind::UINT, "SVM atomic alignment",

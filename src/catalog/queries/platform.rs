@@ -1,6 +1,6 @@
 //! The queries of a platform.
 
-use crate::catalog::Width::{U32, U64};
+use crate::catalog::Width::U32;
 use crate::catalog::constants::{
     MEMORY_HANDLES, PLATFORM_COMMAND_BUFFER_CAPABILITIES, SEMAPHORE_HANDLES, SEMAPHORE_TYPES, SVM_TYPE_CAPABILITIES,
 };
@@ -30,7 +30,7 @@ pub static PLATFORM: Section = Section { title: "Platform", scope: Scope::Platfo
     row(0x0909, "CL_PLATFORM_SVM_TYPE_CAPABILITIES_KHR", Kind::BitsList(&SVM_TYPE_CAPABILITIES), "SVM types",
         "What each type of shared virtual memory can do on all of the platform's devices.")
         .with(&["cl_khr_unified_svm"]),
-    row(0x0908, "CL_PLATFORM_COMMAND_BUFFER_CAPABILITIES_KHR", Kind::Bits(&PLATFORM_COMMAND_BUFFER_CAPABILITIES, U64),
+    row(0x0908, "CL_PLATFORM_COMMAND_BUFFER_CAPABILITIES_KHR", Kind::Bits(&PLATFORM_COMMAND_BUFFER_CAPABILITIES),
         "Command buffers",
         "What recorded command buffers can do across several devices.").with(&["cl_khr_command_buffer_multi_device"]),
     row(0x2044, "CL_PLATFORM_EXTERNAL_MEMORY_IMPORT_HANDLE_TYPES_KHR", Kind::Enums(&MEMORY_HANDLES, U32),

@@ -2,7 +2,7 @@
 
 use crate::catalog::Condition::{Gpu, Nonzero, Revision};
 use crate::catalog::Variation::PerUnit;
-use crate::catalog::Width::{U32, U64};
+use crate::catalog::Width::U32;
 use crate::catalog::constants::{
     ARM_SCHEDULING, ARM_TERMINATION, COMMAND_BUFFER_CAPABILITIES, DEVICE_ENQUEUE, EARLY_COMMAND_BUFFER_CAPABILITIES,
     IMG_SCHEDULING, INTEROP_APIS, MEMORY_HANDLES, MUTABLE_DISPATCH_FIELDS, QUEUE_PROPERTIES, SEMAPHORE_HANDLES,
@@ -13,7 +13,7 @@ use crate::catalog::{Kind, Scope, Section, Unit, Version};
 
 #[rustfmt::skip]
 pub static QUEUES: Section = Section { title: "Queues", scope: Scope::Device, queries: &[
-    row(0x102A, "CL_DEVICE_QUEUE_ON_HOST_PROPERTIES", Kind::Bits(&QUEUE_PROPERTIES, U64), "Queue properties",
+    row(0x102A, "CL_DEVICE_QUEUE_ON_HOST_PROPERTIES", Kind::Bits(&QUEUE_PROPERTIES), "Queue properties",
         "What you can ask for when creating a command queue on the host.")
         .aka(&["CL_DEVICE_QUEUE_PROPERTIES"]).since(1, 0),
     row(0x1025, "CL_DEVICE_PROFILING_TIMER_RESOLUTION", Kind::SIZE, "Profiling resolution",
@@ -42,18 +42,18 @@ pub static QUEUES: Section = Section { title: "Queues", scope: Scope::Device, qu
     row(0x41E0, "CL_DEVICE_JOB_SLOTS_ARM", Kind::UINT, "Job slots",
         "A bit for each hardware slot that a queue can send its work to.")
         .with(&["cl_arm_job_slot_selection"]).unit(Unit::Hex),
-    row(0x41E4, "CL_DEVICE_SCHEDULING_CONTROLS_CAPABILITIES_ARM", Kind::Bits(&ARM_SCHEDULING, U64),
+    row(0x41E4, "CL_DEVICE_SCHEDULING_CONTROLS_CAPABILITIES_ARM", Kind::Bits(&ARM_SCHEDULING),
         "Scheduling controls (Arm)",
         "The ways to tune how kernels and work-groups are batched.").with(&["cl_arm_scheduling_controls"]),
-    row(0x4222, "CL_DEVICE_SCHEDULING_CONTROLS_CAPABILITIES_IMG", Kind::Bits(&IMG_SCHEDULING, U64),
+    row(0x4222, "CL_DEVICE_SCHEDULING_CONTROLS_CAPABILITIES_IMG", Kind::Bits(&IMG_SCHEDULING),
         "Scheduling controls (IMG)",
         "The ways to choose the order in which work-groups run.").with(&["cl_img_scheduling_controls"]),
-    row(0x1070, "CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES", Kind::Bits(&DEVICE_ENQUEUE, U64), "Device-side enqueue",
+    row(0x1070, "CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES", Kind::Bits(&DEVICE_ENQUEUE), "Device-side enqueue",
         "Whether a kernel can launch other kernels without the host.").since(3, 0),
-    row(0x40DB, "CL_DEVICE_WORKGROUP_PROTECTION_DEVICE_ENQUEUE_CAPABILITIES_IMG", Kind::Bits(&DEVICE_ENQUEUE, U64),
+    row(0x40DB, "CL_DEVICE_WORKGROUP_PROTECTION_DEVICE_ENQUEUE_CAPABILITIES_IMG", Kind::Bits(&DEVICE_ENQUEUE),
         "Enqueue when protected",
         "The device-side enqueue left to a context with work-group protection.").with(&["cl_img_safety_mechanisms"]),
-    row(0x104E, "CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES", Kind::Bits(&QUEUE_PROPERTIES, U64), "Device queue properties",
+    row(0x104E, "CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES", Kind::Bits(&QUEUE_PROPERTIES), "Device queue properties",
         "What you can ask for when creating a queue that kernels fill.").since(2, 0),
     row(0x104F, "CL_DEVICE_QUEUE_ON_DEVICE_PREFERRED_SIZE", Kind::UINT, "Best device queue size",
         "Keep a queue that kernels fill within this size for speed.").since(2, 0).unit(Unit::Bytes),
@@ -63,19 +63,19 @@ pub static QUEUES: Section = Section { title: "Queues", scope: Scope::Device, qu
         "How many queues that kernels fill one context can have on this device.").since(2, 0),
     row(0x1052, "CL_DEVICE_MAX_ON_DEVICE_EVENTS", Kind::UINT, "Max device events",
         "How many events a queue that kernels fill can have in use.").since(2, 0),
-    row(0x12A9, "CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR", Kind::Bits(&COMMAND_BUFFER_CAPABILITIES, U64),
+    row(0x12A9, "CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR", Kind::Bits(&COMMAND_BUFFER_CAPABILITIES),
         "Command buffers",
         "What commands that are recorded once and replayed can do.")
         .with(&["cl_khr_command_buffer"])
-        .earlier("cl_khr_command_buffer", Version::new(0, 9, 6), Kind::Bits(&EARLY_COMMAND_BUFFER_CAPABILITIES, U64)),
-    row(0x12AA, "CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR", Kind::Bits(&QUEUE_PROPERTIES, U64),
+        .earlier("cl_khr_command_buffer", Version::new(0, 9, 6), Kind::Bits(&EARLY_COMMAND_BUFFER_CAPABILITIES)),
+    row(0x12AA, "CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR", Kind::Bits(&QUEUE_PROPERTIES),
         "Command buffers require",
         "The properties that a queue must have to record a command buffer.").with(&["cl_khr_command_buffer"]),
-    row(0x129A, "CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR", Kind::Bits(&QUEUE_PROPERTIES, U64),
+    row(0x129A, "CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR", Kind::Bits(&QUEUE_PROPERTIES),
         "Command buffers allow",
         "The properties that a queue may have and still record a command buffer.")
         .with(&["cl_khr_command_buffer"]).when(Revision("cl_khr_command_buffer", Version::new(0, 9, 6))),
-    row(0x12B0, "CL_DEVICE_MUTABLE_DISPATCH_CAPABILITIES_KHR", Kind::Bits(&MUTABLE_DISPATCH_FIELDS, U64),
+    row(0x12B0, "CL_DEVICE_MUTABLE_DISPATCH_CAPABILITIES_KHR", Kind::Bits(&MUTABLE_DISPATCH_FIELDS),
         "Mutable dispatch",
         "What can be changed in a recorded kernel launch between replays.")
         .with(&["cl_khr_command_buffer_mutable_dispatch"]),
@@ -86,12 +86,12 @@ pub static QUEUES: Section = Section { title: "Queues", scope: Scope::Device, qu
         "The devices that this one can synchronize with in a command buffer, without the host.")
         .with(&["cl_khr_command_buffer_multi_device"]).varies(PerUnit)
         .when(Nonzero("CL_DEVICE_COMMAND_BUFFER_NUM_SYNC_DEVICES_KHR")),
-    row(0x2031, "CL_DEVICE_TERMINATE_CAPABILITY_KHR", Kind::Bits(&TERMINATION, U64), "Context termination",
+    row(0x2031, "CL_DEVICE_TERMINATE_CAPABILITY_KHR", Kind::Bits(&TERMINATION), "Context termination",
         "Whether clTerminateContextKHR can abandon work that is under way.").with(&["cl_khr_terminate_context"]),
-    row(0x200F, "CL_DEVICE_TERMINATE_CAPABILITY_KHR_1x", Kind::Bits(&TERMINATION, U64), "Context termination (1.x)",
+    row(0x200F, "CL_DEVICE_TERMINATE_CAPABILITY_KHR_1x", Kind::Bits(&TERMINATION), "Context termination (1.x)",
         "The same question under the number that the headers of OpenCL 1.2 gave it.")
         .with(&["cl_khr_terminate_context"]),
-    row(0x41EE, "CL_DEVICE_CONTROLLED_TERMINATION_CAPABILITIES_ARM", Kind::Bits(&ARM_TERMINATION, U64),
+    row(0x41EE, "CL_DEVICE_CONTROLLED_TERMINATION_CAPABILITIES_ARM", Kind::Bits(&ARM_TERMINATION),
         "Kernel self-termination",
         "How a kernel can stop all of its own work-items early.").with(&["cl_arm_controlled_kernel_termination"]),
 ]};

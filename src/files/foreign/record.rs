@@ -147,7 +147,7 @@ fn in_layout_of(subject: &impl Subject, id: QueryId, value: &Value) -> Option<Va
     let names = value.names().collect::<Vec<_>>().join("|");
     let bits = [id.kind, id.earlier?.kind].into_iter().find_map(|kind| values::bits(kind.group()?, &names, &[]))?;
     match subject.kind_of(id) {
-        Kind::Bits(group, _) => Some(Value::Names(group.names_of_bits(bits))),
+        Kind::Bits(group) => Some(Value::Names(group.names_of_bits(bits))),
         _ => None,
     }
 }

@@ -30,7 +30,7 @@ pub fn parse(kind: Kind, text: &str, words: Words) -> Option<Value> {
             Value::Names(constants(group, &with_ends_of_sets(text), words)?)
         }
         Kind::Enums(group, _) => Value::Names(constants(group, text, words)?),
-        Kind::Bits(group, _) | Kind::BoolStruct(group) => Value::Names(group.names_of_bits(bits(group, text, words)?)),
+        Kind::Bits(group) | Kind::BoolStruct(group) => Value::Names(group.names_of_bits(bits(group, text, words)?)),
         Kind::Version => Value::Version(version(text)?),
         Kind::NameVersions => Value::NameVersions(name_versions(text)?),
         Kind::Uuid => identifier(text, &[8, 4, 4, 4, 12])?,

@@ -21,8 +21,7 @@ pub fn decode(kind: Kind, bytes: &[u8], siblings: &[Handle]) -> Result<Value, Fa
             let values = numbers(bytes, width)?.filter(|value| *value != 0 || group.valued(0).is_some());
             Value::Names(values.map(|value| group.name_of(value)).collect())
         }
-        // Real drivers, PoCL among them, give some 64-bit bitfields in 32 bits.
-        Kind::Bits(group, _) => Value::Names(group.names_of_bits(scalar(bytes, Width::U32)?)),
+        Kind::Bits(group) => Value::Names(group.names_of_bits(scalar(bytes, Width::U32)?)),
         Kind::BitsList(group) => {
             Value::NameSets(numbers(bytes, Width::U64)?.map(|bits| group.names_of_bits(bits)).collect())
         }

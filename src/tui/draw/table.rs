@@ -10,7 +10,7 @@ use ratatui::text::{Line, Span};
 
 use super::{bars, paint, pane, put, scrollbar};
 use crate::present::layout::LABEL_WIDTH;
-use crate::present::table::Row;
+use crate::present::table::{Key, Row};
 use crate::present::values::NOT_RECORDED;
 use crate::present::{Text, Tone, machine};
 use crate::tui::app::{App, Pane, Shown};
@@ -135,13 +135,14 @@ impl<'a> Grid<'a> {
         let room = width.saturating_sub(GUTTER + GAP);
         let mut widest: HashMap<&Text, (usize, usize)> = HashMap::new();
         for row in app.table.listed().filter(|_| columns.len() == 1) {
-            let (label, value) = widest.entry(&row.section).or_default();
+            // Sections line up, but for those with short labels and long values where room is scarce.
+            let needs_room = row.is_summary() || matches!(row.key, Key::ImageFormats(_));
+            let least = if needs_room && room < 3 * LABEL_WIDTH { 0 } else { LABEL_WIDTH };
+            let (label, value) = widest.entry(&row.section).or_insert((least, 0));
             *label = row.label.width().max(*label);
             *value = row.cells[0].text.len().max(*value);
         }
-        let label_width = |(label, value): (usize, usize)| {
-            label.max(LABEL_WIDTH.min(room / 3)).min(room.saturating_sub(value.min(NARROWEST_VALUE)))
-        };
+        let label_width = |(label, value): (usize, usize)| label.min(room.saturating_sub(value.min(NARROWEST_VALUE)));
         let label_widths = widest.into_iter().map(|(section, widest)| (section, label_width(widest))).collect();
         Self { app, width, columns, label_widths }
     }
@@ -187,8 +188,10 @@ impl<'a> Grid<'a> {
         let theme = self.app.theme;
         let widths @ (label_width, value_width) = self.widths(Some(row));
         let label = row.label.cut(self.width.saturating_sub(GUTTER));
-        // A label that runs into the first column has the line to itself.
-        let first_line = usize::from(label.width() > label_width + GAP - 1);
+        // A label that runs into the first column pushes a lone value along, or else has the line to itself.
+        let overrun = label.width().saturating_sub(label_width + GAP - 1);
+        let pushes = self.columns.len() == 1 && overrun + row.cells[0].text.width() <= value_width;
+        let (shift, first_line) = if pushes { (overrun, 0) } else { (0, usize::from(overrun > 0)) };
         let label_tone = if row.cells.iter().all(|cell| cell.tone == Tone::Faint) { Tone::Faint } else { Tone::Plain };
         let mut pieces = vec![Piece { x: GUTTER, y: 0, text: label, style: theme.tone(label_tone) }];
         if row.differs {
@@ -200,12 +203,12 @@ impl<'a> Grid<'a> {
             let cell = &row.cells[column];
             let text = if is_probing && &*cell.text == NOT_RECORDED { &"waiting…".into() } else { &cell.text };
             let style = if row.differs && cell.tone == Tone::Plain { theme.different() } else { theme.tone(cell.tone) };
-            let x = self.column_x(widths, column);
+            let x = self.column_x(widths, column) + shift;
             let lines = text.wrap_within(value_width, MOST_LINES).into_iter().zip(first_line..);
             pieces.extend(lines.map(|(text, y)| Piece { x, y, text, style }));
         }
         if let Some(hint) = row.hint().filter(|_| self.columns.len() == 1) {
-            let x = self.column_x(widths, self.columns.start) + NARROWEST_VALUE + 1;
+            let x = self.column_x(widths, self.columns.start) + shift + NARROWEST_VALUE + 1;
             if let Some(room) = self.width.checked_sub(x).filter(|room| *room >= 30) {
                 pieces.push(Piece { x, y: first_line, text: Text::from(hint).cut(room), style: Theme::FAINT });
             }

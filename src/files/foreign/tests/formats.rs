@@ -106,7 +106,10 @@ fn every_word_names_a_constant_of_the_catalog() {
     use super::super::{amd, clinfo, oclinfo};
     for (word, name) in [clinfo::HUMAN, amd::FORMAT, oclinfo::FORMAT].iter().flat_map(|format| format.words) {
         assert!(name.starts_with("0x") || QueryId::all().any(|id| id.constant(name).is_some()), "{word}: {name}");
-        assert!(!QueryId::all().any(|id| id.constant(name).and(id.constant(word)).is_some()), "{word} is a constant itself");
+        assert!(
+            !QueryId::all().any(|id| id.constant(name).and(id.constant(word)).is_some()),
+            "{word} is a constant itself"
+        );
     }
 }
 

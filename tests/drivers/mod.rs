@@ -1,0 +1,113 @@
+//! Real drivers through the real loader, with clinfo as the reference.
+
+use std::collections::BTreeMap;
+
+use crate::support::{Machine, RealDriver, Runnable, Terminal, keys};
+
+const ALL: [RealDriver; 4] = [RealDriver::Pocl, RealDriver::Rusticl, RealDriver::Clover, RealDriver::Oclgrind];
+
+/// The words of each value, by prefix and name.
+fn raw_values(output: &str) -> BTreeMap<String, Vec<&str>> {
+    let entries = output.lines().filter(|line| !line.trim().is_empty()).map(|line| {
+        let words: Vec<_> = line.split_whitespace().collect();
+        let (key, value) = words.split_at(if line.starts_with('[') { 2 } else { 1 });
+        (key.join(" "), value.to_vec())
+    });
+    entries.collect()
+}
+
+#[test]
+#[ignore = "needs PoCL, Mesa, Oclgrind and clinfo"]
+fn every_value_of_clinfo_is_there_and_equal() {
+    for driver in ALL {
+        let machine = Machine::new().with(driver);
+        let [theirs, ours] =
+            [machine.command("clinfo", &["--raw"]), machine.clexplore(&["--raw"])].map(|mut it| it.run().exits(0));
+        let (theirs, ours) = (raw_values(&theirs.stdout), raw_values(&ours.stdout));
+        assert!(theirs.len() > 70, "{driver:?} has a device");
+        for (key, value) in theirs {
+            let mut own = ours.get(&key).unwrap_or_else(|| panic!("{driver:?}: {key} is missing")).clone();
+            // clinfo prints this bit for single precision only.
+            if !key.contains("SINGLE") && own.ends_with(&["|", "CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT"]) {
+                own.truncate(own.len() - 2);
+            }
+            // An error's text names a place in clinfo's source. Its code comes last.
+            let compared = if value.first().is_some_and(|word| word.starts_with('<')) { 1 } else { usize::MAX };
+            assert!(
+                own.iter().rev().take(compared).eq(value.iter().rev().take(compared)),
+                "{driver:?}: {key}: {own:?}, not {value:?}"
+            );
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs PoCL, Mesa, Oclgrind and clinfo"]
+fn clinfos_lists_and_selections_are_the_same_lines() {
+    let machine = ALL.into_iter().fold(Machine::new(), Machine::with);
+    for flags in [
+        &["-l"][..],
+        &["-l", "--raw"],
+        &["--raw", "-d", "1:0", "--prop", "MAX_COMPUTE_UNITS"],
+        &["--prop", "device-name"],
+    ] {
+        assert_eq!(
+            machine.clexplore(flags).run().exits(0).stdout,
+            machine.command("clinfo", flags).run().stdout,
+            "{flags:?}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs PoCL, Mesa and Oclgrind"]
+fn a_saved_file_shows_what_the_live_run_showed() {
+    let machine = ALL.into_iter().fold(Machine::new(), Machine::with);
+    machine.clexplore(&["save", "saved.json"]).run().exits(0);
+    let commands: [&[&str]; 8] = [
+        &["list"],
+        &["show"],
+        &["show", "--all", "--deep"],
+        &["show", "--brief", "-c"],
+        &["show", "--format", "csv"],
+        &["--raw"],
+        &["-pds"],
+        &["get", "kernel-preferred-work-group-size-multiple"],
+    ];
+    for command in commands {
+        let live = machine.clexplore(command).run().exits(0);
+        assert_eq!(machine.clexplore(command).arg("saved.json").run().exits(0).stdout, live.stdout, "{command:?}");
+    }
+    machine.clexplore(&["diff", "--all", "saved.json"]).run().exits(0).prints("No differences");
+    let saved = std::fs::read_to_string(machine.path("saved.json")).unwrap();
+    assert_eq!(machine.clexplore(&["show", "--json", "saved.json"]).run().stdout, saved);
+}
+
+#[test]
+#[ignore = "needs PoCL and Mesa"]
+fn deep_and_all_ask_more() {
+    let pocl = Machine::new().with(RealDriver::Pocl);
+    pocl.clexplore(&["show"]).run().exits(0).omits("Image formats").omits("Warp size");
+    pocl.clexplore(&["show", "--deep"])
+        .run()
+        .prints("Image formats: all types")
+        .prints("BGRA snorm8, unorm8, int8, uint8");
+    pocl.clexplore(&["show", "--all"]).run().prints("Warp size not supported: needs cl_nv_device_attribute_query");
+    let clover = Machine::new().with(RealDriver::Clover);
+    clover.clexplore(&["show", "--all"]).run().prints("Linker available yes (not advertised: needs OpenCL 1.2)");
+}
+
+#[test]
+#[ignore = "needs PoCL, Mesa and Oclgrind"]
+fn the_explorer_opens_on_real_drivers() {
+    let machine = ALL.into_iter().fold(Machine::new(), Machine::with);
+    let mut explorer = Terminal::start(&machine.clexplore(&[]), 120, 40);
+    explorer.sees("this machine · 4 platforms, 4 devices").sees("Summary");
+    // The save waits for the image formats.
+    explorer.press("s").press(keys::ENTER).sees("Saved clexplore.json");
+    machine.clexplore(&["show", "--deep", "-d", "portable", "clexplore.json"]).run().prints("Image formats: all types");
+
+    explorer.press("G").sees("Enter runs the diagnosis").press(keys::ENTER).sees("✓");
+    let _machine = machine.register("gone.icd", "libgone.so");
+    explorer.press("r").sees("✗ gone.icd did not load");
+}

@@ -1,0 +1,9 @@
+//! The tests of the binary. They are modules of one crate, so that they share `support` and link once.
+#![cfg(target_os = "linux")]
+
+mod architecture;
+mod commands;
+mod drivers;
+mod explorer;
+mod faults;
+mod support;

@@ -1,0 +1,161 @@
+//! Runs a command in a real pseudo-terminal, and reads its screen through a terminal emulator.
+
+use std::io::{Read, Write};
+use std::num::NonZeroU16;
+use std::process::Command;
+use std::sync::mpsc::{self, Receiver};
+use std::time::{Duration, Instant};
+
+use portable_pty::{Child, CommandBuilder, ExitStatus, MasterPty, PtySize, native_pty_system};
+
+use super::run::squeezed;
+
+/// Only a failing test waits this long.
+pub const PATIENCE: Duration = Duration::from_secs(60);
+
+pub mod keys {
+    pub const UP: &str = "\x1b[A";
+    pub const DOWN: &str = "\x1b[B";
+    pub const RIGHT: &str = "\x1b[C";
+    pub const LEFT: &str = "\x1b[D";
+    pub const ENTER: &str = "\r";
+    pub const ESCAPE: &str = "\x1b";
+    pub const CTRL_C: &str = "\x03";
+    pub const CTRL_U: &str = "\x15";
+    pub const CTRL_Z: &str = "\x1a";
+}
+
+pub struct Terminal {
+    master: Box<dyn MasterPty>,
+    child: Box<dyn Child>,
+    keyboard: Box<dyn Write>,
+    chunks: Receiver<Vec<u8>>,
+    emulator: vt100::Parser,
+    /// Every byte that the program has written so far.
+    pub output: Vec<u8>,
+    settings_at_start: String,
+}
+
+fn size(columns: u16, rows: u16) -> PtySize {
+    PtySize { cols: columns, rows, ..PtySize::default() }
+}
+
+fn cells(count: u16) -> NonZeroU16 {
+    NonZeroU16::new(count).unwrap_or(NonZeroU16::MIN)
+}
+
+impl Terminal {
+    pub fn start(command: &Command, columns: u16, rows: u16) -> Self {
+        let pty = native_pty_system().openpty(size(columns, rows)).unwrap();
+        let mut builder = CommandBuilder::new(command.get_program());
+        builder.args(command.get_args());
+        builder.env("TERM", "xterm-256color");
+        builder.cwd(command.get_current_dir().map_or_else(std::env::temp_dir, Into::into));
+        for (name, value) in command.get_envs() {
+            match value {
+                Some(value) => builder.env(name, value),
+                None => builder.env_remove(name),
+            }
+        }
+        let settings_at_start = format!("{:?}", pty.master.get_termios());
+        let child = pty.slave.spawn_command(builder).unwrap();
+
+        let (sender, chunks) = mpsc::channel();
+        let mut reader = pty.master.try_clone_reader().unwrap();
+        std::thread::spawn(move || {
+            let mut chunk = [0; 1 << 16];
+            while let Ok(length @ 1..) = reader.read(&mut chunk)
+                && sender.send(chunk[..length].to_vec()).is_ok()
+            {}
+        });
+        let (keyboard, emulator) =
+            (pty.master.take_writer().unwrap(), vt100::Parser::new(cells(rows), cells(columns), 0));
+        Self { master: pty.master, child, keyboard, chunks, emulator, output: Vec::new(), settings_at_start }
+    }
+
+    pub fn pid(&self) -> u32 {
+        self.child.process_id().unwrap()
+    }
+
+    pub fn press(&mut self, keys: &str) -> &mut Self {
+        self.keyboard.write_all(keys.as_bytes()).unwrap();
+        self
+    }
+
+    pub fn signal(&mut self, signal: i32) -> &mut Self {
+        // SAFETY: `kill` takes no pointers, and the process is this terminal's own child.
+        assert_eq!(unsafe { libc::kill(self.pid().cast_signed(), signal) }, 0);
+        self
+    }
+
+    pub fn resize(&mut self, columns: u16, rows: u16) -> &mut Self {
+        self.emulator.screen_mut().set_size(cells(rows), cells(columns));
+        self.master.resize(size(columns, rows)).unwrap();
+        self
+    }
+
+    pub fn screen(&self) -> &vt100::Screen {
+        self.emulator.screen()
+    }
+
+    /// The screen's lines, with runs of spaces as one.
+    pub fn text(&self) -> String {
+        squeezed(&self.screen().rows(0, self.screen().size().1.get()).collect::<Vec<_>>().join("\n"))
+    }
+
+    #[track_caller]
+    pub fn wait_until(&mut self, what: &str, holds: impl Fn(&Self) -> bool) -> &mut Self {
+        let deadline = Instant::now() + PATIENCE;
+        while !holds(self) {
+            assert!(self.receive(deadline), "never saw {what} on this screen:\n{}", self.screen().contents());
+        }
+        self
+    }
+
+    #[track_caller]
+    pub fn sees(&mut self, text: &str) -> &mut Self {
+        self.wait_until(&format!("{text:?}"), |terminal| terminal.text().contains(text))
+    }
+
+    #[track_caller]
+    pub fn loses(&mut self, text: &str) -> &mut Self {
+        self.wait_until(&format!("the end of {text:?}"), |terminal| !terminal.text().contains(text))
+    }
+
+    /// Whether the screen, the mouse, the cursor and the line discipline are as they were at the start.
+    pub fn is_restored(&self) -> bool {
+        let screen = self.screen();
+        !(screen.alternate_screen() || screen.hide_cursor() || screen.bracketed_paste())
+            && screen.mouse_protocol_mode() == vt100::MouseProtocolMode::None
+            && format!("{:?}", self.master.get_termios()) == self.settings_at_start
+    }
+
+    /// Waits for the program's end, and checks that it left the terminal as it found it.
+    #[track_caller]
+    pub fn ends(&mut self) -> ExitStatus {
+        let deadline = Instant::now() + PATIENCE;
+        while self.receive(deadline) {}
+        assert!(Instant::now() < deadline, "it did not end:\n{}", self.screen().contents());
+        assert!(self.is_restored(), "the terminal was not restored");
+        self.child.wait().unwrap()
+    }
+
+    /// Returns whether more output came.
+    fn receive(&mut self, deadline: Instant) -> bool {
+        let Ok(chunk) = self.chunks.recv_timeout(deadline.saturating_duration_since(Instant::now())) else {
+            return false;
+        };
+        self.emulator.process(&chunk);
+        self.output.extend(chunk);
+        true
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        if let Ok(None) = self.child.try_wait() {
+            self.signal(libc::SIGKILL);
+            let _ = self.child.wait();
+        }
+    }
+}
