@@ -7,11 +7,14 @@ use super::super::values;
 use super::words::{EXECUTION, FP, FP_ATOMICS, QUEUE, SVM};
 use crate::catalog::query;
 
+pub const NULL_PLATFORM: &str = "NULL platform behavior";
+
 pub const LOADER_NAME: Field = Loader(|loader| &mut loader.name);
 pub const LOADER_VENDOR: Field = Loader(|loader| &mut loader.vendor);
 pub const LOADER_VERSION: Field = Loader(|loader| &mut loader.version);
 pub const LOADER_PROFILE: Field = Loader(|loader| &mut loader.opencl_version);
 
+const SIZE: Field = Element(query!("CL_DEVICE_MAX_WORK_ITEM_SIZES"));
 const CORE_IDS: Field = Derived(query!("CL_DEVICE_COMPUTE_UNITS_BITFIELD_ARM"), core_ids);
 const COMPUTE_CAPABILITY: Field =
     Parts('.', &[query!("CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV"), query!("CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV")]);
@@ -22,7 +25,7 @@ pub const LABELS: &[(&str, Field)] = &[
     ("Number of platforms", PlatformCount),
     ("Number of devices", DeviceCount),
     ("Number of offine devices (AMD)", OfflineCount),
-    ("NULL platform behavior", NullPlatform),
+    (NULL_PLATFORM, NullPlatform),
     ("clGetPlatformInfo(NULL, CL_PLATFORM_NAME, ...)", NullPlatform),
     ("ICD loader properties", Heading),
     ("ICD loader Name", LOADER_NAME),
@@ -240,6 +243,9 @@ pub const LABELS: &[(&str, Field)] = &[
     ("Available core IDs", CORE_IDS),
     ("NVIDIA Compute Capability", COMPUTE_CAPABILITY),
     ("GFXIP (AMD)", GRAPHICS_IP),
+    ("Max work item size[0]", SIZE),
+    ("Max work item size[1]", SIZE),
+    ("Max work item size[2]", SIZE),
     ("Preferred work group size multiple", Query(query!("CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE"))),
     ("Free global memory (AMD)", Query(query!("CL_DEVICE_GLOBAL_FREE_MEMORY_AMD"))),
     ("Externa memory padding (QCOM)", Query(query!("CL_DEVICE_EXT_MEM_PADDING_IN_BYTES_QCOM"))),

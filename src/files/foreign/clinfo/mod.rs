@@ -42,6 +42,10 @@ fn human(text: &str) -> Option<Line<'_>> {
 }
 
 fn raw(text: &str) -> Option<Line<'_>> {
+    // Version 2.0 has this section in its raw output too.
+    if text == labels::NULL_PLATFORM {
+        return Some(Line::new(text, "", Field::NullPlatform));
+    }
     let (tag, text) = match text.strip_prefix('[') {
         Some(tagged) => {
             let (tag, rest) = tagged.split_once(']')?;

@@ -18,6 +18,9 @@ fn assert_warns(snapshot: &Snapshot, words: &str) {
 fn the_null_platform_adds_no_device() {
     assert_eq!(outline(&snapshot(HUMAN)), MACHINE);
     assert_eq!(outline(&snapshot(&grep(HUMAN, " Name"))), MACHINE);
+    let section = "NULL platform behavior\nclCreateContextFromType(NULL, CL_DEVICE_TYPE_ALL)  CL_SUCCESS (1)\n\
+                   CL_PLATFORM_NAME  Acme Compute\nCL_DEVICE_NAME  Anvil 9000\n[OCLICD/*]";
+    assert_eq!(outline(&snapshot(&RAW.replacen("[OCLICD/*]", section, 1))), MACHINE);
 }
 
 #[test]
