@@ -3,6 +3,7 @@
 
 mod architecture;
 mod commands;
+mod doctor;
 mod drivers;
 mod explorer;
 mod faults;

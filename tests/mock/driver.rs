@@ -4,6 +4,7 @@
 //!
 //! - `crash-`, `hang-`, `exit-`, `abort-` or `slow-`, then `load`, `platforms`, `devices`, `query` (the clock's),
 //!   `queries` (all but the name's), `context` or `exit`;
+//! - `aborts-beside-rival` and `hides-beside-rival`, when a `librival.so` is loaded too; `refuses-devices`;
 //! - `noisy`, `nasty-name`, `unterminated`, `short`, `empty`, `huge`, `refuses`, `unknown-bits`, `devices=N`.
 #![cfg(target_os = "linux")]
 #![allow(non_snake_case)]
@@ -140,8 +141,17 @@ extern "C" fn devices(
     count: Option<&mut u32>,
 ) -> i32 {
     misbehave("devices");
+    let beside_rival =
+        |fault| has(fault) && std::fs::read_to_string("/proc/self/maps").is_ok_and(|maps| maps.contains("librival.so"));
+    if beside_rival("aborts-beside-rival") {
+        let _ = std::io::stderr().write_all(b"mock: option registered more than once\n");
+        std::process::abort();
+    }
+    if has("refuses-devices") {
+        return OUT_OF_RESOURCES;
+    }
     const GPU: u64 = 4;
-    if DEVICES.is_empty() || types & GPU == 0 {
+    if DEVICES.is_empty() || beside_rival("hides-beside-rival") || types & GPU == 0 {
         return DEVICE_NOT_FOUND;
     }
     list(&DEVICES, room, devices, count);

@@ -1,0 +1,77 @@
+use std::fs;
+
+use crate::support::{Machine, Runnable, Terminal, clexplore};
+
+#[test]
+fn the_chain_shows_where_it_breaks() {
+    let machine = Machine::new().register("old.icd", "/opt/libold.so");
+    let run = machine.clexplore(&["doctor"]).run().exits(1).prints("✓ Loader:").prints("✗ Drivers:");
+    run.prints("error[library-missing]").prints("0 usable devices.");
+}
+
+#[test]
+fn a_saved_machine_gets_the_same_diagnosis_elsewhere() {
+    let machine =
+        Machine::new().with_mock("sound", "").with_mock("bad", "abort-exit").register("old.icd", "/libold.so");
+    let live = machine.clexplore(&["doctor", "--no-self-test", "--save", "seen.json"]).run();
+    let saved = fs::read(machine.path("seen.json")).unwrap();
+    assert_eq!(clexplore(&["doctor", "-"]).run_with_input(saved).exits(live.code).stdout, live.stdout);
+    live.prints("driver-fault").prints("library-missing");
+}
+
+#[test]
+fn a_part_of_a_machine_is_not_taken_for_a_loss() {
+    let machine = Machine::new().with_mock("a", "devices=2").with_mock("b", "");
+    let part = machine.clexplore(&["save", "-", "-d", "0:0"]).run().exits(0).stdout;
+    clexplore(&["doctor", "-"]).run_with_input(part).exits(0);
+}
+
+#[test]
+fn a_foreign_report_says_what_could_not_be_checked() {
+    let run = clexplore(&["doctor", "-"]).run_with_input("Number of platforms                               0\n");
+    run.exits(1).prints("error[no-usable-device]").prints("Not checked").prints("no host facts");
+}
+
+#[test]
+fn clinfos_build_log_is_read() {
+    let report = "\
+Number of platforms                               1
+  Platform Name                                   Clover
+
+  Platform Name                                   Clover
+Number of devices                                 1
+  Device Name                                     Radeon (navi10, LLVM 15.0.7)
+=== CL_PROGRAM_BUILD_LOG ===
+fatal error: cannot open file '/usr/lib/clc/gfx1010-amdgcn-mesa-mesa3d.bc': No such file or directory
+  Preferred work group size multiple (kernel)     <getWGsizes:1504: create kernel : error -46>
+";
+    let run = clexplore(&["doctor", "-"]).run_with_input(report).exits(1);
+    run.prints("error[clover-no-libclc]").prints("sudo apt install libclc-15").prints("sudo pacman -S libclc");
+}
+
+#[test]
+fn the_block_for_a_bug_report_is_redacted_markdown() {
+    let machine = Machine::new().register("old.icd", "/home/mwalker/*x*/libold.so").env("API_KEY", "hunter2");
+    let run = machine.clexplore(&["doctor", "--format", "markdown", "--redact", "--save", "seen.json"]).run();
+    run.exits(1).prints("## Diagnosis").prints(r"/home/user/\*x\*/libold.so").omits("mwalker");
+    let saved = fs::read_to_string(machine.path("seen.json")).unwrap();
+    assert!(!saved.contains("mwalker") && !saved.contains("hunter2"));
+}
+
+#[test]
+fn a_drivers_text_cannot_act_on_the_terminal() {
+    let machine = Machine::new().with_mock("mock", "nasty-name noisy crash-context");
+    machine.clexplore(&["doctor"]).run().exits(1).prints("mock noise").omits("\x1b").omits("\x07").omits("\u{9b}");
+}
+
+#[test]
+fn a_terminal_is_told_what_is_going_on() {
+    let machine = Machine::new().with_mock("mock", "hang-query");
+    Terminal::start(&machine.clexplore(&["doctor"]), 80, 24).sees("Waiting for mock.icd");
+}
+
+#[test]
+fn wrong_usage_is_no_diagnosis() {
+    clexplore(&["doctor", "/no/such/file"]).run().exits(2).says("/no/such/file");
+    clexplore(&["doctor", "--save", "-"]).run().exits(2).says("--save");
+}
