@@ -133,12 +133,13 @@ fn only_device<'a>((source, selector): (&'a Source, &Selector)) -> anyhow::Resul
 fn rules(args: &Args) -> anyhow::Result<Rules> {
     let mut rules = Rules { all: args.all, ..Rules::default() };
     for typed in &args.ignore {
-        let item = names::normalize(typed).to_lowercase();
         if let Some(id) = names::find_query(typed) {
             rules.ignored.push(id);
             rules.ignored.extend(twin(id));
-        } else if item == Rules::IMAGE_FORMATS || extensions::full_name(typed).is_some() {
-            rules.ignored_items.push(extensions::full_name(typed).unwrap_or(item));
+        } else if let Some(name) = extensions::full_name(typed) {
+            rules.ignored_items.push(name);
+        } else if names::normalize(typed) == "IMAGE_FORMATS" {
+            rules.ignores_image_formats = true;
         } else {
             let known = QueryId::all_names().chain(extensions::all().map(|known| known.name));
             return Err(anyhow!(names::unknown("name", typed, known.chain(["image-formats"]))));

@@ -117,6 +117,9 @@ fn spell(id: QueryId, value: &Value) -> String {
         (_, Value::Names(names)) if names.is_empty() && id == query!("CL_DEVICE_PARTITION_PROPERTIES") => {
             "CL_NONE".to_owned()
         }
+        (_, Value::Names(names)) if id == query!("CL_DEVICE_TYPE") => {
+            names.iter().rev().map(String::as_str).collect::<Vec<_>>().join(" | ")
+        }
         (Kind::TextPointers, Value::Names(names)) => names.join(" "),
         (_, Value::Names(names)) => names.join(" | "),
         (_, Value::NameVersions(items)) => {

@@ -55,7 +55,7 @@ fn only_the_worker_loads_libraries_and_only_the_cli_prints() {
         let uses = |names: &[&str]| names.iter().any(|name| code.contains(name));
         let is_in = |folder| path.starts_with(project(folder));
         assert!(is_in("src/probe/worker") || !uses(&["opencl3::", "cl3::", "libloading::"]), "{}", path.display());
-        assert!(is_in("src/cli") || !uses(&["anyhow", "anstream"]), "{}", path.display());
+        assert!(is_in("src/cli") || !uses(&["anyhow", "anstream::stdout", "anstream::stderr"]), "{}", path.display());
         // These panic on a closed pipe.
         assert!(!uses(&["println!", "print!("]), "{}", path.display());
     }

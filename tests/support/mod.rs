@@ -7,7 +7,7 @@ mod terminal;
 use std::path::{Path, PathBuf};
 
 pub use machine::{Machine, RealDriver};
-pub use run::{Run, Runnable, clexplore};
+pub use run::{Runnable, clexplore};
 pub use terminal::{Terminal, keys};
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_clexplore");

@@ -48,7 +48,7 @@ impl Digest {
         let platforms = snapshot.platforms.iter().map(|platform| Self::of_subject(platform, rules));
         let devices = snapshot.devices().map(|at| {
             let digest = Self::of_subject(at.device, rules);
-            let formats = at.device.image_formats.as_ref().filter(|_| rules.counts_item(Rules::IMAGE_FORMATS));
+            let formats = at.device.image_formats.as_ref().filter(|_| !rules.ignores_image_formats);
             Self {
                 content: hash((digest.content, at.platform.name(), formats)),
                 coverage: hash((digest.coverage, formats.is_some())),
@@ -72,9 +72,9 @@ impl Digest {
                     digest.sizes.push(*size);
                     0
                 }
-                Answer::Value(Value::Names(names)) => hash_set(names.iter().filter(|name| rules.counts_item(name))),
+                Answer::Value(Value::Names(names)) => hash_set(names.iter().filter(|name| rules.counts_item(id, name))),
                 Answer::Value(Value::NameVersions(items)) => {
-                    hash_set(items.iter().filter(|item| rules.counts_item(&item.name)))
+                    hash_set(items.iter().filter(|item| rules.counts_item(id, &item.name)))
                 }
                 Answer::Value(value) => hash(value),
                 Answer::Failed(failure) if failure.kind != FailureKind::Skipped => 1,

@@ -74,7 +74,7 @@ fn named_platforms(snapshot: &Snapshot) -> Vec<&Platform> {
 
 fn device_changes(old: DeviceAt, new: DeviceAt, rules: &Rules) -> Vec<Change> {
     let mut changes = compare(old.device, new.device, rules);
-    if rules.counts_item(Rules::IMAGE_FORMATS) {
+    if !rules.ignores_image_formats {
         changes.extend(compare_image_formats(old.device, new.device));
     }
     changes

@@ -87,7 +87,7 @@ fn between_values(id: QueryId, old: &Value, new: &Value, shared_only: bool, rule
         (Value::Names(_) | Value::NameVersions(_), _) => {
             let items = |own: &Value, other: &Value| {
                 let others: HashSet<_> = other.names().collect();
-                set_items(own, |name| rules.counts_item(name) && (!shared_only || others.contains(name)))
+                set_items(own, |name| rules.counts_item(id, name) && (!shared_only || others.contains(name)))
             };
             let (added, removed) = added_and_removed(&items(old, new), &items(new, old));
             let is_type = id == query!("CL_DEVICE_TYPE");

@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Write};
+use std::sync::{Arc, Barrier};
 use std::thread;
 
 use crate::model::{Failure, FailureKind};
@@ -27,11 +28,16 @@ impl Channel {
         input.read_line(&mut line)?;
         let job: Job = serde_json::from_str(&line)?;
         seclude()?;
+        // A thread cannot finish starting while a driver hangs in the dynamic linker, so this one is waited for.
+        let started = Arc::new(Barrier::new(2));
+        let starting = Arc::clone(&started);
         thread::Builder::new().spawn(move || {
+            starting.wait();
             // The supervisor writes nothing more, so this returns when it is gone.
             let _ = io::copy(&mut input, &mut io::sink());
             die();
         })?;
+        started.wait();
         Ok((Self { output, setbacks: job.setbacks.clone() }, job))
     }
 
