@@ -25,7 +25,8 @@ const VARIABLES: &[&str] = &[
 /// A file, or a variable, that each leaves in what it runs.
 const SANDBOX_MARKS: &[(&str, Sandbox)] = &[
     ("/.flatpak-info", Sandbox::Flatpak),
-    ("SNAP_NAME", Sandbox::Snap),
+    // Not the SNAP variables, which an unconfined editor hands down to its terminal.
+    ("/meta/snap.yaml", Sandbox::Snap),
     ("/.singularity.d", Sandbox::Apptainer),
     ("KUBERNETES_SERVICE_HOST", Sandbox::Kubernetes),
     ("/run/.containerenv", Sandbox::Podman),

@@ -6,7 +6,7 @@ use crate::analysis::doctor::finding::{Draft, Severity};
 use crate::analysis::doctor::fix::Step;
 use crate::analysis::doctor::gpus::{Loss, can_compute, describe, is_amd_gfx8, is_intel_gen8_to_11};
 use crate::analysis::doctor::{packages, wording};
-use crate::model::{Gpu, Vendor, mesa_driver};
+use crate::model::{Change, Gpu, Vendor, mesa_driver};
 
 pub fn no_kernel_driver(case: &Case) -> Vec<Draft> {
     let draft = |loss: Loss| {
@@ -67,7 +67,10 @@ pub fn no_runtime(case: &Case) -> Vec<Draft> {
 }
 
 pub fn use_rusticl(case: &Case, loss: &Loss) -> Step {
-    let step = packages::MESA.install("Mesa's rusticl can drive it", &case.host);
+    let was_tried = case.trials(Change::RusticlEnabled).next().is_some();
+    let advice =
+        if was_tried { "A newer release of Mesa's rusticl may drive it" } else { "Mesa's rusticl may drive it" };
+    let step = packages::MESA.install(advice, &case.host);
     match loss.gpus.iter().find_map(|gpu| mesa_driver(gpu.kernel_driver.as_ref()?)) {
         Some(driver) => step.run("export RUSTICL_ENABLE={}", &[driver]),
         None => step,

@@ -97,7 +97,9 @@ pub fn empty(case: &Case) -> Vec<Draft> {
         let name = name(platform);
         let draft = Draft::new(Severity::Note, &name, format!("{name} has no device"));
         let draft = draft.evidence("That is usual, but it stops a few programs.");
-        let fix = case.snapshot.driver_of(platform).map(|driver| Step::disable("For those,", &case.host, driver));
+        // While a GPU is missing, this may be the driver that is to have it.
+        let spare = case.snapshot.driver_of(platform).filter(|_| case.losses().all(|loss| loss.partial));
+        let fix = spare.map(|driver| Step::disable("For those,", &case.host, driver));
         draft.fixes(fix).about(platform.driver.map(Topic::Driver))
     };
     case.snapshot

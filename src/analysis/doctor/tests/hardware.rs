@@ -26,6 +26,13 @@ fn displays_that_cannot_compute_are_a_note() {
 }
 
 #[test]
+fn a_loader_without_its_short_name_is_a_note() {
+    let rig = Rig::plain();
+    rig.tree.remove("/usr/lib/libOpenCL.so");
+    assert_eq!(rig.assert_only(Note, "no-loader-link"), ["sudo apt install ocl-icd-opencl-dev"]);
+}
+
+#[test]
 fn a_driver_without_its_hardware_is_no_finding() {
     let mut rig = Rig::intel(ARC);
     rig.lose_gpu().tree.remove(&format!("/sys/bus/pci/devices/{SLOT}")).remove("/dev/dri");
