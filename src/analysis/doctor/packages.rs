@@ -66,7 +66,11 @@ pub fn install_runtime(runtime: Runtime, advice: &str, host: &Host) -> Option<St
                 host.sandbox.map_or_else(|| install_nvidia(advice, host), |it| Step::pass_in(it, Vendor::Nvidia)),
             );
         }
-        Runtime::Rocm => ROCM,
+        Runtime::Rocm => {
+            let mut step = ROCM.install(advice, host);
+            step.advice += " Older releases of Debian and Ubuntu lack it; use AMD's own repository there.";
+            return Some(step);
+        }
         Runtime::IntelGpu => INTEL,
         Runtime::Pocl => POCL,
         Runtime::Rusticl | Runtime::Clover => MESA,
