@@ -5,6 +5,7 @@ mod architecture;
 mod commands;
 mod doctor;
 mod drivers;
+mod dumps;
 mod explorer;
 mod faults;
 mod support;

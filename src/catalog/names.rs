@@ -52,9 +52,9 @@ fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Vec<&'a
     scored.iter().take(3).filter(|(likeness, _)| best - likeness < 0.15).map(|(_, name)| *name).collect()
 }
 
-/// From 0 to 1. A name that holds every typed word counts as near, however long it is.
+/// From 0 to 1. A name with a word for every typed one counts as near, however long it is.
 fn likeness(typed: &str, name: &str) -> f64 {
     let spelling = strsim::normalized_damerau_levenshtein(typed, name);
-    let holds_all = typed.len() > 2 && typed.split('_').all(|word| name.contains(word));
+    let holds_all = typed.len() > 2 && typed.split('_').all(|word| name.split('_').any(|it| it.starts_with(word)));
     if holds_all { 0.7 + 0.3 * spelling } else { spelling }
 }

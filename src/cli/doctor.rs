@@ -47,9 +47,13 @@ pub fn run(args: &Args, common: &Common) -> Outcome {
     }
     let source = Source::open_with(args.file.as_deref(), common, || {
         let mut status = Status::default();
-        let extent = Extent { self_test: !args.no_self_test, ..Extent::default() };
+        let extent = Extent {
+            self_test: !args.no_self_test,
+            ..if args.save.is_some() { save::EXTENT } else { Extent::default() }
+        };
         Ok(probe::examine(common.timeout, extent, |doing| status.show(doing))?)
     })?;
+    source.warn_of_sample();
     source.warn_of_file();
     let selected = source.select(&common.devices);
     let selects_nothing = selected.platforms.is_empty() && !common.devices.is_empty();

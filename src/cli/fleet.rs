@@ -17,7 +17,7 @@ use crate::analysis::diff::fleet::{self, Digest, Group};
 use crate::analysis::diff::{Entry, Rules};
 use crate::analysis::select::{Selector, narrow};
 use crate::model::Snapshot;
-use crate::present::{self, Block, count};
+use crate::present::{self, Block, View, count};
 
 /// Each thread holds a file, which may be large.
 const MOST_THREADS: usize = 4;
@@ -43,7 +43,10 @@ pub fn run(arguments: &[PathBuf], rules: &Rules, format: Format, common: &Common
     let digests = fleet.digest_all(rules);
     let groups = fleet::join_agreeing(fleet::group(digests), rules, |member| fleet.load(member))?;
     fleet.unreadable.iter().for_each(|(_, error)| output::error(error));
-    fleet.print(&groups, rules, format, common)?;
+    match format {
+        Format::Json => fleet.print_json(&groups, rules)?,
+        _ => fleet.print_document(&groups, rules, format, common.view())?,
+    }
     if !fleet.unreadable.is_empty() {
         bail!("{} of {} could not be read", fleet.unreadable.len(), count(fleet.paths.len(), "file"));
     }
@@ -126,45 +129,62 @@ impl Fleet<'_> {
         digests
     }
 
-    /// Prints each group as soon as it is compared.
-    fn print(&self, groups: &[Group], rules: &Rules, format: Format, common: &Common) -> anyhow::Result<()> {
-        let largest = groups.first().into_iter().flat_map(|group| &group.examples);
-        let examples: Vec<_> = largest.map(|member| self.load(*member)).collect::<Result<_, _>>()?;
-        let differences = |position: usize, group: &Group| -> anyhow::Result<Vec<Entry>> {
-            let members = if position == 0 { &[][..] } else { &group.examples };
-            let found = members.iter().map(|member| Ok(fleet::differences(&examples, &self.load(*member)?, rules)));
-            found
-                .into_iter()
-                .find(|entries: &anyhow::Result<_>| !entries.as_ref().is_ok_and(Vec::is_empty))
-                .unwrap_or(Ok(Vec::new()))
-        };
-        let names = |group: &Group| group.members.iter().map(|member| self.name(*member)).collect::<Vec<_>>();
-        let machines = groups.iter().map(|group| group.members.len()).sum();
+    fn names(&self, group: &Group) -> Vec<String> {
+        group.members.iter().map(|member| self.name(*member)).collect()
+    }
 
-        if format == Format::Json {
-            let group = |(position, group)| {
-                let differences = serde_json::value::to_raw_value(&differences(position, group)?)?;
-                anyhow::Ok(JsonGroup { files: names(group), differences })
-            };
-            let unreadable = self
-                .unreadable
-                .iter()
-                .map(|(member, error)| json!({ "file": self.name(*member), "error": error.root_cause().to_string() }));
-            return output::print_json(&JsonFleet {
-                same: groups.len() == 1,
-                machines,
-                groups: groups.iter().enumerate().map(group).collect::<Result<_, _>>()?,
-                unreadable: unreadable.collect(),
-            });
-        }
-        output::print_document(&[Block::paragraph(present::diff::fleet_totals(machines, groups.len()))], format)?;
-        for (position, group) in groups.iter().enumerate().filter(|_| groups.len() > 1) {
-            let entries = differences(position, group)?;
+    /// Each group with how it differs from the first, worked out only as it is needed.
+    fn compared<'g>(
+        &self,
+        groups: &'g [Group],
+        rules: &Rules,
+    ) -> anyhow::Result<impl Iterator<Item = anyhow::Result<(&'g Group, Vec<Entry>)>>> {
+        let largest = groups.first().into_iter().flat_map(|group| &group.examples);
+        let reference: Vec<_> = largest.map(|member| self.load(*member)).collect::<Result<_, _>>()?;
+        Ok(groups.iter().map(move |group| {
+            for member in &group.examples {
+                let entries = fleet::differences(&reference, &self.load(*member)?, rules);
+                if !entries.is_empty() {
+                    return Ok((group, entries));
+                }
+            }
+            Ok((group, Vec::new()))
+        }))
+    }
+
+    fn print_document(&self, groups: &[Group], rules: &Rules, format: Format, view: View) -> anyhow::Result<()> {
+        output::print_document(
+            &[Block::paragraph(present::diff::fleet_totals(machines(groups), groups.len()))],
+            format,
+        )?;
+        for (position, compared) in self.compared(groups, rules)?.enumerate().filter(|_| groups.len() > 1) {
+            let (group, entries) = compared?;
             output::print("\n")?;
-            output::print_document(&present::diff::group(position, &names(group), &entries, common.view()), format)?;
+            output::print_document(&present::diff::group(position, &self.names(group), &entries, view), format)?;
         }
         Ok(())
     }
+
+    fn print_json(&self, groups: &[Group], rules: &Rules) -> anyhow::Result<()> {
+        let compared = self.compared(groups, rules)?.map(|compared| {
+            let (group, entries) = compared?;
+            Ok(JsonGroup { files: self.names(group), differences: serde_json::value::to_raw_value(&entries)? })
+        });
+        let unreadable = self
+            .unreadable
+            .iter()
+            .map(|(member, error)| json!({ "file": self.name(*member), "error": error.root_cause().to_string() }));
+        output::print_json(&JsonFleet {
+            same: groups.len() == 1,
+            machines: machines(groups),
+            groups: compared.collect::<anyhow::Result<_>>()?,
+            unreadable: unreadable.collect(),
+        })
+    }
+}
+
+fn machines(groups: &[Group]) -> usize {
+    groups.iter().map(|group| group.members.len()).sum()
 }
 
 #[derive(serde::Serialize)]

@@ -3,7 +3,8 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use clap::CommandFactory;
+use anyhow::bail;
+use clap::{Command, CommandFactory};
 
 use super::args::{Cli, Common};
 use super::source::Source;
@@ -42,18 +43,18 @@ const FLAGS: &[(&[&str], Intent, &[&str])] = &[
 const TAKE_A_VALUE: [&str; 5] = ["-d", "--device", "--prop", "--color", "--timeout"];
 
 /// Rewrites a command line that names no command into one of ours.
-pub fn translate(arguments: Vec<OsString>) -> Vec<OsString> {
+pub fn translate(arguments: Vec<OsString>) -> anyhow::Result<Vec<OsString>> {
     let mut translated: Vec<OsString> = Vec::new();
     let mut intents = Vec::new();
     let mut rest = arguments.iter().skip(1);
     while let Some(argument) = rest.next() {
         let text = argument.to_str().unwrap_or_default();
         if matches!(text, "-h" | "--help") {
-            return vec![arguments[0].clone(), argument.clone()];
+            return Ok(vec![arguments[0].clone(), argument.clone()]);
         } else if text == "--" {
             translated.extend([argument].into_iter().chain(rest.by_ref()).cloned());
         } else if !text.starts_with('-') && (text == "help" || Cli::command().find_subcommand(text).is_some()) {
-            return arguments;
+            return Ok(arguments);
         } else if let Some((_, intent, replacement)) = FLAGS.iter().find(|(spellings, ..)| spellings.contains(&text)) {
             intents.push(*intent);
             translated.extend(replacement.iter().map(OsString::from));
@@ -77,7 +78,31 @@ pub fn translate(arguments: Vec<OsString>) -> Vec<OsString> {
     if intents.iter().max() >= Some(&Intent::List) {
         translated.retain(|argument| argument != "--all");
     }
-    arguments.into_iter().take(1).chain(command.iter().map(OsString::from)).chain(translated).collect()
+    if command.is_empty() {
+        let flags = translated.iter().take_while(|it| *it != "--").filter_map(|it| it.to_str());
+        flags.filter(|it| it.len() > 2 && it.starts_with('-')).try_for_each(refuse_near_miss)?;
+    }
+    Ok(arguments.into_iter().take(1).chain(command.iter().map(OsString::from)).chain(translated).collect())
+}
+
+/// The parser knows neither these spellings nor, without a command, the commands' flags, so it cannot suggest them.
+fn refuse_near_miss(flag: &str) -> anyhow::Result<()> {
+    let cli = Cli::command();
+    let name = flag.split('=').next().unwrap_or(flag);
+    let has_flag = |command: &&Command| command.get_arguments().any(|it| it.get_long() == name.strip_prefix("--"));
+    if has_flag(&&cli) && name.starts_with("--") || flag.starts_with("-d") || flag.starts_with("-cd") {
+        return Ok(());
+    }
+    if let Some(command) = cli.get_subcommands().filter(|_| name.starts_with("--")).find(has_flag) {
+        bail!("{name} needs a command, as in `clexplore {} {flag}`", command.get_name());
+    }
+    let spellings = FLAGS.iter().flat_map(|(spellings, ..)| *spellings);
+    let distances = spellings
+        .map(|spelling| (strsim::damerau_levenshtein(name, spelling), spelling.len().abs_diff(name.len()), spelling));
+    match distances.min().filter(|(distance, ..)| *distance <= 1 + name.len() / 8) {
+        Some((.., near)) => bail!("unknown flag '{flag}'; did you mean {near}?"),
+        None => Ok(()),
+    }
 }
 
 #[derive(clap::Args)]

@@ -31,7 +31,7 @@ enum Format {
 pub fn run(args: &Args, common: &Common) -> Outcome {
     let format = if common.json { Format::Json } else { args.format };
     let source = Source::open(args.file.as_deref(), Extent::default(), common)?;
-    // Our own list has a line for each failed driver.
+    // Our own list has lines for the sample and for each failed driver.
     if format == Format::Text {
         source.warn_of_file()
     } else {

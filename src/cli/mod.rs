@@ -39,9 +39,19 @@ impl From<bool> for Verdict {
 type Outcome = anyhow::Result<Verdict>;
 
 pub fn main() -> ExitCode {
-    let Cli { command, explore, common } = Cli::parse_from(foreign::translate(std::env::args_os().collect()));
+    match run() {
+        Ok(verdict) => ExitCode::from(verdict as u8),
+        Err(error) => {
+            output::error(&error);
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn run() -> Outcome {
+    let Cli { command, explore, common } = Cli::parse_from(foreign::translate(std::env::args_os().collect())?);
     output::choose_colors(common.color);
-    let outcome = match command {
+    match command {
         None => explore::run(&explore, &common),
         Some(Command::List(args)) => list::run(&args, &common),
         Some(Command::Show(args)) => show::run(&args, &common),
@@ -55,12 +65,5 @@ pub fn main() -> ExitCode {
         Some(Command::Man) => generate::man(),
         Some(Command::Schema) => generate::schema(),
         Some(Command::Oclinfo(args)) => foreign::oclinfo(&args, &common),
-    };
-    match outcome {
-        Ok(verdict) => ExitCode::from(verdict as u8),
-        Err(error) => {
-            output::error(&error);
-            ExitCode::from(2)
-        }
     }
 }

@@ -18,6 +18,9 @@ Examples:
   ssh node17 clexplore save - > node17.json
   clexplore save --redact --from mine.json for-the-bug-report.json";
 
+/// All but running a kernel, which only `doctor` does.
+pub const EXTENT: Extent = Extent { deep: true, unadvertised: true, self_test: false, exit: false };
+
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -37,8 +40,7 @@ pub fn run(args: &Args, common: &Common) -> Outcome {
     }
     let source = Source::open_with(args.from.as_deref(), common, || {
         let mut status = Status::default();
-        let extent = Extent { deep: true, unadvertised: true, ..Extent::default() };
-        Ok(probe::examine(common.timeout, extent, |doing| status.show(doing))?)
+        Ok(probe::examine(common.timeout, EXTENT, |doing| status.show(doing))?)
     })?;
     let snapshot = source.warn_and_select(&common.devices);
     // A machine without a platform is worth saving: `doctor FILE` explains it.

@@ -7,7 +7,6 @@ use super::source::Source;
 use super::{Outcome, Verdict, output};
 use crate::catalog::{QueryId, names};
 use crate::files::json;
-use crate::model::Origin;
 use crate::present::View;
 use crate::present::show::{self, Contents};
 use crate::probe::Extent;
@@ -64,18 +63,25 @@ pub fn show(file: Option<&Path>, args: &Args, common: &Common) -> Outcome {
         Extent { deep: contents.needs_context(), unadvertised: args.all, ..Extent::default() },
         common,
     )?;
-    source.warn();
+    if !matches!(format, Format::Text | Format::Markdown) {
+        source.warn_of_sample();
+    }
+    source.warn_of_file();
+    source.warn_of_drivers();
     let snapshot = source.select(&common.devices);
-    let mut has_answer = !snapshot.platforms.is_empty();
-    let is_excerpt = contents.brief || !contents.props.is_empty();
+    // `show --json FILE` gives the file back whole, so an excerpt of it is not held to `--deep` either.
+    let is_asked_for = |id| contents.names_query(id);
+    let has_answer = match contents.props.is_empty() {
+        true => !snapshot.platforms.is_empty(),
+        false => !contents.parts(&snapshot, View::API).is_empty(),
+    };
 
     match format {
-        Format::Json if is_excerpt => {
-            let excerpt = snapshot.excerpt(|id| contents.has_query(id, Origin::Clinfo));
-            output::print(json::write_excerpt(excerpt))?;
+        Format::Json if contents.is_whole() => output::print(json::write(&snapshot))?,
+        Format::Json => output::print(json::write_excerpt(snapshot.excerpt(is_asked_for)))?,
+        Format::Raw => {
+            output::print(clinfo::raw(&snapshot, &contents, contents.is_whole() && common.devices.is_empty()))?
         }
-        Format::Json => output::print(json::write(&snapshot))?,
-        Format::Raw => output::print(clinfo::raw(&snapshot, &contents, !is_excerpt && common.devices.is_empty()))?,
         Format::Csv => output::print(csv::render(&contents.parts(&snapshot, View::API))?)?,
         Format::Text | Format::Markdown if has_answer => {
             let document = show::report(&snapshot, &contents.parts(&snapshot, common.view()), &contents);
@@ -84,14 +90,11 @@ pub fn show(file: Option<&Path>, args: &Args, common: &Common) -> Outcome {
         }
         Format::Text | Format::Markdown => {}
     }
-    if has_answer && is_excerpt && contents.parts(&snapshot, View::API).is_empty() {
-        has_answer = false;
-        for prop in &contents.props {
-            let is_known = QueryId::all().any(|id| contents.has_query(id, Origin::Clinfo));
-            match is_known {
-                true => output::note(format_args!("nothing that is selected has '{prop}'; --all says why")),
-                false => output::note(names::unknown("attribute", prop, QueryId::all_names())),
-            }
+    if !has_answer && !snapshot.platforms.is_empty() {
+        let props = contents.props.join("' or '");
+        match QueryId::all().any(is_asked_for) {
+            true => output::note(format_args!("nothing that is selected has '{props}'; try --all or --deep")),
+            false => output::note(names::unknown("attribute", &props, QueryId::all_names())),
         }
     }
     source.point_to_doctor();

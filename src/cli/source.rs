@@ -65,15 +65,24 @@ impl Source {
 
     /// Warns of a sample, a damaged file and failed drivers.
     pub fn warn(&self) {
+        self.warn_of_sample();
         self.warn_of_file();
-        machine::problems(&self.snapshot).iter().for_each(|problem| output::warn(problem.line()));
+        self.warn_of_drivers();
     }
 
-    pub fn warn_of_file(&self) {
+    /// For output that has no place of its own to say so.
+    pub fn warn_of_sample(&self) {
         if self.snapshot.sample {
             output::warn(format_args!("this is a {}", machine::SAMPLE));
         }
+    }
+
+    pub fn warn_of_file(&self) {
         self.snapshot.warnings.iter().for_each(|warning| output::warn(format_args!("{}: {warning}", self.name)));
+    }
+
+    pub fn warn_of_drivers(&self) {
+        machine::problems(&self.snapshot).iter().for_each(|problem| output::warn(problem.line()));
     }
 
     /// Says why there is no device, and where to learn more about that or a failed driver.

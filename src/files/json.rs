@@ -14,6 +14,8 @@ const VERSION: u64 = 1;
 /// These keep a file's cost in memory near its size.
 const ITEM_LIMIT: usize = 4_000_000;
 const DEVICE_LIMIT: usize = 4096;
+const DRIVER_LIMIT: usize = 256;
+const TRIAL_LIMIT: usize = 1024;
 
 #[derive(Debug, thiserror::Error)]
 pub enum JsonError {
@@ -54,6 +56,10 @@ struct Header {
 struct Outline {
     version: u64,
     platforms: Vec<PlatformOutline>,
+    #[serde(default)]
+    drivers: Vec<IgnoredAny>,
+    #[serde(default)]
+    trials: Vec<IgnoredAny>,
 }
 
 #[derive(Deserialize)]
@@ -97,9 +103,16 @@ fn next_document(text: &str) -> Result<(&str, &str), JsonError> {
     if version > VERSION {
         return Err(JsonError::Newer(version));
     }
-    let platforms = outline?.platforms;
-    if platforms.iter().map(|platform| platform.devices.len().max(1)).sum::<usize>() > DEVICE_LIMIT {
-        return Err(JsonError::TooMany(DEVICE_LIMIT, "devices"));
+    let Outline { platforms, drivers, trials, .. } = outline?;
+    let devices = platforms.iter().map(|platform| platform.devices.len().max(1)).sum();
+    for (count, limit, what) in [
+        (devices, DEVICE_LIMIT, "devices"),
+        (drivers.len(), DRIVER_LIMIT, "drivers"),
+        (trials.len(), TRIAL_LIMIT, "trials"),
+    ] {
+        if count > limit {
+            return Err(JsonError::TooMany(limit, what));
+        }
     }
     Ok(text.split_at(documents.byte_offset()))
 }

@@ -8,6 +8,8 @@ pub type Line = Vec<Span>;
 pub const LABEL_WIDTH: usize = 26;
 /// A longer label does not widen its column for the others.
 const WIDEST_LABEL_COLUMN: usize = 62;
+/// The same for a cell of a table that is not wrapped.
+const WIDEST_UNWRAPPED_COLUMN: usize = 44;
 const NARROWEST_VALUE: usize = 14;
 const GAP: usize = 2;
 const INDENT: usize = 2;
@@ -139,7 +141,7 @@ impl Page {
         let mut widths: Vec<usize> = (0..heads.len()).map(|column| widest(column).unwrap_or(0)).collect();
         match self.room() {
             Some(room) => narrow(&mut widths, room.saturating_sub(GAP * heads.len().saturating_sub(1))),
-            None => widths.iter_mut().for_each(|width| *width = WIDEST_LABEL_COLUMN.min(*width)),
+            None => widths.iter_mut().for_each(|width| *width = WIDEST_UNWRAPPED_COLUMN.min(*width)),
         }
         for row in rows() {
             let wrap = |(cell, width): (&Span, &usize)| match self.width {

@@ -43,6 +43,10 @@ pub struct Part<'a> {
 }
 
 impl Contents {
+    pub fn is_whole(&self) -> bool {
+        !self.brief && self.props.is_empty()
+    }
+
     pub fn needs_context(&self) -> bool {
         let kernel_query = query!("CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE");
         self.deep
@@ -55,11 +59,13 @@ impl Contents {
         self.props.is_empty() || names.any(holds_prop)
     }
 
+    pub fn names_query(&self, id: QueryId) -> bool {
+        (!self.brief || CARD.contains(&id)) && self.asks_for(id.names().chain([id.label]))
+    }
+
     pub fn has_query(&self, id: QueryId, origin: Origin) -> bool {
         // Our own snapshots hold more than a live run shows. Another tool's report is shown whole.
-        (self.deep || !id.needs_kernel() || origin != Origin::Clexplore)
-            && (!self.brief || CARD.contains(&id))
-            && self.asks_for(id.names().chain([id.label]))
+        (self.deep || !id.needs_kernel() || origin != Origin::Clexplore) && self.names_query(id)
     }
 
     fn has_row(&self, row: &Row, subject: &dyn Subject, origin: Origin) -> bool {
@@ -106,7 +112,7 @@ impl Contents {
     }
 
     fn card(&self, at: DeviceAt, view: View) -> Vec<Row> {
-        let ids = CARD.into_iter().filter(|id| self.has_query(*id, Origin::Clexplore));
+        let ids = CARD.into_iter().filter(|id| self.names_query(*id));
         ids.map(|id| table::card_row(id, at, view)).collect()
     }
 }
@@ -130,22 +136,21 @@ fn sample_notice(snapshot: &Snapshot) -> Option<Block> {
 
 pub fn report(snapshot: &Snapshot, parts: &[Part], contents: &Contents) -> Vec<Block> {
     let mut blocks = Vec::from_iter(sample_notice(snapshot));
+    let is_whole = contents.is_whole();
     for part in parts {
         blocks.push(Block::title(match part.device {
             Some(at) => format!("Device {}", machine::device_title(at)),
             None => format!("Platform {}", machine::platform_line(part.platform)),
         }));
-        for section in part.rows.chunk_by(|a, b| a.section == b.section) {
-            if !contents.brief && contents.props.is_empty() {
-                blocks.push(Block::heading((*section[0].section).clone()));
-            } else if let Key::ImageFormats(_) = section[0].key {
-                blocks.push(Block::paragraph((*section[0].section).clone()));
-            }
+        // An excerpt is too short for sections, but image formats make no sense without theirs.
+        let heading = |row: &Row| (is_whole || matches!(row.key, Key::ImageFormats(_))).then(|| row.section.clone());
+        for section in part.rows.chunk_by(|a, b| heading(a) == heading(b)) {
+            blocks.extend(heading(&section[0]).map(|title| Block::heading((*title).clone())));
             blocks.push(Block::Fields(section.iter().map(field).collect()));
         }
     }
     let about = machine::about(snapshot);
-    if !contents.brief && contents.props.is_empty() && !about.is_empty() {
+    if is_whole && !about.is_empty() {
         blocks.push(Block::title("Machine"));
         blocks.extend(about);
     }

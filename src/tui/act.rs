@@ -8,7 +8,7 @@ use super::pages;
 use super::tree::Node;
 use crate::present::search::Search;
 use crate::present::table::Key;
-use crate::present::{Text, Tone, View, layout, values};
+use crate::present::{Tone, View, layout, values};
 
 const SUGGESTED_FILE_NAME: &str = "clexplore.json";
 
@@ -145,31 +145,25 @@ impl App {
     }
 
     fn copy(&mut self) -> Option<Effect> {
-        let text = if self.shown == Shown::Nothing {
+        if self.shown == Shown::Nothing {
             let lines = layout::lines(&pages::page(self).1, None);
-            lines.iter().map(|line| line.iter().map(|span| &*span.text).collect::<String>() + "\n").collect()
-        } else {
-            let row = self.table.selected()?;
-            let exact = |(subject, cell): (&dyn crate::model::Subject, &crate::present::Span)| {
-                match &row.key {
-                    Key::Query(id) => {
-                        subject.value(*id).map(|value| Text::from(values::bare(*id, value, self.view.api)))
-                    }
-                    _ => None,
-                }
-                .unwrap_or_else(|| cell.text.clone())
-                .to_string()
-            };
-            match &row.key {
-                Key::Capability(_) => row.label.to_string(),
-                _ => self.subjects().into_iter().zip(&row.cells).map(exact).collect::<Vec<_>>().join("\t"),
+            let text =
+                lines.iter().map(|line| line.iter().map(|span| &*span.text).collect::<String>() + "\n").collect();
+            self.say(Tone::Good.of("Copied the page."));
+            return Some(Effect::Copy(text));
+        }
+        let row = self.table.selected()?;
+        let columns = self.subjects().into_iter().zip(&row.cells).map(|(subject, cell)| match &row.key {
+            Key::Query(id) => {
+                subject.value(*id).map_or(cell.text.clone(), |it| values::bare(*id, it, self.view.api).into())
             }
+            _ => cell.text.clone(),
+        });
+        let text = match row.key {
+            Key::Capability(_) => row.label.to_string(),
+            _ => columns.map(|text| text.to_string()).collect::<Vec<_>>().join("\t"),
         };
-        self.say(Tone::Good.of(if self.shown == Shown::Nothing {
-            "Copied the page.".to_owned()
-        } else {
-            format!("Copied {text}")
-        }));
+        self.say(Tone::Good.of(format!("Copied {}", text.replace('\t', ", "))));
         Some(Effect::Copy(text))
     }
 

@@ -54,6 +54,21 @@ impl Machine {
         self
     }
 
+    /// Writes a file in the folder in which commands run.
+    pub fn file(self, name: &str, contents: impl ToString) -> Self {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), contents.to_string()).unwrap();
+        self
+    }
+
+    /// Runs a shell line, with the binary on the path.
+    pub fn shell(&self, line: &str) -> Command {
+        let folder = Path::new(super::PROGRAM).parent().unwrap().display();
+        let mut shell = self.command("bash", &["-c", line]);
+        shell.env("PATH", format!("{folder}:{}", std::env::var("PATH").unwrap_or_default()));
+        shell
+    }
+
     /// Writes a file in the vendors folder.
     pub fn register(self, file_name: &str, contents: impl AsRef<[u8]>) -> Self {
         fs::write(self.path("vendors").join(file_name), contents).unwrap();

@@ -5,12 +5,15 @@ use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::machines::failed_driver_names;
+use super::subjects::is_blank;
 use super::{Entry, Rules, compare_machines, is_near};
 use crate::catalog::QueryId;
 use crate::model::{Answer, FailureKind, Snapshot, Subject, Value};
 
 /// How many snapshots are held while groups from reports of different kinds are joined.
 const HELD_SNAPSHOTS: usize = 48;
+/// In place of the hash of a value. It is also the hash of a set whose items are all ignored.
+const NO_VALUE: u64 = 0;
 
 /// Machines with equal digests agree. Machines with equal coverage and unequal digests do not.
 #[derive(Debug, Default)]
@@ -70,14 +73,15 @@ impl Digest {
             let content = match subject.answer(id) {
                 Answer::Value(Value::Number(size)) if rules.tolerates(id) => {
                     digest.sizes.push(*size);
-                    0
+                    hash("a size")
                 }
+                Answer::Value(value) if is_blank(value) => NO_VALUE,
                 Answer::Value(Value::Names(names)) => hash_set(names.iter().filter(|name| rules.counts_item(id, name))),
                 Answer::Value(Value::NameVersions(items)) => {
                     hash_set(items.iter().filter(|item| rules.counts_item(id, &item.name)))
                 }
                 Answer::Value(value) => hash(value),
-                Answer::Failed(failure) if failure.kind != FailureKind::Skipped => 1,
+                Answer::Failed(failure) if failure.kind != FailureKind::Skipped => NO_VALUE,
                 Answer::Failed(_) | Answer::NotRecorded => {
                     digest.coverage = hash((digest.coverage, id));
                     continue;

@@ -58,10 +58,10 @@ fn difference(id: QueryId, old: &dyn Subject, new: &dyn Subject, rules: &Rules) 
     }
     let (value, other) = old.value(id).map(|value| (value, new)).or_else(|| Some((new.value(id)?, old)))?;
     let is_known = match other.answer(id) {
-        // Other tools ask some queries regardless, and print an empty reply as an empty value.
+        // Other tools ask some queries regardless.
         Answer::DoesNotApply(_) => old.advertises(id) != Some(false) || new.advertises(id) != Some(false),
-        Answer::Failed(failure) if failure.kind == FailureKind::NoValue => !is_blank(value),
-        Answer::Failed(failure) => failure.kind != FailureKind::Skipped,
+        // An empty reply is an empty value to one tool and an error to another.
+        Answer::Failed(failure) => failure.kind != FailureKind::Skipped && !is_blank(value),
         Answer::Value(_) | Answer::NotRecorded => false,
     };
     // Versions for the extensions come with OpenCL 3.0, and that difference is reported in its own right.
@@ -77,7 +77,7 @@ fn side(answer: Answer) -> Side {
     }
 }
 
-fn is_blank(value: &Value) -> bool {
+pub fn is_blank(value: &Value) -> bool {
     matches!(value, Value::Text(text) if text.is_empty()) || matches!(value, Value::Names(names) if names.is_empty())
 }
 

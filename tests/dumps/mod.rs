@@ -8,15 +8,17 @@ use std::process::Command;
 
 use serde_json::Value;
 
+use crate::support::Runnable;
+
 fn clexplore() -> Command {
-    Command::new(env!("CARGO_BIN_EXE_clexplore"))
+    crate::support::clexplore(&[])
 }
 
 /// What the command prints. It exits with 1 for a machine without a platform.
 fn stdout(command: &mut Command) -> String {
-    let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
-    assert!(matches!(output.status.code(), Some(0 | 1)), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap()
+    let run = command.run();
+    assert!(matches!(run.code, 0 | 1), "{run:?}");
+    run.stdout
 }
 
 fn json(command: &mut Command) -> Value {
