@@ -75,16 +75,12 @@ impl App {
         let apply = |input: &mut Input| {
             requests.into_iter().filter_map(|request| input.handle(request)).filter(|change| change.value).count() > 0
         };
-        match &mut self.mode {
-            Mode::SaveAs(input) => drop(apply(input)),
-            Mode::Search => {
-                if apply(&mut self.query) {
-                    self.filter.search = Search::new(self.query.value());
-                    self.refilter();
-                    self.table.select(0);
-                }
-            }
-            _ => {}
+        if let Mode::SaveAs(input) = &mut self.mode {
+            apply(input);
+        } else if matches!(self.mode, Mode::Search) && apply(&mut self.query) {
+            self.filter.search = Search::new(self.query.value());
+            self.refilter();
+            self.table.select(0);
         }
     }
 

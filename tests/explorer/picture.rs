@@ -44,13 +44,12 @@ fn svg(screen: &Screen) -> String {
                 writeln!(svg, "<rect x='{x}' y='{top}' width='{width}' height='{CELL_HEIGHT}' fill='{FOREGROUND}'/>")
                     .unwrap();
             }
-            // Each character has its own place, so that any font keeps the grid.
-            let inked = || run.iter().filter(|(_, cell)| !cell.contents().trim().is_empty());
-            let places: Vec<_> = inked().map(|(column, _)| (column * CELL_WIDTH).to_string()).collect();
-            let text =
-                inked().map(|(_, cell)| cell.contents()).collect::<String>().replace('&', "&amp;").replace('<', "&lt;");
-            if !text.is_empty() {
-                writeln!(svg, "<text x='{}' y='{}' {}>{text}</text>", places.join(" "), top + 14, style(cell)).unwrap();
+            // Each word has its own place and length, so that any font keeps the grid.
+            for word in run.split(|(_, cell)| cell.contents().trim().is_empty()).filter(|word| !word.is_empty()) {
+                let text = word.iter().map(|(_, cell)| cell.contents()).collect::<String>();
+                let text = text.replace('&', "&amp;").replace('<', "&lt;");
+                let (x, y, length) = (word[0].0 * CELL_WIDTH, top + 14, word.len() as u16 * CELL_WIDTH);
+                writeln!(svg, "<text x='{x}' y='{y}' textLength='{length}' {}>{text}</text>", style(cell)).unwrap();
             }
         }
     }

@@ -97,7 +97,7 @@ impl Digest {
 /// Groups machines with equal digests, the largest group first.
 pub fn group(digests: impl IntoIterator<Item = (usize, Digest)>) -> Vec<Group> {
     let mut groups: Vec<Group> = Vec::new();
-    let mut by_content: HashMap<(u64, u64), Vec<(Vec<u64>, usize)>> = HashMap::new();
+    let mut by_content: HashMap<_, Vec<(Vec<u64>, usize)>> = HashMap::new();
     for (member, Digest { content, coverage, sizes }) in digests {
         let alike = by_content.entry((content, coverage)).or_default();
         match alike.iter().find(|(theirs, _)| theirs.iter().zip(&sizes).all(|(a, b)| is_near(*a, *b))) {

@@ -44,7 +44,7 @@ pub fn remove(text: &str) -> Option<String> {
 }
 
 fn before_start(line: &str) -> Option<&str> {
-    let head = &line[..line.floor_char_boundary(LONGEST_PREFIX)];
+    let head = line.char_indices().nth(LONGEST_PREFIX).map_or(line, |(end, _)| &line[..end]);
     let before = head[..LINE_STARTS.iter().filter_map(|start| head.find(start)).min()?].trim().trim_end_matches('"');
     // An error or a call names a query too.
     if before.contains(['<', '(']) {
