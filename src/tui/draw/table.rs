@@ -137,7 +137,7 @@ impl<'a> Grid<'a> {
         for row in app.table.listed().filter(|_| columns.len() == 1) {
             // Sections line up, but for those with short labels and long values where room is scarce.
             let needs_room = row.is_summary() || matches!(row.key, Key::ImageFormats(_));
-            let least = if needs_room && room < 3 * LABEL_WIDTH { 0 } else { LABEL_WIDTH };
+            let least = if needs_room && room < 2 * LABEL_WIDTH + GAP { 0 } else { LABEL_WIDTH };
             let (label, value) = widest.entry(&row.section).or_insert((least, 0));
             *label = row.label.width().max(*label);
             *value = row.cells[0].text.len().max(*value);
