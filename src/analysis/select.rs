@@ -1,6 +1,5 @@
 //! Narrows a snapshot to the devices that `-d` names.
 
-use std::convert::Infallible;
 use std::fmt;
 use std::str::FromStr;
 
@@ -24,10 +23,13 @@ enum Rule {
 }
 
 impl FromStr for Selector {
-    type Err = Infallible;
+    type Err = &'static str;
 
-    fn from_str(typed: &str) -> Result<Self, Infallible> {
+    fn from_str(typed: &str) -> Result<Self, Self::Err> {
         let text = typed.trim().to_lowercase();
+        if text.is_empty() {
+            return Err("expected P:D, P, cpu, gpu, accelerator or part of a name");
+        }
         // A longer number is a model's, as in `-d 4090`.
         let platform = |text: &str| text.parse().ok().filter(|_| text.len() < 3);
         let address = text.split_once(':').and_then(|(left, right)| Some((platform(left)?, right.parse().ok()?)));

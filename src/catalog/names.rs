@@ -1,6 +1,6 @@
 //! Names as people type them: in any letter case, with `-` or `_`, with or without a prefix.
 
-use super::QueryId;
+use super::{QueryId, Scope};
 
 const PREFIXES: [&str; 4] = ["", "CL_DEVICE_", "CL_", "CL_PLATFORM_"];
 
@@ -15,9 +15,11 @@ pub fn spellings(typed: &str) -> impl Iterator<Item = String> + use<> {
     PREFIXES.iter().map(move |prefix| format!("{prefix}{typed}"))
 }
 
+/// By name or alias, or else by the label that a device's query has on the screen.
 pub fn find_query(typed: &str) -> Option<QueryId> {
-    // Not `QueryId::named`: a few names hold a small letter, as in `4x8BIT`.
-    spellings(typed).find_map(|full| QueryId::all().find(|id| id.names().any(|name| name.eq_ignore_ascii_case(&full))))
+    let named = |wanted: String| QueryId::all().find(|id| id.names().any(|name| name.eq_ignore_ascii_case(&wanted)));
+    let labelled = || QueryId::in_scope(Scope::Device).find(|id| normalize(id.label) == normalize(typed));
+    spellings(typed).find_map(named).or_else(labelled)
 }
 
 /// The shortest convenient way to type a query's name, such as `max-compute-units`.

@@ -19,13 +19,19 @@ Examples:
   clexplore diff nodes/                     find the odd machine out
   clexplore doctor                          why is my GPU missing?
 
-Flags of other tools, in place of a command:
+Flags of other tools:
   clinfo:   -l, --raw, --prop TEXT, -a
   oclinfo:  -np/--num-platforms, -nd/--num-devices, -ps/--platforms,
             -ds/--devices, -pds/--platforms-devices, -cl
 
 Exit status:
-  0 done, 1 the answer is no, 2 wrong usage or an unusable file";
+  0  done, even if a driver failed beside a working one
+  1  the answer is no: no platform, a difference, a requirement unmet
+  2  wrong usage, or a file that cannot be read or written
+
+Environment:
+  NO_COLOR switches colours off. The loader and the drivers read their own
+  variables, such as OCL_ICD_VENDORS, as they would in any application.";
 
 const LONGEST_TIMEOUT: Duration = Duration::from_secs(24 * 60 * 60);
 

@@ -1,13 +1,15 @@
-use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use anyhow::anyhow;
+use clap::builder::RangedU64ValueParser;
 use serde::Serialize;
 
 use super::args::Common;
 use super::source::Source;
 use super::{Outcome, output};
-use crate::analysis::check::{self, Requirement, Target};
+use crate::analysis::check::{self, Requirement, Support, Target};
 use crate::analysis::select::narrow;
+use crate::catalog::extensions;
 use crate::model::{DeviceAt, Subject};
 use crate::present::check::actual;
 use crate::present::{Tone, count, machine};
@@ -33,8 +35,8 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
     /// At least this many devices must meet them
-    #[arg(long, value_name = "N", default_value = "1")]
-    count: NonZeroUsize,
+    #[arg(long, value_name = "N", default_value = "1", value_parser = RangedU64ValueParser::<usize>::from(1..=u64::from(u32::MAX)))]
+    count: usize,
     /// Every selected device must meet them
     #[arg(long, conflicts_with = "count")]
     every: bool,
@@ -61,7 +63,10 @@ struct Unmet<'a> {
 }
 
 pub fn run(args: &Args, common: &Common) -> Outcome {
-    let requirements = check::parse_all(&args.requirements)?;
+    let requirements = check::parse_all(&args.requirements).map_err(|error| {
+        let names_file = args.requirements.iter().any(|argument| Path::new(argument).is_file());
+        anyhow!("{error}{}", if names_file { " (a file goes after --from)" } else { "" })
+    })?;
     let deep = requirements.iter().any(|it| matches!(it.target, Target::Query(id) if id.needs_kernel()));
     let source = Source::open(args.from.as_deref(), Extent { deep, ..Extent::default() }, common)?;
     let snapshot =
@@ -69,10 +74,18 @@ pub fn run(args: &Args, common: &Common) -> Outcome {
 
     let devices: Vec<_> = snapshot.devices().map(|at| judge(at, &requirements, common)).collect();
     let passing = devices.iter().filter(|device| device.passed).count();
-    let needed = if args.every { devices.len().max(1) } else { args.count.get() };
+    let needed = if args.every { devices.len().max(1) } else { args.count };
     let passed = passing >= needed;
     if args.quiet {
         return Ok(passed.into());
+    }
+    for requirement in &requirements {
+        if let Target::Capability(name) = &requirement.target
+            && extensions::find(name).is_none()
+            && !snapshot.devices().any(|at| matches!(check::support(at, name), Support::Yes(_)))
+        {
+            output::warn(format_args!("{name} is in no registry, and no device has it; is it spelled right?"));
+        }
     }
     if common.json {
         output::print_json(

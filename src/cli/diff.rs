@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use anyhow::{anyhow, bail};
 
 use super::args::{Common, Format};
-use super::source::Source;
+use super::source::{self, Source};
 use super::{Outcome, Verdict, fleet, output};
 use crate::analysis::diff::{Entry, Rules, compare_machines, device_entry};
 use crate::analysis::select::{Selector, narrow};
@@ -47,7 +47,8 @@ pub fn run(args: &Args, common: &Common) -> Outcome {
         return fleet::run(&args.files, &rules, format, common);
     }
 
-    let files: Vec<_> = args.files.iter().map(|path| Source::file(path)).collect::<Result<_, _>>()?;
+    let open = |path: &PathBuf| Ok(Source { name: source::short_name(path, &args.files), ..Source::file(path)? });
+    let files: Vec<_> = args.files.iter().map(open).collect::<anyhow::Result<_>>()?;
     let this_machine = |deep| Source::open(None, Extent { deep, ..Extent::default() }, common);
     let machine;
     let (old, new) = match (files.as_slice(), common.devices.len()) {
@@ -61,6 +62,7 @@ pub fn run(args: &Args, common: &Common) -> Outcome {
             machine = this_machine(false)?;
             (&machine, &machine)
         }
+        (_, 3..) => bail!("diff compares two devices; the explorer compares more"),
         _ => bail!("nothing to compare: give two devices (-d A -d B), one or two files, or a folder"),
     };
     old.warn();
@@ -72,14 +74,7 @@ pub fn run(args: &Args, common: &Common) -> Outcome {
         [a, b] => compare_devices((old, a), (new, b), &rules)?,
         selectors => compare_sources(old, new, selectors, &rules),
     };
-    let Some((names, entries)) = compared else {
-        if format == Format::Json {
-            output::print_json(
-                &serde_json::json!({ "same": false, "error": "nothing is selected", "differences": [] }),
-            )?;
-        }
-        return Ok(Verdict::No);
-    };
+    let Some((names, entries)) = compared else { return nothing_selected(format) };
     if format == Format::Json {
         let [old, new] = &names;
         output::print_json(
@@ -94,6 +89,13 @@ pub fn run(args: &Args, common: &Common) -> Outcome {
     Ok(entries.is_empty().into())
 }
 
+pub fn nothing_selected(format: Format) -> Outcome {
+    if format == Format::Json {
+        output::print_json(&serde_json::json!({ "same": false, "error": "nothing is selected" }))?;
+    }
+    Ok(Verdict::No)
+}
+
 /// The names of the two sides and how they differ, unless nothing is selected.
 type Compared = Option<([String; 2], Vec<Entry>)>;
 
@@ -101,6 +103,7 @@ fn compare_sources(old: &Source, new: &Source, selectors: &[Selector], rules: &R
     let [before, after] = [old, new].map(|source| narrow(source.snapshot.clone(), selectors));
     if !selectors.is_empty() && before.platforms.is_empty() && after.platforms.is_empty() {
         new.select(selectors);
+        new.point_to_doctor();
         return None;
     }
     Some(([old.name.clone(), new.name.clone()], compare_machines(&before, &after, rules)))

@@ -3,18 +3,18 @@
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::thread;
+use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use anyhow::{Context, bail};
 use crossterm::event::{self, MouseEventKind};
 
 use super::args::Common;
+use super::output::Status;
 use super::source::{self, Source};
-use super::{Outcome, Verdict, output, show, signals};
-use crate::files::{self, Existing, json};
-use crate::model::Snapshot;
-use crate::present::{Block, Tone};
+use super::{Outcome, Verdict, output, save, show, signals};
+use crate::files::{self, Existing};
+use crate::present::{Block, Span, Tone};
 use crate::probe::{self, Extent, ProbeError};
 use crate::tui::{self, App, Effect, Terminal, Theme, Update};
 
@@ -39,6 +39,7 @@ enum Event {
     TerminalGone,
     Signal(signals::Signal),
     Update(usize, Box<Update>),
+    Saved(PathBuf, anyhow::Result<()>),
 }
 
 struct Explorer<'a> {
@@ -46,8 +47,8 @@ struct Explorer<'a> {
     files: &'a [PathBuf],
     timeout: Duration,
     events: Sender<Event>,
-    /// A save that waits for the probe to end.
-    postponed: Option<Effect>,
+    /// Saves in progress, which are finished even if the user quits.
+    saves: Vec<JoinHandle<()>>,
 }
 
 pub fn run(args: &Args, common: &Common) -> Outcome {
@@ -60,7 +61,7 @@ pub fn run(args: &Args, common: &Common) -> Outcome {
 
     let mut sources = Vec::new();
     for path in &args.files {
-        sources.push(tui::Source::new(source::name_of(path), source::read(path)?));
+        sources.push(tui::Source::new(source::short_name(path, &args.files), source::read(path)?));
     }
     if common.demo {
         sources.push(sample()?);
@@ -72,8 +73,9 @@ pub fn run(args: &Args, common: &Common) -> Outcome {
     crossterm::style::force_color_output(theme.colors);
     let app = App::new(sources, common.view(), theme, common.devices.clone());
     let (events, inbox) = mpsc::channel();
-    Explorer { app, files: &args.files, timeout: common.timeout, events, postponed: None }
-        .run(&inbox, !args.no_mouse)?;
+    let mut explorer = Explorer { app, files: &args.files, timeout: common.timeout, events, saves: Vec::new() };
+    explorer.run(&inbox, !args.no_mouse)?;
+    explorer.finish_saves(&inbox)?;
     Ok(Verdict::Yes)
 }
 
@@ -100,7 +102,7 @@ fn sample() -> anyhow::Result<tui::Source> {
 }
 
 impl Explorer<'_> {
-    fn run(mut self, inbox: &Receiver<Event>, mouse: bool) -> anyhow::Result<()> {
+    fn run(&mut self, inbox: &Receiver<Event>, mouse: bool) -> anyhow::Result<()> {
         let events = self.events.clone();
         signals::forward(move |signal| drop(events.send(Event::Signal(signal))))?;
         let mut terminal = Terminal::take(mouse).context("cannot use the terminal")?;
@@ -123,7 +125,12 @@ impl Explorer<'_> {
                     }
                     Event::Update(source, update) => {
                         self.app.update(source, *update);
-                        self.postponed.take_if(|_| !self.app.sources[source].is_probing)
+                        None
+                    }
+                    Event::Saved(path, result) => {
+                        let message = result.map(|()| Tone::Good.of(format!("Saved {}", path.display())));
+                        self.app.say(message.unwrap_or_else(|error| complaint(&error)));
+                        None
                     }
                 };
                 match effect {
@@ -160,7 +167,7 @@ impl Explorer<'_> {
         let events = self.events.clone();
         thread::spawn(move || {
             let report = |update| drop(events.send(Event::Update(source, Box::new(update))));
-            report(work(&report).unwrap_or_else(|error| failure(&error.into())));
+            report(work(&report).unwrap_or_else(|error| Update::Failed(complaint(&error.into()))));
         });
     }
 
@@ -179,7 +186,7 @@ impl Explorer<'_> {
     }
 
     fn examine(&self, source: usize) {
-        let (timeout, extent) = (self.timeout, Extent { deep: true, self_test: true, ..Extent::default() });
+        let (timeout, extent) = (self.timeout, Extent { self_test: true, ..save::EXTENT });
         self.in_background(source, move |report| {
             probe::examine(timeout, extent, |doing| report(Update::Examining(doing.to_owned()))).map(Update::Examined)
         });
@@ -191,31 +198,41 @@ impl Explorer<'_> {
                 self.app.update(source, Update::Loaded(snapshot));
                 self.app.say(Tone::Good.of("Read the file again."));
             }
-            Some(Err(error)) => self.app.update(source, failure(&error)),
+            Some(Err(error)) => self.app.say(complaint(&error)),
             None if self.app.sources[source].is_live => self.probe(source),
             None => self.app.say(Tone::Plain.of("This source cannot be read again.")),
         }
     }
 
+    /// A live machine is examined as `save` examines it, unless its diagnosis has done that already.
     fn save(&mut self, index: usize, path: PathBuf, overwrite: bool) {
+        if !overwrite && path.is_file() {
+            return self.app.ask_to_overwrite(index, path);
+        }
         let source = &self.app.sources[index];
-        if source.is_probing {
-            self.postponed = Some(Effect::Save { source: index, path, overwrite });
-            return self.app.say(Tone::Plain.of("It will be saved when the probe has ended."));
+        let known = (!source.is_live || source.snapshot.host.is_some()).then(|| source.snapshot.clone());
+        let (timeout, events) = (self.timeout, self.events.clone());
+        self.app.say(Tone::Plain.of(format!("Saving {}…", path.display())));
+        self.saves.push(thread::spawn(move || {
+            let existing = if overwrite { Existing::Replace } else { Existing::Keep };
+            let snapshot = known.map_or_else(|| probe::examine(timeout, save::EXTENT, |_| {}), Ok);
+            let result = snapshot.map_err(Into::into).and_then(|it| save::write_file(&path, &it, existing));
+            let _ = events.send(Event::Saved(path, result));
+        }));
+    }
+
+    fn finish_saves(self, inbox: &Receiver<Event>) -> anyhow::Result<()> {
+        let mut status = Status::default();
+        for save in self.saves.into_iter().filter(|save| !save.is_finished()) {
+            status.show("saving…");
+            let _ = save.join();
         }
-        let host =
-            source.snapshot.host.clone().or_else(|| source.is_live.then(|| probe::host::gather(&source.snapshot)));
-        let text = json::write(&Snapshot { host, ..source.snapshot.clone() });
-        match files::write_atomically(&path, &text, if overwrite { Existing::Replace } else { Existing::Keep }) {
-            Ok(()) => self.app.say(Tone::Good.of(format!("Saved {}", path.display()))),
-            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => self.app.ask_to_overwrite(index, path),
-            Err(error) => self.app.say(Tone::Bad.of(format!("Cannot write {}: {error}", path.display()))),
-        }
+        inbox.try_iter().try_for_each(|event| if let Event::Saved(_, result) = event { result } else { Ok(()) })
     }
 }
 
-fn failure(error: &anyhow::Error) -> Update {
-    Update::Failed(Tone::Bad.of(format!("{error:#}")))
+fn complaint(error: &anyhow::Error) -> Span {
+    Tone::Bad.of(format!("{error:#}"))
 }
 
 fn read_terminal(events: &Sender<Event>) {

@@ -1,6 +1,6 @@
 //! `diff` of many machines. Files are read twice, the second time only one of each group, so that few are in memory.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
@@ -12,9 +12,9 @@ use serde_json::json;
 
 use super::args::{Common, Format};
 use super::output::{self, Status};
-use super::{Outcome, source};
-use crate::analysis::diff::fleet::{self, Digest, Group};
-use crate::analysis::diff::{Entry, Rules};
+use super::{Outcome, diff, source};
+use crate::analysis::diff::fleet::{self, Group};
+use crate::analysis::diff::{Digest, Entry, Rules};
 use crate::analysis::select::{Selector, narrow};
 use crate::model::Snapshot;
 use crate::present::{self, Block, View, count};
@@ -28,7 +28,16 @@ struct Fleet<'a> {
     selectors: &'a [Selector],
     /// What came through a pipe, and cannot be read again.
     kept: HashMap<usize, Snapshot>,
+    /// The reports with a warning, such as that they are cut off.
+    damaged: HashSet<usize>,
     unreadable: Vec<(usize, anyhow::Error)>,
+}
+
+/// What is left of a file after the first reading.
+struct Reading {
+    digest: Digest,
+    warnings: Vec<String>,
+    kept: Option<Box<Snapshot>>,
 }
 
 pub fn run(arguments: &[PathBuf], rules: &Rules, format: Format, common: &Common) -> Outcome {
@@ -39,10 +48,23 @@ pub fn run(arguments: &[PathBuf], rules: &Rules, format: Format, common: &Common
     if paths.is_empty() {
         bail!("there is no file in {}", arguments[0].display());
     }
-    let mut fleet = Fleet { paths, selectors: &common.devices, kept: HashMap::new(), unreadable: Vec::new() };
+    let mut fleet = Fleet {
+        paths,
+        selectors: &common.devices,
+        kept: HashMap::new(),
+        damaged: HashSet::new(),
+        unreadable: Vec::new(),
+    };
     let digests = fleet.digest_all(rules);
+    if !common.devices.is_empty() && fleet.unreadable.is_empty() && digests.iter().all(|(_, it)| it.answers == 0) {
+        output::note("-d matches no device of any machine; `clexplore list FILE` shows what one has");
+        return diff::nothing_selected(format);
+    }
     let groups = fleet::join_agreeing(fleet::group(digests), rules, |member| fleet.load(member))?;
     fleet.unreadable.iter().for_each(|(_, error)| output::error(error));
+    for member in groups.iter().flat_map(|group| &group.sparse) {
+        output::warn(format_args!("{}: it records less than half of what its group does", fleet.name(*member)));
+    }
     match format {
         Format::Json => fleet.print_json(&groups, rules)?,
         _ => fleet.print_document(&groups, rules, format, common.view())?,
@@ -80,46 +102,48 @@ impl Fleet<'_> {
         }
     }
 
-    fn digest_all(&mut self, rules: &Rules) -> Vec<(usize, Digest)> {
-        let next = AtomicUsize::new(0);
+    fn read(&self, member: usize, rules: &Rules) -> anyhow::Result<Reading> {
+        let snapshot = self.load(member)?;
+        Ok(Reading {
+            digest: Digest::of(&snapshot, rules),
+            warnings: snapshot.warnings.clone(),
+            kept: (!self.paths[member].is_file()).then(|| Box::new(snapshot)),
+        })
+    }
+
+    /// Reads all files, side by side, with progress on a terminal.
+    fn read_all(&self, rules: &Rules) -> Vec<(usize, anyhow::Result<Reading>)> {
+        let (total, next) = (self.paths.len(), &AtomicUsize::new(0));
         let (sender, receiver) = mpsc::channel();
-        let fleet = &*self;
-        let digest = |member| {
-            let mut snapshot = fleet.load(member)?;
-            let warnings = std::mem::take(&mut snapshot.warnings);
-            anyhow::Ok((
-                Digest::of(&snapshot, rules),
-                warnings,
-                (!fleet.paths[member].is_file()).then(|| Box::new(snapshot)),
-            ))
-        };
-        let mut results = thread::scope(|scope| {
-            for _ in 0..thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS) {
-                let (sender, next, digest) = (sender.clone(), &next, &digest);
-                let members = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-                let members = members.take_while(|member| *member < fleet.paths.len());
+        let mut readings = Vec::new();
+        thread::scope(|scope| {
+            let threads = thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS);
+            for sender in std::iter::repeat_n(sender, threads) {
                 scope.spawn(move || {
-                    members.map(|member| (member, digest(member))).try_for_each(|it| sender.send(it).ok())
+                    let members = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+                    members.take_while(|at| *at < total).try_for_each(|at| sender.send((at, self.read(at, rules))).ok())
                 });
             }
-            drop(sender);
             let (mut status, mut shown) = (Status::default(), Instant::now());
-            let progress = receiver.into_iter().enumerate().map(|(done, result)| {
+            for reading in receiver {
+                readings.push(reading);
                 if shown.elapsed() > PROGRESS_INTERVAL {
-                    status.show(format!("read {done} of {} files", fleet.paths.len()));
+                    status.show(format!("read {} of {total} files", readings.len()));
                     shown = Instant::now();
                 }
-                result
-            });
-            progress.collect::<Vec<_>>()
+            }
         });
+        readings.sort_by_key(|(member, _)| *member);
+        readings
+    }
 
-        results.sort_by_key(|(member, _)| *member);
+    fn digest_all(&mut self, rules: &Rules) -> Vec<(usize, Digest)> {
         let mut digests = Vec::new();
-        for (member, result) in results {
-            match result {
-                Ok((digest, warnings, kept)) => {
+        for (member, reading) in self.read_all(rules) {
+            match reading {
+                Ok(Reading { digest, warnings, kept }) => {
                     warnings.iter().for_each(|warning| output::warn(format_args!("{}: {warning}", self.name(member))));
+                    self.damaged.extend((!warnings.is_empty()).then_some(member));
                     self.kept.extend(kept.map(|snapshot| (member, *snapshot)));
                     digests.push((member, digest));
                 }
@@ -129,8 +153,9 @@ impl Fleet<'_> {
         digests
     }
 
-    fn names(&self, group: &Group) -> Vec<String> {
-        group.members.iter().map(|member| self.name(*member)).collect()
+    /// A machine that seems to lack a device may only have a report that is cut off.
+    fn label(&self, member: usize) -> String {
+        self.name(member) + if self.damaged.contains(&member) { " (damaged report)" } else { "" }
     }
 
     /// Each group with how it differs from the first, worked out only as it is needed.
@@ -159,8 +184,9 @@ impl Fleet<'_> {
         )?;
         for (position, compared) in self.compared(groups, rules)?.enumerate().filter(|_| groups.len() > 1) {
             let (group, entries) = compared?;
+            let labels: Vec<_> = group.members.iter().map(|member| self.label(*member)).collect();
             output::print("\n")?;
-            output::print_document(&present::diff::group(position, &self.names(group), &entries, view), format)?;
+            output::print_document(&present::diff::group(position, &labels, &entries, view), format)?;
         }
         Ok(())
     }
@@ -168,7 +194,10 @@ impl Fleet<'_> {
     fn print_json(&self, groups: &[Group], rules: &Rules) -> anyhow::Result<()> {
         let compared = self.compared(groups, rules)?.map(|compared| {
             let (group, entries) = compared?;
-            Ok(JsonGroup { files: self.names(group), differences: serde_json::value::to_raw_value(&entries)? })
+            Ok(JsonGroup {
+                files: group.members.iter().map(|member| self.name(*member)).collect(),
+                differences: serde_json::value::to_raw_value(&entries)?,
+            })
         });
         let unreadable = self
             .unreadable

@@ -40,6 +40,11 @@ const FLAGS: &[(&[&str], Intent, &[&str])] = &[
     (&["-?"], Intent::Explore, &["--help"]),
 ];
 
+/// Those that a shell can offer, without their dashes.
+pub fn long_flags() -> impl Iterator<Item = &'static str> {
+    FLAGS.iter().flat_map(|(spellings, ..)| *spellings).filter_map(|spelling| spelling.strip_prefix("--"))
+}
+
 const TAKE_A_VALUE: [&str; 5] = ["-d", "--device", "--prop", "--color", "--timeout"];
 
 /// Rewrites a command line that names no command into one of ours.
@@ -119,6 +124,9 @@ pub struct OclinfoArgs {
 
 /// Like oclinfo, it succeeds even where there is no platform.
 pub fn oclinfo(args: &OclinfoArgs, common: &Common) -> Outcome {
+    if common.json {
+        bail!("oclinfo's flags have no JSON form; use --json without them");
+    }
     let source = Source::open(args.file.as_deref(), Extent::default(), common)?;
     let snapshot = source.warn_and_select(&common.devices);
     let layout = Layout {

@@ -2,15 +2,16 @@
 
 mod args;
 mod check;
+mod completions;
 mod diff;
 mod doctor;
 mod explain;
 mod explore;
 mod fleet;
 mod foreign;
-mod generate;
 mod get;
 mod list;
+mod man;
 mod output;
 mod save;
 mod show;
@@ -61,9 +62,9 @@ fn run() -> Outcome {
         Some(Command::Diff(args)) => diff::run(&args, &common),
         Some(Command::Check(args)) => check::run(&args, &common),
         Some(Command::Doctor(args)) => doctor::run(&args, &common),
-        Some(Command::Completions { shell }) => generate::completions(shell),
-        Some(Command::Man) => generate::man(),
-        Some(Command::Schema) => generate::schema(),
+        Some(Command::Completions { shell }) => completions::run(shell),
+        Some(Command::Man) => man::run(),
+        Some(Command::Schema) => output::print(crate::files::json::schema()).map(|()| Verdict::Yes),
         Some(Command::Oclinfo(args)) => foreign::oclinfo(&args, &common),
     }
 }

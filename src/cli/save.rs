@@ -52,12 +52,15 @@ pub fn run(args: &Args, common: &Common) -> Outcome {
 }
 
 pub fn write(path: &Path, snapshot: &Snapshot) -> anyhow::Result<()> {
-    let text = json::write(snapshot);
     if files::is_stdin(path) {
-        return output::print(text);
+        return output::print(json::write(snapshot));
     }
-    files::write_atomically(path, &text, Existing::Replace)
-        .with_context(|| format!("cannot write {}", path.display()))?;
+    write_file(path, snapshot, Existing::Replace)?;
     Status::leave(format_args!("Saved {} to {}.", machine::totals(snapshot), path.display()));
     Ok(())
+}
+
+pub fn write_file(path: &Path, snapshot: &Snapshot, existing: Existing) -> anyhow::Result<()> {
+    files::write_atomically(path, &json::write(snapshot), existing)
+        .with_context(|| format!("cannot write {}", path.display()))
 }

@@ -5,17 +5,19 @@ use clap::ValueEnum;
 use super::args::{self, Common};
 use super::source::Source;
 use super::{Outcome, Verdict, output};
+use crate::analysis::redact::redact;
 use crate::catalog::{QueryId, names};
 use crate::files::json;
+use crate::model::Snapshot;
 use crate::present::View;
 use crate::present::show::{self, Contents};
-use crate::probe::Extent;
+use crate::probe::{self, Extent};
 use crate::report::{clinfo, csv};
 
 const EXAMPLES: &str = "\
 Examples:
   clexplore show --brief -d gpu
-  clexplore show --deep --format markdown > report.md
+  clexplore show --deep --redact --format markdown > report.md
   clexplore show --prop work-group --prop fp16 pasted.txt";
 
 #[derive(clap::Args, Default)]
@@ -35,6 +37,9 @@ pub struct Args {
     /// Only the attributes whose name or label holds this text
     #[arg(long = "prop", value_name = "TEXT")]
     props: Vec<String>,
+    /// Remove host and user names, home paths and UUIDs
+    #[arg(long)]
+    redact: bool,
     /// The form of the report; raw is that of `clinfo --raw`
     #[arg(long, default_value = "text")]
     format: Format,
@@ -58,11 +63,14 @@ pub fn run(args: &Args, common: &Common) -> Outcome {
 pub fn show(file: Option<&Path>, args: &Args, common: &Common) -> Outcome {
     let format = if common.json { Format::Json } else { args.format };
     let contents = Contents { brief: args.brief, all: args.all, deep: args.deep, props: args.props.clone() };
-    let source = Source::open(
-        file,
-        Extent { deep: contents.needs_context(), unadvertised: args.all, ..Extent::default() },
-        common,
-    )?;
+    let extent = Extent { deep: contents.needs_context(), unadvertised: args.all, ..Extent::default() };
+    let mut source = Source::open(file, extent, common)?;
+    if args.redact {
+        // The names to remove are among the host's facts.
+        let host =
+            source.snapshot.host.take().or_else(|| source.is_live.then(|| probe::host::gather(&source.snapshot)));
+        source.snapshot = redact(&Snapshot { host, ..source.snapshot });
+    }
     if !matches!(format, Format::Text | Format::Markdown) {
         source.warn_of_sample();
     }
@@ -91,10 +99,10 @@ pub fn show(file: Option<&Path>, args: &Args, common: &Common) -> Outcome {
         Format::Text | Format::Markdown => {}
     }
     if !has_answer && !snapshot.platforms.is_empty() {
-        let props = contents.props.join("' or '");
-        match QueryId::all().any(is_asked_for) {
-            true => output::note(format_args!("nothing that is selected has '{props}'; try --all or --deep")),
-            false => output::note(names::unknown("attribute", &props, QueryId::all_names())),
+        let anywhere = Contents { brief: false, ..contents.clone() };
+        match QueryId::all().any(|id| anywhere.names_query(id)) {
+            true => output::note("--prop matches nothing in this report; --all and --deep show more"),
+            false => output::note(names::unknown("attribute", &contents.props.join("' or '"), QueryId::all_names())),
         }
     }
     source.point_to_doctor();

@@ -1,6 +1,6 @@
 //! Where a command's snapshot comes from: this machine, a file or the sample.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 
@@ -24,7 +24,16 @@ pub fn name_of(path: &Path) -> String {
     if files::is_stdin(path) { "standard input".to_owned() } else { path.display().to_string() }
 }
 
+/// For columns and trees, where room is short: the file's own name, unless one of the others has it too.
+pub fn short_name(path: &Path, all: &[PathBuf]) -> String {
+    let is_unique = all.iter().filter(|other| other.file_name() == path.file_name()).count() == 1;
+    name_of(path.file_name().filter(|_| is_unique && path.is_file()).map_or(path, Path::new))
+}
+
 pub fn read(path: &Path) -> anyhow::Result<Snapshot> {
+    if path.is_dir() {
+        bail!("cannot read {}: it is a folder, which only `clexplore diff` takes", path.display());
+    }
     files::read(path).with_context(|| format!("cannot read {}", name_of(path)))
 }
 

@@ -16,6 +16,7 @@ const ITEM_LIMIT: usize = 4_000_000;
 const DEVICE_LIMIT: usize = 4096;
 const DRIVER_LIMIT: usize = 256;
 const TRIAL_LIMIT: usize = 1024;
+const IMAGE_LIST_LIMIT: usize = 64;
 
 #[derive(Debug, thiserror::Error)]
 pub enum JsonError {
@@ -64,7 +65,12 @@ struct Outline {
 
 #[derive(Deserialize)]
 struct PlatformOutline {
-    devices: Vec<IgnoredAny>,
+    devices: Vec<DeviceOutline>,
+}
+
+#[derive(Deserialize)]
+struct DeviceOutline {
+    image_formats: Option<Vec<IgnoredAny>>,
 }
 
 /// Whether the text holds a snapshot, whole or not.
@@ -105,10 +111,12 @@ fn next_document(text: &str) -> Result<(&str, &str), JsonError> {
     }
     let Outline { platforms, drivers, trials, .. } = outline?;
     let devices = platforms.iter().map(|platform| platform.devices.len().max(1)).sum();
+    let lists = platforms.iter().flat_map(|it| &it.devices).filter_map(|it| it.image_formats.as_ref()).map(Vec::len);
     for (count, limit, what) in [
         (devices, DEVICE_LIMIT, "devices"),
         (drivers.len(), DRIVER_LIMIT, "drivers"),
         (trials.len(), TRIAL_LIMIT, "trials"),
+        (lists.max().unwrap_or(0), IMAGE_LIST_LIMIT, "lists of image formats for a device"),
     ] {
         if count > limit {
             return Err(JsonError::TooMany(limit, what));

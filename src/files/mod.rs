@@ -30,6 +30,8 @@ pub enum ReadError {
     Binary,
     #[error("it is no report: expected a snapshot, or the output of clinfo or oclinfo")]
     NoReport,
+    #[error("it is clexplore's text report, whose values are rounded; what can be read back is `clexplore save FILE`")]
+    OwnText,
     #[error(transparent)]
     Json(#[from] json::JsonError),
     #[error(transparent)]
@@ -66,11 +68,20 @@ fn parse(text: &str) -> Result<Snapshot, ReadError> {
     if json::is_in(text) {
         return Ok(json::read(text).or_else(|error| json::read(&foreign::unpaste(text)).map_err(|_| error))?);
     }
+    if text.lines().any(is_own_title) {
+        return Err(ReadError::OwnText);
+    }
     foreign::read(text).map_err(|error| match error {
         ForeignError::Unrecognized if text.contains('\0') => ReadError::Binary,
         ForeignError::Unrecognized => ReadError::NoReport,
         error => ReadError::Foreign(error),
     })
+}
+
+/// Such as `Device 0:1 NVIDIA H200`. Some labels below it are clinfo's too, so it could be misread as a dump.
+fn is_own_title(line: &str) -> bool {
+    let address = line.split_once("Device ").and_then(|(_, rest)| rest.split_once(' ')?.0.split_once(':'));
+    address.is_some_and(|(platform, device)| platform.parse::<u16>().is_ok() && device.parse::<u16>().is_ok())
 }
 
 /// A real machine, for looking around without OpenCL.

@@ -13,19 +13,17 @@ const NAMED_IN_LARGEST_GROUP: usize = 5;
 pub fn document(entries: &[Entry], names: [&str; 2], view: View) -> Vec<Block> {
     let mut blocks = Vec::new();
     for Entry { kind, outcome } in entries {
-        match outcome {
-            Outcome::Removed(party) => {
-                blocks.push(Block::item(Tone::Bad, "-", format!("{kind} {}: only in {}", title(party), names[0])));
-            }
-            Outcome::Added(party) => {
-                blocks.push(Block::item(Tone::Good, "+", format!("{kind} {}: only in {}", title(party), names[1])));
-            }
-            Outcome::Changed { .. } => {}
-        }
+        let (tone, sign, party, side) = match outcome {
+            Outcome::Removed(party) => (Tone::Bad, "-", party, names[0]),
+            Outcome::Added(party) => (Tone::Good, "+", party, names[1]),
+            Outcome::Changed { .. } => continue,
+        };
+        let slot = party.pci_address.as_ref().map(|address| format!(" at {address}")).unwrap_or_default();
+        blocks.push(Block::item(tone, sign, format!("{kind} {}{slot}: only in {side}", title(party))));
     }
     for Entry { kind, outcome } in entries {
         let Outcome::Changed { old, new, changes } = outcome else { continue };
-        let renamed = if old == new { String::new() } else { format!(" → {}", title(new)) };
+        let renamed = if title(old) == title(new) { String::new() } else { format!(" → {}", title(new)) };
         blocks.push(Block::heading(format!("{kind} {}{renamed}", title(old))));
         let heads = ["Attribute", names[0], names[1]].map(Text::from).to_vec();
         blocks.push(Block::Table(heads, changes.iter().flat_map(|change| rows(change, view)).collect()));
@@ -51,8 +49,10 @@ pub fn group(position: usize, members: &[String], entries: &[Entry], view: View)
             names = format!("{} and {more} more", members[..NAMED_IN_LARGEST_GROUP].join(", "));
         }
     }
+    let remark = (position > 0 && entries.is_empty()).then_some("What these recorded fits more than one group.");
     let own_name = format!("group {}", position + 1);
-    [vec![Block::title(title), Block::paragraph(names)], document(entries, ["group 1", &own_name], view)].concat()
+    let head = [Block::title(title), Block::paragraph(names)].into_iter().chain(remark.map(Block::paragraph));
+    head.chain(document(entries, ["group 1", &own_name], view)).collect()
 }
 
 fn title(party: &Party) -> String {
@@ -86,16 +86,12 @@ fn rows(change: &Change, view: View) -> Vec<Vec<Span>> {
     }
 }
 
-/// What went stands under the old side, and what came under the new.
+/// What went and what came both stand under the new side.
 fn set_rows(label: &str, removed: Vec<String>, added: Vec<String>) -> Vec<Vec<Span>> {
-    let item = |items: &[String], at, tone: Tone, sign| {
-        items.get(at).map_or_else(Span::default, |item: &String| tone.of(format!("{sign} {item}")))
-    };
-    let row = |at| {
-        let label = Tone::Plain.of(if at == 0 { label } else { "" });
-        vec![label, item(&removed, at, Tone::Bad, '-'), item(&added, at, Tone::Good, '+')]
-    };
-    (0..removed.len().max(added.len())).map(row).collect()
+    let removed = removed.into_iter().map(|item| Tone::Bad.of(format!("- {item}")));
+    let added = added.into_iter().map(|item| Tone::Good.of(format!("+ {item}")));
+    let labels = std::iter::once(label).chain(std::iter::repeat(""));
+    labels.zip(removed.chain(added)).map(|(label, item)| vec![Tone::Plain.of(label), Span::default(), item]).collect()
 }
 
 fn side(id: QueryId, side: &Side, view: View) -> Span {

@@ -64,11 +64,12 @@ fn number(text: &str) -> Option<i64> {
 
 fn by_number(wanted: i64) -> Vec<Explanation> {
     // Small numbers are those of a hundred unrelated constants. People who type one have an error code in hand.
-    let is_small = (-0xff..=0xff).contains(&wanted);
-    let wanted = if is_small { -wanted.abs() } else { wanted };
+    let is_sought = |term: &Term| match term.category {
+        Category::Error => number(&term.value) == Some(-wanted.saturating_abs()),
+        Category::Constant => number(&term.value) == Some(wanted) && wanted > 0xff,
+    };
     let queries = QueryId::all().filter(|id| i64::from(id.number) == wanted).map(of_query);
-    let terms = glossary::terms().filter(|term| number(&term.value) == Some(wanted));
-    queries.chain(terms.filter(|term| !is_small || term.category == Category::Error).map(of_term)).collect()
+    queries.chain(glossary::terms().filter(is_sought).map(of_term)).collect()
 }
 
 fn by_name(typed: &str) -> Vec<Explanation> {
@@ -79,7 +80,13 @@ fn by_name(typed: &str) -> Vec<Explanation> {
         query.map(of_query).chain(extension).chain(terms.map(of_term)).collect::<Vec<_>>()
     };
     let feature = format!("__{}", names::normalize(typed));
-    names::spellings(typed).chain([feature]).map(exactly).find(|found| !found.is_empty()).unwrap_or_default()
+    let labelled = names::find_query(typed).map(|id| id.name.to_owned());
+    names::spellings(typed)
+        .chain([feature])
+        .chain(labelled)
+        .map(exactly)
+        .find(|found| !found.is_empty())
+        .unwrap_or_default()
 }
 
 fn of_query(id: QueryId) -> Explanation {

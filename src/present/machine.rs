@@ -10,7 +10,8 @@ use crate::model::{
 pub const SAMPLE: &str = "SAMPLE, not this machine";
 
 pub fn name(subject: &dyn Subject) -> &str {
-    subject.name().filter(|name| !name.is_empty()).unwrap_or("(no name)")
+    let board = || subject.text(query!("CL_DEVICE_BOARD_NAME_AMD"));
+    subject.name().filter(|name| !name.is_empty()).or_else(board).unwrap_or("(no name)")
 }
 
 /// `GPU`, `CPU` and so on. A device that claims several types goes by the first.
@@ -209,7 +210,9 @@ pub fn why_empty(snapshot: &Snapshot, is_live: bool) -> Vec<Block> {
     let loader_error = snapshot.loader.as_ref().and_then(|loader| loader.error.as_ref());
     let (reason, packages) = match loader_error {
         Some(error) => (
-            format!("No OpenCL loader is installed ({error}). Install the loader and a driver; PoCL runs on any CPU:"),
+            format!(
+                "No OpenCL loader could be opened ({error}). Install the loader and a driver; PoCL runs on any CPU:"
+            ),
             ["ocl-icd-libopencl1 pocl-opencl-icd", "ocl-icd pocl", "ocl-icd pocl"],
         ),
         None if !snapshot.platforms.is_empty() => return vec![Block::paragraph("No platform has a device.")],
@@ -219,11 +222,14 @@ pub fn why_empty(snapshot: &Snapshot, is_live: bool) -> Vec<Block> {
             ["pocl-opencl-icd", "pocl", "pocl"],
         ),
     };
-    let [debian, fedora, arch] = packages;
     let advice = if cfg!(target_os = "linux") {
-        Block::code(&format!(
-            "# Debian, Ubuntu\nsudo apt install {debian}\n# Fedora\nsudo dnf install {fedora}\n# Arch\nsudo pacman -S {arch}"
-        ))
+        let installers = [("Debian, Ubuntu", "apt install"), ("Fedora", "dnf install"), ("Arch", "pacman -S")];
+        let commands = installers.iter().zip(packages).map(|((systems, installer), packages)| {
+            // A line for each package fits in the explorer's pane unbroken.
+            let lines: String = packages.split(' ').map(|package| format!("sudo {installer} {package}\n")).collect();
+            format!("# {systems}\n{lines}")
+        });
+        Block::code(&commands.collect::<String>())
     } else {
         Block::paragraph("The driver package from your GPU's maker brings both.")
     };

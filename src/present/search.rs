@@ -29,26 +29,25 @@ impl Tally {
     pub fn new(rows_in: impl Fn(View) -> Vec<Row>) -> Self {
         let (plain, api) = (rows_in(View::PLAIN), rows_in(View::API));
         let supported =
-            plain.iter().zip(&api).filter(|(row, _)| row.standing == Standing::Supported && is_searched(row));
+            plain.iter().zip(&api).filter(|(row, _)| row.standing == Standing::Supported && !row.is_repeat());
         Self(supported.map(|pair| haystack(pair) + "\n").collect())
     }
 }
 
+/// Starts a haystack of keywords, in which only the start of a word counts: `int16` is not in `CL_SNORM_INT16`.
+const KEYWORDS: char = '\t';
+
 fn haystack((plain, api): (&Row, &Row)) -> String {
+    if let (Some(words), Some(names)) = (&plain.keywords, &api.keywords) {
+        return format!("{KEYWORDS} {words} {names} {}", names.replace("CL_", "")).to_lowercase();
+    }
     let values = plain.cells.iter().zip(&api.cells).flat_map(|(plain, api)| [&plain.text, &api.text]);
-    let section = matches!(plain.key, Key::ImageFormats(_)).then_some(&*plain.section);
-    let mut parts: Vec<&str> =
-        [&plain.label, &api.label].into_iter().chain(values).chain(section).map(|text| &**text).collect();
+    let mut parts: Vec<&str> = [&plain.label, &api.label].into_iter().chain(values).map(|text| &**text).collect();
     if let Key::Query(id) = plain.key {
         parts.extend(id.aliases);
     }
     parts.dedup();
     parts.join(" ").to_lowercase()
-}
-
-/// The summary repeats other rows, but for its derived one.
-fn is_searched(row: &Row) -> bool {
-    !row.is_summary() || matches!(row.key, Key::Derived(_))
 }
 
 impl Search {
@@ -63,17 +62,12 @@ impl Search {
     /// The positions of the matching rows: extensions first, and features that the device lacks last.
     pub fn find(&self, rows: &[Row], index: &Index) -> Vec<usize> {
         let mut found: Vec<_> =
-            (0..rows.len()).filter(|at| is_searched(&rows[*at]) && self.matches(&index.0[*at])).collect();
-        found.sort_by_key(|at| match (&rows[*at].key, rows[*at].standing == Standing::Supported) {
-            (Key::Capability(name), is_supported) if extensions::is_feature(name) => {
-                if is_supported {
-                    2
-                } else {
-                    4
-                }
-            }
-            (Key::Capability(_), is_supported) => u8::from(!is_supported),
-            _ => 3,
+            (0..rows.len()).filter(|at| !rows[*at].is_repeat() && self.matches(&index.0[*at])).collect();
+        found.sort_by_key(|at| match (&rows[*at].key, rows[*at].standing) {
+            (Key::Capability(name), standing) if !extensions::is_feature(name) => (0, standing),
+            (Key::Capability(_), Standing::Supported) => (1, Standing::Supported),
+            (Key::Capability(_), standing) => (3, standing),
+            _ => (2, Standing::Supported),
         });
         found
     }
@@ -98,6 +92,7 @@ impl Search {
     }
 
     fn matches(&self, haystack: &str) -> bool {
-        self.words.iter().all(|word| haystack.contains(word.as_str()))
+        let starts_word = |word: &str| haystack.match_indices(word).any(|(at, _)| haystack[..at].ends_with(' '));
+        self.words.iter().all(|word| haystack.contains(word) && (!haystack.starts_with(KEYWORDS) || starts_word(word)))
     }
 }

@@ -47,16 +47,17 @@ impl Contents {
         !self.brief && self.props.is_empty()
     }
 
+    /// With `--prop` for plain queries, nothing is gained by a context.
     pub fn needs_context(&self) -> bool {
-        let kernel_query = query!("CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE");
-        self.deep
-            && !self.brief
-            && self.asks_for([kernel_query.name, kernel_query.label, table::images::TITLE].into_iter())
+        let names_plain_query = |prop: &String| {
+            let named = || QueryId::all().filter(|id| id.names().any(|name| holds(name, prop)));
+            named().next().is_some() && !named().any(|id| id.needs_kernel()) && !holds(table::images::TITLE, prop)
+        };
+        self.deep && !self.brief && (self.props.is_empty() || !self.props.iter().all(names_plain_query))
     }
 
     fn asks_for<'a>(&self, mut names: impl Iterator<Item = &'a str>) -> bool {
-        let holds_prop = |name| self.props.iter().any(|prop| names::normalize(name).contains(&names::normalize(prop)));
-        self.props.is_empty() || names.any(holds_prop)
+        self.props.is_empty() || names.any(|name| self.props.iter().any(|prop| holds(name, prop)))
     }
 
     pub fn names_query(&self, id: QueryId) -> bool {
@@ -79,7 +80,7 @@ impl Contents {
                 };
                 self.asks_for([name, list.name].into_iter())
             }
-            Key::ImageFormats(_) => self.deep && self.asks_for([&**row.section].into_iter()),
+            Key::ImageFormats(_) => self.deep && self.asks_for([&**row.section, &row.label].into_iter()),
             Key::Derived(_) | Key::Other(_) => self.asks_for([&*row.label].into_iter()),
         };
         is_named && !row.is_summary() && (self.all || row.standing != Standing::Absent)
@@ -115,6 +116,10 @@ impl Contents {
         let ids = CARD.into_iter().filter(|id| self.names_query(*id));
         ids.map(|id| table::card_row(id, at, view)).collect()
     }
+}
+
+fn holds(name: &str, prop: &str) -> bool {
+    names::normalize(name).contains(&names::normalize(prop))
 }
 
 /// Says why a query does not apply, and what the driver answered all the same.

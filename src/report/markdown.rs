@@ -15,6 +15,10 @@ pub fn render(blocks: &[Block]) -> String {
             Block::Title(span) => format!("## {}\n", escape(&span.text)),
             Block::Heading(span) => format!("### {}\n", escape(&span.text)),
             Block::Paragraph(span) => format!("{}\n", escape_start(&span.text)),
+            // Markdown brings its own bullet.
+            Block::Item(marker, span) if matches!(&*marker.text, "·" | "•") => {
+                format!("- {}\n", escape_start(&span.text))
+            }
             Block::Item(marker, span) => format!("- {} {}\n", escape_start(&marker.text), escape(&span.text)),
             Block::Fields(fields) => {
                 let rows = fields.iter().map(|field| row([&field.label, &field.value.text]));

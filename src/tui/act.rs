@@ -18,7 +18,8 @@ impl App {
             Action::Move(motion) => self.apply(self.focus, motion),
             Action::Left => self.go_left(),
             Action::Right if self.focus == Pane::Tree && self.tree.set_folded(false, &self.sources) => {}
-            Action::Right => self.focus = Pane::Detail,
+            Action::Right if self.focus == Pane::Tree => self.focus = Pane::Detail,
+            Action::Right => self.first_column = Some(self.geometry.columns.start + 1),
             Action::OtherPane => self.focus = if self.focus == Pane::Tree { Pane::Detail } else { Pane::Tree },
             Action::PreviousSection => self.table.previous_section(),
             Action::NextSection => self.table.next_section(),
@@ -88,7 +89,9 @@ impl App {
     }
 
     fn go_left(&mut self) {
-        if self.focus == Pane::Detail {
+        if self.focus == Pane::Detail && self.geometry.columns.start > 0 {
+            self.first_column = Some(self.geometry.columns.start - 1);
+        } else if self.focus == Pane::Detail {
             self.focus = Pane::Tree;
         } else if !self.tree.set_folded(true, &self.sources) {
             self.tree.select_parent();

@@ -1,6 +1,7 @@
 //! The explorer's state, and how news from outside changes it.
 
 use std::collections::HashMap;
+use std::ops::Range;
 use std::path::PathBuf;
 
 use ratatui::layout::Rect;
@@ -88,6 +89,8 @@ pub struct Geometry {
     pub detail: Rect,
     /// For each line of `detail`, the table row on it.
     pub table_lines: Vec<Option<usize>>,
+    /// The compared devices that are in view.
+    pub columns: Range<usize>,
 }
 
 pub struct App {
@@ -98,6 +101,8 @@ pub struct App {
     pub(super) table: Table,
     pub(super) shown: Shown,
     pub(super) page_top: usize,
+    /// The first compared device in view, unless the view follows the tree's cursor.
+    pub(super) first_column: Option<usize>,
     pub(super) filter: Filter,
     pub(super) query: Input,
     /// In the order of marking.
@@ -141,6 +146,7 @@ impl App {
             table: Table::default(),
             shown: Shown::Nothing,
             page_top: 0,
+            first_column: None,
             filter: Filter::default(),
             query: Input::default(),
             marks: Vec::new(),
@@ -254,7 +260,7 @@ impl App {
 
     /// Brings the right pane in line with the tree's cursor and the marks.
     pub(super) fn follow_tree(&mut self) {
-        self.page_top = 0;
+        (self.page_top, self.first_column) = (0, None);
         let shown = self.what_to_show();
         if shown != self.shown {
             self.shown = shown;

@@ -80,7 +80,7 @@ impl App {
         } else if matches!(self.mode, Mode::Search) && apply(&mut self.query) {
             self.filter.search = Search::new(self.query.value());
             self.refilter();
-            self.table.select(0);
+            self.table.select_best_match();
         }
     }
 

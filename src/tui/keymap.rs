@@ -102,7 +102,7 @@ pub static KEYMAP: &[Binding] = &[
         help: "first and last row", hint: None },
     Binding { keys: &[(Code(KeyCode::Left), Action::Left), (Code(KeyCode::Right), Action::Right),
                       (Char('h'), Action::Left), (Char('l'), Action::Right), (Code(KeyCode::Tab), Action::OtherPane)],
-        help: "fold and unfold the tree; cross between the panes", hint: hint(2, "pane", 6, When::Always) },
+        help: "fold the tree; cross between panes and compared devices", hint: hint(2, "pane", 6, When::Always) },
     Binding { keys: &[(Char('['), Action::PreviousSection), (Char(']'), Action::NextSection)],
         help: "previous and next section", hint: hint(2, "section", 9, When::Always) },
     Binding { keys: &[(Char('/'), Action::Search)],

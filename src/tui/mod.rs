@@ -14,5 +14,6 @@ mod theme;
 mod tree;
 
 pub use app::{App, Effect, Source, Update};
+pub use keymap::KEYMAP;
 pub use terminal::Terminal;
 pub use theme::Theme;

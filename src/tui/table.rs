@@ -59,7 +59,7 @@ impl Table {
             let row = &self.rows[*at];
             let is_sought = is_search && matches!(row.key, Key::Capability(_));
             (row.standing != Standing::Absent || filter.unsupported || is_sought)
-                && (row.differs || !filter.differences_only || row.cells.len() < 2)
+                && (!filter.differences_only || row.cells.len() < 2 || row.differs && !row.is_repeat())
         });
         // The selected row stays where it is on the screen.
         let offset = self.cursor.saturating_sub(self.top);
@@ -72,6 +72,13 @@ impl Table {
         if let Some(row) = self.selected() {
             self.wanted = Some(row.clone());
         }
+    }
+
+    /// The first row that the device supports, with as much as fits of what stands above it.
+    pub fn select_best_match(&mut self) {
+        let supported = self.listed().position(|row| row.standing == Standing::Supported);
+        self.select(supported.unwrap_or(0));
+        self.top = 0;
     }
 
     pub fn apply(&mut self, motion: Motion, page: usize) {

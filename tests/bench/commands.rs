@@ -7,7 +7,7 @@ use tempfile::TempDir;
 use crate::measure::{clexplore, command, medians, ratio, time};
 
 const ROUNDS: usize = 31;
-const COLD_ROUNDS: usize = 7;
+const COLD_ROUNDS: usize = 15;
 
 pub fn run() {
     // Fills the drivers' kernel caches.

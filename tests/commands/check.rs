@@ -18,6 +18,9 @@ fn requirements_that_the_h200_meets() {
         "local-mem-size=48KiB",
         "version>=2.0",
         "version=3",
+        "driver_version<=580",
+        "gpu",
+        "compute units=132",
         "version<10.0",
         "driver_version>=580.95",
         "opencl_c_all_versions>=3.0",
@@ -56,6 +59,7 @@ fn requirements_that_it_does_not() {
         "global_mem_size>=150GiB",
         "version>=10.0",
         "version>3.0",
+        "driver_version>580",
         "cl_khr_fp16",
         "!cl_khr_fp64",
         "name=h200",
@@ -79,6 +83,8 @@ fn a_malformed_requirement_is_wrong_usage() {
         ("global_mem_size=>8GiB", "no operator"),
         ("global_mem_size>8 gallons", "write a number"),
         ("max_compute_units>", "NAME OPERATOR VALUE"),
+        ("!CL_RGBA", "unknown attribute"),
+        ("h200.json", "after --from"),
         ("name>3", "has no order"),
         ("type=gup", "CPU, GPU"),
         ("CL_FP_FMA", "double-fp-config=CL_FP_FMA"),
@@ -96,6 +102,7 @@ fn one_device_must_meet_them_all() {
         .prints("fails type=gpu: CPU");
     check("version '>=' 3.0 --count 2").exits(0).prints("✓ 0:0").prints("✓ 1:0");
     check("type=gpu --count 2").exits(1).prints("1 of 2 devices passed; 2 needed");
+    check("'!cl_khr_float64'").exits(0).says("in no registry");
     check("type=gpu --every").exits(1);
     check("type=gpu --every -d nvidia").exits(0);
     check("type=gpu --every -d accelerator").exits(1);

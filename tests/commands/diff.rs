@@ -76,7 +76,7 @@ fn devices_are_paired_across_a_new_order_and_a_new_name() {
     against(new.clone(), "").exits(1).prints("Processor → 0:0 pthread-skylake").omits("H200");
     against(new.clone(), "--ignore name").exits(0);
     new["platforms"][1]["devices"] = json!([]);
-    against(new, "").prints("- device 0:0 NVIDIA H200: only in h200.json");
+    against(new, "").prints("- device 0:0 NVIDIA H200 at 0000:00:06.0: only in h200.json");
 }
 
 #[test]
@@ -108,6 +108,28 @@ fn a_fleet_shows_how_the_odd_machines_differ_from_the_most() {
     report.prints("Error correction yes no").omits("Global memory");
     let agreed = fleet.clexplore(&["diff", "nodes", "--ignore", "driver-version,error-correction-support"]).run();
     agreed.exits(0).prints("All 12 machines agree");
+}
+
+#[test]
+fn a_selector_that_matches_no_machine_is_no_agreement() {
+    assert_eq!(fleet().clexplore(&["diff", "nodes", "-d", "a100", "--json"]).run().exits(1).json()["same"], false);
+    run("clexplore diff h200.json h200.json -d a100").exits(1).says("matches 'a100'");
+}
+
+#[test]
+fn a_report_with_too_little_in_it_takes_no_side() {
+    let report = fleet().shell("clexplore -l nodes/n1.json > nodes/names.txt; clexplore diff nodes").run();
+    report.prints("nodes/names.txt\n\n What these recorded fits more than one group");
+    run("clexplore -l h200.json > l.txt; clexplore diff h200.json h200.json l.txt").exits(0).says("less than half");
+}
+
+#[test]
+fn a_fleets_sizes_are_held_against_the_usual_one() {
+    let sizes = [148_650, 150_000, 150_000, 150_000, 150_600].into_iter().enumerate();
+    let fleet = sizes.fold(Machine::new(), |fleet, (node, megabytes): (_, u64)| {
+        fleet.file(&format!("nodes/{node}"), with("CL_DEVICE_GLOBAL_MEM_SIZE", megabytes * 1_000_000))
+    });
+    fleet.clexplore(&["diff", "nodes"]).run().exits(0).prints("All 5 machines agree");
 }
 
 #[test]

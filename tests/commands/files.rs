@@ -63,6 +63,8 @@ fn an_unusable_file_gets_its_cause_within_a_gigabyte() {
             "CL_DEVICE_MAX_COMPUTE_UNITS",
         ),
         (devices, "more than 4096 devices"),
+        ("clexplore show h200.json", "clexplore save FILE"),
+        ("clexplore show --brief h200.json | sed 's/^/> /'", "clexplore save FILE"),
         ("true", "it is empty"),
         ("echo Dear diary", "no report"),
         ("gzip -c h200.json", "no text"),
@@ -103,10 +105,7 @@ fn redaction_removes_what_identifies_a_machine() {
     attributes(&mut mine, 0)["CL_DEVICE_UUID_KHR"] = "8c2f64d1-77aa-4bde-9a31-5d0c3e1f2b90".into();
     mine["drivers"][0]["library"] = "/home/ada/cuda/libnvidia-opencl.so.1".into();
     let desk = desk().file("mine.json", mine);
-    desk.clexplore(&["save", "--redact", "--from", "mine.json", "-"])
-        .run()
-        .exits(0)
-        .omits("8c2f64d1")
-        .omits("/ada")
-        .prints("H200");
+    for line in ["clexplore save --redact --from mine.json -", "clexplore show --redact --format markdown mine.json"] {
+        desk.shell(line).run().exits(0).omits("8c2f64d1").omits("/ada").prints("H200");
+    }
 }

@@ -156,6 +156,7 @@ fn explain_knows_names_and_numbers() {
     for (typed, name) in [
         ("-1001", "CL_PLATFORM_NOT_FOUND_KHR"),
         ("out_of_resources", "CL_OUT_OF_RESOURCES"),
+        ("1001", "CL_PLATFORM_NOT_FOUND_KHR"),
         ("5", "CL_OUT_OF_RESOURCES"),
         ("0x1010", "CL_DEVICE_MAX_MEM_ALLOC_SIZE"),
         ("uuid", "CL_DEVICE_UUID_KHR"),

@@ -15,6 +15,9 @@ fn a_slip_gets_the_nearest_right_form() {
         ("diff --ignore drivr-version h200.json", "CL_DRIVER_VERSION"),
         ("list --timeout 0", "more than 0"),
         ("list --demo h200.json", "give one"),
+        ("list -d ''", "expected P:D"),
+        ("vendors", "it is a folder"),
+        ("-pds --json", "no JSON form"),
         ("diff", "nothing to compare"),
         ("missing.txt", "cannot read missing.txt"),
     ] {
@@ -44,7 +47,7 @@ fn the_man_page_has_every_command() {
     let help = run("clexplore -h").exits(0).prints("Examples:").stdout;
     let commands =
         help.lines().skip_while(|line| *line != "Commands:").skip(1).map_while(|line| line.split_whitespace().next());
-    let page = run("clexplore man").exits(0).prints(r"\-\-no\-self\-test").stdout;
+    let page = run("clexplore man").exits(0).prints(r"\-\-no\-self\-test").prints("EXIT STATUS").stdout;
     assert_eq!(commands.filter(|name| page.contains(&format!(".SS {name}\n"))).count(), 11);
     run("clexplore --version").prints(env!("CARGO_PKG_VERSION"));
 }

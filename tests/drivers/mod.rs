@@ -103,9 +103,10 @@ fn the_explorer_opens_on_real_drivers() {
     let machine = ALL.into_iter().fold(Machine::new(), Machine::with);
     let mut explorer = Terminal::start(&machine.clexplore(&[]), 120, 40);
     explorer.sees("this machine · 4 platforms, 4 devices").sees("Summary");
-    // The save waits for the image formats.
     explorer.press("s").press(keys::ENTER).sees("Saved clexplore.json");
     machine.clexplore(&["show", "--deep", "-d", "portable", "clexplore.json"]).run().prints("Image formats: all types");
+
+    assert!(machine.clexplore(&["--json", "clexplore.json"]).run().json()["trials"].is_array());
 
     explorer.press("G").sees("Enter runs the diagnosis").press(keys::ENTER).sees("✓");
     let _machine = machine.register("gone.icd", "libgone.so");

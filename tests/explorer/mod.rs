@@ -84,6 +84,31 @@ fn search_narrows_at_each_key_and_counts_in_the_tree() {
 }
 
 #[test]
+fn image_formats_are_found_by_whole_words() {
+    let mut explorer = open(&desk(), 140, 50);
+    // The cell says `uint8/16/32` and the CPU's heading `all types`.
+    explorer.press("/rgba uint32 3d write").sees("▶ RGBA").sees("Xeo… 1 ");
+    explorer.press(CTRL_U).press("bgra int16").sees("Nothing matches");
+    explorer.press(CTRL_U).press("work group").sees("cl_khr_work_group_uniform_arithmetic not supported");
+    explorer.sees("▶ Registers per work-group");
+}
+
+#[test]
+fn arrows_reach_the_compared_devices_that_do_not_fit() {
+    let mut eight = saved_machine();
+    let card = |index: u64| {
+        let mut machine = saved_machine();
+        attributes(&mut machine, 0)["CL_DEVICE_GLOBAL_MEM_SIZE"] = (150_109_880_320 + index).into();
+        machine["platforms"][0]["devices"][0]["index"] = index.into();
+        machine["platforms"][0]["devices"][0].take()
+    };
+    eight["platforms"][0]["devices"] = (0..8).map(card).collect();
+    let mut explorer = open(&Machine::new().file("h200.json", eight), 80, 24);
+    explorer.press(&" j".repeat(7)).press("d\t").sees("Devices 5–8 of 8").sees("150109880327");
+    explorer.press(LEFT).sees("Devices 4–7 of 8").press(RIGHT).sees("Devices 5–8 of 8");
+}
+
+#[test]
 fn a_lists_what_is_missing_and_enter_shows_a_whole_value() {
     let mut explorer = open(&desk(), 100, 40);
     explorer.press("]a").sees("Board name not supported").press("a").loses("Board name");
@@ -112,7 +137,7 @@ fn devices_of_two_files_stand_side_by_side() {
     let desk = desk().file("old.json", old);
     let mut explorer = Terminal::start(&desk.clexplore(&["h200.json", "old.json"]), 140, 40);
     explorer.sees("▾ old.json").press(" jjjjjj ").sees("Comparing 2 devices").sees("≠ Driver version 580.178.04 535.0");
-    explorer.sees(" Compute units 132 not recorded").press("d").loses("Compute units").sees("differences · 1/2");
+    explorer.sees(" Compute units 132 not recorded").press("d").loses("Compute units").sees("differences · 1/1");
     explorer.press(ESCAPE).loses("Comparing").sees("Global memory");
 }
 
@@ -124,7 +149,7 @@ fn s_never_overwrites_without_asking() {
     assert_eq!(fs::read_to_string(desk.path("clexplore.json")).unwrap(), "precious");
     explorer.press("s").press(ENTER).sees("Overwrite it?").press("y").sees("Saved clexplore.json");
     assert_eq!(desk.clexplore(&["--json", "clexplore.json"]).run().json(), saved_machine());
-    explorer.press("s").press(CTRL_U).press("no/such.json").press(ENTER).sees("Cannot write no/such.json");
+    explorer.press("s").press(CTRL_U).press("no/such.json").press(ENTER).sees("cannot write no/such.json");
 }
 
 #[test]

@@ -58,11 +58,9 @@ impl Comparison {
         }
     }
 
-    /// `=3` holds for every 3.x. Otherwise missing parts count as zero.
+    /// Only as many parts count as are wanted, so 3.1 is equal to 3 and not more.
     fn admits_version(self, has: &[u64], wanted: &[u64]) -> bool {
-        let length = if self == Self::Equal { wanted.len() } else { has.len().max(wanted.len()) };
-        let padded = |parts: &[u64]| (0..length).map(|at| parts.get(at).copied().unwrap_or(0)).collect::<Vec<_>>();
-        self.admits(padded(has).cmp(&padded(wanted)))
+        self.admits(has.iter().chain(std::iter::repeat(&0)).take(wanted.len()).cmp(wanted))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Text → [`Requirement`].
 
 use super::{Comparison, Requirement, Target, Test, operand};
-use crate::catalog::{Kind, QueryId, Scope, extensions, names};
+use crate::catalog::{Kind, QueryId, Scope, Unit, extensions, names};
 use crate::model::Shape;
 
 const OPERATOR_CHARACTERS: [char; 5] = ['<', '>', '=', '!', '~'];
@@ -87,7 +87,8 @@ fn query_test(id: QueryId, operator: Operator, wanted: &str) -> Result<(Test, bo
         (shape @ (Shape::Number | Shape::Numbers), Operator::Compare(comparison), _) => {
             let is_list = |c| shape == Shape::Numbers && matches!(c, ',' | 'x' | '×');
             let numbers: Option<_> = squeezed.split(is_list).map(|part| operand::number(part, id.unit)).collect();
-            let problem = || format!("'{wanted}' is no value for {name}; write a number, as in 16, 0x10de or 8GiB");
+            let example = if matches!(id.unit, Unit::Bytes | Unit::Kibibytes) { "4096 or 8GiB" } else { "16 or 0x10" };
+            let problem = || format!("'{wanted}' is no value for {name}; write a number, as in {example}");
             Test::Numbers(comparison, numbers.ok_or_else(problem)?)
         }
         (_, Operator::Contains, _) => Test::Contains(squeezed),
@@ -113,7 +114,8 @@ fn list_item(id: QueryId, typed: &str) -> Result<String, String> {
 }
 
 fn capability_or_bit(name: &str, operator: Option<Operator>, wanted: &str) -> Result<(Target, Test), String> {
-    let constant = |id: QueryId| Some((id, names::spellings(name).find_map(|name| id.constant(&name))?.name));
+    let spellings = || names::spellings(name).chain(names::spellings(&format!("type_{name}")));
+    let constant = |id: QueryId| Some((id, spellings().find_map(|name| id.constant(&name))?.name));
     let holders: Vec<_> = QueryId::in_scope(Scope::Device).filter_map(constant).collect();
     // A vendor's copy of a core query does not make the core query's bits ambiguous.
     let core: Vec<_> = holders.iter().filter(|(id, _)| id.since.is_some()).collect();

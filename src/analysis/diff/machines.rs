@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::pairing::{pair_devices, pair_platforms};
 use super::subjects::{added_and_removed, compare, compare_image_formats};
 use super::{Change, Rules};
+use crate::catalog::query;
 use crate::model::{DeviceAt, Origin, Platform, Snapshot, Subject};
 
 /// One platform, device or failed driver in which two machines differ.
@@ -30,6 +31,9 @@ pub struct Party {
     /// `P` or `P:D`. A driver has none.
     pub index: Option<String>,
     pub name: Option<String>,
+    /// It tells which of several equal cards is meant.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pci_address: Option<String>,
 }
 
 pub fn compare_machines(old: &Snapshot, new: &Snapshot, rules: &Rules) -> Vec<Entry> {
@@ -60,7 +64,9 @@ pub fn device_entry(old: DeviceAt, new: DeviceAt, rules: &Rules) -> Option<Entry
 
 impl Party {
     fn of(index: String, subject: &dyn Subject) -> Self {
-        Self { index: Some(index), name: subject.name().map(String::from) }
+        let addresses = [query!("CL_DEVICE_PCI_BUS_INFO_KHR"), query!("CL_DEVICE_TOPOLOGY_AMD")];
+        let pci_address = addresses.into_iter().find_map(|id| subject.text(id)).map(String::from);
+        Self { index: Some(index), name: subject.name().map(String::from), pci_address }
     }
 
     fn device(at: DeviceAt) -> Self {
@@ -110,7 +116,7 @@ pub fn failed_driver_names(snapshot: &Snapshot) -> Option<BTreeSet<String>> {
 fn failed_drivers(old: &Snapshot, new: &Snapshot) -> Vec<Entry> {
     let (Some(old), Some(new)) = (failed_driver_names(old), failed_driver_names(new)) else { return Vec::new() };
     let (added, removed) = added_and_removed(&old, &new);
-    let party = |name| Party { index: None, name: Some(name) };
+    let party = |name| Party { index: None, name: Some(name), pci_address: None };
     let outcomes =
         removed.into_iter().map(party).map(Outcome::Removed).chain(added.into_iter().map(party).map(Outcome::Added));
     outcomes.map(|outcome| Entry { kind: "failed driver", outcome }).collect()

@@ -1,10 +1,12 @@
 //! What differs between two devices, two machines or a fleet.
 
+mod digest;
 pub mod fleet;
 mod machines;
 mod pairing;
 mod subjects;
 
+pub use digest::Digest;
 pub use machines::{Entry, Outcome, Party, compare_machines, device_entry};
 pub use subjects::{Change, Difference, Side, differs};
 

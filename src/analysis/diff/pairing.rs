@@ -14,9 +14,10 @@ const AMD_PCI: QueryId = query!("CL_DEVICE_TOPOLOGY_AMD");
 
 /// What two devices must share to be paired, the surest first. Names change with drivers, so type comes last.
 const DEVICE_KEYS: &[&[QueryId]] = &[
-    &[PLATFORM, NAME, UUID],
     &[PLATFORM, NAME, PCI],
     &[PLATFORM, NAME, AMD_PCI],
+    &[PLATFORM, NAME, query!("CL_DEVICE_PCI_BUS_ID_NV")],
+    &[PLATFORM, NAME, UUID],
     &[PLATFORM, NAME],
     &[NAME],
     &[PLATFORM, TYPE, PCI],

@@ -41,9 +41,10 @@ pub fn full_name(typed: &str) -> Option<String> {
     // Drivers have extensions that no registry lists, so only a near miss is taken for a slip.
     let is_slip = all().any(|known| strsim::damerau_levenshtein(&name, known.name) <= 1);
     let is_query = ["cl_device_", "cl_platform_", "cl_driver_"].iter().any(|prefix| name.starts_with(prefix));
+    let is_constant = super::glossary::terms().any(|term| term.name.eq_ignore_ascii_case(&name));
     let has_prefix = name.starts_with("cl_") || name.starts_with("__opencl_c_");
     let is_word = name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-    (has_prefix && is_word && !is_query && !is_slip).then_some(name)
+    (has_prefix && is_word && !is_query && !is_constant && !is_slip).then_some(name)
 }
 
 /// Whether a name is that of an OpenCL C feature, and not of an extension.

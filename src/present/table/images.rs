@@ -2,6 +2,7 @@
 //! a row for each channel order.
 
 use std::collections::BTreeSet;
+use std::fmt;
 use std::rc::Rc;
 
 use super::{Key, Row, Standing};
@@ -32,19 +33,26 @@ pub fn rows(devices: &[&Device], view: View, rows: &mut Vec<Row>) {
         rows.push(row);
     }
     for (uses, columns) in classes {
-        let section = Rc::new(format!("{TITLE}: {}", describe_uses(&uses)).into());
         let orders: BTreeSet<_> = columns.iter().flatten().flat_map(|formats| formats.keys()).collect();
         let mut orders: Vec<_> = orders.into_iter().collect();
         orders.sort_by_key(|order| position(&CHANNEL_ORDERS, order));
-        for order in orders {
-            let cell = |(formats, device): (&Option<&Formats>, &&Device)| match formats.and_then(|it| it.get(order)) {
-                Some(types) => Tone::Plain.of(data_types(types, view)),
-                None if device.image_formats.is_some() => Tone::Faint.of(NOT_SUPPORTED),
-                None => Tone::Faint.of(NOT_RECORDED),
-            };
-            let label = if view.api { order } else { words(&CHANNEL_ORDERS, order) };
-            let cells = columns.iter().zip(devices).map(cell).collect();
-            rows.push(Row::new(Key::ImageFormats(Some(order.clone())), &section, label, cells));
+        for span in UseSpan::covering(&uses) {
+            let section = Rc::new(format!("{TITLE}: {span}").into());
+            for order in &orders {
+                let types: Vec<_> = columns.iter().map(|formats| formats.and_then(|it| it.get(*order))).collect();
+                let cell = |(types, device): (&Option<&Vec<String>>, &&Device)| match types {
+                    Some(types) => Tone::Plain.of(data_types(types, view)),
+                    None if device.image_formats.is_some() => Tone::Faint.of(NOT_SUPPORTED),
+                    None => Tone::Faint.of(NOT_RECORDED),
+                };
+                let cells = types.iter().zip(devices).map(cell).collect();
+                let label = spelled(&CHANNEL_ORDERS, order, view);
+                let mut row = Row::new(Key::ImageFormats(Some((*order).clone())), &section, label, cells);
+                let types = types.into_iter().flatten().flatten().map(|name| spelled(&CHANNEL_TYPES, name, view));
+                let keywords: Vec<_> = [TITLE, label].into_iter().chain(types).chain(span.names(view)).collect();
+                row.keywords = Some(keywords.join(" "));
+                rows.push(row);
+            }
         }
     }
 }
@@ -64,20 +72,41 @@ fn classes<'a>(devices: &[&'a Device]) -> Vec<(Vec<Use<'a>>, Vec<Option<&'a Form
     }))
 }
 
-/// Such as `2D, 3D · read, write; 1D buffer · read`.
+/// Each of some image types with each of some kinds of access.
+struct UseSpan<'a> {
+    types: Vec<&'a str>,
+    access: Vec<&'a str>,
+}
+
+impl<'a> UseSpan<'a> {
+    fn covering(uses: &[Use<'a>]) -> Vec<Self> {
+        let by_type = group_by_equal(uses.iter().map(|(image_type, access)| (*access, *image_type)));
+        let by_access = group_by_equal(by_type.into_iter().map(|(access, image_type)| (image_type, access)));
+        by_access.into_iter().map(|(types, access)| Self { types, access }).collect()
+    }
+
+    fn names(&self, view: View) -> impl Iterator<Item = &'a str> {
+        let types = self.types.iter().map(move |name| spelled(&IMAGE_TYPES, name, view));
+        types.chain(self.access.iter().map(move |name| spelled(&IMAGE_ACCESS, name, view)))
+    }
+}
+
+/// Such as `2D, 3D · read, write`.
+impl fmt::Display for UseSpan<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let list = |group: &Group, names: &[&str], all: &str| {
+            let mut names = names.to_vec();
+            names.sort_by_key(|name| position(group, name));
+            let listed: Vec<_> = names.iter().map(|name| words(group, name)).collect();
+            if names.len() == group.constants.len() { all.to_owned() } else { listed.join(", ") }
+        };
+        let types = list(&IMAGE_TYPES, &self.types, "all types");
+        write!(f, "{types} · {}", list(&IMAGE_ACCESS, &self.access, "any access"))
+    }
+}
+
 pub fn describe_uses(uses: &[Use]) -> String {
-    let by_type = group_by_equal(uses.iter().map(|(image_type, access)| (*access, *image_type)));
-    let by_access = group_by_equal(by_type.into_iter().map(|(access, image_type)| (image_type, access)));
-    let name = |group: &'static Group, names: &[&str], all: &str| {
-        let mut names = names.to_vec();
-        names.sort_by_key(|name| position(group, name));
-        let listed: Vec<_> = names.iter().map(|name| words(group, name)).collect();
-        if names.len() == group.constants.len() { all.to_owned() } else { listed.join(", ") }
-    };
-    let parts = by_access.iter().map(|(types, access)| {
-        format!("{} · {}", name(&IMAGE_TYPES, types, "all types"), name(&IMAGE_ACCESS, access, "any access"))
-    });
-    parts.collect::<Vec<_>>().join("; ")
+    UseSpan::covering(uses).iter().map(UseSpan::to_string).collect::<Vec<_>>().join("; ")
 }
 
 /// Gathers the items that have equal keys, in order of first appearance.
@@ -100,19 +129,23 @@ fn words<'a>(group: &Group, name: &'a str) -> &'a str {
     group.named(name).map_or(name, |constant| constant.words)
 }
 
+fn spelled<'a>(group: &Group, name: &'a str, view: View) -> &'a str {
+    if view.api { name } else { words(group, name) }
+}
+
 /// In the plain view, widths of one family are run together: `unorm8/16, int8/16/32, float`.
 fn data_types(types: &[String], view: View) -> String {
     if view.api {
         return types.join(", ");
     }
-    let split = types.iter().map(|name| {
-        let word = words(&CHANNEL_TYPES, name);
-        let (family, width) =
-            word.split_at(word.find(|c: char| c.is_ascii_digit()).filter(|at| *at > 0).unwrap_or(word.len()));
+    let known = types.iter().filter_map(|name| CHANNEL_TYPES.named(name)).map(|constant| {
+        let digits = constant.words.find(|c: char| c.is_ascii_digit());
+        let (family, width) = constant.words.split_at(digits.unwrap_or(constant.words.len()));
         (width, family)
     });
-    let families = group_by_equal(split).into_iter().map(|(widths, family)| format!("{family}{}", widths.join("/")));
-    families.collect::<Vec<_>>().join(", ")
+    let families = group_by_equal(known).into_iter().map(|(widths, family)| format!("{family}{}", widths.join("/")));
+    let unknown = types.iter().filter(|name| CHANNEL_TYPES.named(name).is_none()).cloned();
+    families.chain(unknown).collect::<Vec<_>>().join(", ")
 }
 
 /// `ORDER/TYPE` in words.

@@ -49,6 +49,8 @@ pub struct Row {
     pub standing: Standing,
     /// Whether two of the cells are known to differ.
     pub differs: bool,
+    /// Where the cells are abbreviated, what a search looks at in their place.
+    pub keywords: Option<String>,
 }
 
 /// What a row is about, whichever device it belongs to.
@@ -80,13 +82,18 @@ impl Row {
         let standing = if has_value { Standing::Supported } else { Standing::Notable };
         let mut known = cells.iter().filter(|cell| &*cell.text != NOT_RECORDED);
         let differs = known.next().is_some_and(|first| known.any(|cell| cell != first));
-        Self { key, section: Rc::clone(section), label: label.into(), cells, standing, differs }
+        Self { key, section: Rc::clone(section), label: label.into(), cells, standing, differs, keywords: None }
     }
 
     /// What an extension or a feature is for.
     pub fn hint(&self) -> Option<&'static str> {
         let Key::Capability(name) = &self.key else { return None };
         Some(extensions::find(name)?.meaning)
+    }
+
+    /// Whether it is one of the summary's rows that stand again in their own section.
+    pub fn is_repeat(&self) -> bool {
+        self.is_summary() && matches!(self.key, Key::Query(_))
     }
 
     pub fn is_summary(&self) -> bool {
@@ -159,14 +166,15 @@ fn query_row(id: QueryId, section: &Rc<Text>, subjects: &[&dyn Subject], view: V
         _ => Standing::Absent,
     };
     let recorded = subjects.iter().find(|subject| subject.value(id).is_some());
-    Row {
-        key: Key::Query(id),
-        section: Rc::clone(section),
-        label: view.label(id).into(),
-        cells: subjects.iter().map(|subject| view.answer(id, subject.answer(id))).collect(),
-        standing: subjects.iter().map(standing).min().unwrap_or(Standing::Absent),
-        differs: recorded.is_some_and(|first| subjects.iter().any(|other| differs(id, *first, *other))),
+    let differs = recorded.is_some_and(|first| subjects.iter().any(|other| differs(id, *first, *other)));
+    let cells_in = |view: View| subjects.iter().map(|subject| view.answer(id, subject.answer(id))).collect::<Vec<_>>();
+    let mut cells = cells_in(view);
+    // Rounding must not hide the difference.
+    if differs && cells.iter().all(|cell| *cell == cells[0]) {
+        cells = cells_in(View { exact_sizes: true, ..view });
     }
+    let standing = subjects.iter().map(standing).min().unwrap_or(Standing::Absent);
+    Row { standing, differs, ..Row::new(Key::Query(id), section, view.label(id), cells) }
 }
 
 fn other_rows(subjects: &[&dyn Subject], rows: &mut Vec<Row>) {

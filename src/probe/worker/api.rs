@@ -30,7 +30,11 @@ impl Api {
     /// Opens the loader, which opens no driver yet.
     pub fn load() -> Result<Self, String> {
         let reason = |error: &dyn std::error::Error| error.source().unwrap_or(error).to_string();
-        cl3::load_library().as_ref().map(Self).map_err(|error| reason(error))
+        match cl3::load_library() {
+            Ok(runtime) if runtime.has_clGetPlatformIDs() => Ok(Self(runtime)),
+            Ok(_) => Err(format!("{} is no OpenCL loader", super::libraries::LOADER)),
+            Err(error) => Err(reason(error)),
+        }
     }
 
     pub fn platforms(self) -> Result<Vec<Handle>, Failure> {

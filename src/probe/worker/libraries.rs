@@ -10,7 +10,7 @@ use super::decode;
 use crate::model::Loader;
 
 const FIND_FUNCTION: &CStr = c"clGetExtensionFunctionAddress";
-const LOADER: &str = if cfg!(windows) { "OpenCL.dll" } else { "libOpenCL.so.1" };
+pub const LOADER: &str = if cfg!(windows) { "OpenCL.dll" } else { "libOpenCL.so.1" };
 
 /// The file of the loader that `cl3` has opened.
 pub fn loader_path() -> Option<String> {

@@ -40,6 +40,7 @@ pub fn draw(buffer: &mut Buffer, area: Rect, app: &mut App) {
     if inner.is_empty() {
         return;
     }
+    app.geometry.columns = columns.clone();
     let grid = Grid::new(app, width, columns);
     let heads = grid.column_heads(buffer, inner);
     super::take_top(&mut inner, heads);
@@ -91,7 +92,7 @@ fn title(app: &App, columns: &Range<usize>) -> Text {
             machine::platform_line(&app.sources[*source].snapshot.platforms[*platform])
         }
         Shown::Devices(ids) if ids.len() > columns.len() => {
-            format!("Devices {}–{} of {}", columns.start + 1, columns.end, ids.len())
+            format!("← Devices {}–{} of {} →", columns.start + 1, columns.end, ids.len())
         }
         Shown::Devices(ids) if ids.len() > 1 => format!("Comparing {} devices", ids.len()),
         Shown::Devices(ids) => ids.iter().filter_map(|id| app.device(*id)).map(machine::device_title).collect(),
@@ -105,7 +106,7 @@ fn visible_columns(app: &App, width: usize) -> Range<usize> {
     let Shown::Devices(ids) = &app.shown else { return 0..1 };
     let fitting = (width.saturating_sub(GUTTER + NARROWEST_VALUE) / (NARROWEST_COLUMN + GAP)).max(2).min(ids.len());
     let current = ids.iter().position(|id| app.tree.node() == Some(Node::Device(*id))).unwrap_or(0);
-    let start = (current + 1).saturating_sub(fitting);
+    let start = app.first_column.unwrap_or((current + 1).saturating_sub(fitting)).min(ids.len() - fitting);
     start..start + fitting
 }
 
