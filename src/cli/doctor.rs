@@ -1,7 +1,6 @@
 use std::path::PathBuf;
-use std::sync::Arc;
 
-use anyhow::bail;
+use anyhow::{Context, bail};
 
 use super::args::{Common, Format};
 use super::output::{self, Status};
@@ -10,8 +9,7 @@ use super::{Outcome, Verdict, save};
 use crate::analysis::doctor::{Severity, diagnose};
 use crate::analysis::redact::redact;
 use crate::files;
-use crate::model::{Snapshot, Stage};
-use crate::present::doctor::document;
+use crate::present::doctor::{Notes, document};
 use crate::probe::{self, Extent};
 
 const EXAMPLES: &str = "\
@@ -30,6 +28,9 @@ pub struct Args {
     /// Do not build and run a small kernel on each device
     #[arg(long)]
     no_self_test: bool,
+    /// Show the evidence and the fix of each note too
+    #[arg(long)]
+    notes: bool,
     /// Remove host and user names, home paths and UUIDs
     #[arg(long)]
     redact: bool,
@@ -55,36 +56,17 @@ pub fn run(args: &Args, common: &Common) -> Outcome {
     })?;
     source.warn_of_sample();
     source.warn_of_file();
-    let selected = source.select(&common.devices);
-    let selects_nothing = selected.platforms.is_empty() && !common.devices.is_empty();
+    source.select(&common.devices);
 
     let snapshot = if args.redact { redact(&source.snapshot) } else { source.snapshot };
-    let diagnosis = diagnose(&with_self_tests_of(&selected, snapshot.clone()));
+    let diagnosis = diagnose(&snapshot, &common.devices).with_context(|| format!("cannot diagnose {}", source.name))?;
+    let notes = if args.notes { Notes::Whole } else { Notes::Brief };
     match common.format(args.format) {
         Format::Json => output::print_json(&diagnosis)?,
-        format => output::print_document(&document(&diagnosis), format)?,
+        format => output::print_document(&document(&diagnosis, notes), format)?,
     }
     if let Some(path) = &args.save {
         save::write(path, &snapshot)?;
     }
-    Ok(Verdict::from(diagnosis.count(Severity::Error) == 0 && !selects_nothing))
-}
-
-/// Forgets how kernels fared on the other devices. They stay listed, or they would count as missing.
-fn with_self_tests_of(selected: &Snapshot, mut snapshot: Snapshot) -> Snapshot {
-    for platform in &mut snapshot.platforms {
-        let kept = selected.platforms.iter().find(|kept| kept.index == platform.index);
-        for device in &mut platform.devices {
-            if kept.is_some_and(|kept| kept.devices.iter().any(|it| it.index == device.index)) {
-                continue;
-            }
-            let device = Arc::make_mut(device);
-            device.self_test = None;
-            device.failures = device.failures.only(|id| !id.needs_kernel());
-            if let Some(driver) = platform.driver.and_then(|index| snapshot.drivers.get_mut(index)) {
-                driver.faults.retain(|it| it.call.device != Some(device.index) || it.call.stage < Stage::CreateContext);
-            }
-        }
-    }
-    snapshot
+    Ok(Verdict::from(diagnosis.count(Severity::Error) == 0 && diagnosis.no_match.is_none()))
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Vendor;
+use super::{Loader, Vendor};
 
 /// Facts about the machine. From `gpus` on, they are recorded on Linux alone.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -144,6 +144,8 @@ pub struct VendorsFile {
 }
 
 impl Host {
+    /// The name under which programs look for the loader on Linux.
+    pub const LOADER: &str = "libOpenCL.so.1";
     /// Where distributions keep their `.icd` files.
     pub const SYSTEM_FOLDERS: [&str; 2] = ["/etc/OpenCL/vendors", "/run/opengl-driver/etc/OpenCL/vendors"];
 
@@ -164,7 +166,17 @@ impl Host {
     }
 
     pub fn libraries_named(&self, name: &str) -> impl Iterator<Item = &Library> {
-        self.libraries.iter().filter(move |library| file_name(&library.path) == name)
+        self.libraries
+            .iter()
+            .filter(move |library| library.path.strip_suffix(name).is_some_and(|rest| rest.ends_with('/')))
+    }
+
+    /// The file that was taken for the loader, if there is one and it does not work.
+    pub fn broken_loader<'a>(&'a self, loader: &'a Loader) -> Option<&'a str> {
+        loader.error.as_ref().filter(|error| !error.contains("No such file"))?;
+        let mut installed = self.libraries_named(Self::LOADER);
+        let taken = installed.find(|library| loader.path.as_ref().is_none_or(|path| *path == library.target));
+        taken.map(|library| &*library.path).or(loader.path.as_deref())
     }
 
     pub fn vendors_folder(&self, path: &str) -> Option<&VendorsFolder> {

@@ -71,7 +71,8 @@ impl Runtime {
     /// Whose library this is, of whichever version.
     pub fn of_library(path: &str) -> Option<Self> {
         let stem = |path| file_name(path).split(['.', '_']).next();
-        Self::ALL.into_iter().find(|runtime| stem(runtime.library()) == stem(path))
+        let own = stem(path);
+        Self::ALL.into_iter().find(|runtime| stem(runtime.library()) == own)
     }
 
     pub fn vendor(self) -> Option<Vendor> {

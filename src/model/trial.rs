@@ -63,9 +63,11 @@ pub struct Sighting {
 
 impl From<DeviceAt<'_>> for Sighting {
     fn from(DeviceAt { platform, device }: DeviceAt) -> Self {
+        // A name is repeated for each device and each trial.
+        let start = |name: Option<&str>| name.unwrap_or_default().chars().take(256).collect();
         Self {
-            platform: platform.name().unwrap_or_default().to_owned(),
-            name: device.name().unwrap_or_default().to_owned(),
+            platform: start(platform.name()),
+            name: start(device.name()),
             vendor_id: device.number(query!("CL_DEVICE_VENDOR_ID")).unwrap_or_default(),
             gpu: device.has_type("CL_DEVICE_TYPE_GPU") == Some(true),
         }

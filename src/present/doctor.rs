@@ -5,18 +5,34 @@ use crate::analysis::doctor::{Check, Diagnosis, Finding, Link, Severity, State};
 
 /// A driver can print without end, and says why it died last.
 const LOG_LINES: usize = 12;
+/// Longer evidence says the same of one query or device after another, and is cut to this many lines.
+const EVIDENCE_LINES: usize = 5;
 
-pub fn document(diagnosis: &Diagnosis) -> Vec<Block> {
+#[derive(Clone, Copy, PartialEq)]
+pub enum Notes {
+    /// A line each, since a healthy machine has some.
+    Brief,
+    Whole,
+}
+
+pub fn document(diagnosis: &Diagnosis, notes: Notes) -> Vec<Block> {
     let mut blocks =
         vec![Block::title(if diagnosis.sample { "Diagnosis of the built-in sample" } else { "Diagnosis" })];
     blocks.extend(diagnosis.system.as_deref().map(|system| Block::Paragraph(Tone::Faint.of(system))));
-    blocks.extend(diagnosis.chain.iter().map(link));
+    // Without a GPU, it goes without saying that there is no kernel driver and no node.
+    let has_no_gpu = diagnosis.chain.iter().any(|check| check.link == Link::Gpu && check.state == State::Empty);
+    let is_idle =
+        |check: &Check| matches!(check.link, Link::KernelDriver | Link::DeviceNode) && check.state == State::Empty;
+    blocks.extend(diagnosis.chain.iter().filter(|check| !(has_no_gpu && is_idle(check))).map(link));
 
-    let (notes, problems): (Vec<_>, Vec<_>) = diagnosis.findings.iter().partition(|it| it.severity == Severity::Note);
-    blocks.extend(problems.into_iter().flat_map(problem));
-    if !notes.is_empty() {
-        blocks.push(Block::title("Notes"));
-        blocks.extend(notes.into_iter().flat_map(note));
+    let (brief, whole): (Vec<_>, Vec<_>) =
+        diagnosis.findings.iter().partition(|it| it.severity == Severity::Note && notes == Notes::Brief);
+    blocks.extend(whole.into_iter().flat_map(finding));
+    if !brief.is_empty() {
+        blocks.push(Block::title("Notes (more with doctor --notes)"));
+        blocks.extend(
+            brief.iter().map(|note| Block::item(Tone::Faint, "·", format!("{} [{}]", note.summary, note.code))),
+        );
     }
     if !diagnosis.unchecked.is_empty() {
         blocks.push(Block::title("Not checked"));
@@ -31,7 +47,7 @@ fn link(check: &Check) -> Block {
         State::Ok => (Tone::Good, '✓'),
         State::Warning => (Tone::Warning, '!'),
         State::Broken => (Tone::Bad, '✗'),
-        State::Empty => (Tone::Faint, '·'),
+        State::Empty => (Tone::Faint, '○'),
         State::Unchecked => (Tone::Faint, '?'),
     };
     let label = match check.link {
@@ -48,46 +64,49 @@ fn link(check: &Check) -> Block {
     Block::item(tone, &format!("{marker} {label:15}"), &*check.detail)
 }
 
-fn problem(finding: &Finding) -> Vec<Block> {
-    let (tone, word) =
-        if finding.severity == Severity::Error { (Tone::Bad, "error") } else { (Tone::Warning, "warning") };
+fn finding(finding: &Finding) -> Vec<Block> {
+    let (tone, word) = match finding.severity {
+        Severity::Error => (Tone::Bad, "error"),
+        Severity::Warning => (Tone::Warning, "warning"),
+        Severity::Note => (Tone::Title, "note"),
+    };
+    let seen = |sentence: &str| Block::item(Tone::Faint, "Seen:   ", sentence);
     let mut blocks = vec![Block::Title(tone.of(format!("{word}[{}]: {}", finding.code, finding.summary)))];
     blocks.push(Block::item(Tone::Faint, "Culprit:", &*finding.culprit));
-    blocks.extend(finding.evidence.iter().map(|sentence| Block::item(Tone::Faint, "Seen:   ", &**sentence)));
+    let all = finding.evidence.len();
+    let shown = if all > EVIDENCE_LINES { EVIDENCE_LINES - 1 } else { all };
+    blocks.extend(finding.evidence[..shown].iter().map(|sentence| seen(sentence)));
+    blocks.extend((shown < all).then(|| seen(&format!("And {} more, which --json lists.", all - shown))));
     if !finding.log.is_empty() {
-        let lines: Vec<_> = finding.log.lines().map(Text::from).collect();
-        let (start, advice) = (lines.len().saturating_sub(LOG_LINES), "The driver said:");
-        blocks.push(Block::item(Tone::Faint, "Seen:   ", if start > 0 { "The driver said, last:" } else { advice }));
-        blocks.push(Block::Code(lines[start..].to_vec()));
+        let lines: Vec<_> = finding.log.lines().collect();
+        let start = lines.len().saturating_sub(LOG_LINES);
+        blocks.push(seen(if start > 0 { "The driver said, last:" } else { "The driver said:" }));
+        blocks.push(code(&lines[start..]));
     }
     for step in &finding.fix {
         blocks.push(Block::item(Tone::Good, "Fix:    ", &*step.advice));
-        blocks.extend(commands(&step.commands));
+        blocks.extend((!step.commands.is_empty()).then(|| code(&step.commands)));
     }
     blocks
 }
 
-/// One paragraph, since a healthy machine has some.
-fn note(finding: &Finding) -> Vec<Block> {
-    let advice = finding.fix.iter().map(|step| &step.advice);
-    let sentences: Vec<_> = finding.evidence.iter().chain(advice).map(String::as_str).collect();
-    let text = format!("{} [{}]. {}", finding.summary, finding.code, sentences.join(" "));
-    let lines: Vec<_> = finding.fix.iter().flat_map(|step| step.commands.clone()).collect();
-    [Block::item(Tone::Faint, "·", text)].into_iter().chain(commands(&lines)).collect()
-}
-
-fn commands(lines: &[String]) -> Option<Block> {
-    (!lines.is_empty()).then(|| Block::Code(lines.iter().map(|line| Text::from(&**line)).collect()))
+fn code(lines: &[impl AsRef<str>]) -> Block {
+    Block::Code(lines.iter().map(|line| Text::from(line.as_ref())).collect())
 }
 
 fn verdict(diagnosis: &Diagnosis) -> Block {
     let devices = count(diagnosis.usable_devices, "usable device");
     let (errors, warnings) = (diagnosis.count(Severity::Error), diagnosis.count(Severity::Warning));
-    Block::Title(match (errors, warnings) {
-        (0, 0) if diagnosis.unchecked.is_empty() => Tone::Good.of(format!("All clear: {devices}.")),
-        (0, 0) => Tone::Good.of(format!("All clear as far as checked: {devices}.")),
-        (0, _) => Tone::Warning.of(format!("{}; {devices}.", count(warnings, "warning"))),
-        (_, 0) => Tone::Bad.of(format!("{}; {devices}.", count(errors, "error"))),
-        _ => Tone::Bad.of(format!("{} and {}; {devices}.", count(errors, "error"), count(warnings, "warning"))),
+    let (tone, outcome) = match (errors, warnings) {
+        (0, 0) if diagnosis.no_match.is_some() => (Tone::Bad, "No other fault;".to_owned()),
+        (0, 0) if diagnosis.unchecked.is_empty() => (Tone::Good, "All clear:".to_owned()),
+        (0, 0) => (Tone::Good, "All clear as far as checked:".to_owned()),
+        (0, _) => (Tone::Warning, format!("{};", count(warnings, "warning"))),
+        (_, 0) => (Tone::Bad, format!("{};", count(errors, "error"))),
+        _ => (Tone::Bad, format!("{} and {};", count(errors, "error"), count(warnings, "warning"))),
+    };
+    Block::Verdict(match &diagnosis.no_match {
+        Some(no_match) => Tone::Bad.of(format!("{no_match} {outcome} {devices}.")),
+        None => tone.of(format!("{outcome} {devices}.")),
     })
 }

@@ -6,6 +6,8 @@ use super::Text;
 pub enum Block {
     /// Starts a part. What follows is indented under it.
     Title(Span),
+    /// Ends the document, and belongs to no part.
+    Verdict(Span),
     /// Starts a section within a part. What follows is indented under it.
     Heading(Span),
     Paragraph(Span),

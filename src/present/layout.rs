@@ -34,7 +34,7 @@ fn lay_out(blocks: &[Block], width: Option<usize>, wraps_code: bool) -> Vec<Line
         }
         previous = Some(block);
         match block {
-            Block::Title(span) => {
+            Block::Title(span) | Block::Verdict(span) => {
                 page.indent = 0;
                 page.hang(Line::new(), span);
                 (page.indent, part_indent) = (INDENT, INDENT);
@@ -64,7 +64,7 @@ fn lay_out(blocks: &[Block], width: Option<usize>, wraps_code: bool) -> Vec<Line
 
 fn needs_gap(previous: &Block, next: &Block) -> bool {
     match (previous, next) {
-        (_, Block::Title(_)) => true,
+        (_, Block::Title(_) | Block::Verdict(_)) => true,
         (Block::Title(_), _) => false,
         (_, Block::Heading(_)) => true,
         (Block::Heading(_), _) | (Block::Item(..), Block::Item(..)) | (_, Block::Code(_)) => false,

@@ -13,6 +13,7 @@ pub fn render(blocks: &[Block]) -> String {
         in_list = is_item;
         output += &match block {
             Block::Title(span) => format!("## {}\n", escape(&span.text)),
+            Block::Verdict(span) => format!("**{}**\n", escape(&span.text)),
             Block::Heading(span) => format!("### {}\n", escape(&span.text)),
             Block::Paragraph(span) => format!("{}\n", escape_start(&span.text)),
             // Markdown brings its own bullet.

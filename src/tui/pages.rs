@@ -38,7 +38,12 @@ fn diagnosis(source: &Source) -> Vec<Block> {
             "Enter runs the diagnosis: it follows the chain from the GPU to a kernel \
             that runs on each device, and changes nothing."
         }
-        _ => return doctor::document(&diagnose(&source.snapshot)),
+        _ => {
+            return match diagnose(&source.snapshot, &[]) {
+                Ok(diagnosis) => doctor::document(&diagnosis, doctor::Notes::Brief),
+                Err(error) => vec![Block::paragraph(format!("There is no diagnosis: {error}."))],
+            };
+        }
     };
     let mut blocks = vec![Block::Paragraph(Tone::Title.of(offer))];
     if !source.is_probing && source.snapshot.devices().next().is_none() {

@@ -27,33 +27,15 @@ fn a_part_of_a_machine_is_not_taken_for_a_loss() {
 }
 
 #[test]
-fn a_foreign_report_says_what_could_not_be_checked() {
-    let run = clexplore(&["doctor", "-"]).run_with_input("Number of platforms                               0\n");
-    run.exits(1).prints("error[no-usable-device]").prints("Not checked").prints("no host facts");
-}
-
-#[test]
-fn clinfos_build_log_is_read() {
-    let report = "\
-Number of platforms                               1
-  Platform Name                                   Clover
-
-  Platform Name                                   Clover
-Number of devices                                 1
-  Device Name                                     Radeon (navi10, LLVM 15.0.7)
-=== CL_PROGRAM_BUILD_LOG ===
-fatal error: cannot open file '/usr/lib/clc/gfx1010-amdgcn-mesa-mesa3d.bc': No such file or directory
-  Preferred work group size multiple (kernel)     <getWGsizes:1504: create kernel : error -46>
-";
-    let run = clexplore(&["doctor", "-"]).run_with_input(report).exits(1);
-    run.prints("error[clover-no-libclc]").prints("sudo apt install libclc-15").prints("sudo pacman -S libclc");
-}
-
-#[test]
 fn the_block_for_a_bug_report_is_redacted_markdown() {
     let machine = Machine::new().register("old.icd", "/home/mwalker/*x*/libold.so").env("API_KEY", "hunter2");
     let run = machine.clexplore(&["doctor", "--format", "markdown", "--redact", "--save", "seen.json"]).run();
-    run.exits(1).prints("## Diagnosis").prints(r"/home/user/\*x\*/libold.so").omits("mwalker");
+    run.exits(1)
+        .prints("## Diagnosis")
+        .prints(r"/home/user/\*x\*/libold.so")
+        .omits("mwalker")
+        .omits("- ·")
+        .prints("\n**1 error; 0 usable devices.**\n");
     let saved = fs::read_to_string(machine.path("seen.json")).unwrap();
     assert!(!saved.contains("mwalker") && !saved.contains("hunter2"));
 }

@@ -22,10 +22,20 @@ fn under_nvidias_loader(machine: Machine) -> Machine {
 }
 
 #[test]
-fn a_loader_that_cannot_be_opened_is_the_only_finding() {
-    let machine = with_own_libraries(Machine::new());
-    fs::write(machine.path("libOpenCL.so.1"), "").unwrap();
-    doctor(&machine).only("error", "no-loader").has("fix", "ocl-icd-libopencl1");
+fn a_file_in_the_loaders_place_is_named_and_passed_over() {
+    for contents in ["", "no library, and long enough to hold the header of one, which is 64 bytes"] {
+        for search_path in [".", "/usr/lib/none:{}/"] {
+            let machine = Machine::new().with_mock("mock", "").file("libOpenCL.so.1", contents);
+            let (file, folder) = (machine.path("libOpenCL.so.1"), machine.path(""));
+            let machine = machine.env("LD_LIBRARY_PATH", &search_path.replace("{}", &folder.display().to_string()));
+            let finding = doctor(&machine).only("error", "no-loader").has("culprit", &file.display().to_string());
+            assert!(!finding.0["fix"].to_string().contains("install"));
+            finding
+                .has("evidence", "LD_LIBRARY_PATH is")
+                .has("evidence", "1 device appears")
+                .is_cured_by_its_fix(&machine);
+        }
+    }
 }
 
 #[test]

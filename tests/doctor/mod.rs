@@ -5,6 +5,8 @@ mod faults;
 mod loaders;
 mod real_drivers;
 mod registration;
+mod reports;
+mod verdict;
 
 use std::process::Command;
 

@@ -15,6 +15,9 @@ fn rusticl_is_an_error_only_when_it_is_all_there_is() {
     let machine = Machine::new().with(Rusticl).env("RUSTICL_ENABLE", "");
     let finding = doctor(&machine).only("error", "rusticl-off");
     finding.has("evidence", "With RUSTICL_ENABLE=llvmpipe, 1 device appears").is_cured_by_its_fix(&machine);
+    doctor(&Machine::new().with(Rusticl).env("RUSTICL_ENABLE", "lvmpipe"))
+        .only("error", "rusticl-off")
+        .has("summary", "lvmpipe\\\", which");
     let machine = machine.with(Pocl);
     doctor(&machine).only("note", "rusticl-off");
     doctor(&machine.env("POCL_DEVICES", "none")).only("error", "hidden-by-variable");
@@ -44,6 +47,7 @@ fn pocl_needs_a_linker_even_with_the_kernel_in_its_cache() {
     doctor(&machine).problems(0);
     let machine = machine.env("PATH", "/nonexistent");
     doctor(&machine).only("error", "pocl-no-linker").has("fix", "binutils");
+    machine.clexplore(&["doctor"]).run().prints("✓ Drivers:        1 of 1 loaded");
     doctor_without_kernels(&machine).problems(0);
 }
 

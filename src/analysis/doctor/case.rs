@@ -1,40 +1,55 @@
-//! A snapshot, and the questions about it that rules share.
+//! A snapshot, and the questions about it that rules share. What is costly to find out is found out once.
 
-use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::HashSet;
+use std::sync::LazyLock;
 
-use super::finding::{Draft, Severity, Topic};
-use super::wording;
-use crate::catalog::query;
+use super::finding::Severity;
+use super::gains::{self, Gain};
+use super::gpus::{self, Loss};
+use super::health::{self, Health};
+use crate::analysis::select::Selector;
 use crate::model::{
-    Change, Device, Driver, DriverStatus, Host, Library, Loader, Runtime, Sighting, Snapshot, Stage, Subject, Trial,
-    Vendor, VendorsFolder,
+    Change, DeviceAt, Driver, DriverStatus, Fault, Host, Library, Loader, Runtime, Sighting, Snapshot, Stage, Trial,
+    VendorsFolder,
 };
+
+static NO_HOST: LazyLock<Host> = LazyLock::new(Host::default);
+static NO_LOADER: LazyLock<Loader> = LazyLock::new(Loader::default);
 
 pub struct Case<'a> {
     pub snapshot: &'a Snapshot,
     /// Empty where none was recorded, which leaves the rules that need it with nothing to say.
-    pub host: Cow<'a, Host>,
-    pub loader: Cow<'a, Loader>,
-    pub listed: Vec<Sighting>,
+    pub host: &'a Host,
+    pub loader: &'a Loader,
+    pub selectors: &'a [Selector],
+    pub devices: Vec<(DeviceAt<'a>, Health)>,
     pub usable_devices: usize,
-}
-
-/// The devices that a trial brought out.
-pub struct Gain<'a> {
-    pub trial: &'a Trial,
-    pub devices: Vec<&'a Sighting>,
+    /// The vendor ids of the GPUs that are listed.
+    pub gpu_makers: HashSet<u64>,
+    pub losses: Vec<Loss<'a>>,
+    /// For each driver, its faults but those that the self-test reports.
+    pub faults: Vec<Vec<&'a Fault>>,
+    registered: Vec<Runtime>,
+    gains: Vec<Gain<'a>>,
 }
 
 impl<'a> Case<'a> {
-    pub fn new(snapshot: &'a Snapshot) -> Self {
-        let starts = snapshot.joint_fault.as_ref().is_none_or(|fault| fault.call.stage == Stage::Exit);
+    pub fn new(snapshot: &'a Snapshot, selectors: &'a [Selector]) -> Self {
+        let host = snapshot.host.as_ref().unwrap_or(&NO_HOST);
+        let listed: Vec<_> = snapshot.devices().map(Sighting::from).collect();
+        let devices: Vec<_> = snapshot.devices().map(|at| (at, Health::of(snapshot, at))).collect();
         Self {
             snapshot,
-            host: snapshot.host.as_ref().map(Cow::Borrowed).unwrap_or_default(),
-            loader: snapshot.loader.as_ref().map(Cow::Borrowed).unwrap_or_default(),
-            listed: snapshot.devices().map(Sighting::from).collect(),
-            usable_devices: snapshot.devices().filter(|at| starts && is_usable(at.device)).count(),
+            host,
+            loader: snapshot.loader.as_ref().unwrap_or(&NO_LOADER),
+            selectors,
+            usable_devices: devices.iter().filter(|(_, health)| *health == Health::Usable).count(),
+            devices,
+            gpu_makers: listed.iter().filter(|device| device.gpu).map(|gpu| gpu.vendor_id).collect(),
+            losses: gpus::losses(snapshot, host),
+            faults: snapshot.drivers.iter().map(|driver| health::faults_of(snapshot, driver)).collect(),
+            registered: snapshot.drivers.iter().filter_map(Driver::runtime).collect(),
+            gains: gains::of(&snapshot.trials, &listed),
         }
     }
 
@@ -43,7 +58,7 @@ impl<'a> Case<'a> {
     }
 
     pub fn is_registered(&self, runtime: Runtime) -> bool {
-        self.snapshot.drivers.iter().any(|driver| driver.runtime() == Some(runtime))
+        self.registered.contains(&runtime)
     }
 
     /// The library of this family, registered or not.
@@ -62,11 +77,18 @@ impl<'a> Case<'a> {
     }
 
     pub fn lists_gpu(&self) -> bool {
-        self.listed.iter().any(|device| device.gpu)
+        !self.gpu_makers.is_empty()
     }
 
-    pub fn lists_gpu_of(&self, vendor: Vendor) -> bool {
-        self.listed.iter().any(|device| gpu_vendor(device) == Some(vendor))
+    /// Whether to report how kernels fare on this device.
+    pub fn is_selected(&self, at: DeviceAt) -> bool {
+        self.selectors.is_empty() || self.selectors.iter().any(|selector| selector.selects(at))
+    }
+
+    /// What strikes a program that has all drivers loaded, at start-up or at exit.
+    pub fn joint_fault(&self) -> Option<&'a Fault> {
+        let in_trials = self.trials(Change::NormalExit).filter_map(|trial| trial.fault.as_ref());
+        self.snapshot.joint_fault.iter().chain(in_trials.filter(|fault| fault.call.stage == Stage::Exit)).next()
     }
 
     /// An error if nothing works, and otherwise `milder`.
@@ -79,74 +101,17 @@ impl<'a> Case<'a> {
         if self.lists_gpu() { milder } else { Severity::Error }
     }
 
+    /// Whether trials could have told more, and none was made.
+    pub fn is_untried(&self) -> bool {
+        self.loader.error.is_none() && self.snapshot.trials.is_empty()
+    }
+
     pub fn trials(&self, change: Change) -> impl Iterator<Item = &'a Trial> + use<'a> {
         self.snapshot.trials.iter().filter(move |trial| trial.change == change)
     }
 
-    pub fn alone(&self, library: &str) -> Option<&'a Trial> {
-        self.trials(Change::Alone).find(|trial| trial.library.as_deref() == Some(library))
-    }
-
     /// The trials of this kind that brought out a device.
-    pub fn gains(&self, change: Change) -> impl Iterator<Item = Gain<'a>> {
-        self.trials(change)
-            .filter(|trial| trial.fault.as_ref().is_none_or(|it| it.call.stage > Stage::ListDevices))
-            .filter_map(move |trial| {
-                // A setting is tried on a driver alone, and must not take the credit for what being alone does.
-                let alone = trial.library.as_ref().filter(|_| change != Change::Alone).and_then(|it| self.alone(it));
-                let devices = beyond(&trial.devices, alone.map_or(&self.listed, |alone| &alone.devices));
-                (!devices.is_empty()).then_some(Gain { trial, devices })
-            })
+    pub fn gains(&self, change: Change) -> impl Iterator<Item = &Gain<'a>> {
+        self.gains.iter().filter(move |gain| gain.trial.change == change)
     }
-
-    /// Starts a finding that a trial has proved. It is an error if it costs all of a maker's GPUs or all devices,
-    /// and otherwise `milder`.
-    pub fn proved(&self, gain: &Gain, milder: Severity, culprit: &str, summary: impl Into<String>) -> Draft {
-        let is_new = |gpu: &Sighting| !self.listed.iter().any(|own| own.gpu && own.vendor_id == gpu.vendor_id);
-        let costs_gpus = gain.devices.iter().any(|device| device.gpu && is_new(device));
-        let severity = if costs_gpus { Severity::Error } else { self.unless_usable(milder) };
-        let drivers = self.drivers().filter(|(_, driver)| Some(&driver.library) == gain.trial.library.as_ref());
-        Draft::new(severity, culprit, summary)
-            .about(gain.devices.iter().map(|device| Topic::Absence((*device).clone())))
-            .explains(gain.devices.iter().copied().filter_map(gpu_vendor).map(Topic::Gpus))
-            .explains(drivers.map(|(index, _)| Topic::Driver(index)))
-    }
-}
-
-impl Gain<'_> {
-    /// `With A=1, 1 device appears: name.`
-    pub fn outcome(&self) -> String {
-        self.outcome_when(&wording::with_environment(self.trial))
-    }
-
-    pub fn outcome_when(&self, condition: &str) -> String {
-        let verb = if self.devices.len() == 1 { "appears" } else { "appear" };
-        let names = wording::list(self.devices.iter().map(|device| &device.name));
-        format!("{condition}, {} {verb}: {names}.", wording::some(self.devices.len(), "device"))
-    }
-
-    pub fn library(&self) -> &str {
-        self.trial.library.as_deref().unwrap_or_default()
-    }
-}
-
-pub fn gpu_vendor(device: &Sighting) -> Option<Vendor> {
-    Vendor::with_id(device.vendor_id).filter(|_| device.gpu)
-}
-
-fn is_usable(device: &Device) -> bool {
-    device.number(query!("CL_DEVICE_AVAILABLE")) != Some(0)
-        && device.self_test.as_ref().is_none_or(|test| test.failure.is_none())
-}
-
-/// The devices of `found` that are left when each of `known` has cancelled one like it.
-fn beyond<'a>(found: &'a [Sighting], known: &[Sighting]) -> Vec<&'a Sighting> {
-    let mut unmatched = HashMap::<_, isize>::new();
-    known.iter().for_each(|device| *unmatched.entry(device).or_default() += 1);
-    let is_new = |device: &&'a Sighting| {
-        let left = unmatched.entry(device).or_default();
-        *left -= 1;
-        *left < 0
-    };
-    found.iter().filter(is_new).collect()
 }

@@ -4,10 +4,11 @@ use serde::Serialize;
 
 use super::case::Case;
 use super::finding::{Finding, Severity};
-use super::gpus::{can_compute, describe};
-use super::wording::{list, some};
+use super::gpus::{describe, on_the_bus};
+use super::health::{Health, kernel_failure};
+use super::wording::{self, list, some};
 use crate::catalog::query;
-use crate::model::{Access, DriverStatus, Gpu, Host, Origin, Subject};
+use crate::model::{Access, Driver, DriverStatus, Origin, Stage, Subject};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -41,8 +42,31 @@ pub struct Check {
     pub detail: String,
 }
 
-/// What is at a link: an empty text for nothing, and `None` where the snapshot does not say.
-type Survey = fn(&Case) -> Option<String>;
+/// What is at a link, which is an empty text for nothing.
+struct Seen {
+    detail: String,
+    /// False if the detail tells of a failure, so that it gets no tick, whichever link is to blame.
+    is_sound: bool,
+}
+
+impl From<String> for Seen {
+    fn from(detail: String) -> Self {
+        Self { detail, is_sound: true }
+    }
+}
+
+impl Seen {
+    fn and(self, remark: Option<String>) -> Self {
+        Self { detail: [self.detail].into_iter().chain(remark).collect::<Vec<_>>().join("; "), ..self }
+    }
+
+    fn but(self, flaw: Option<String>) -> Self {
+        Self { is_sound: self.is_sound && flaw.is_none(), ..self }.and(flaw)
+    }
+}
+
+/// Gives `None` where the snapshot does not say.
+type Survey = fn(&Case) -> Option<Seen>;
 
 const CHAIN: [(Link, Survey); 9] = [
     (Link::Gpu, gpus),
@@ -60,8 +84,8 @@ pub fn follow(case: &Case, findings: &[Finding]) -> Vec<Check> {
     let check = |(link, survey): (Link, Survey)| {
         let (state, detail) = match survey(case) {
             None => (State::Unchecked, "not checked".to_owned()),
-            Some(detail) if detail.is_empty() => (State::Empty, "none".to_owned()),
-            Some(detail) => (State::Ok, detail),
+            Some(Seen { detail, .. }) if detail.is_empty() => (State::Empty, "none".to_owned()),
+            Some(Seen { detail, is_sound }) => (if is_sound { State::Ok } else { State::Warning }, detail),
         };
         let state = match findings.iter().filter(|finding| finding.link == link).map(|it| it.severity).min() {
             Some(Severity::Error) => State::Broken,
@@ -73,41 +97,40 @@ pub fn follow(case: &Case, findings: &[Finding]) -> Vec<Check> {
     CHAIN.map(check).into()
 }
 
-fn computing_gpus<'a>(case: &'a Case) -> Option<impl Iterator<Item = &'a Gpu>> {
-    Some(case.host.gpus.as_ref()?.iter().filter(|gpu| can_compute(gpu)))
+fn gpus(case: &Case) -> Option<Seen> {
+    Some(list(on_the_bus(case.host)?.map(describe)).into())
 }
 
-fn gpus(case: &Case) -> Option<String> {
-    Some(list(computing_gpus(case)?.map(describe)))
-}
-
-fn kernel_drivers(case: &Case) -> Option<String> {
+fn kernel_drivers(case: &Case) -> Option<Seen> {
     let nvidia = case.host.nvidia_module.as_ref().map(|version| format!("nvidia {version}"));
-    let bound = computing_gpus(case).into_iter().flatten().filter_map(|gpu| gpu.kernel_driver.clone());
+    let bound = on_the_bus(case.host).into_iter().flatten().filter_map(|gpu| gpu.kernel_driver.clone());
     let mut names: Vec<_> = bound.filter(|name| name != "nvidia" || nvidia.is_none()).chain(nvidia.clone()).collect();
     names.sort();
     names.dedup();
-    (case.host.gpus.is_some() || nvidia.is_some()).then(|| list(names))
+    (case.host.gpus.is_some() || nvidia.is_some()).then(|| list(names).into())
 }
 
-fn nodes(case: &Case) -> Option<String> {
+fn nodes(case: &Case) -> Option<Seen> {
     let names = case.host.nodes.iter().map(|node| {
         let name = node.path.trim_start_matches("/dev/");
         if node.access == Access::Granted { name.to_owned() } else { format!("{name} (no access)") }
     });
-    case.host.is_linux().then(|| list(names))
+    case.host.is_linux().then(|| list(names).into())
 }
 
-fn loader(case: &Case) -> Option<String> {
+fn loader(case: &Case) -> Option<Seen> {
     let loader = case.snapshot.loader.as_ref()?;
     let maker = [&loader.vendor, &loader.version].into_iter().flatten().cloned().collect::<Vec<_>>().join(" ");
-    Some(match &loader.path {
-        _ if loader.error.is_some() => String::new(),
+    let detail = match &loader.path {
+        _ if loader.error.is_some() => {
+            case.host.broken_loader(loader).map(|file| format!("{file} does not work")).unwrap_or_default()
+        }
         Some(path) if maker.is_empty() => path.clone(),
         Some(path) => format!("{path} ({maker})"),
         None if maker.is_empty() => "the system's".to_owned(),
         None => maker,
-    })
+    };
+    Some(detail.into())
 }
 
 fn knows_drivers(case: &Case) -> bool {
@@ -115,7 +138,7 @@ fn knows_drivers(case: &Case) -> bool {
         && (case.loader.vendors_folder.is_some() || !case.snapshot.drivers.is_empty())
 }
 
-fn registrations(case: &Case) -> Option<String> {
+fn registrations(case: &Case) -> Option<Seen> {
     let names = case.drivers().map(|(_, driver)| {
         if driver.registration.starts_with("OCL_") {
             format!("{} (in {})", driver.name(), driver.registration)
@@ -123,59 +146,56 @@ fn registrations(case: &Case) -> Option<String> {
             driver.name().to_owned()
         }
     });
-    knows_drivers(case).then(|| list(names))
+    knows_drivers(case).then(|| list(names).into())
 }
 
-fn libraries(case: &Case) -> Option<String> {
+fn libraries(case: &Case) -> Option<Seen> {
     let drivers = &case.snapshot.drivers;
-    let sound = drivers.iter().filter(|driver| !driver.failed()).count();
-    let idle = list(drivers.iter().filter(|driver| driver.status == DriverStatus::NoPlatform).map(|it| it.name()));
-    knows_drivers(case).then(|| match (sound, &*idle) {
-        (0, _) => String::new(),
-        (_, "") => format!("{sound} of {} without fault", drivers.len()),
-        _ => format!("{sound} of {} without fault; no platform from {idle}", drivers.len()),
-    })
+    if drivers.is_empty() {
+        return knows_drivers(case).then(|| String::new().into());
+    }
+    let loads = |driver: &&Driver| {
+        !matches!(driver.status, DriverStatus::NotLoaded | DriverStatus::NotADriver | DriverStatus::Unknown)
+            && driver.faults.iter().all(|fault| fault.call.stage != Stage::Load)
+    };
+    let loaded = drivers.iter().filter(loads).count();
+    let own = drivers.iter().zip(&case.faults);
+    let own = own.filter_map(|(driver, faults)| Some(format!("{} {}", driver.name(), wording::gist(faults.first()?))));
+    let joint = || case.joint_fault().map(|fault| format!("with all of them, a program {}", wording::gist(fault)));
+    let idle = drivers.iter().filter(|driver| driver.status == DriverStatus::NoPlatform).map(Driver::name);
+    let seen = Seen { detail: format!("{loaded} of {} loaded", drivers.len()), is_sound: loaded == drivers.len() };
+    Some(seen.but(wording::any(own).or_else(joint)).and(wording::any(idle).map(|it| format!("no platform from {it}"))))
 }
 
-fn platforms(case: &Case) -> Option<String> {
-    Some(list(case.snapshot.platforms.iter().map(|platform| platform.name().unwrap_or("unnamed"))))
+fn platforms(case: &Case) -> Option<Seen> {
+    Some(list(case.snapshot.platforms.iter().map(|platform| platform.name().unwrap_or("unnamed"))).into())
 }
 
-fn devices(case: &Case) -> Option<String> {
-    Some(list(case.snapshot.devices().map(|at| {
+fn devices(case: &Case) -> Option<Seen> {
+    let names = list(case.snapshot.devices().map(|at| {
         let version = at.device.text(query!("CL_DRIVER_VERSION")).map(|version| format!(" (driver {version})"));
         format!("{}{}", at.device.name().unwrap_or("unnamed"), version.unwrap_or_default())
-    })))
-}
-
-fn self_tests(case: &Case) -> Option<String> {
-    let tests: Vec<_> = case.snapshot.devices().filter_map(|at| at.device.self_test.as_ref()).collect();
-    let passed = tests.iter().filter(|test| test.failure.is_none()).count();
-    (!tests.is_empty()).then(|| format!("passed on {passed} of {}", some(tests.len(), "device")))
-}
-
-pub fn system(host: &Host) -> Option<String> {
-    let distribution = host.distribution.as_ref().map(|distribution| distribution.name.clone());
-    let kernel = host.kernel.as_ref().map_or(host.os.clone(), |release| format!("{} {release}", host.os));
-    let sandbox = host.sandbox.map(|sandbox| format!("in {}", sandbox.name()));
-    let parts = distribution.into_iter().chain([kernel, host.architecture.clone()]).chain(sandbox);
-    (!host.os.is_empty()).then(|| list(parts))
-}
-
-pub fn unchecked(case: &Case) -> Vec<&'static str> {
-    let (snapshot, host) = (case.snapshot, &case.host);
-    let (is_known, has_loader) = (snapshot.host.is_some(), case.loader.error.is_none());
-    let gaps = [
-        (!is_known, "GPUs, device nodes, installed libraries and variables: this report has no host facts"),
-        (is_known && !host.is_linux(), "GPUs, device nodes and installed libraries: they are read on Linux only"),
-        (host.is_linux() && host.gpus.is_none(), "GPUs: the PCI bus was not seen"),
-        (snapshot.origin != Origin::Clexplore, "registrations and driver libraries: this report does not have them"),
-        (host.os == "windows", "drivers that are registered with a display adapter, and each driver alone"),
-        (
-            has_loader && snapshot.trials.is_empty(),
-            "drivers alone, at exit and under other settings: no trial was made",
-        ),
-        (!case.listed.is_empty() && self_tests(case).is_none(), "whether kernels run: no self-test was made"),
+    }));
+    let reasons = [
+        (Health::NoStart, "out of reach, since every program fails at start-up"),
+        (Health::Unavailable, "not available"),
+        (Health::DriverFails, "not usable, since a driver fails"),
     ];
-    gaps.into_iter().filter_map(|(applies, gap)| applies.then_some(gap)).collect()
+    Some(reasons.into_iter().fold(names.into(), |seen: Seen, (health, reason)| {
+        let struck = case.devices.iter().filter(|(_, own)| *own == health).count();
+        seen.but((struck > 0).then(|| format!("{} {reason}", some(struck, "device"))))
+    }))
+}
+
+fn self_tests(case: &Case) -> Option<Seen> {
+    let selected: Vec<_> = case.snapshot.devices().filter(|at| case.is_selected(*at)).map(|at| at.device).collect();
+    let failed = selected.iter().filter(|device| kernel_failure(device).is_some()).count();
+    let tests = selected.iter().filter_map(|device| device.self_test.as_ref());
+    let passed = tests.filter(|test| test.failure.is_none()).count();
+    let untested = selected.len() - passed - failed;
+    let is_apart = case.devices.iter().any(|(_, health)| *health == Health::NoStart);
+    let seen = Seen::from(format!("passed on {passed} of {}", some(passed + failed, "device")))
+        .but(is_apart.then(|| "each driver had to be loaded alone".to_owned()))
+        .and((untested > 0).then(|| format!("{untested} more not tested")));
+    (passed + failed > 0).then_some(seen)
 }

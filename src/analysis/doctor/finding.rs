@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::Link;
 use super::fix::Step;
-use crate::model::{Sighting, Vendor};
+use crate::model::Vendor;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -48,7 +48,7 @@ impl Deref for Finding {
 }
 
 /// A symptom. Once a rule has explained it, later rules keep quiet about it, so one cause gives one finding.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Topic {
     /// That anything fails at all. Every error explains this.
     Failure,
@@ -56,8 +56,8 @@ pub enum Topic {
     Folder,
     /// That GPUs of this maker are missing.
     Gpus(Vendor),
-    /// That this device, which a trial found, is missing.
-    Absence(Sighting),
+    /// That a device which a trial found is missing. Devices that are alike have one number.
+    Absence(usize),
     /// That the driver at this position gives nothing.
     Driver(usize),
     /// That kernels do not run on the platform with this index.
@@ -106,7 +106,7 @@ impl Draft {
     /// Sets the symptoms for whose sake it is reported, and which it explains.
     pub fn about(mut self, topics: impl IntoIterator<Item = Topic>) -> Self {
         self.about = topics.into_iter().collect();
-        self.explains.extend(self.about.iter().cloned());
+        self.explains.extend(&self.about);
         self
     }
 

@@ -43,6 +43,19 @@ impl Step {
         self.run_as_root(host, r"printf '%s\n' {} | sudo tee {}", &[library, file])
     }
 
+    pub fn kernel_log(advice: &str, host: &Host) -> Self {
+        Self::new(advice).run_as_root(host, "sudo dmesg --level=err,warn", &[])
+    }
+
+    pub fn nvidia_nodes(advice: &str, host: &Host) -> Self {
+        Self::new(advice).run_as_root(host, "sudo nvidia-modprobe -c 0 -u", &[])
+    }
+
+    /// For a report or a file that lacks what it takes to name a cause.
+    pub fn ask_the_machine() -> Self {
+        Self::new("This report cannot tell why. Ask the machine itself.").run("clexplore doctor", &[])
+    }
+
     /// How a sandbox is given a maker's GPUs.
     pub fn pass_in(sandbox: Sandbox, vendor: Vendor) -> Self {
         let flags = match (sandbox, vendor) {

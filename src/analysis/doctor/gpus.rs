@@ -2,13 +2,14 @@
 
 use std::collections::HashSet;
 
-use super::case::{Case, gpu_vendor};
+use super::case::Case;
 use super::finding::{Draft, Severity, Topic};
 use super::wording;
 use crate::catalog::query;
-use crate::model::{Device, Gpu, Node, Sighting, Subject, Vendor};
+use crate::model::{Device, Gpu, Host, Node, Sighting, Snapshot, Subject, Vendor};
 
 /// One maker's GPUs that OpenCL does not list.
+#[derive(Clone)]
 pub struct Loss<'a> {
     pub vendor: Vendor,
     /// Empty where only a device node gives them away.
@@ -17,23 +18,30 @@ pub struct Loss<'a> {
     pub partial: bool,
 }
 
+pub fn losses<'a>(snapshot: &Snapshot, host: &'a Host) -> Vec<Loss<'a>> {
+    let loss = |vendor| {
+        let mut gpus: Vec<_> = host.gpus_of(vendor).filter(|gpu| can_compute(gpu)).collect();
+        let own = snapshot.devices().filter(|at| gpu_vendor(&Sighting::from(*at)) == Some(vendor));
+        let listed: HashSet<_> = own.map(|at| pci_address(at.device)).collect::<Option<_>>()?;
+        if listed.is_empty() {
+            let has_node = vendor == Vendor::Nvidia && host.nodes.iter().any(is_nvidia_gpu);
+            return (has_node || !gpus.is_empty()).then_some(Loss { vendor, gpus, partial: false });
+        }
+        // Virtual machines can show a driver other addresses than the bus has, and then nothing can be told.
+        let agrees = listed.is_subset(&gpus.iter().map(|gpu| &*gpu.address).collect());
+        gpus.retain(|gpu| !listed.contains(&*gpu.address));
+        (agrees && !gpus.is_empty()).then_some(Loss { vendor, gpus, partial: true })
+    };
+    Vendor::ALL.into_iter().filter_map(loss).collect()
+}
+
 impl Case<'_> {
     pub fn losses(&self) -> impl Iterator<Item = Loss<'_>> {
-        Vendor::ALL.into_iter().filter_map(|vendor| self.loss(vendor))
+        self.losses.iter().cloned()
     }
 
     pub fn loss(&self, vendor: Vendor) -> Option<Loss<'_>> {
-        let mut gpus: Vec<_> = self.host.gpus_of(vendor).filter(|gpu| can_compute(gpu)).collect();
-        if !self.lists_gpu_of(vendor) {
-            let has_node = vendor == Vendor::Nvidia && self.host.nodes.iter().any(is_nvidia_gpu);
-            return (has_node || !gpus.is_empty()).then_some(Loss { vendor, gpus, partial: false });
-        }
-        let own = self.snapshot.devices().filter(|at| gpu_vendor(&Sighting::from(*at)) == Some(vendor));
-        let listed: HashSet<_> = own.map(|at| pci_address(at.device)).collect::<Option<_>>()?;
-        // Virtual machines can show a driver other addresses than the bus has, and then nothing can be told.
-        let agrees = listed.iter().all(|address| gpus.iter().any(|gpu| gpu.address == *address));
-        gpus.retain(|gpu| !listed.contains(&*gpu.address));
-        (agrees && !gpus.is_empty()).then_some(Loss { vendor, gpus, partial: true })
+        self.losses.iter().find(|loss| loss.vendor == vendor).cloned()
     }
 
     /// The loss, if it is of all this maker's GPUs.
@@ -56,21 +64,32 @@ impl Loss<'_> {
         }
     }
 
+    pub fn sentence(&self) -> String {
+        format!("OpenCL does not list {}.", self.name())
+    }
+
     pub fn severity(&self) -> Severity {
         if self.partial { Severity::Warning } else { Severity::Error }
     }
 
     /// Starts a finding that accounts for this loss.
     pub fn blame(&self, culprit: impl Into<String>, summary: impl Into<String>) -> Draft {
-        Draft::new(self.severity(), culprit, summary)
-            .evidence(format!("OpenCL does not list {}.", self.name()))
-            .about([Topic::Gpus(self.vendor)])
+        Draft::new(self.severity(), culprit, summary).evidence(self.sentence()).about([Topic::Gpus(self.vendor)])
     }
 
     /// As [`Self::blame`], where the GPUs themselves are the culprit.
     pub fn blame_gpus(&self, summary: impl Into<String>) -> Draft {
         self.blame(self.name(), summary)
     }
+}
+
+pub fn gpu_vendor(device: &Sighting) -> Option<Vendor> {
+    Vendor::with_id(device.vendor_id).filter(|_| device.gpu)
+}
+
+/// The GPUs on the bus that could be OpenCL devices, if the bus was seen.
+pub fn on_the_bus(host: &Host) -> Option<impl Iterator<Item = &Gpu>> {
+    Some(host.gpus.as_ref()?.iter().filter(|gpu| can_compute(gpu)))
 }
 
 /// `NVIDIA 10de:2335 at 0000:c3:00.0`.

@@ -5,9 +5,13 @@ mod case;
 mod chain;
 mod finding;
 mod fix;
+mod gains;
 mod gpus;
+mod health;
+mod limits;
 mod packages;
 mod rules;
+mod scope;
 #[cfg(all(test, target_os = "linux"))]
 mod tests;
 mod wording;
@@ -20,7 +24,9 @@ use self::case::Case;
 pub use self::chain::{Check, Link, State};
 use self::finding::Topic;
 pub use self::finding::{Finding, Severity};
+pub use self::limits::TooLarge;
 use self::rules::RULES;
+use crate::analysis::select::Selector;
 use crate::model::Snapshot;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -35,6 +41,8 @@ pub struct Diagnosis {
     pub findings: Vec<Finding>,
     /// What the snapshot gave no means to check.
     pub unchecked: Vec<&'static str>,
+    /// A sentence, if devices were asked for and none matches.
+    pub no_match: Option<String>,
 }
 
 impl Diagnosis {
@@ -43,26 +51,37 @@ impl Diagnosis {
     }
 }
 
-pub fn diagnose(snapshot: &Snapshot) -> Diagnosis {
-    let case = Case::new(snapshot);
+/// With `selectors`, kernels are reported on for those devices alone.
+pub fn diagnose(snapshot: &Snapshot, selectors: &[Selector]) -> Result<Diagnosis, TooLarge> {
+    limits::check(snapshot)?;
+    let case = Case::new(snapshot, selectors);
+    let findings = findings(&case);
+    Ok(Diagnosis {
+        sample: snapshot.sample,
+        system: scope::system(case.host),
+        usable_devices: case.usable_devices,
+        chain: chain::follow(&case, &findings),
+        unchecked: scope::unchecked(&case),
+        no_match: scope::no_match(&case),
+        findings,
+    })
+}
+
+fn findings(case: &Case) -> Vec<Finding> {
     let mut findings = Vec::new();
     let mut explained = HashSet::new();
     for rule in RULES {
-        let mut drafts = (rule.check)(&case);
+        let mut drafts = (rule.check)(case);
         drafts.retain(|draft| draft.about.is_empty() || !draft.about.iter().all(|topic| explained.contains(topic)));
-        for draft in drafts {
+        for mut draft in drafts {
+            if case.is_untried() && draft.about.iter().any(|topic| matches!(topic, Topic::Gpus(_))) {
+                draft = draft.evidence("No trials were made, so a setting that hides the GPU is not ruled out.");
+            }
             explained.extend(draft.explains);
             explained.extend((draft.body.severity == Severity::Error).then_some(Topic::Failure));
             findings.push(Finding { code: rule.code, link: rule.link, body: draft.body });
         }
     }
     findings.sort_by_key(|finding| finding.severity);
-    Diagnosis {
-        sample: snapshot.sample,
-        system: chain::system(&case.host),
-        usable_devices: case.usable_devices,
-        chain: chain::follow(&case, &findings),
-        unchecked: chain::unchecked(&case),
-        findings,
-    }
+    findings
 }

@@ -25,8 +25,16 @@ impl<'a> Package<'a> {
         Self { debian, ubuntu: debian, fedora, arch }
     }
 
-    /// Names the package everywhere, and gives the command for this distribution or, failing that, for each.
     pub fn install(self, advice: &str, host: &Host) -> Step {
+        self.step(advice, host, "sudo apt install {}", "sudo dnf install {}")
+    }
+
+    pub fn reinstall(self, advice: &str, host: &Host) -> Step {
+        self.step(advice, host, "sudo apt reinstall {}", "sudo dnf reinstall {}")
+    }
+
+    /// Names the package everywhere, and gives the command for this distribution or, failing that, for each.
+    fn step(self, advice: &str, host: &Host, apt: &str, dnf: &str) -> Step {
         let Self { debian, ubuntu, fedora, arch } = self;
         let on_debian = if debian == ubuntu {
             format!("Debian, Ubuntu: {debian}")
@@ -35,9 +43,9 @@ impl<'a> Package<'a> {
         };
         let step = Step::new(format!("{advice} ({on_debian}; Fedora: {fedora}; Arch: {arch})."));
         let ways = [
-            ("ubuntu", ("sudo apt install {}", ubuntu)),
-            ("debian", ("sudo apt install {}", debian)),
-            ("fedora", ("sudo dnf install {}", fedora)),
+            ("ubuntu", (apt, ubuntu)),
+            ("debian", (apt, debian)),
+            ("fedora", (dnf, fedora)),
             ("arch", ("sudo pacman -S {}", arch)),
         ];
         for_distribution(&ways, host).fold(step, |step, (template, name)| step.run_as_root(host, template, &[name]))

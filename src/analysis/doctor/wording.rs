@@ -1,6 +1,6 @@
 //! Phrases that several rules need.
 
-use crate::model::{Failure, FailureKind, Fault, Stage, Trial};
+use crate::model::{Extra, Failure, FailureKind, Fault, Stage, Trial};
 
 /// `1 device`, `no device`, `2 devices`.
 pub fn some(number: usize, noun: &str) -> String {
@@ -11,14 +11,27 @@ pub fn some(number: usize, noun: &str) -> String {
     }
 }
 
-/// `a, 8 × b`: the items in order, with runs of equal ones counted.
+/// `a, 8 × b`: the items in order, with runs of equal ones counted, and of very many only the first.
 pub fn list<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
+    const MOST_RUNS: usize = 32;
     let items: Vec<_> = items.into_iter().collect();
-    let runs = items.chunk_by(|a, b| a.as_ref() == b.as_ref()).map(|run| match run.len() {
+    let runs: Vec<_> = items.chunk_by(|a, b| a.as_ref() == b.as_ref()).take(MOST_RUNS).collect();
+    let rest = items.len() - runs.iter().map(|run| run.len()).sum::<usize>();
+    let parts = runs.iter().map(|run| match run.len() {
         1 => run[0].as_ref().to_owned(),
         length => format!("{length} × {}", run[0].as_ref()),
     });
-    runs.collect::<Vec<_>>().join(", ")
+    parts.chain((rest > 0).then(|| format!("and {rest} more"))).collect::<Vec<_>>().join(", ")
+}
+
+/// As [`list`], if there is anything to list.
+pub fn any<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> Option<String> {
+    Some(list(items)).filter(|text| !text.is_empty())
+}
+
+/// The line of a report that this was read from.
+pub fn line(Extra { label, value }: &Extra) -> String {
+    format!("{label} {value}").trim_end().to_owned()
 }
 
 /// `With A=1 and B unset`.
@@ -46,6 +59,11 @@ pub fn does(failure: &Failure) -> &'static str {
         FailureKind::Exited => "ends the program",
         FailureKind::Error | FailureKind::NoValue | FailureKind::BadReply | FailureKind::Skipped => "fails",
     }
+}
+
+/// `hangs at exit`.
+pub fn gist(fault: &Fault) -> String {
+    format!("{} {}", does(&fault.failure), during(fault.call.stage))
 }
 
 /// `crashes in CL_DEVICE_NAME on device 0 (SIGSEGV)`.

@@ -1,7 +1,7 @@
 //! Which trials are worth a process on this machine.
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{self, Path};
 
 use crate::model::{
     Change, Driver, DriverStatus, FailureKind, Fault, Host, Loader, LoaderFamily, Runtime, Sighting, Snapshot, Stage,
@@ -11,7 +11,11 @@ use crate::probe::registrations::{is_icd_file, read_start};
 use crate::probe::supervisor::CAN_ISOLATE;
 
 pub fn trials(snapshot: &Snapshot, host: &Host) -> Vec<Trial> {
-    let Some(loader) = snapshot.loader.as_ref().filter(|loader| loader.error.is_none()) else { return Vec::new() };
+    let Some(loader) = &snapshot.loader else { return Vec::new() };
+    if loader.error.is_some() {
+        let Some(file) = host.broken_loader(loader) else { return Vec::new() };
+        return off_the_search_path(host, file).into_iter().chain(other_loaders(host, Some(file))).collect();
+    }
     let mut faults = snapshot.drivers.iter().flat_map(|driver| &driver.faults).chain(&snapshot.joint_fault);
     let something_hangs = faults.any(would_hang_again);
     let mut trials = Vec::new();
@@ -21,7 +25,7 @@ pub fn trials(snapshot: &Snapshot, host: &Host) -> Vec<Trial> {
         trials.extend(left_out(snapshot));
         trials.extend(loader_variables(snapshot, host, loader));
         trials.extend(system_folders(host, loader));
-        trials.extend(other_loaders(host, loader));
+        trials.extend(other_loaders(host, loader.path.as_deref()));
     }
     let hangs =
         |driver: &Driver| if CAN_ISOLATE { driver.faults.iter().any(would_hang_again) } else { something_hangs };
@@ -95,8 +99,17 @@ fn system_folders(host: &Host, loader: &Loader) -> Vec<Trial> {
     values.map(|value| trial(Change::SystemFolder, None, [("OCL_ICD_VENDORS", Some(&*value))])).collect()
 }
 
-fn other_loaders(host: &Host, loader: &Loader) -> Vec<Trial> {
-    let others = host.libraries_named("libOpenCL.so.1").filter(|other| Some(&other.target) != loader.path.as_ref());
+/// Without the file's folder in `LD_LIBRARY_PATH`, if it is there.
+fn off_the_search_path(host: &Host, file: &str) -> Option<Trial> {
+    let holds_file = |folder: &&str| path::absolute(folder).ok().as_deref() == Path::new(file).parent();
+    let (dropped, kept): (Vec<_>, Vec<_>) = host.variable("LD_LIBRARY_PATH")?.split(':').partition(holds_file);
+    let rest = Some(kept.join(":")).filter(|rest| !rest.is_empty());
+    (!dropped.is_empty()).then(|| trial(Change::OtherLoader, None, [("LD_LIBRARY_PATH", rest.as_deref())]))
+}
+
+fn other_loaders(host: &Host, in_use: Option<&str>) -> Vec<Trial> {
+    let others =
+        host.libraries_named(Host::LOADER).filter(|it| in_use.is_none_or(|own| own != it.path && own != it.target));
     let chosen = host.variable("OPENCL_DYLIB_PATH").map(|_| ("OPENCL_DYLIB_PATH", None));
     // Unlike a search path, preloading swaps this one library and no other.
     others

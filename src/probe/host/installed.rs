@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fs::File;
 use std::io::{ErrorKind, Read};
-use std::path::Path;
+use std::path::{self, Path};
 
 use super::Machine;
 use crate::model::{Host, Library, Runtime, Snapshot, VendorsFile, VendorsFolder};
@@ -20,7 +20,7 @@ const DRIVER_FOLDERS: [&str; 5] = [
 ];
 const DRIVER_SUBFOLDERS: [&str; 2] = ["intel-opencl", "nvidia/current"];
 /// These count only where the dynamic linker looks.
-const LINKED_NAMES: [&str; 3] = ["libOpenCL.so.1", "libOpenCL.so", "libnvidia-nvvm.so.4"];
+const LINKED_NAMES: [&str; 3] = [Host::LOADER, "libOpenCL.so", "libnvidia-nvvm.so.4"];
 
 pub fn libraries(machine: &Machine, snapshot: &Snapshot) -> Vec<Library> {
     let searched = linker_folders(machine, snapshot);
@@ -32,7 +32,7 @@ pub fn libraries(machine: &Machine, snapshot: &Snapshot) -> Vec<Library> {
     let mut libraries = Vec::new();
     for (name, folders) in linked.into_iter().chain(drivers) {
         let mut seen = HashSet::new();
-        let paths = folders.iter().map(|folder| format!("{folder}/{name}")).filter(|path| is_native(machine, path));
+        let paths = folders.iter().map(|folder| format!("{folder}/{name}")).filter(|path| is_taken(machine, path));
         let found = paths.filter_map(|path| Some(Library { target: machine.resolve(&path)?, path }));
         libraries.extend(found.filter(|library| seen.insert(library.target.clone())));
     }
@@ -46,20 +46,24 @@ fn linker_folders(machine: &Machine, snapshot: &Snapshot) -> Vec<String> {
     let configured = configured.iter().flat_map(|text| text.lines()).map(str::trim);
     let of_loader = snapshot.loader.iter().filter_map(|loader| Some(loader.path.as_ref()?.rsplit_once('/')?.0));
     let chosen = machine.variable("LD_LIBRARY_PATH").unwrap_or_default().split(':');
+    let chosen: Vec<_> = chosen.filter_map(|folder| Some(path::absolute(folder).ok()?.display().to_string())).collect();
 
-    let folders = chosen.chain(configured).chain(LINKER_FOLDERS).chain(of_loader);
+    let folders = chosen.iter().map(String::as_str).chain(configured).chain(LINKER_FOLDERS).chain(of_loader);
     let mut seen = HashSet::new();
     let existing = folders
         .filter(|folder| folder.starts_with('/') && machine.resolve(folder).is_some_and(|real| seen.insert(real)));
     existing.map(|folder| folder.trim_end_matches('/').to_owned()).collect()
 }
 
-/// Whether this is an ELF file of this program's word size. Systems keep 32-bit copies under the same names.
-fn is_native(machine: &Machine, path: &str) -> bool {
-    let class = if cfg!(target_pointer_width = "64") { 2 } else { 1 };
+/// Whether the dynamic linker would stop at this file. It passes over libraries of another word size, which systems
+/// keep under the same names, and not over damaged ones.
+fn is_taken(machine: &Machine, path: &str) -> bool {
+    let (file, class) = (machine.path(path), if cfg!(target_pointer_width = "64") { 2 } else { 1 });
     let mut start = [0; 5];
-    File::open(machine.path(path)).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-        && start == [0x7f, b'E', b'L', b'F', class]
+    let opened = file.is_file().then(|| File::open(file).ok()).flatten();
+    opened.is_some_and(|mut file| {
+        file.read_exact(&mut start).is_err() || !start.starts_with(b"\x7fELF") || start[4] == class
+    })
 }
 
 pub fn vendors_folders(machine: &Machine, snapshot: &Snapshot) -> Vec<VendorsFolder> {

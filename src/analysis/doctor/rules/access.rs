@@ -20,7 +20,7 @@ fn serves(case: &Case, node: &Node, loss: &Loss) -> bool {
 }
 
 pub fn permission(case: &Case) -> Vec<Draft> {
-    let losses: Vec<_> = case.losses().collect();
+    let losses = &case.losses;
     let is_on_chip = |node: &Node| {
         node.gpu.is_none()
             && (node.path.starts_with("/dev/mali") || node.kernel_driver.as_deref().and_then(mesa_driver).is_some())
@@ -40,10 +40,10 @@ pub fn permission(case: &Case) -> Vec<Draft> {
     let mut fixes: Vec<_> = nodes.iter().map(|node| join_group(case, node)).collect();
     fixes.dedup();
     let draft = Draft::new(severity, &paths, format!("This user may not open {paths}"))
+        .evidences(struck.clone().map(Loss::sentence))
         .evidences(
             nodes.iter().map(|node| format!("{} has mode {:04o} and group {}.", node.path, node.mode, owner(node))),
-        )
-        .evidences(struck.clone().map(|loss| format!("OpenCL does not list {}.", loss.name())));
+        );
     vec![draft.fixes(fixes).explains(struck.map(|loss| Topic::Gpus(loss.vendor)))]
 }
 
@@ -64,7 +64,7 @@ fn join_group(case: &Case, node: &Node) -> Step {
 
 pub fn missing(case: &Case) -> Vec<Draft> {
     let draft = |loss: Loss| {
-        let (host, maker) = (&*case.host, loss.vendor.name());
+        let (host, maker) = (case.host, loss.vendor.name());
         let has =
             |test: &dyn Fn(&Node) -> bool| host.nodes.iter().any(|node| node.access != Access::Filtered && test(node));
         let mut absent = Vec::new();
@@ -79,22 +79,14 @@ pub fn missing(case: &Case) -> Vec<Draft> {
             let needs_kfd = loss.vendor == Vendor::Amd && case.loaded(loss.vendor.runtime()).is_some();
             absent.extend((needs_kfd && !has(&|node| node.path == "/dev/kfd")).then_some("/dev/kfd"));
         }
-        let absent = Some(wording::list(absent)).filter(|paths| !paths.is_empty())?;
+        let absent = wording::any(absent)?;
         let (place, fix) = match (host.sandbox, &host.scheduler) {
             (Some(sandbox), _) => (sandbox.name(), Step::pass_in(sandbox, loss.vendor)),
             (None, Some(scheduler)) => ("this job", Step::new(format!("Ask {scheduler} for a GPU."))),
-            (None, None) if loss.vendor == Vendor::Nvidia => (
-                "this system",
-                Step::new("Have NVIDIA's tools create the nodes.").run_as_root(
-                    host,
-                    "sudo nvidia-modprobe -c 0 -u",
-                    &[],
-                ),
-            ),
-            (None, None) => (
-                "this system",
-                Step::new("Look for the kernel driver's errors.").run_as_root(host, "sudo dmesg --level=err,warn", &[]),
-            ),
+            (None, None) if loss.vendor == Vendor::Nvidia => {
+                ("this system", Step::nvidia_nodes("Have NVIDIA's tools create the nodes.", host))
+            }
+            (None, None) => ("this system", Step::kernel_log("Look for the kernel driver's errors.", host)),
         };
         let is_confined = host.sandbox.is_some() || host.scheduler.is_some();
         let draft = loss

@@ -1,15 +1,16 @@
 //! Cards that ROCm leaves out.
 
 use super::hardware::use_rusticl;
-use crate::analysis::doctor::case::{Case, Gain};
+use crate::analysis::doctor::case::Case;
 use crate::analysis::doctor::finding::{Draft, Severity};
 use crate::analysis::doctor::fix::Step;
+use crate::analysis::doctor::gains::Gain;
 use crate::analysis::doctor::gpus::{Loss, is_amd_gfx8};
 use crate::model::{Change, Gpu, Runtime, Vendor};
 
 pub fn pre_vega(case: &Case) -> Vec<Draft> {
-    let draft = |gain: Gain| {
-        case.proved(&gain, Severity::Note, "ROC_ENABLE_PRE_VEGA", "ROCm lists GPUs older than Vega only when asked")
+    let draft = |gain: &Gain| {
+        case.proved(gain, Severity::Note, "ROC_ENABLE_PRE_VEGA", "ROCm lists GPUs older than Vega only when asked")
             .evidence(gain.outcome())
             .fix(Step::new("Ask for them.").adopt(gain.trial))
     };

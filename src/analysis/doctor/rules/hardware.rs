@@ -27,7 +27,7 @@ pub fn no_kernel_driver(case: &Case) -> Vec<Draft> {
         let draft = match loss.gpus[0].kernel_driver.as_deref() {
             None => {
                 let advice = format!("Load the {module} module, on the host if this is a container. If that fails, the kernel's log says why.");
-                let fix = Step::new(advice).run_as_root(&case.host, "sudo modprobe {}", &[module]);
+                let fix = Step::new(advice).run_as_root(case.host, "sudo modprobe {}", &[module]);
                 loss.blame_gpus(format!("No kernel driver is bound to the {maker} GPU"))
                     .fix(fix)
                     .at_most(case.unless_gpu(Severity::Warning))
@@ -47,7 +47,7 @@ pub fn no_kernel_driver(case: &Case) -> Vec<Draft> {
 
 pub fn no_runtime(case: &Case) -> Vec<Draft> {
     let draft = |loss: Loss| {
-        let (host, runtime, maker) = (&*case.host, loss.vendor.runtime(), loss.vendor.name());
+        let (host, runtime, maker) = (case.host, loss.vendor.runtime(), loss.vendor.name());
         if case.installed(runtime).is_some() || case.is_registered(runtime) {
             return None;
         }
@@ -70,7 +70,7 @@ pub fn use_rusticl(case: &Case, loss: &Loss) -> Step {
     let was_tried = case.trials(Change::RusticlEnabled).next().is_some();
     let advice =
         if was_tried { "A newer release of Mesa's rusticl may drive it" } else { "Mesa's rusticl may drive it" };
-    let step = packages::MESA.install(advice, &case.host);
+    let step = packages::MESA.install(advice, case.host);
     match loss.gpus.iter().find_map(|gpu| mesa_driver(gpu.kernel_driver.as_ref()?)) {
         Some(driver) => step.run("export RUSTICL_ENABLE={}", &[driver]),
         None => step,
@@ -99,10 +99,10 @@ pub fn unexplained(case: &Case) -> Vec<Draft> {
         let driver = case.loaded(loss.vendor.runtime());
         loss.blame_gpus(format!("The {maker} GPU is missing, and no known cause fits"))
             .evidences(driver.map(|driver| format!("{} loads, and offers no device for it.", driver.library)))
-            .fix(
-                Step::new("Check that this release of the driver supports this GPU, and read the kernel's log.")
-                    .run_as_root(&case.host, "sudo dmesg --level=err,warn", &[]),
-            )
+            .fix(Step::kernel_log(
+                "Check that this release of the driver supports this GPU, and read the kernel's log.",
+                case.host,
+            ))
     };
     let is_unregistered = |runtime| case.installed(runtime).is_some() && !case.is_registered(runtime);
     case.losses().filter(|loss| !is_unregistered(loss.vendor.runtime())).map(draft).collect()
@@ -111,8 +111,7 @@ pub fn unexplained(case: &Case) -> Vec<Draft> {
 /// Said only where someone may be wondering why there is no GPU.
 pub fn display_only(case: &Case) -> Vec<Draft> {
     let displays = wording::list(case.host.gpus.iter().flatten().filter(|gpu| !can_compute(gpu)).map(describe));
-    if displays.is_empty() || case.lists_gpu() || case.losses().next().is_some() || case.host.node("/dev/dxg").is_some()
-    {
+    if displays.is_empty() || case.lists_gpu() || !case.losses.is_empty() || case.host.node("/dev/dxg").is_some() {
         return Vec::new();
     }
     let draft = Draft::new(Severity::Note, &displays, format!("No OpenCL driver is expected for {displays}"));

@@ -1,16 +1,17 @@
 //! Intel's GPU driver, when it is too old for the kernel or too new for the GPU.
 
 use super::hardware::use_rusticl;
-use crate::analysis::doctor::case::{Case, Gain};
+use crate::analysis::doctor::case::Case;
 use crate::analysis::doctor::finding::{Draft, Severity};
 use crate::analysis::doctor::fix::Step;
+use crate::analysis::doctor::gains::Gain;
 use crate::analysis::doctor::gpus::{Loss, is_intel_gen8_to_11};
 use crate::model::{Change, Runtime, Vendor};
 
 pub fn new_kernel(case: &Case) -> Vec<Draft> {
-    let draft = |gain: Gain| {
+    let draft = |gain: &Gain| {
         case.proved(
-            &gain,
+            gain,
             Severity::Warning,
             gain.library(),
             "This release of Intel's driver finds no GPU on Linux 6.8 or later",

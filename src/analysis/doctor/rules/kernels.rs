@@ -3,6 +3,7 @@
 use crate::analysis::doctor::case::Case;
 use crate::analysis::doctor::finding::{Draft, Severity, Topic};
 use crate::analysis::doctor::fix::Step;
+use crate::analysis::doctor::health::kernel_failure;
 use crate::analysis::doctor::packages::{self, Package};
 use crate::analysis::doctor::wording;
 use crate::catalog::query;
@@ -18,35 +19,23 @@ struct Trouble<'a> {
     evidence: Vec<String>,
 }
 
-fn troubles<'a>(case: &Case<'a>) -> impl Iterator<Item = Trouble<'a>> + use<'a> {
+fn troubles<'a>(case: &Case<'a>) -> impl Iterator<Item = Trouble<'a>> {
     case.snapshot.platforms.iter().filter_map(|platform| {
-        let failed: Vec<_> = platform.devices().filter_map(|at| Some((at, outcome(at.device)?))).collect();
-        let evidence = failed.iter().map(|(at, (stage, failure, _))| {
-            format!(
-                "Device {} {} {}: {}.",
-                at.address(),
-                wording::does(failure),
-                wording::during(*stage),
-                failure.detail
-            )
+        let selected = platform.devices().filter(|at| case.is_selected(*at));
+        let failed: Vec<_> = selected.filter_map(|at| Some((at, kernel_failure(at.device)?))).collect();
+        let evidence = failed.iter().map(|(at, (stage, failure))| {
+            let (does, during) = (wording::does(failure), wording::during(*stage));
+            format!("Device {} {does} {during}: {}.", at.address(), failure.detail)
         });
-        let evidence = evidence.collect();
-        let (at, (stage, failure, log)) = failed.into_iter().next()?;
-        Some(Trouble { at, stage, failure, log, evidence })
+        let &(at, (stage, failure)) = failed.first()?;
+        Some(Trouble { at, stage, failure, log: log(at.device), evidence: evidence.collect() })
     })
 }
 
-/// The self-test's failure or, in a report without one, a failure of the build that a query needed.
-fn outcome(device: &Device) -> Option<(Stage, &Failure, String)> {
-    if let Some(test) = &device.self_test {
-        return Some((test.stage, test.failure.as_ref()?, test.log.clone()));
-    }
-    let unbuilt = ["CL_BUILD_PROGRAM_FAILURE", "CL_INVALID_PROGRAM_EXECUTABLE", "CL_INVALID_KERNEL_NAME"];
-    let failure = device.failures.get(query!("CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE"))?;
+fn log(device: &Device) -> String {
     // clinfo prints the log under a banner, which makes each of its lines an extra.
     let lines = device.extras.iter().skip_while(|extra| !extra.label.contains("CL_PROGRAM_BUILD_LOG")).skip(1);
-    let log = lines.map(|extra| format!("{} {}\n", extra.label, extra.value)).collect();
-    unbuilt.iter().any(|name| failure.detail.contains(name)).then_some((Stage::BuildKernel, failure, log))
+    device.self_test.as_ref().map_or_else(|| lines.map(|it| wording::line(it) + "\n").collect(), |it| it.log.clone())
 }
 
 impl Trouble<'_> {
@@ -87,7 +76,7 @@ pub fn no_libclc(case: &Case) -> Vec<Draft> {
         let debian = llvm.map_or(packages::MESA.debian.to_owned(), |release| format!("libclc-{release}"));
         let draft = trouble
             .blame(&file, "Clover lacks libclc's file for this GPU, so no kernel builds")
-            .fix(Package::new(&debian, "libclc", "libclc").install("Install libclc", &case.host))
+            .fix(Package::new(&debian, "libclc", "libclc").install("Install libclc", case.host))
             .fix(
                 Step::new("If libclc has no file for this GPU, use rusticl.")
                     .run("export RUSTICL_ENABLE=radeonsi", &[]),
@@ -99,7 +88,7 @@ pub fn no_libclc(case: &Case) -> Vec<Draft> {
 
 pub fn no_linker(case: &Case) -> Vec<Draft> {
     let draft = |trouble: Trouble| {
-        let fix = packages::BINUTILS.install("Install a linker, or put it on PATH", &case.host);
+        let fix = packages::BINUTILS.install("Install a linker, or put it on PATH", case.host);
         trouble.blame("ld", "PoCL finds no linker, so it builds kernels and cannot run them").fix(fix)
     };
     troubles(case).filter(|trouble| trouble.log.contains(r#"Executable "ld" doesn't exist"#)).map(draft).collect()
@@ -122,4 +111,17 @@ pub fn failed(case: &Case) -> Vec<Draft> {
         trouble.blame(driver.map_or(name, |driver| &driver.library), summary).fix(Step::new(advice))
     };
     troubles(case).map(draft).collect()
+}
+
+/// The standard allows it, and FPGAs make use of that.
+pub fn no_compiler(case: &Case) -> Vec<Draft> {
+    let devices = case.snapshot.devices().filter(|at| case.is_selected(*at)).map(|at| at.device);
+    let lacking = devices.filter(|device| device.number(query!("CL_DEVICE_COMPILER_AVAILABLE")) == Some(0));
+    let draft = |names: String| {
+        Draft::new(Severity::Note, &names, format!("Only kernels that were built beforehand run on {names}")).evidence(
+            "CL_DEVICE_COMPILER_AVAILABLE is false, so a build from source rightly gives error -3, \
+             CL_COMPILER_NOT_AVAILABLE.",
+        )
+    };
+    Vec::from_iter(wording::any(lacking.map(|device| device.name().unwrap_or("a device"))).map(draft))
 }

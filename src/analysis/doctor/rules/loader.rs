@@ -1,35 +1,65 @@
 //! The loader: whether there is one, which one wins, and what it reads.
 
 use super::registration::register;
-use crate::analysis::doctor::case::{Case, Gain};
+use crate::analysis::doctor::case::Case;
 use crate::analysis::doctor::finding::{Draft, Severity, Topic};
 use crate::analysis::doctor::fix::Step;
+use crate::analysis::doctor::gains::Gain;
 use crate::analysis::doctor::{packages, wording};
-use crate::model::{Change, DriverStatus, Library, LoaderFamily, Vendor, VendorsFolder};
+use crate::model::{Change, DriverStatus, Host, Library, LoaderFamily, Vendor, VendorsFolder};
 
 pub fn missing(case: &Case) -> Vec<Draft> {
     let Some(error) = &case.loader.error else { return Vec::new() };
+    if let Some(file) = case.host.broken_loader(case.loader) {
+        return vec![in_the_way(case, file, error).explains(Vendor::ALL.map(Topic::Gpus))];
+    }
     let (library, fix) = match &*case.host.os {
         "windows" => ("OpenCL.dll", Step::new("Install the GPU maker's graphics driver, which brings the loader.")),
         "macos" => ("OpenCL.framework", Step::new("The framework is part of macOS, and cannot be installed apart.")),
-        _ => ("libOpenCL.so.1", packages::LOADER.install("Install a loader", &case.host)),
+        _ => (Host::LOADER, packages::LOADER.install("Install a loader", case.host)),
     };
     let draft = Draft::new(Severity::Error, library, format!("The OpenCL loader, {library}, cannot be opened"));
     vec![draft.evidence(error).fix(fix).explains(Vendor::ALL.map(Topic::Gpus))]
 }
 
+/// The dynamic linker stops at the first file of the name, so to install a loader behind it would not help.
+fn in_the_way(case: &Case, file: &str, error: &str) -> Draft {
+    let host = case.host;
+    let gain = case.gains(Change::OtherLoader).next();
+    let trial = gain.map(|gain| gain.trial).or_else(|| case.trials(Change::OtherLoader).next());
+    let variable = ["OPENCL_DYLIB_PATH", "LD_LIBRARY_PATH"]
+        .into_iter()
+        .find(|name| trial.is_some_and(|trial| trial.environment.contains_key(*name)));
+    let draft = Draft::new(Severity::Error, file, format!("{file} stands in the loader's place, and does not work"))
+        .evidence(error)
+        .evidences(variable.and_then(|name| Some(wording::setting(name, host.variable(name)?))))
+        .evidences(gain.map(Gain::outcome))
+        .fixes(trial.map(|trial| Step::new("Remove that file. Until then, pass it over.").adopt(trial)));
+    if host.libraries_named(Host::LOADER).any(|other| other.path != file) {
+        draft
+    } else if is_systems(file) {
+        draft.fix(packages::LOADER.reinstall("Reinstall the loader", host))
+    } else {
+        draft.fix(packages::LOADER.install("With that file gone, install a loader", host))
+    }
+}
+
+fn is_systems(path: &str) -> bool {
+    path.starts_with("/usr/lib") || path.starts_with("/lib")
+}
+
 pub fn no_link(case: &Case) -> Vec<Draft> {
     let has = |name| case.host.libraries_named(name).next().is_some();
-    if has("libOpenCL.so") || !has("libOpenCL.so.1") {
+    if has("libOpenCL.so") || !has(Host::LOADER) || case.loader.error.is_some() {
         return Vec::new();
     }
     let draft = Draft::new(Severity::Note, "libOpenCL.so", "A few programs open libOpenCL.so, which is absent");
-    let fix = packages::LOADER_LINK.install("For those, install the link", &case.host);
+    let fix = packages::LOADER_LINK.install("For those, install the link", case.host);
     vec![draft.evidence("Only libOpenCL.so.1 is installed.").fix(fix)]
 }
 
 pub fn ignored_variable(case: &Case) -> Vec<Draft> {
-    let draft = |gain: Gain| {
+    let draft = |gain: &Gain| {
         let is_ocl_icd = case.loader.family == Some(LoaderFamily::OclIcd);
         let (variable, summary) = if is_ocl_icd {
             ("OCL_ICD_FILENAMES", "This loader, ocl-icd, ignores OCL_ICD_FILENAMES")
@@ -46,9 +76,9 @@ pub fn ignored_variable(case: &Case) -> Vec<Draft> {
         };
         // Without the slash, the loader passes over every driver in the folder.
         let passed_over = case.drivers().filter(|(_, it)| it.status == DriverStatus::NotLoaded && it.path.is_some());
-        case.proved(&gain, Severity::Warning, variable, summary)
+        case.proved(gain, Severity::Warning, variable, summary)
             .evidences(case.host.variable(variable).map(|value| wording::setting(variable, value)))
-            .evidences(in_use(case))
+            .evidences(case.loader.path.as_ref().map(|path| format!("The loader is {path}.")))
             .evidence(gain.outcome())
             .fixes(fixes)
             .explains(passed_over.map(|(index, _)| Topic::Driver(index)))
@@ -60,7 +90,7 @@ pub fn ignored_variable(case: &Case) -> Vec<Draft> {
 pub fn closed_folder(case: &Case) -> Vec<Draft> {
     let Some(VendorsFolder { path, error: Some(error), .. }) = case.folder_in_force() else { return Vec::new() };
     let draft = Draft::new(case.unless_usable(Severity::Warning), path, format!("The loader cannot list {path}"));
-    let fix = Step::new("Let everyone read it.").run_as_root(&case.host, "sudo chmod a+rx {}", &[path]);
+    let fix = Step::new("Let everyone read it.").run_as_root(case.host, "sudo chmod a+rx {}", &[path]);
     vec![draft.evidence(error).fix(fix).about([Topic::Folder]).explains(Vendor::ALL.map(Topic::Gpus))]
 }
 
@@ -87,7 +117,7 @@ pub fn wrong_folder(case: &Case) -> Vec<Draft> {
     let gain = case.gains(Change::SystemFolder).find(|gain| !is_meant || gain.devices.iter().any(|it| it.gpu));
     let draft = match (gain, variable) {
         (Some(gain), _) => case
-            .proved(&gain, Severity::Note, path, summary)
+            .proved(gain, Severity::Note, path, summary)
             .evidences([origin, gain.outcome()])
             .fix(Step::new("Use the system's folder.").adopt(gain.trial)),
         (None, Some(variable)) if folder.is_none() => Draft::new(case.unless_usable(Severity::Note), path, summary)
@@ -99,18 +129,17 @@ pub fn wrong_folder(case: &Case) -> Vec<Draft> {
 }
 
 pub fn shadowed(case: &Case) -> Vec<Draft> {
-    let Some(winner) = &case.loader.path else { return Vec::new() };
-    let others: Vec<_> = case.host.libraries_named("libOpenCL.so.1").filter(|other| other.target != *winner).collect();
+    let (Some(winner), None) = (&case.loader.path, &case.loader.error) else { return Vec::new() };
+    let others: Vec<_> = case.host.libraries_named(Host::LOADER).filter(|other| other.target != *winner).collect();
     let copies = format!("Also installed: {}.", wording::list(others.iter().map(|other| &other.path)));
     if let Some(gain) = case.gains(Change::OtherLoader).next() {
         let summary = format!("The loader {winner} wins over one that finds more");
         let fix = Step::new(
             "Keep one loader: remove this one or take its folder off the search path. Until then, preload the other.",
         );
-        let draft = case.proved(&gain, Severity::Warning, winner, summary);
+        let draft = case.proved(gain, Severity::Warning, winner, summary);
         return vec![draft.evidence(copies).evidence(gain.outcome()).fix(fix.adopt(gain.trial))];
     }
-    let is_systems = |path: &str| path.starts_with("/usr/lib") || path.starts_with("/lib");
     if is_systems(winner) || !others.iter().any(|Library { target, .. }| is_systems(target)) {
         return Vec::new();
     }
@@ -118,8 +147,4 @@ pub fn shadowed(case: &Case) -> Vec<Draft> {
         Draft::new(Severity::Note, winner, format!("The loader {winner} wins over the distribution's"))
             .evidence(copies),
     ]
-}
-
-fn in_use(case: &Case) -> Option<String> {
-    case.loader.path.as_ref().map(|path| format!("The loader is {path}."))
 }

@@ -12,6 +12,7 @@ mod loader;
 mod nvidia;
 mod platforms;
 mod registration;
+mod report;
 mod settings;
 
 use super::Link::{
@@ -35,6 +36,7 @@ pub const RULES: &[Rule] = &[
     rule("icd-malformed", Registration, registration::malformed),
     rule("icd-not-a-driver", Registration, registration::not_a_driver),
     rule("driver-fault", DriverLibrary, faults::of_one_driver),
+    rule("driver-fault", DriverLibrary, report::crash),
     rule("drivers-fail-together", DriverLibrary, faults::together),
     rule("loader-ignores-variable", Loader, loader::ignored_variable),
     rule("vendors-folder", Registration, loader::closed_folder),
@@ -43,6 +45,8 @@ pub const RULES: &[Rule] = &[
     rule("library-missing", DriverLibrary, registration::library_missing),
     rule("dependency-missing", DriverLibrary, registration::dependency_missing),
     rule("library-not-loaded", DriverLibrary, registration::not_loaded),
+    rule("library-missing", DriverLibrary, report::library_missing),
+    rule("library-not-loaded", DriverLibrary, report::not_loaded),
     rule("not-registered", Registration, registration::unregistered),
     rule("loader-shadowed", Loader, loader::shadowed),
     rule("hidden-by-variable", Device, settings::hidden),
@@ -71,6 +75,7 @@ pub const RULES: &[Rule] = &[
     rule("rusticl-off", Device, settings::rusticl_as_extra),
     rule("registered-twice", Registration, platforms::registered_twice),
     rule("listed-twice", Device, platforms::listed_twice),
+    rule("no-compiler", SelfTest, kernels::no_compiler),
     rule("empty-platform", Platform, platforms::empty),
     rule("display-only", Gpu, hardware::display_only),
     rule("no-loader-link", Loader, loader::no_link),

@@ -27,14 +27,10 @@ pub fn version_mismatch(case: &Case) -> Vec<Draft> {
 }
 
 pub fn uvm(case: &Case) -> Vec<Draft> {
-    let host = &*case.host;
+    let host = case.host;
     let Some(loss) = case.total_loss(Vendor::Nvidia) else { return Vec::new() };
     if host.node(UVM).is_none() {
-        let load = Step::new("Load the module and create its node, on the host if this is a container.").run_as_root(
-            host,
-            "sudo nvidia-modprobe -c 0 -u",
-            &[],
-        );
+        let load = Step::nvidia_nodes("Load the module and create its node, on the host if this is a container.", host);
         let draft = loss.blame(UVM, "NVIDIA's nvidia_uvm module is not loaded, or has no node");
         let pass_in = host.sandbox.map(|sandbox| Step::pass_in(sandbox, Vendor::Nvidia));
         vec![draft.evidence(format!("{UVM} is absent.")).fix(load).fixes(pass_in)]

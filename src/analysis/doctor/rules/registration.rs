@@ -1,8 +1,9 @@
 //! From an `.icd` file to a loaded library.
 
-use crate::analysis::doctor::case::{Case, Gain};
+use crate::analysis::doctor::case::Case;
 use crate::analysis::doctor::finding::{Draft, Severity, Topic};
 use crate::analysis::doctor::fix::Step;
+use crate::analysis::doctor::gains::Gain;
 use crate::analysis::doctor::{packages, wording};
 use crate::model::{Change, Driver, DriverStatus, Host, Library, Runtime, VendorsFile, file_name};
 
@@ -18,7 +19,7 @@ pub fn broken(case: &Case, library: &str, culprit: &str, summary: String) -> Dra
 /// As [`broken`], with what came of loading `library`, which is the one that was meant.
 fn mendable(case: &Case, library: &str, culprit: &str, summary: String) -> Draft {
     match case.gains(Change::UnusedLibrary).find(|gain| gain.library() == library) {
-        Some(gain) => case.proved(&gain, Severity::Warning, culprit, summary).evidence(loaded_alone(&gain)),
+        Some(gain) => case.proved(gain, Severity::Warning, culprit, summary).evidence(loaded_alone(gain)),
         None => broken(case, library, culprit, summary),
     }
 }
@@ -43,7 +44,7 @@ pub fn malformed(case: &Case) -> Vec<Draft> {
 }
 
 fn miswritten(case: &Case, driver: &Driver, file: &VendorsFile) -> Draft {
-    let (path, name, host) = (&file.path, driver.name(), &*case.host);
+    let (path, name, host) = (&file.path, driver.name(), case.host);
     match (&file.text, file.library()) {
         (Some(text), Some(library)) => {
             let flaw = match () {
@@ -80,7 +81,7 @@ fn misnamed(case: &Case, file: &VendorsFile) -> Option<Draft> {
     let proper = format!("{}{stem}.icd", path.strip_suffix(name)?);
     let draft = mendable(case, library, path, format!("The loader skips {name}, whose name does not end in .icd"))
         .evidence(format!("It names {library}."))
-        .fix(Step::new("To use it, rename it.").run_as_root(&case.host, "sudo mv -i {} {}", &[path, &proper]));
+        .fix(Step::new("To use it, rename it.").run_as_root(case.host, "sudo mv -i {} {}", &[path, &proper]));
     Some(draft)
 }
 
@@ -103,7 +104,7 @@ pub fn not_a_driver(case: &Case) -> Vec<Draft> {
             broken(case, "", &driver.registration, summary)
                 .evidences(driver.error.clone())
                 .evidences(driver.faults.iter().map(|fault| format!("It {}.", wording::fault(fault))))
-                .fix(Step::disable("It gives no device, so", &case.host, driver))
+                .fix(Step::disable("It gives no device, so", case.host, driver))
                 .about([Topic::Driver(index)])
         })
     };
@@ -117,7 +118,7 @@ fn refused<'a>(case: &Case<'a>) -> impl Iterator<Item = (usize, &'a Driver, &'a 
 }
 
 /// The file that the dynamic linker could not find, in glibc's words or in musl's.
-fn file_not_found(error: &str) -> Option<&str> {
+pub fn file_not_found(error: &str) -> Option<&str> {
     let in_musl = || Some(error.strip_prefix("Error loading shared library ")?.split_once(": No such file")?.0);
     error.split_once(": cannot open shared object file: No such file").map(|(file, _)| file).or_else(in_musl)
 }
@@ -125,7 +126,7 @@ fn file_not_found(error: &str) -> Option<&str> {
 pub fn library_missing(case: &Case) -> Vec<Draft> {
     let gone = refused(case).filter(|(_, driver, error)| file_not_found(error) == Some(&driver.library));
     let draft = |(index, driver, error): (usize, &Driver, &str)| {
-        let (host, library) = (&*case.host, &driver.library);
+        let (host, library) = (case.host, &driver.library);
         let summary = format!("{} names {library}, which is not there", source(driver));
         let draft = match driver.runtime().and_then(|runtime| case.installed(runtime)) {
             Some(Library { path, .. }) => mendable(case, path, &driver.registration, summary)
@@ -146,7 +147,7 @@ pub fn dependency_missing(case: &Case) -> Vec<Draft> {
         let step = Step::new("Find the package that has it, and install that.");
         let draft = broken(case, &driver.library, needed, summary).evidence(error);
         let draft = draft.evidence(format!("The driver is registered in {}.", driver.registration));
-        Some(draft.fix(packages::search(step, needed, &case.host)).about([Topic::Driver(index)]))
+        Some(draft.fix(packages::search(step, needed, case.host)).about([Topic::Driver(index)]))
     };
     refused(case).filter_map(draft).collect()
 }
@@ -156,7 +157,7 @@ pub fn not_loaded(case: &Case) -> Vec<Draft> {
         broken(case, &driver.library, &driver.library, format!("{} does not load", file_name(&driver.library)))
             .evidence(error)
             .evidence(format!("It is registered in {}.", driver.registration))
-            .fix(Step::disable("Install a build of it that fits this system, or", &case.host, driver))
+            .fix(Step::disable("Install a build of it that fits this system, or", case.host, driver))
             .about([Topic::Driver(index)])
     };
     refused(case).map(draft).collect()
@@ -164,11 +165,11 @@ pub fn not_loaded(case: &Case) -> Vec<Draft> {
 
 pub fn unregistered(case: &Case) -> Vec<Draft> {
     let draft = |runtime: Runtime| {
-        let own = |gain: &Gain| Runtime::of_library(gain.library()) == Some(runtime);
+        let own = |gain: &&Gain| Runtime::of_library(gain.library()) == Some(runtime);
         let gain = case.gains(Change::UnusedLibrary).find(own);
-        let path = gain.as_ref().map(Gain::library).or_else(|| Some(&case.installed(runtime)?.path))?;
+        let path = gain.map(Gain::library).or_else(|| Some(&case.installed(runtime)?.path))?;
         let summary = format!("{} is installed, and not registered with the loader", file_name(path));
-        let draft = match &gain {
+        let draft = match gain {
             Some(gain) => case.proved(gain, Severity::Note, path, summary).evidence(loaded_alone(gain)),
             // Something else may be wrong too, which a later rule can name.
             None => case.total_loss(runtime.vendor()?)?.blame(path, summary).alongside_others(),
@@ -185,9 +186,9 @@ pub fn register(case: &Case, library: &str) -> Step {
     let step = Step::new("Register the driver.");
     let step = match case.host.vendors_folder(folder) {
         Some(_) => step,
-        None => step.run_as_root(&case.host, "sudo mkdir -p {}", &[folder]),
+        None => step.run_as_root(case.host, "sudo mkdir -p {}", &[folder]),
     };
-    step.write_icd(&case.host, &format!("{folder}/{name}.icd"), library)
+    step.write_icd(case.host, &format!("{folder}/{name}.icd"), library)
 }
 
 /// The `.icd` file's name, or else the variable or the registry key.

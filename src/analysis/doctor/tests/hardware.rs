@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use super::rig::{ARC, COFFEE_LAKE, H200, NAVI, POLARIS, Rig, SLOT};
 use crate::analysis::doctor::Severity::{Error, Note, Warning};
-use crate::model::{Change, Failure, SelfTest, Stage};
+use crate::model::{Change, Failure, Loader, SelfTest, Snapshot, Stage};
 
 const OTHER_SLOT: &str = "0000:02:00.0";
 
@@ -205,4 +205,18 @@ fn one_gpu_under_two_platforms_is_a_note() {
     let mut rig = Rig::amd(NAVI);
     rig.gpu(SLOT, NAVI, "amdgpu", "libRusticlOpenCL.so.1");
     rig.assert_only(Note, "listed-twice");
+}
+
+#[test]
+fn a_loader_is_installed_if_absent_and_reinstalled_if_damaged() {
+    let mut rig = Rig::plain();
+    let fail = |rig: &mut Rig, error: &str| {
+        let loader = Loader { error: Some(error.to_owned()), ..Loader::default() };
+        rig.snapshot = Snapshot { loader: Some(loader), ..Snapshot::default() };
+        rig.try_all(None).assert_only(Error, "no-loader")
+    };
+    rig.tree.file("/usr/lib/libOpenCL.so.1", "");
+    assert_eq!(fail(&mut rig, "/usr/lib/libOpenCL.so.1: file too short"), ["sudo apt reinstall ocl-icd-libopencl1"]);
+    rig.tree.remove("/usr/lib/libOpenCL.so.1");
+    assert_eq!(fail(&mut rig, "libOpenCL.so.1: No such file or directory"), ["sudo apt install ocl-icd-libopencl1"]);
 }

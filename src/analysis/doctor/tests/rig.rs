@@ -134,8 +134,8 @@ impl Rig {
 
     pub fn findings(&self) -> Vec<Finding> {
         let snapshot = Snapshot { host: Some(self.tree.describe(&self.snapshot)), ..self.snapshot.clone() };
-        let findings = diagnose(&snapshot).findings;
-        assert_eq!(diagnose(&redact(&snapshot)).findings, findings);
+        let findings = diagnose(&snapshot, &[]).unwrap().findings;
+        assert_eq!(diagnose(&redact(&snapshot), &[]).unwrap().findings, findings);
         findings
     }
 

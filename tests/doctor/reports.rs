@@ -1,0 +1,99 @@
+//! Diagnoses of other programs' reports, and of files that lack a part or have too much of one.
+
+use serde_json::{Value, json};
+
+use crate::support::{Machine, Run, Runnable, clexplore, saved_machine};
+
+fn doctor(input: impl ToString) -> Run {
+    clexplore(&["doctor", "-"]).run_with_input(input.to_string())
+}
+
+/// clinfo's report of one device, with lines before it and among the device's answers.
+fn report(before: &str, within: &str) -> String {
+    format!(
+        "{before}
+Number of platforms                               1
+  Platform Name                                   Clover
+
+  Platform Name                                   Clover
+Number of devices                                 1
+  Device Name                                     Radeon (navi10, LLVM 15.0.7)
+{within}
+"
+    )
+}
+
+#[test]
+fn a_foreign_report_says_what_could_not_be_checked() {
+    let run = doctor("Number of platforms                               0\n");
+    run.exits(1).prints("error[no-usable-device]").prints("Not checked").prints("no host facts");
+    doctor(report("", "")).exits(0).prints("All clear as far as checked: 1 usable device.");
+}
+
+#[test]
+fn clinfos_build_log_is_read() {
+    let log = "\
+=== CL_PROGRAM_BUILD_LOG ===
+fatal error: cannot open file '/usr/lib/clc/gfx1010-amdgcn-mesa-mesa3d.bc': No such file or directory
+  Preferred work group size multiple (kernel)     <getWGsizes:1504: create kernel : error -46>";
+    let run = doctor(report("", log)).exits(1).prints("passed on 0 of 1 device").prints("0 usable devices.");
+    run.prints("error[clover-no-libclc]").prints("sudo apt install libclc-15").prints("sudo pacman -S libclc");
+}
+
+#[test]
+fn a_report_that_ends_in_a_crash_is_no_all_clear() {
+    for line in [
+        "Memory access fault by GPU node-1 on address 0x1000.",
+        "Aborted",
+        "Segmentation fault (core dumped)",
+        "zsh: bus error  clinfo",
+        "LLVM ERROR: inconsistency in registered CommandLine options",
+    ] {
+        let run = doctor(report("", line)).exits(1).prints("error[driver-fault]").prints("0 usable devices.");
+        run.prints(&line.replace("  ", " "));
+    }
+    doctor(": CommandLine Error: Option 'h' registered more than once!\nAborted\n".to_owned() + &report("", ""))
+        .exits(1);
+}
+
+#[test]
+fn the_dynamic_linkers_complaints_are_quoted_once() {
+    let gone = "dlerror: /opt/old/libold.so: cannot open shared object file: No such file or directory";
+    let run = doctor(report(&format!("{gone}\n{gone}"), "")).exits(0).prints("warning[library-missing]").prints(gone);
+    run.prints("Culprit: /opt/old/libold.so").prints("1 warning;");
+    let refused = "dlerror: libnew.so: undefined symbol: fresh";
+    doctor(report(refused, "")).exits(0).prints("warning[library-not-loaded]").prints(refused);
+}
+
+#[test]
+fn a_device_without_a_compiler_is_a_note() {
+    let lines = "  Compiler Available                              No
+  Preferred work group size multiple              <getWGsizes:498: build program : error -3>";
+    doctor(report("", lines)).exits(0).prints("[no-compiler]").prints("1 usable device.");
+}
+
+#[test]
+fn a_file_without_trials_says_so_and_guesses_no_fix() {
+    let machine = Machine::new().with_mock("idle", "devices=0");
+    let mut saved = machine.clexplore(&["save", "-"]).run().json();
+    saved["trials"] = json!([]);
+    let run = doctor(&saved).exits(1).prints("Not checked").prints("no trials were made");
+    run.prints("clexplore doctor").omits("install PoCL");
+
+    let mut saved = saved_machine();
+    (saved["trials"], saved["platforms"]) = (json!([]), json!([]));
+    doctor(saved).exits(1).prints("a setting that hides the GPU is not ruled out");
+}
+
+#[test]
+fn lists_and_texts_past_the_limits_are_refused() {
+    let with = |change: fn(&mut Value)| {
+        let mut saved = saved_machine();
+        change(&mut saved);
+        doctor(saved)
+    };
+    with(|saved| saved["host"]["nodes"] = json!(vec![json!({}); 1024])).prints("usable device");
+    with(|saved| saved["host"]["nodes"] = json!(vec![json!({}); 1025])).exits(2).says("more than 1024 items");
+    with(|saved| saved["trials"][0]["devices"] = json!(vec![json!({}); 4097])).exits(2).says("more than 4096 items");
+    with(|saved| saved["drivers"][0]["library"] = json!("x".repeat(16385))).exits(2).says("more than 16384 bytes");
+}
