@@ -172,11 +172,12 @@ impl Host {
     }
 
     /// The file that was taken for the loader, if there is one and it does not work.
-    pub fn broken_loader<'a>(&'a self, loader: &'a Loader) -> Option<&'a str> {
-        loader.error.as_ref().filter(|error| !error.contains("No such file"))?;
-        let mut installed = self.libraries_named(Self::LOADER);
-        let taken = installed.find(|library| loader.path.as_ref().is_none_or(|path| *path == library.target));
-        taken.map(|library| &*library.path).or(loader.path.as_deref())
+    pub fn broken_loader(&self, loader: &Loader) -> Option<&str> {
+        let error = loader.error.as_ref().filter(|error| !error.contains("No such file"))?;
+        // What the variable names is tried first, and is passed over unless it opens.
+        let chosen =
+            self.variable("OPENCL_DYLIB_PATH").filter(|it| !it.is_empty() && error.ends_with("no OpenCL loader"));
+        chosen.or_else(|| Some(&self.libraries_named(Self::LOADER).next()?.path))
     }
 
     pub fn vendors_folder(&self, path: &str) -> Option<&VendorsFolder> {

@@ -47,7 +47,7 @@ fn link(check: &Check) -> Block {
         State::Ok => (Tone::Good, '✓'),
         State::Warning => (Tone::Warning, '!'),
         State::Broken => (Tone::Bad, '✗'),
-        State::Empty => (Tone::Faint, '○'),
+        State::Empty => (Tone::Faint, '·'),
         State::Unchecked => (Tone::Faint, '?'),
     };
     let label = match check.link {

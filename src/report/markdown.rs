@@ -16,11 +16,11 @@ pub fn render(blocks: &[Block]) -> String {
             Block::Verdict(span) => format!("**{}**\n", escape(&span.text)),
             Block::Heading(span) => format!("### {}\n", escape(&span.text)),
             Block::Paragraph(span) => format!("{}\n", escape_start(&span.text)),
-            // Markdown brings its own bullet.
-            Block::Item(marker, span) if matches!(&*marker.text, "·" | "•") => {
-                format!("- {}\n", escape_start(&span.text))
+            Block::Item(marker, span) => {
+                // Markdown brings its own bullet.
+                let marker = marker.text.trim_start_matches(['·', '•']).trim_end();
+                format!("- {}\n", escape_start(&format!("{marker} {}", span.text)))
             }
-            Block::Item(marker, span) => format!("- {} {}\n", escape_start(&marker.text), escape(&span.text)),
             Block::Fields(fields) => {
                 let rows = fields.iter().map(|field| row([&field.label, &field.value.text]));
                 table(&["Attribute".into(), "Value".into()], rows)

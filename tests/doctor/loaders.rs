@@ -39,6 +39,20 @@ fn a_file_in_the_loaders_place_is_named_and_passed_over() {
 }
 
 #[test]
+fn another_library_in_the_loaders_place_is_named() {
+    let machine = Machine::new().with_mock("mock", "");
+    let file = machine.path("libOpenCL.so.1").display().to_string();
+    let maps = fs::read_to_string("/proc/self/maps").unwrap();
+    fs::copy(maps.split_whitespace().find(|word| word.contains("/libgcc_s")).unwrap(), &file).unwrap();
+    let machine = machine.env("OPENCL_DYLIB_PATH", &file);
+    let finding = doctor(&machine).only("error", "no-loader").has("culprit", &file);
+    finding.has("evidence", "OPENCL_DYLIB_PATH is").is_cured_by_its_fix(&machine);
+
+    let machine = with_own_libraries(machine.env("OPENCL_DYLIB_PATH", ""));
+    doctor(&machine).only("error", "no-loader").has("culprit", &file).is_cured_by_its_fix(&machine);
+}
+
+#[test]
 fn ocl_icd_ignores_the_list_of_libraries() {
     let (machine, library) = unregistered();
     let machine = machine.env("OCL_ICD_FILENAMES", &library);

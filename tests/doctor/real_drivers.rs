@@ -47,7 +47,7 @@ fn pocl_needs_a_linker_even_with_the_kernel_in_its_cache() {
     doctor(&machine).problems(0);
     let machine = machine.env("PATH", "/nonexistent");
     doctor(&machine).only("error", "pocl-no-linker").has("fix", "binutils");
-    machine.clexplore(&["doctor"]).run().prints("✓ Drivers:        1 of 1 loaded");
+    machine.clexplore(&["doctor"]).run().prints("✓ Drivers: 1 of 1 loaded");
     doctor_without_kernels(&machine).problems(0);
 }
 

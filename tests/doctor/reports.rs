@@ -50,7 +50,7 @@ fn a_report_that_ends_in_a_crash_is_no_all_clear() {
         "LLVM ERROR: inconsistency in registered CommandLine options",
     ] {
         let run = doctor(report("", line)).exits(1).prints("error[driver-fault]").prints("0 usable devices.");
-        run.prints(&line.replace("  ", " "));
+        run.prints(&line.replace("  ", " ")).prints("✗ Drivers: see the findings");
     }
     doctor(": CommandLine Error: Option 'h' registered more than once!\nAborted\n".to_owned() + &report("", ""))
         .exits(1);

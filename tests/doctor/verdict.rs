@@ -23,8 +23,8 @@ fn a_fault_at_start_up_is_said_to_cost_every_device() {
 
 #[test]
 fn a_fault_is_counted_at_the_link_that_reports_it() {
-    beside_a_sound_driver("crash-context", &[]).prints("✓ Drivers:        2 of 2 loaded\n").prints("✗ Test kernel:");
-    beside_a_sound_driver("crash-exit", &[]).prints("! Drivers:        2 of 2 loaded; bad.icd crashes at exit");
+    beside_a_sound_driver("crash-context", &[]).prints("✓ Drivers: 2 of 2 loaded").prints("✗ Test kernel:");
+    beside_a_sound_driver("crash-exit", &[]).prints("! Drivers: 2 of 2 loaded; bad.icd crashes at exit");
 }
 
 #[test]

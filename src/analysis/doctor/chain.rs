@@ -82,17 +82,18 @@ const CHAIN: [(Link, Survey); 9] = [
 
 pub fn follow(case: &Case, findings: &[Finding]) -> Vec<Check> {
     let check = |(link, survey): (Link, Survey)| {
+        let blame = findings.iter().filter(|finding| finding.link == link).map(|it| it.severity).min();
+        let blame = blame.and_then(|severity| match severity {
+            Severity::Error => Some(State::Broken),
+            Severity::Warning => Some(State::Warning),
+            Severity::Note => None,
+        });
         let (state, detail) = match survey(case) {
-            None => (State::Unchecked, "not checked".to_owned()),
+            None => (State::Unchecked, if blame.is_some() { "see the findings" } else { "not checked" }.to_owned()),
             Some(Seen { detail, .. }) if detail.is_empty() => (State::Empty, "none".to_owned()),
             Some(Seen { detail, is_sound }) => (if is_sound { State::Ok } else { State::Warning }, detail),
         };
-        let state = match findings.iter().filter(|finding| finding.link == link).map(|it| it.severity).min() {
-            Some(Severity::Error) => State::Broken,
-            Some(Severity::Warning) => State::Warning,
-            Some(Severity::Note) | None => state,
-        };
-        Check { link, state, detail }
+        Check { link, state: blame.unwrap_or(state), detail }
     };
     CHAIN.map(check).into()
 }

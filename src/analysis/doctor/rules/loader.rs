@@ -34,13 +34,15 @@ fn in_the_way(case: &Case, file: &str, error: &str) -> Draft {
         .evidence(error)
         .evidences(variable.and_then(|name| Some(wording::setting(name, host.variable(name)?))))
         .evidences(gain.map(Gain::outcome))
-        .fixes(trial.map(|trial| Step::new("Remove that file. Until then, pass it over.").adopt(trial)));
-    if host.libraries_named(Host::LOADER).any(|other| other.path != file) {
-        draft
+        .fixes(trial.map(|trial| Step::new("Pass it over.").adopt(trial)));
+    let is_only = host.libraries_named(Host::LOADER).all(|other| other.path == file);
+    let install = is_only.then(|| packages::LOADER.install("Install a loader to take its place", host));
+    if host.variable("OPENCL_DYLIB_PATH") == Some(file) {
+        draft.fixes(install)
     } else if is_systems(file) {
         draft.fix(packages::LOADER.reinstall("Reinstall the loader", host))
     } else {
-        draft.fix(packages::LOADER.install("With that file gone, install a loader", host))
+        draft.fix(Step::new("To be rid of it for good, remove it or mend what brought it.")).fixes(install)
     }
 }
 
