@@ -178,17 +178,14 @@ impl Fleet<'_> {
     }
 
     fn print_document(&self, groups: &[Group], rules: &Rules, format: Format, view: View) -> anyhow::Result<()> {
-        output::print_document(
-            &[Block::paragraph(present::diff::fleet_totals(machines(groups), groups.len()))],
-            format,
-        )?;
-        for (position, compared) in self.compared(groups, rules)?.enumerate().filter(|_| groups.len() > 1) {
-            let (group, entries) = compared?;
-            let labels: Vec<_> = group.members.iter().map(|member| self.label(*member)).collect();
-            output::print("\n")?;
-            output::print_document(&present::diff::group(position, &labels, &entries, view), format)?;
-        }
-        Ok(())
+        let totals = vec![Block::paragraph(present::diff::fleet_totals(machines(groups), groups.len()))];
+        let details =
+            self.compared(groups, rules)?.enumerate().filter(|_| groups.len() > 1).map(|(position, compared)| {
+                let (group, entries) = compared?;
+                let labels: Vec<_> = group.members.iter().map(|member| self.label(*member)).collect();
+                Ok(present::diff::group(position, &labels, &entries, view))
+            });
+        output::print_documents([Ok(totals)].into_iter().chain(details), format)
     }
 
     fn print_json(&self, groups: &[Group], rules: &Rules) -> anyhow::Result<()> {

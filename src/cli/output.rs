@@ -63,6 +63,18 @@ pub fn print_document(blocks: &[Block], format: Format) -> anyhow::Result<()> {
     }
 }
 
+/// Prints each as it comes, with a blank line between them.
+pub fn print_documents(
+    documents: impl Iterator<Item = anyhow::Result<Vec<Block>>>,
+    format: Format,
+) -> anyhow::Result<()> {
+    for (position, document) in documents.enumerate() {
+        print(if position == 0 { "" } else { "\n" })?;
+        print_document(&document?, format)?;
+    }
+    Ok(())
+}
+
 /// A remark for the person, which is no part of the result.
 pub fn tell(blocks: &[Block]) {
     let _ = anstream::stderr().write_all(text::render(blocks, width_of(&io::stderr())).as_bytes());

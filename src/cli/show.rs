@@ -81,7 +81,7 @@ pub fn show(file: Option<&Path>, args: &Args, common: &Common) -> Outcome {
     let is_asked_for = |id| contents.names_query(id);
     let has_answer = match contents.props.is_empty() {
         true => !snapshot.platforms.is_empty(),
-        false => !contents.parts(&snapshot, View::API).is_empty(),
+        false => contents.parts(&snapshot, View::API).next().is_some(),
     };
 
     match format {
@@ -90,11 +90,13 @@ pub fn show(file: Option<&Path>, args: &Args, common: &Common) -> Outcome {
         Format::Raw => {
             output::print(clinfo::raw(&snapshot, &contents, contents.is_whole() && common.devices.is_empty()))?
         }
-        Format::Csv => output::print(csv::render(&contents.parts(&snapshot, View::API))?)?,
+        Format::Csv => {
+            output::print(csv::header()?)?;
+            contents.parts(&snapshot, View::API).try_for_each(|part| output::print(csv::records(&part)?))?;
+        }
         Format::Text | Format::Markdown if has_answer => {
-            let document = show::report(&snapshot, &contents.parts(&snapshot, common.view()), &contents);
             let format = if format == Format::Text { args::Format::Text } else { args::Format::Markdown };
-            output::print_document(&document, format)?;
+            output::print_documents(show::report(&snapshot, &contents, common.view()).map(Ok), format)?;
         }
         Format::Text | Format::Markdown => {}
     }

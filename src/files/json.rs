@@ -6,17 +6,13 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 
+use super::limit::Limit;
 use crate::model::{Snapshot, Subject, is_unsafe};
 
 const FORMAT: &str = "clexplore";
 const VERSION: u64 = 1;
-/// These keep a file's cost in memory near its size.
-const ITEM_LIMIT: usize = 4_000_000;
-const DEVICE_LIMIT: usize = 4096;
-const DRIVER_LIMIT: usize = 256;
-const TRIAL_LIMIT: usize = 1024;
-const IMAGE_LIST_LIMIT: usize = 64;
 
 #[derive(Debug, thiserror::Error)]
 pub enum JsonError {
@@ -26,8 +22,8 @@ pub enum JsonError {
     CutOff,
     #[error("the snapshot is damaged: {0}")]
     Damaged(serde_json::Error),
-    #[error("it holds more than {0} {1}, which is the limit")]
-    TooMany(usize, &'static str),
+    #[error(transparent)]
+    TooLarge(#[from] Limit),
 }
 
 impl From<serde_json::Error> for JsonError {
@@ -53,10 +49,12 @@ struct Header {
     version: u64,
 }
 
+/// As much as is needed to hold a file to the limits before it is read.
 #[derive(Deserialize)]
-struct Outline {
+struct Outline<'a> {
     version: u64,
-    platforms: Vec<PlatformOutline>,
+    #[serde(borrow)]
+    platforms: Vec<&'a RawValue>,
     #[serde(default)]
     drivers: Vec<IgnoredAny>,
     #[serde(default)]
@@ -64,13 +62,31 @@ struct Outline {
 }
 
 #[derive(Deserialize)]
-struct PlatformOutline {
-    devices: Vec<DeviceOutline>,
+struct PlatformOutline<'a> {
+    #[serde(borrow)]
+    devices: Vec<&'a RawValue>,
 }
 
-#[derive(Deserialize)]
-struct DeviceOutline {
-    image_formats: Option<Vec<IgnoredAny>>,
+impl Outline<'_> {
+    /// `length` is that of the whole snapshot's text.
+    fn check_limits(&self, length: usize) -> Result<(), JsonError> {
+        let own_bytes =
+            |whole: usize, parts: &[&RawValue]| whole - parts.iter().map(|it| it.get().len()).sum::<usize>();
+        Limit::DRIVERS.check(self.drivers.len())?;
+        Limit::TRIALS.check(self.trials.len())?;
+        Limit::PART_BYTES.check(own_bytes(length, &self.platforms))?;
+        Limit::PLATFORMS.check(self.platforms.len())?;
+        let mut count = 0;
+        for platform in &self.platforms {
+            // What is wrong with a platform is told later, with its line in the file.
+            let devices = serde_json::from_str(platform.get()).map_or(Vec::new(), |it: PlatformOutline| it.devices);
+            count += devices.len();
+            Limit::DEVICES.check(count)?;
+            Limit::PART_BYTES.check(own_bytes(platform.get().len(), &devices))?;
+            devices.iter().try_for_each(|device| Limit::PART_BYTES.check(device.get().len()))?;
+        }
+        Ok(())
+    }
 }
 
 /// Whether the text holds a snapshot, whole or not.
@@ -82,8 +98,8 @@ pub fn is_in(text: &str) -> bool {
 
 /// Reads the last snapshot in a text, which may have a prompt or warnings around it.
 pub fn read(text: &str) -> Result<Snapshot, JsonError> {
-    if text.len() > ITEM_LIMIT && text.bytes().filter(|byte| matches!(byte, b',' | b':')).count() > ITEM_LIMIT {
-        return Err(JsonError::TooMany(ITEM_LIMIT, "keys and values"));
+    if text.len() > Limit::TOKENS.most {
+        Limit::TOKENS.check(text.bytes().filter(|byte| matches!(byte, b',' | b':' | b'[' | b'{')).count())?;
     }
     let (mut last, mut rest) = next_document(text)?;
     let mut count = 1;
@@ -92,6 +108,9 @@ pub fn read(text: &str) -> Result<Snapshot, JsonError> {
         count += 1;
     }
     let mut snapshot: Snapshot = serde_json::from_str(last)?;
+    snapshot
+        .devices()
+        .try_for_each(|at| Limit::IMAGE_LISTS.check(at.device.image_formats.as_ref().map_or(0, Vec::len)))?;
     snapshot.warnings.extend((count > 1).then(|| format!("the file holds {count} snapshots; this is the last")));
     Ok(snapshot)
 }
@@ -109,19 +128,7 @@ fn next_document(text: &str) -> Result<(&str, &str), JsonError> {
     if version > VERSION {
         return Err(JsonError::Newer(version));
     }
-    let Outline { platforms, drivers, trials, .. } = outline?;
-    let devices = platforms.iter().map(|platform| platform.devices.len().max(1)).sum();
-    let lists = platforms.iter().flat_map(|it| &it.devices).filter_map(|it| it.image_formats.as_ref()).map(Vec::len);
-    for (count, limit, what) in [
-        (devices, DEVICE_LIMIT, "devices"),
-        (drivers.len(), DRIVER_LIMIT, "drivers"),
-        (trials.len(), TRIAL_LIMIT, "trials"),
-        (lists.max().unwrap_or(0), IMAGE_LIST_LIMIT, "lists of image formats for a device"),
-    ] {
-        if count > limit {
-            return Err(JsonError::TooMany(limit, what));
-        }
-    }
+    outline?.check_limits(documents.byte_offset())?;
     Ok(text.split_at(documents.byte_offset()))
 }
 
@@ -149,9 +156,13 @@ pub fn schema() -> String {
 /// JSON that is safe on a terminal too: the standard leaves some control characters unescaped.
 pub fn pretty(value: &impl Serialize) -> String {
     let json = serde_json::to_string_pretty(value).expect("maps have string keys") + "\n";
+    let needs_escape = |c| c != '\n' && is_unsafe(c);
+    if !json.contains(needs_escape) {
+        return json;
+    }
     let mut safe = String::with_capacity(json.len());
     for c in json.chars() {
-        if c != '\n' && is_unsafe(c) {
+        if needs_escape(c) {
             let _ = write!(safe, "\\u{:04x}", u32::from(c));
         } else {
             safe.push(c);

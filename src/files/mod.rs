@@ -3,6 +3,7 @@
 mod atomic;
 pub mod foreign;
 pub mod json;
+mod limit;
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -11,6 +12,7 @@ use std::path::Path;
 pub use atomic::{Existing, write_atomically};
 
 use self::foreign::ForeignError;
+use self::json::JsonError;
 use crate::model::Snapshot;
 
 const SIZE_LIMIT_MIB: u64 = 64;
@@ -33,7 +35,7 @@ pub enum ReadError {
     #[error("it is clexplore's text report, whose values are rounded; what can be read back is `clexplore save FILE`")]
     OwnText,
     #[error(transparent)]
-    Json(#[from] json::JsonError),
+    Json(#[from] JsonError),
     #[error(transparent)]
     Foreign(ForeignError),
 }
@@ -66,7 +68,12 @@ fn parse(text: &str) -> Result<Snapshot, ReadError> {
         return Err(ReadError::Empty);
     }
     if json::is_in(text) {
-        return Ok(json::read(text).or_else(|error| json::read(&foreign::unpaste(text)).map_err(|_| error))?);
+        return Ok(match json::read(text) {
+            Err(error @ (JsonError::CutOff | JsonError::Damaged(_))) => {
+                json::read(&foreign::unpaste(text)).or(Err(error))
+            }
+            result => result,
+        }?);
     }
     if text.lines().any(is_own_title) {
         return Err(ReadError::OwnText);

@@ -8,10 +8,13 @@ use crate::model::{
 };
 
 pub const SAMPLE: &str = "SAMPLE, not this machine";
+/// A name is repeated in titles and on every line of CSV. Its own row has the whole of it.
+const LONGEST_NAME: usize = 200;
 
 pub fn name(subject: &dyn Subject) -> &str {
     let board = || subject.text(query!("CL_DEVICE_BOARD_NAME_AMD"));
-    subject.name().filter(|name| !name.is_empty()).or_else(board).unwrap_or("(no name)")
+    let name = subject.name().filter(|name| !name.is_empty()).or_else(board).unwrap_or("(no name)");
+    name.char_indices().nth(LONGEST_NAME).map_or(name, |(end, _)| &name[..end])
 }
 
 /// `GPU`, `CPU` and so on. A device that claims several types goes by the first.

@@ -86,30 +86,27 @@ impl Contents {
         is_named && !row.is_summary() && (self.all || row.standing != Standing::Absent)
     }
 
-    pub fn parts<'a>(&self, snapshot: &'a Snapshot, view: View) -> Vec<Part<'a>> {
-        let choose = |mut rows: Vec<Row>, subject: &dyn Subject| {
+    /// Made one at a time, since all rows of thousands of devices would take much memory.
+    pub fn parts<'a>(&'a self, snapshot: &'a Snapshot, view: View) -> impl Iterator<Item = Part<'a>> {
+        let choose = move |mut rows: Vec<Row>, subject: &dyn Subject| {
             rows.retain(|row| self.has_row(row, subject, snapshot.origin));
             if self.all {
                 rows.iter_mut().for_each(|row| explain_absence(row, subject, view));
             }
             rows
         };
-        let mut parts = Vec::new();
-        for platform in &snapshot.platforms {
-            if !self.brief {
-                parts.push(Part { platform, device: None, rows: choose(table::of_platform(platform, view), platform) });
-            }
-            parts.extend(platform.devices().map(|at| {
-                let rows = if self.brief {
-                    self.card(at, view)
-                } else {
-                    choose(table::of_devices(&[at.device], view), at.device)
-                };
-                Part { platform, device: Some(at), rows }
-            }));
-        }
-        parts.retain(|part| !part.rows.is_empty());
-        parts
+        let part = move |platform, device: Option<DeviceAt<'a>>| {
+            let rows = match device {
+                Some(at) if self.brief => self.card(at, view),
+                Some(at) => choose(table::of_devices(&[at.device], view), at.device),
+                None if self.brief => Vec::new(),
+                None => choose(table::of_platform(platform, view), platform),
+            };
+            (!rows.is_empty()).then_some(Part { platform, device, rows })
+        };
+        snapshot.platforms.iter().flat_map(move |platform| {
+            [None].into_iter().chain(platform.devices().map(Some)).filter_map(move |device| part(platform, device))
+        })
     }
 
     fn card(&self, at: DeviceAt, view: View) -> Vec<Row> {
@@ -135,29 +132,24 @@ fn explain_absence(row: &mut Row, subject: &dyn Subject, view: View) {
     }];
 }
 
-fn sample_notice(snapshot: &Snapshot) -> Option<Block> {
-    snapshot.sample.then(|| Block::Paragraph(Tone::Warning.of(machine::SAMPLE)))
+/// A document for each part of the report.
+pub fn report<'a>(snapshot: &'a Snapshot, contents: &'a Contents, view: View) -> impl Iterator<Item = Vec<Block>> {
+    let notice = snapshot.sample.then(|| vec![Block::Paragraph(Tone::Warning.of(machine::SAMPLE))]);
+    let parts = contents.parts(snapshot, view).map(|part| document(&part, contents.is_whole()));
+    let about = Some(machine::about(snapshot)).filter(|about| contents.is_whole() && !about.is_empty());
+    notice.into_iter().chain(parts).chain(about.map(|about| [vec![Block::title("Machine")], about].concat()))
 }
 
-pub fn report(snapshot: &Snapshot, parts: &[Part], contents: &Contents) -> Vec<Block> {
-    let mut blocks = Vec::from_iter(sample_notice(snapshot));
-    let is_whole = contents.is_whole();
-    for part in parts {
-        blocks.push(Block::title(match part.device {
-            Some(at) => format!("Device {}", machine::device_title(at)),
-            None => format!("Platform {}", machine::platform_line(part.platform)),
-        }));
-        // An excerpt is too short for sections, but image formats make no sense without theirs.
-        let heading = |row: &Row| (is_whole || matches!(row.key, Key::ImageFormats(_))).then(|| row.section.clone());
-        for section in part.rows.chunk_by(|a, b| heading(a) == heading(b)) {
-            blocks.extend(heading(&section[0]).map(|title| Block::heading((*title).clone())));
-            blocks.push(Block::Fields(section.iter().map(field).collect()));
-        }
-    }
-    let about = machine::about(snapshot);
-    if is_whole && !about.is_empty() {
-        blocks.push(Block::title("Machine"));
-        blocks.extend(about);
+fn document(part: &Part, has_sections: bool) -> Vec<Block> {
+    let mut blocks = vec![Block::title(match part.device {
+        Some(at) => format!("Device {}", machine::device_title(at)),
+        None => format!("Platform {}", machine::platform_line(part.platform)),
+    })];
+    // Image formats make no sense without their sections.
+    let heading = |row: &Row| (has_sections || matches!(row.key, Key::ImageFormats(_))).then(|| row.section.clone());
+    for section in part.rows.chunk_by(|a, b| heading(a) == heading(b)) {
+        blocks.extend(heading(&section[0]).map(|title| Block::heading((*title).clone())));
+        blocks.push(Block::Fields(section.iter().map(field).collect()));
     }
     blocks
 }

@@ -65,6 +65,7 @@ fn an_unusable_file_gets_its_cause_within_a_gigabyte() {
         (devices, "more than 4096 devices"),
         ("clexplore show h200.json", "clexplore save FILE"),
         ("clexplore show --brief h200.json | sed 's/^/> /'", "clexplore save FILE"),
+        (r#"jq '.platforms[0].attributes.CL_PLATFORM_NAME *= 200000' h200.json"#, "bytes for one device, one platform"),
         ("true", "it is empty"),
         ("echo Dear diary", "no report"),
         ("gzip -c h200.json", "no text"),

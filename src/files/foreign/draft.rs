@@ -34,7 +34,7 @@ impl Draft {
             .check(self.run.sections.len().max(self.run.listed.len()).max(self.unplaced.len().div_ceil(2)))?;
         Limit::DEVICES.check(self.counts.devices)?;
         Limit::ITEMS.check(self.counts.items)?;
-        Limit::EXTRAS.check(self.counts.extras)
+        Ok(Limit::EXTRAS.check(self.counts.extras)?)
     }
 
     pub fn warn(&mut self, warning: impl Into<String>) {

@@ -20,6 +20,7 @@ mod values;
 use format::Format;
 pub use paste::unpaste;
 
+use super::limit::Limit;
 use crate::model::Snapshot;
 
 const LINE_FORMATS: [&Format; 6] =
@@ -29,29 +30,8 @@ const LINE_FORMATS: [&Format; 6] =
 pub enum ForeignError {
     #[error("it is no report of any known format")]
     Unrecognized,
-    #[error("it holds more than {} {}, which is the limit", .0.most, .0.of)]
-    TooLarge(Limit),
-}
-
-/// A bound that keeps time and memory small, far above what any machine reports.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Limit {
-    most: usize,
-    of: &'static str,
-}
-
-impl Limit {
-    const LINES: Self = Self { most: 1_000_000, of: "lines" };
-    const ITEMS: Self = Self { most: 2_000_000, of: "values and list items" };
-    const VALUE_BYTES: Self = Self { most: 1 << 20, of: "bytes in one value" };
-    const EXTRAS: Self = Self { most: 100_000, of: "lines that are not understood" };
-    const PLATFORMS: Self = Self { most: 256, of: "platforms" };
-    const DEVICES: Self = Self { most: 4096, of: "devices" };
-    const NESTING: Self = Self { most: 16, of: "levels of JSON" };
-
-    fn check(self, count: usize) -> Result<(), ForeignError> {
-        if count > self.most { Err(ForeignError::TooLarge(self)) } else { Ok(()) }
-    }
+    #[error(transparent)]
+    TooLarge(#[from] Limit),
 }
 
 /// Tells the format from the content, and reads the last report in `text`.
