@@ -53,17 +53,22 @@ impl fmt::Display for Selector {
 
 impl Selector {
     pub fn selects(&self, at: DeviceAt) -> bool {
-        let board = at.device.text(query!("CL_DEVICE_BOARD_NAME_AMD"));
-        match &self.rule {
-            Rule::Device(platform, device) => (at.platform.index, at.device.index) == (*platform, *device),
-            Rule::Type(constant) => at.device.has_type(constant) == Some(true),
-            _ => self.selects_whole(at.platform) || self.is_part_of(at.device.name()) || self.is_part_of(board),
-        }
+        self.selects_whole(at.platform) || self.selects_alone(at)
     }
 
     pub fn selects_any(&self, snapshot: &Snapshot) -> bool {
         snapshot.platforms.iter().any(|platform| self.selects_whole(platform))
-            || snapshot.devices().any(|at| self.selects(at))
+            || snapshot.devices().any(|at| self.selects_alone(at))
+    }
+
+    fn selects_alone(&self, at: DeviceAt) -> bool {
+        match &self.rule {
+            Rule::Device(platform, device) => (at.platform.index, at.device.index) == (*platform, *device),
+            Rule::Type(constant) => at.device.has_type(constant) == Some(true),
+            _ => {
+                self.is_part_of(at.device.name()) || self.is_part_of(at.device.text(query!("CL_DEVICE_BOARD_NAME_AMD")))
+            }
+        }
     }
 
     fn selects_whole(&self, platform: &Platform) -> bool {
@@ -81,10 +86,13 @@ pub fn narrow(mut snapshot: Snapshot, selectors: &[Selector]) -> Snapshot {
         return snapshot;
     }
     snapshot.platforms.retain_mut(|platform| {
+        if selectors.iter().any(|selector| selector.selects_whole(platform)) {
+            return true;
+        }
         let mut devices = std::mem::take(&mut platform.devices);
-        devices.retain(|device| selectors.iter().any(|selector| selector.selects(DeviceAt { platform, device })));
+        devices.retain(|device| selectors.iter().any(|selector| selector.selects_alone(DeviceAt { platform, device })));
         platform.devices = devices;
-        !platform.devices.is_empty() || selectors.iter().any(|selector| selector.selects_whole(platform))
+        !platform.devices.is_empty()
     });
     // The doctor would take the devices that are left out for missing ones.
     snapshot.trials.clear();

@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::thread::{self, JoinHandle};
+use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, bail};
@@ -48,7 +48,7 @@ struct Explorer<'a> {
     timeout: Duration,
     events: Sender<Event>,
     /// Saves in progress, which are finished even if the user quits.
-    saves: Vec<JoinHandle<()>>,
+    saves: usize,
 }
 
 pub fn run(args: &Args, common: &Common) -> Outcome {
@@ -73,7 +73,7 @@ pub fn run(args: &Args, common: &Common) -> Outcome {
     crossterm::style::force_color_output(theme.colors);
     let app = App::new(sources, common.view(), theme, common.devices.clone());
     let (events, inbox) = mpsc::channel();
-    let mut explorer = Explorer { app, files: &args.files, timeout: common.timeout, events, saves: Vec::new() };
+    let mut explorer = Explorer { app, files: &args.files, timeout: common.timeout, events, saves: 0 };
     explorer.run(&inbox, !args.no_mouse)?;
     explorer.finish_saves(&inbox)?;
     Ok(Verdict::Yes)
@@ -128,6 +128,7 @@ impl Explorer<'_> {
                         None
                     }
                     Event::Saved(path, result) => {
+                        self.saves -= 1;
                         let message = result.map(|()| Tone::Good.of(format!("Saved {}", path.display())));
                         self.app.say(message.unwrap_or_else(|error| complaint(&error)));
                         None
@@ -213,21 +214,27 @@ impl Explorer<'_> {
         let known = (!source.is_live || source.snapshot.host.is_some()).then(|| source.snapshot.clone());
         let (timeout, events) = (self.timeout, self.events.clone());
         self.app.say(Tone::Plain.of(format!("Saving {}…", path.display())));
-        self.saves.push(thread::spawn(move || {
+        self.saves += 1;
+        thread::spawn(move || {
             let existing = if overwrite { Existing::Replace } else { Existing::Keep };
             let snapshot = known.map_or_else(|| probe::examine(timeout, save::EXTENT, |_| {}), Ok);
             let result = snapshot.map_err(Into::into).and_then(|it| save::write_file(&path, &it, existing));
             let _ = events.send(Event::Saved(path, result));
-        }));
+        });
     }
 
-    fn finish_saves(self, inbox: &Receiver<Event>) -> anyhow::Result<()> {
+    fn finish_saves(mut self, inbox: &Receiver<Event>) -> anyhow::Result<()> {
         let mut status = Status::default();
-        for save in self.saves.into_iter().filter(|save| !save.is_finished()) {
+        while self.saves > 0 {
             status.show("saving…");
-            let _ = save.join();
+            match inbox.recv()? {
+                Event::Saved(_, Ok(())) => self.saves -= 1,
+                Event::Saved(_, Err(error)) => return Err(error),
+                Event::Signal(signal) => signal.take_effect(),
+                _ => {}
+            }
         }
-        inbox.try_iter().try_for_each(|event| if let Event::Saved(_, result) = event { result } else { Ok(()) })
+        Ok(())
     }
 }
 

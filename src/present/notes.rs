@@ -38,7 +38,9 @@ pub fn note(row: &Row, subjects: &[&dyn Subject], view: View) -> Note {
             "clGetSupportedImageFormats".to_owned(),
             "The channel orders and data types that images can have.".to_owned(),
         ),
-        Key::Other(label) => (label.clone(), "A line of the file that stands for no known query.".to_owned()),
+        Key::Other(label) => {
+            (label.clone(), "A line of the file that is no known query, or holds only part of one's value.".to_owned())
+        }
     };
     Note { heading: heading.into(), meaning: meaning.into() }
 }

@@ -14,7 +14,7 @@ use crate::analysis::select::Selector;
 use crate::model::{DeviceAt, Snapshot, Subject, Wait};
 use crate::present::search::Tally;
 use crate::present::table::{self, Row};
-use crate::present::{Block, Span, View, machine};
+use crate::present::{Block, Span, Tone, View, machine};
 
 /// This machine, a file or the sample.
 #[derive(Default)]
@@ -199,8 +199,7 @@ impl App {
 
     /// Readies one more device for searching, so that no key has to. Returns whether there was one.
     pub fn use_idle_time(&mut self) -> bool {
-        let is_settled = !self.sources.iter().any(|source| source.is_probing);
-        let next = self.device_ids().nth(self.tallies.len()).filter(|_| is_settled);
+        let next = self.device_ids().nth(self.tallies.len()).filter(|_| self.is_settled());
         let next =
             next.and_then(|id| [id].into_iter().chain(self.device_ids()).find(|id| !self.tallies.contains_key(id)));
         next.map(|id| self.count_matches(id)).is_some()
@@ -233,6 +232,11 @@ impl App {
         }
     }
 
+    /// Whether all results are in.
+    pub(super) fn is_settled(&self) -> bool {
+        !self.sources.iter().any(|source| source.is_probing)
+    }
+
     pub(super) fn is_comparing(&self) -> bool {
         matches!(&self.shown, Shown::Devices(ids) if ids.len() > 1)
     }
@@ -245,13 +249,17 @@ impl App {
     fn sources_changed(&mut self) {
         self.tallies.clear();
         self.tree.rebuild(&self.sources);
-        if !self.sources.iter().any(|source| source.is_probing) {
+        if self.is_settled() {
             self.marks.retain(|id| device(&self.sources, *id).is_some());
         }
         if let Some(selectors) = &self.opening {
             let is_selected =
                 |id: &DeviceId| self.device(*id).is_some_and(|at| selectors.iter().any(|it| it.selects(at)));
-            let first = self.device_ids().find(is_selected).or_else(|| self.device_ids().next());
+            let selected = self.device_ids().find(is_selected);
+            let first = selected.or_else(|| self.device_ids().next());
+            if selected.is_none() && !selectors.is_empty() && self.is_settled() {
+                self.message = Some(Tone::Warning.of("No device matches -d."));
+            }
             self.tree.select(first.map_or(Node::Diagnosis(0), Node::Device));
         }
         self.shown = self.what_to_show();

@@ -153,6 +153,14 @@ fn s_never_overwrites_without_asking() {
 }
 
 #[test]
+fn a_save_is_finished_after_quitting() {
+    let machine = Machine::new();
+    let mut explorer = Terminal::start(&machine.clexplore(&["-d", "gpu"]), 80, 24);
+    assert!(explorer.sees("No device matches -d").press("s").press(ENTER).press("q").ends().success());
+    assert!(machine.clexplore(&["--json", "clexplore.json"]).run().json()["host"].is_object());
+}
+
+#[test]
 fn a_report_on_standard_input_leaves_the_keyboard_working() {
     let desk = desk();
     let mut explorer = Terminal::start(&desk.shell("clexplore --raw h200.json | head -100 | clexplore -"), 100, 30);

@@ -29,11 +29,10 @@ pub struct Api(pub &'static OpenClRuntime);
 impl Api {
     /// Opens the loader, which opens no driver yet.
     pub fn load() -> Result<Self, String> {
-        let reason = |error: &dyn std::error::Error| error.source().unwrap_or(error).to_string();
         match cl3::load_library() {
             Ok(runtime) if runtime.has_clGetPlatformIDs() => Ok(Self(runtime)),
             Ok(_) => Err(format!("{} is no OpenCL loader", super::libraries::LOADER)),
-            Err(error) => Err(reason(error)),
+            Err(error) => Err(error.to_string().replace("Could not open library: ", "")),
         }
     }
 

@@ -8,7 +8,7 @@ use tui_input::Input;
 use super::put;
 use crate::present::{Text, Tone, count, machine, notes};
 use crate::tui::Theme;
-use crate::tui::app::{App, Mode};
+use crate::tui::app::{App, Mode, Pane, Shown};
 use crate::tui::keymap::{KEYMAP, When};
 
 pub fn header(buffer: &mut Buffer, area: Rect, app: &App) {
@@ -35,6 +35,9 @@ pub fn waits(buffer: &mut Buffer, area: Rect, app: &App) {
 
 /// Explains the selected row.
 pub fn strip(buffer: &mut Buffer, area: Rect, app: &App) {
+    if app.shown == Shown::Nothing && app.focus == Pane::Tree && app.tree.node().is_some() {
+        put(buffer, area, (1, 0), &Line::styled("Cross to the page to scroll it and give it more room.", Theme::FAINT));
+    }
     let Some(row) = app.table.selected() else { return };
     let note = notes::note(row, &app.subjects(), app.view);
     let width = usize::from(area.width).saturating_sub(2);

@@ -45,8 +45,8 @@ pub fn screen(frame: &mut Frame, app: &mut App) {
         page::draw(buffer, detail, app);
     } else {
         table::draw(buffer, detail, app);
-        bars::strip(buffer, strip, app);
     }
+    bars::strip(buffer, strip, app);
     bars::header(buffer, header, app);
     bars::waits(buffer, waiting, app);
     page::popup(buffer, Rect { height: rest.height + waiting.height + strip.height, ..rest }, app);
@@ -55,13 +55,14 @@ pub fn screen(frame: &mut Frame, app: &mut App) {
     }
 }
 
-/// A narrow screen shows only the pane with the focus. A comparison takes the tree's room if it needs it.
+/// A narrow screen shows only the pane with the focus. A comparison or a page takes the tree's room if it needs it.
 fn tree_width(app: &App, total: u16) -> u16 {
     let beside =
         (app.tree.width.min(usize::from(total)) as u16).saturating_add(tree::MARGIN).clamp(24, 50).min(total * 7 / 20);
     match app.focus {
         Pane::Tree if total < TWO_PANES_FROM => total,
         Pane::Detail if total < TWO_PANES_FROM || table::is_cramped(app, total - beside) => 0,
+        Pane::Detail if app.shown == Shown::Nothing && total - beside < page::ROOMY => 0,
         _ => beside,
     }
 }

@@ -10,6 +10,8 @@ use crate::present::layout;
 use crate::tui::app::{App, Mode, Pane};
 use crate::tui::{Theme, pages};
 
+/// In a narrower pane, the commands of a diagnosis would be wrapped.
+pub const ROOMY: u16 = 80;
 const WIDEST_POPUP: u16 = 96;
 
 pub fn draw(buffer: &mut Buffer, area: Rect, app: &mut App) {

@@ -199,7 +199,7 @@ impl<'a> Grid<'a> {
             pieces.push(Piece { x: 1, y: 0, text: "≠".into(), style: theme.different() });
         }
 
-        let is_probing = self.app.sources.iter().any(|source| source.is_probing);
+        let is_probing = !self.app.is_settled();
         for column in self.columns.clone() {
             let cell = &row.cells[column];
             let text = if is_probing && &*cell.text == NOT_RECORDED { &"waiting…".into() } else { &cell.text };
