@@ -1,12 +1,15 @@
 //! Finds the rows that hold every typed word, by label, `CL_` name or value, whichever view is on.
 
+use std::collections::HashMap;
+use std::hash::Hash;
 use std::ops::Range;
+use std::rc::Rc;
 
 use super::table::{Key, Row, Standing};
 use super::values::View;
 use crate::catalog::extensions;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Search {
     words: Vec<String>,
 }
@@ -15,9 +18,17 @@ pub struct Search {
 #[derive(Debug)]
 pub struct Index(Vec<String>);
 
-/// The same for the rows that a device supports, a line each. It is small enough to keep for every device.
+/// Counts the matches among the rows that each device supports.
+///
+/// Devices mostly have the same rows, so each distinct row is kept once, and looked at once for each search.
 #[derive(Debug)]
-pub struct Tally(Box<str>);
+pub struct Counter<Device> {
+    numbers: HashMap<Rc<str>, usize>,
+    /// Each distinct row, and whether it matches `search`, once that is known.
+    haystacks: Vec<(Rc<str>, Option<bool>)>,
+    search: Search,
+    devices: HashMap<Device, Vec<usize>>,
+}
 
 impl Index {
     pub fn new(rows_in: impl Fn(View) -> Vec<Row>) -> Self {
@@ -25,12 +36,33 @@ impl Index {
     }
 }
 
-impl Tally {
-    pub fn new(rows_in: impl Fn(View) -> Vec<Row>) -> Self {
-        let (plain, api) = (rows_in(View::PLAIN), rows_in(View::API));
-        let supported =
-            plain.iter().zip(&api).filter(|(row, _)| row.standing == Standing::Supported && !row.is_repeat());
-        Self(supported.map(|pair| haystack(pair) + "\n").collect())
+impl<Device: Eq + Hash> Counter<Device> {
+    pub fn new() -> Self {
+        Self { numbers: HashMap::new(), haystacks: Vec::new(), search: Search::default(), devices: HashMap::new() }
+    }
+
+    pub fn count(&mut self, search: &Search, device: Device, rows_in: impl Fn(View) -> Vec<Row>) -> usize {
+        if self.search != *search {
+            self.search = search.clone();
+            self.haystacks.iter_mut().for_each(|(_, verdict)| *verdict = None);
+        }
+        let numbers = self.devices.entry(device).or_insert_with(|| {
+            let (plain, api) = (rows_in(View::PLAIN), rows_in(View::API));
+            let supported =
+                plain.iter().zip(&api).filter(|(row, _)| row.standing == Standing::Supported && !row.is_repeat());
+            let number = |pair| {
+                *self.numbers.entry(haystack(pair).into()).or_insert_with_key(|haystack| {
+                    self.haystacks.push((Rc::clone(haystack), None));
+                    self.haystacks.len() - 1
+                })
+            };
+            supported.map(number).collect()
+        });
+        let matches = |number: &&usize| {
+            let (haystack, verdict) = &mut self.haystacks[**number];
+            *verdict.get_or_insert_with(|| search.matches(haystack))
+        };
+        numbers.iter().filter(matches).count()
     }
 }
 
@@ -70,10 +102,6 @@ impl Search {
             _ => (2, Standing::Supported),
         });
         found
-    }
-
-    pub fn count(&self, tally: &Tally) -> usize {
-        tally.0.lines().filter(|line| self.matches(line)).count()
     }
 
     /// Where the words stand in a text, in order and not overlapping.

@@ -147,7 +147,13 @@ impl Relay {
     }
 
     fn deadline(&self, runner: &Runner) -> Instant {
-        runner.since + if runner.stalled { self.options.timeout - self.credit(runner) } else { self.patience() }
+        runner.since
+            + match runner.step.stage {
+                _ if runner.stalled => self.options.timeout - self.credit(runner),
+                // A second is usual for a first build, and a relief would only compete with it.
+                Stage::BuildKernel => self.patience() * 2,
+                _ => self.patience(),
+            }
     }
 
     fn start_runner(&mut self) -> io::Result<()> {

@@ -1,6 +1,5 @@
 //! The explorer's state, and how news from outside changes it.
 
-use std::collections::HashMap;
 use std::ops::Range;
 use std::path::PathBuf;
 
@@ -12,7 +11,7 @@ use super::table::{Filter, Table};
 use super::tree::{DeviceId, Node, Tree};
 use crate::analysis::select::Selector;
 use crate::model::{DeviceAt, Snapshot, Subject, Wait};
-use crate::present::search::Tally;
+use crate::present::search::Counter;
 use crate::present::table::{self, Row};
 use crate::present::{Block, Span, Tone, View, machine};
 
@@ -114,7 +113,9 @@ pub struct App {
     pub(super) geometry: Geometry,
     /// Until the user picks a node, the cursor goes to the first device that these select.
     pub(super) opening: Option<Vec<Selector>>,
-    tallies: HashMap<DeviceId, Tally>,
+    counter: Counter<DeviceId>,
+    /// The devices that the counter may not have seen, the last one first.
+    uncounted: Vec<DeviceId>,
 }
 
 impl Source {
@@ -155,7 +156,8 @@ impl App {
             message: None,
             geometry: Geometry::default(),
             opening: Some(selectors),
-            tallies: HashMap::new(),
+            counter: Counter::new(),
+            uncounted: Vec::new(),
         };
         app.sources_changed();
         app
@@ -199,16 +201,13 @@ impl App {
 
     /// Readies one more device for searching, so that no key has to. Returns whether there was one.
     pub fn use_idle_time(&mut self) -> bool {
-        let next = self.device_ids().nth(self.tallies.len()).filter(|_| self.is_settled());
-        let next =
-            next.and_then(|id| [id].into_iter().chain(self.device_ids()).find(|id| !self.tallies.contains_key(id)));
-        next.map(|id| self.count_matches(id)).is_some()
+        self.is_settled() && self.uncounted.pop().map(|id| self.count_matches(id)).is_some()
     }
 
     /// How many of the rows that a device supports match the search.
     pub(super) fn count_matches(&mut self, id: DeviceId) -> usize {
         let rows_in = |view| rows_of(&self.sources, &Shown::Devices(vec![id]), view);
-        self.filter.search.count(self.tallies.entry(id).or_insert_with(|| Tally::new(rows_in)))
+        self.counter.count(&self.filter.search, id, rows_in)
     }
 
     pub(super) fn device(&self, id: DeviceId) -> Option<DeviceAt<'_>> {
@@ -247,7 +246,8 @@ impl App {
     }
 
     fn sources_changed(&mut self) {
-        self.tallies.clear();
+        (self.counter, self.uncounted) = (Counter::new(), self.device_ids().collect());
+        self.uncounted.reverse();
         self.tree.rebuild(&self.sources);
         if self.is_settled() {
             self.marks.retain(|id| device(&self.sources, *id).is_some());

@@ -2,6 +2,7 @@
 
 use std::io::{self, BufWriter, Stdout};
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use crossterm::event::{DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture};
 use crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
@@ -26,6 +27,8 @@ impl Terminal {
             // A panic on another thread would leave this one drawing on the restored screen.
             std::process::exit(101);
         }));
+        // This starts listening for resizes, which would be lost between the first frame and the first read.
+        crossterm::event::poll(Duration::ZERO)?;
         Self::enter(mouse)
     }
 
