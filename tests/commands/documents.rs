@@ -11,24 +11,27 @@ fn the_schema_is_that_of_the_types() {
     assert!(run("clexplore schema").exits(0).stdout == kept, "run: cargo run -- schema > assets/schema.json");
 }
 
-/// Runs each `$` line of a page's `console` blocks, in one folder. A line `…` stands for any number of lines.
 #[test]
-fn the_examples_print_what_they_show() {
-    for page in ["docs/commands.md", "docs/json.md", "docs/fleets.md"] {
-        let (text, desk) = (fs::read_to_string(project(page)).unwrap(), Machine::new());
-        let blocks = text.split("```console\n$ ").skip(1).map(|rest| rest.split("```").next().unwrap());
-        let examples: Vec<_> = blocks.flat_map(|block| block.split("\n$ ")).collect();
-        assert!(!examples.is_empty(), "{page}");
-        for example in examples {
-            let (line, shown) = example.split_once('\n').unwrap_or((example, ""));
-            let run = desk.shell(line).run();
-            assert!(
-                run.code < 2 && fits(shown.trim_end(), run.stdout.trim_end()),
-                "{page}: {line}:\n{}{}",
-                run.stdout,
-                run.stderr
-            );
-        }
+fn the_examples_of_commands_print_what_they_show() {
+    ["docs/commands.md", "docs/fleets.md"].into_iter().for_each(run_examples);
+}
+
+#[test]
+#[ignore = "needs jq"]
+fn the_examples_of_json_print_what_they_show() {
+    run_examples("docs/json.md");
+}
+
+/// Runs each `$` line of a page's `console` blocks, in one folder. A line `…` stands for any number of lines.
+fn run_examples(page: &str) {
+    let (text, desk) = (fs::read_to_string(project(page)).unwrap(), Machine::new());
+    let blocks = text.split("```console\n$ ").skip(1).map(|rest| rest.split("```").next().unwrap());
+    let examples: Vec<_> = blocks.flat_map(|block| block.split("\n$ ")).collect();
+    assert!(!examples.is_empty(), "{page}");
+    for example in examples {
+        let (line, shown) = example.split_once('\n').unwrap_or((example, ""));
+        let run = desk.shell(line).run();
+        assert!(run.code < 2 && fits(shown.trim_end(), run.stdout.trim_end()), "{page}: {line}: {run:#?}");
     }
 }
 

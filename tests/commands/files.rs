@@ -54,6 +54,9 @@ fn not_recorded_is_told_from_does_not_apply() {
 
 #[test]
 fn an_unusable_file_gets_its_cause_within_a_gigabyte() {
+    let mut long = saved_machine();
+    attributes(&mut long, 0)["CL_DEVICE_NAME"] = "x".repeat(3 << 20).into();
+    let desk = desk().file("long.json", long);
     let devices = r#"{ printf '{"format":"clexplore","version":1,"platforms":[{"devices":['; yes {}, | head -5000; echo '{}]}]}'; }"#;
     for (input, cause) in [
         (r#"echo '{"format": "clexplore", "version": 2, "platforms": 7}'"#, "format version 2"),
@@ -65,13 +68,13 @@ fn an_unusable_file_gets_its_cause_within_a_gigabyte() {
         (devices, "more than 4096 devices"),
         ("clexplore show h200.json", "clexplore save FILE"),
         ("clexplore show --brief h200.json | sed 's/^/> /'", "clexplore save FILE"),
-        (r#"jq '.platforms[0].attributes.CL_PLATFORM_NAME *= 200000' h200.json"#, "bytes for one device, one platform"),
+        ("cat long.json", "bytes for one device, one platform"),
         ("true", "it is empty"),
         ("echo Dear diary", "no report"),
         ("gzip -c h200.json", "no text"),
         ("yes", "larger than 64 MiB"),
     ] {
-        run(&format!("ulimit -v 1000000; {input} | clexplore list -")).exits(2).says(cause);
+        desk.shell(&format!("ulimit -v 1000000; {input} | clexplore list -")).run().exits(2).says(cause);
     }
     run("truncate -s 1T huge && clexplore huge").exits(2).says("larger than 64 MiB");
 }

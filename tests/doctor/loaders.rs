@@ -22,6 +22,7 @@ fn under_nvidias_loader(machine: Machine) -> Machine {
 }
 
 #[test]
+#[ignore = "needs a loader"]
 fn a_file_in_the_loaders_place_is_named_and_passed_over() {
     for contents in ["", "no library, and long enough to hold the header of one, which is 64 bytes"] {
         for search_path in [".", "/usr/lib/none:{}/"] {
@@ -39,6 +40,7 @@ fn a_file_in_the_loaders_place_is_named_and_passed_over() {
 }
 
 #[test]
+#[ignore = "needs a loader"]
 fn another_library_in_the_loaders_place_is_named() {
     let machine = Machine::new().with_mock("mock", "");
     let file = machine.path("libOpenCL.so.1").display().to_string();
@@ -53,6 +55,7 @@ fn another_library_in_the_loaders_place_is_named() {
 }
 
 #[test]
+#[ignore = "needs a loader"]
 fn ocl_icd_ignores_the_list_of_libraries() {
     let (machine, library) = unregistered();
     let machine = machine.env("OCL_ICD_FILENAMES", &library);
@@ -61,6 +64,7 @@ fn ocl_icd_ignores_the_list_of_libraries() {
 }
 
 #[test]
+#[ignore = "needs a loader"]
 fn an_ignored_variable_that_costs_nothing_is_not_blamed() {
     let machine = Machine::new().with_mock("mock", "");
     let library = library(&machine, "mock");
@@ -68,6 +72,7 @@ fn an_ignored_variable_that_costs_nothing_is_not_blamed() {
 }
 
 #[test]
+#[ignore = "needs a loader"]
 fn a_folder_that_does_not_exist_is_named() {
     for variable in ["OCL_ICD_VENDORS", "OPENCL_VENDOR_PATH"] {
         let machine = Machine::new().env("OCL_ICD_VENDORS", "").env(variable, "/no/such/folder");
@@ -76,6 +81,7 @@ fn a_folder_that_does_not_exist_is_named() {
 }
 
 #[test]
+#[ignore = "needs a loader"]
 fn a_known_driver_that_nothing_names_is_tried_and_registered() {
     let (machine, library) = unregistered();
     let machine = with_own_libraries(machine).with_mock("idle", "devices=0");
