@@ -74,7 +74,8 @@ pub enum Command {
     Man,
     /// Print the JSON schema of a snapshot
     Schema,
-    #[command(hide = true)]
+    // Its name is one that no report is likely to have.
+    #[command(name = foreign::OCLINFO, hide = true)]
     Oclinfo(foreign::OclinfoArgs),
 }
 

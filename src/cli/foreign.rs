@@ -13,6 +13,9 @@ use crate::files::foreign::oclinfo::{self, Layout};
 use crate::present::Text;
 use crate::probe::Extent;
 
+/// The hidden command that oclinfo's flags stand for.
+pub const OCLINFO: &str = "__oclinfo";
+
 /// In rising order: the last that any flag asks for is run.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Intent {
@@ -78,7 +81,7 @@ pub fn translate(arguments: Vec<OsString>) -> anyhow::Result<Vec<OsString>> {
         Some(Intent::Raw) => &["show", "--format=raw", "--deep"],
         Some(Intent::List) if intents.contains(&Intent::Raw) => &["list", "--format=raw"],
         Some(Intent::List) => &["list", "--format=clinfo"],
-        Some(Intent::Oclinfo) => &["oclinfo"],
+        Some(Intent::Oclinfo) => &[OCLINFO],
     };
     if intents.iter().max() >= Some(&Intent::List) {
         translated.retain(|argument| argument != "--all");

@@ -128,6 +128,7 @@ fn oclinfos_flags_combine_in_any_order() {
     run("clexplore h200.json -cl -ds").prints("CL_DEVICE_GLOBAL_MEM_SIZE: 150109880320").omits("CL_PLATFORM");
     let whole = run("clexplore -pds h200.json").prints("Half precision floating-point capability:\n").stdout;
     assert_eq!(run("clexplore -ds -np --platforms -pds h200.json").stdout, whole);
+    run("mv h200.json oclinfo; clexplore oclinfo").exits(0).prints("Device 0:0 NVIDIA H200");
     run("clexplore -pds -h").exits(0).prints("--num-platforms");
 }
 
