@@ -55,6 +55,12 @@ impl Group {
         self.valued(value).map_or_else(|| format!("{value:#x}"), |constant| constant.name.to_owned())
     }
 
+    /// The names in an array of constants, without the zeroes that end it, unless the group names zero.
+    pub fn names_of_list(&self, values: impl IntoIterator<Item = u64>) -> Vec<String> {
+        let named = values.into_iter().filter(|value| *value != 0 || self.valued(0).is_some());
+        named.map(|value| self.name_of(value)).collect()
+    }
+
     /// The names of the set bits, lowest first, and then all unknown bits as one number in hex.
     pub fn names_of_bits(&self, bits: u64) -> Vec<String> {
         let set = (0..64).map(|position| 1 << position).filter(|bit| bits & bit != 0);

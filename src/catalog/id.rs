@@ -24,6 +24,9 @@ macro_rules! query {
 pub(crate) use query;
 
 impl QueryId {
+    /// The one query that is asked of a built kernel. Its failure is that of the context or the build.
+    pub const OF_KERNEL: Self = query!("CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE");
+
     pub fn all() -> impl Iterator<Item = Self> {
         SECTIONS
             .iter()

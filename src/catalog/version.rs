@@ -32,9 +32,13 @@ impl Version {
 
     /// The version in a text such as `OpenCL 3.0 CUDA` or `OpenCL C 1.2 PoCL`.
     pub fn in_text(text: &str) -> Option<Self> {
+        Self::parse(Self::digits_in(text)?)
+    }
+
+    /// The first run of digits and dots in a text.
+    pub fn digits_in(text: &str) -> Option<&str> {
         let start = text.find(|c: char| c.is_ascii_digit())?;
-        let number = text[start..].split(|c: char| !c.is_ascii_digit() && c != '.').next()?;
-        Self::parse(number.trim_end_matches('.'))
+        Some(text[start..].split(|c: char| !c.is_ascii_digit() && c != '.').next()?.trim_end_matches('.'))
     }
 
     /// Without the patch number, as the specification names its versions.

@@ -102,7 +102,7 @@ type Compared = Option<([String; 2], Vec<Entry>)>;
 fn compare_sources(old: &Source, new: &Source, selectors: &[Selector], rules: &Rules) -> Compared {
     let [before, after] = [old, new].map(|source| narrow(source.snapshot.clone(), selectors));
     if !selectors.is_empty() && before.platforms.is_empty() && after.platforms.is_empty() {
-        new.select(selectors);
+        new.warn_of_unmatched(selectors);
         new.point_to_doctor();
         return None;
     }
@@ -121,7 +121,7 @@ fn compare_devices(old: (&Source, &Selector), new: (&Source, &Selector), rules: 
 fn only_device<'a>((source, selector): (&'a Source, &Selector)) -> anyhow::Result<Option<DeviceAt<'a>>> {
     match *source.snapshot.devices().filter(|at| selector.selects(*at)).collect::<Vec<_>>() {
         [] => {
-            source.select(std::slice::from_ref(selector));
+            source.warn_of_unmatched(std::slice::from_ref(selector));
             source.point_to_doctor();
             Ok(None)
         }

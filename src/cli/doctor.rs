@@ -56,7 +56,7 @@ pub fn run(args: &Args, common: &Common) -> Outcome {
     })?;
     source.warn_of_sample();
     source.warn_of_file();
-    source.select(&common.devices);
+    source.warn_of_unmatched(&common.devices);
 
     let snapshot = if args.redact { redact(&source.snapshot) } else { source.snapshot };
     let diagnosis = diagnose(&snapshot, &common.devices).with_context(|| format!("cannot diagnose {}", source.name))?;

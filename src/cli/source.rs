@@ -96,7 +96,7 @@ impl Source {
 
     /// Says why there is no device, and where to learn more about that or a failed driver.
     pub fn point_to_doctor(&self) {
-        let has_devices = self.snapshot.devices().next().is_some();
+        let has_devices = self.snapshot.has_devices();
         if !has_devices {
             output::tell(&machine::why_empty(&self.snapshot, self.is_live));
         }
@@ -108,14 +108,18 @@ impl Source {
 
     /// What `-d` selects, after saying what it does not find.
     pub fn select(&self, selectors: &[Selector]) -> Snapshot {
+        self.warn_of_unmatched(selectors);
+        narrow(self.snapshot.clone(), selectors)
+    }
+
+    pub fn warn_of_unmatched(&self, selectors: &[Selector]) {
         let missing: Vec<_> =
             selectors.iter().filter(|it| !it.selects_any(&self.snapshot)).map(|it| format!("'{it}'")).collect();
-        if !missing.is_empty() && self.snapshot.devices().next().is_some() {
+        if !missing.is_empty() && self.snapshot.has_devices() {
             let complaint = format!("no device in {} matches {}; there are:", self.name, missing.join(" or "));
             let devices = self.snapshot.devices().map(|at| machine::device_line(at).into());
             output::tell(&[Block::Paragraph(Tone::Warning.of(complaint)), Block::Code(devices.collect())]);
         }
-        narrow(self.snapshot.clone(), selectors)
     }
 
     /// Warns, points to the doctor and selects, as the commands that print answers do.

@@ -157,6 +157,10 @@ impl Snapshot {
         self.platforms.iter().flat_map(Platform::devices)
     }
 
+    pub fn has_devices(&self) -> bool {
+        self.devices().next().is_some()
+    }
+
     /// The loader and the drivers, and of each platform and device only the chosen queries.
     pub fn excerpt(&self, keep: impl Fn(QueryId) -> bool + Copy) -> Self {
         let device = |device: &Arc<Device>| {

@@ -96,6 +96,10 @@ pub trait Subject {
         }
     }
 
+    fn pci_address(&self) -> Option<&str> {
+        self.text(query!("CL_DEVICE_PCI_BUS_INFO_KHR")).or_else(|| self.text(query!("CL_DEVICE_TOPOLOGY_AMD")))
+    }
+
     /// Whether `CL_DEVICE_TYPE` has this bit, if it was recorded.
     fn has_type(&self, constant: &str) -> Option<bool> {
         Some(self.value(query!("CL_DEVICE_TYPE"))?.lists(constant))

@@ -2,6 +2,7 @@
 
 use super::values::{View, failed};
 use super::{Block, Field, Tone, count};
+use crate::analysis::doctor::packages::{self, Package};
 use crate::catalog::query;
 use crate::model::{
     Call, Device, DeviceAt, Driver, DriverStatus, FailureKind, Fault, Origin, Platform, Snapshot, Subject, Wait,
@@ -211,28 +212,30 @@ pub fn about(snapshot: &Snapshot) -> Vec<Block> {
 /// Why there is no device, and for a live machine what to install.
 pub fn why_empty(snapshot: &Snapshot, is_live: bool) -> Vec<Block> {
     let loader_error = snapshot.loader.as_ref().and_then(|loader| loader.error.as_ref());
-    let (reason, packages) = match loader_error {
+    let (reason, needed) = match loader_error {
         Some(error) => (
             format!(
                 "No OpenCL loader could be opened ({error}). Install the loader and a driver; PoCL runs on any CPU:"
             ),
-            ["ocl-icd-libopencl1 pocl-opencl-icd", "ocl-icd pocl", "ocl-icd pocl"],
+            &[packages::LOADER, packages::POCL][..],
         ),
         None if !snapshot.platforms.is_empty() => return vec![Block::paragraph("No platform has a device.")],
         None if !is_live => return vec![Block::paragraph("The report holds no OpenCL platform.")],
         None => (
             "The OpenCL loader found no platform. Install your GPU's OpenCL driver, or PoCL for the CPU:".to_owned(),
-            ["pocl-opencl-icd", "pocl", "pocl"],
+            &[packages::POCL][..],
         ),
     };
     let advice = if cfg!(target_os = "linux") {
-        let installers = [("Debian, Ubuntu", "apt install"), ("Fedora", "dnf install"), ("Arch", "pacman -S")];
-        let commands = installers.iter().zip(packages).map(|((systems, installer), packages)| {
-            // A line for each package fits in the explorer's pane unbroken.
-            let lines: String = packages.split(' ').map(|package| format!("sudo {installer} {package}\n")).collect();
+        // A line for each package fits in the explorer's pane unbroken.
+        let commands = |systems: &str, installer: &str, name: fn(&Package<'static>) -> &'static str| {
+            let lines: String = needed.iter().map(|package| format!("sudo {installer} {}\n", name(package))).collect();
             format!("# {systems}\n{lines}")
-        });
-        Block::code(&commands.collect::<String>())
+        };
+        let debian = commands("Debian, Ubuntu", "apt install", |package| package.debian);
+        let fedora = commands("Fedora", "dnf install", |package| package.fedora);
+        let arch = commands("Arch", "pacman -S", |package| package.arch);
+        Block::code(&[debian, fedora, arch].concat())
     } else {
         Block::paragraph("The driver package from your GPU's maker brings both.")
     };

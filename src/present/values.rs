@@ -1,7 +1,7 @@
 //! A value in words, or as the API has it.
 
 use super::{Span, Tone};
-use crate::catalog::{Kind, QueryId, Unit, constants, query};
+use crate::catalog::{Group, Kind, QueryId, Unit, constants, query};
 use crate::model::{Answer, Failure, FailureKind, QueueFamily, Value};
 
 /// How names and values are spelled.
@@ -57,6 +57,11 @@ impl View {
         id.constant(name).filter(|_| !self.api).map_or(name, |constant| constant.words)
     }
 
+    /// The same for a constant of a known group.
+    pub fn member<'a>(self, group: &Group, name: &'a str) -> &'a str {
+        group.named(name).filter(|_| !self.api).map_or(name, |constant| constant.words)
+    }
+
     fn names(self, id: QueryId, names: &[String]) -> String {
         let separator = if self.api && matches!(id.kind, Kind::Bits(..) | Kind::BitsList(_)) { " | " } else { ", " };
         list(names.iter().map(|name| self.constant(id, name).to_owned()), separator)
@@ -79,16 +84,10 @@ impl View {
     }
 
     fn queue_family(self, family: &QueueFamily) -> String {
-        let bits = |group: &crate::catalog::Group, names: &[String]| {
-            let words =
-                |name: &String| group.named(name).filter(|_| !self.api).map_or(name.clone(), |it| it.words.into());
-            names.iter().map(words).collect::<Vec<_>>()
-        };
-        let traits = [
-            bits(&constants::QUEUE_PROPERTIES, &family.properties),
-            bits(&constants::QUEUE_CAPABILITIES, &family.capabilities),
-        ];
-        format!("{} × {} ({})", family.count, family.name, list(traits.into_iter().flatten(), ", "))
+        let properties = family.properties.iter().map(|name| self.member(&constants::QUEUE_PROPERTIES, name));
+        let capabilities = family.capabilities.iter().map(|name| self.member(&constants::QUEUE_CAPABILITIES, name));
+        let traits = list(properties.chain(capabilities).map(String::from), ", ");
+        format!("{} × {} ({traits})", family.count, family.name)
     }
 }
 

@@ -5,13 +5,11 @@ use std::sync::Arc;
 use serde::de::DeserializeSeed;
 
 use super::protocol::{Message, Place, Step};
-use crate::catalog::{QueryId, query};
+use crate::catalog::QueryId;
 use crate::model::{
     Attributes, Device, Driver, DriverStatus, Failure, FailureKind, Failures, Fault, Platform, SelfTest, Shape,
     Snapshot, Stage,
 };
-
-const KERNEL_QUERY: QueryId = query!("CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE");
 
 pub struct Assembly {
     pub snapshot: Snapshot,
@@ -107,7 +105,7 @@ impl Assembly {
     fn add_failure(&mut self, step: Step, failure: &Failure, log: &str) {
         let stage = step.stage;
         let no_kernel = matches!(stage, Stage::CreateContext | Stage::BuildKernel);
-        if let Some(id) = step.query.or(no_kernel.then_some(KERNEL_QUERY))
+        if let Some(id) = step.query.or(no_kernel.then_some(QueryId::OF_KERNEL))
             && let Some((attributes, failures)) = self.answers(step)
             && attributes.get(id).is_none()
             && (failure.kind != FailureKind::Skipped || failures.get(id).is_none())

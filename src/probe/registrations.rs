@@ -4,9 +4,9 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use crate::model::{Driver, DriverStatus, Loader, LoaderFamily};
+use crate::model::{Driver, DriverStatus, Host, Loader, LoaderFamily};
 
-const DEFAULT_FOLDER: &str = "/etc/OpenCL/vendors";
+const DEFAULT_FOLDER: &str = Host::SYSTEM_FOLDERS[0];
 /// No path is longer.
 const ICD_FILE_LIMIT: u64 = 4096;
 

@@ -6,7 +6,7 @@ use crate::catalog::{Kind, QueryId, Unit, Version, query};
 use crate::model::{Answer, Snapshot, Subject, Value};
 use crate::present::Text;
 use crate::present::show::Contents;
-use crate::present::values::{View, failed};
+use crate::present::values::{bare, failed};
 
 const LOADER_SUFFIX: &str = "OCLICD";
 
@@ -111,7 +111,6 @@ fn spell(id: QueryId, value: &Value) -> String {
     match (id.kind, value) {
         (_, Value::Number(number)) if id.unit == Unit::Hex && *number != 0 => format!("{number:#x}"),
         (_, Value::Version(version)) => format!("{:#x}", version.pack()),
-        (_, Value::Numbers(numbers)) => numbers.iter().map(u64::to_string).collect::<Vec<_>>().join(" "),
         (Kind::PciBusInfo | Kind::AmdTopology, Value::Text(address)) => format!("PCI-E, {address}"),
         (Kind::Items(separator), Value::Names(names)) => names.join(&separator.to_string()),
         (_, Value::Names(names)) if names.is_empty() && id == query!("CL_DEVICE_PARTITION_PROPERTIES") => {
@@ -125,7 +124,6 @@ fn spell(id: QueryId, value: &Value) -> String {
         (_, Value::NameVersions(items)) => {
             items.iter().map(|item| format!("{}:{:#x}", item.name, item.version.pack())).collect::<Vec<_>>().join(" ")
         }
-        (_, Value::Number(number)) => number.to_string(),
-        _ => View::API.value(id, value),
+        _ => bare(id, value, true),
     }
 }

@@ -46,7 +46,7 @@ fn diagnosis(source: &Source) -> Vec<Block> {
         }
     };
     let mut blocks = vec![Block::Paragraph(Tone::Title.of(offer))];
-    if !source.is_probing && source.snapshot.devices().next().is_none() {
+    if !source.is_probing && !source.snapshot.has_devices() {
         blocks.splice(..0, machine::why_empty(&source.snapshot, true));
         blocks.push(Block::paragraph("To look around without OpenCL, open the sample machine in the tree."));
     }

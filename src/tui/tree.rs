@@ -137,7 +137,7 @@ impl Tree {
             );
         }
         self.add(Node::Diagnosis(index), depth, Tone::Plain.of("Diagnosis"));
-        if is_only && source.is_live && !source.is_probing && snapshot.devices().next().is_none() {
+        if is_only && source.is_live && !source.is_probing && !snapshot.has_devices() {
             self.add(Node::Sample(index), depth, Tone::Plain.of("Open a sample machine"));
         }
     }

@@ -1,6 +1,6 @@
 //! The right-hand side of a requirement.
 
-use crate::catalog::{Group, Unit, names};
+use crate::catalog::{Group, Unit, Version, names};
 
 /// Without spaces, and in lower case.
 pub fn squeeze(text: &str) -> String {
@@ -14,8 +14,7 @@ pub fn version(text: &str) -> Option<Vec<u64>> {
 
 /// The first version in a text such as `OpenCL 3.0 CUDA` or `v2024-08-08-00`.
 pub fn version_in(text: &str) -> Option<Vec<u64>> {
-    let rest = text.trim_start_matches(|c: char| !c.is_ascii_digit());
-    version(rest.split(|c: char| !c.is_ascii_digit() && c != '.').next()?.trim_end_matches('.'))
+    version(Version::digits_in(text)?)
 }
 
 /// A squeezed number, with or without a unit, in the query's own unit.

@@ -7,7 +7,6 @@ use serde::Serialize;
 use super::pairing::{pair_devices, pair_platforms};
 use super::subjects::{added_and_removed, compare, compare_image_formats};
 use super::{Change, Rules};
-use crate::catalog::query;
 use crate::model::{DeviceAt, Origin, Platform, Snapshot, Subject};
 
 /// One platform, device or failed driver in which two machines differ.
@@ -64,8 +63,7 @@ pub fn device_entry(old: DeviceAt, new: DeviceAt, rules: &Rules) -> Option<Entry
 
 impl Party {
     fn of(index: String, subject: &dyn Subject) -> Self {
-        let addresses = [query!("CL_DEVICE_PCI_BUS_INFO_KHR"), query!("CL_DEVICE_TOPOLOGY_AMD")];
-        let pci_address = addresses.into_iter().find_map(|id| subject.text(id)).map(String::from);
+        let pci_address = subject.pci_address().map(String::from);
         Self { index: Some(index), name: subject.name().map(String::from), pci_address }
     }
 

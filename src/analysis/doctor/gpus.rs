@@ -5,8 +5,7 @@ use std::collections::HashSet;
 use super::case::Case;
 use super::finding::{Draft, Severity, Topic};
 use super::wording;
-use crate::catalog::query;
-use crate::model::{Device, Gpu, Host, Node, Sighting, Snapshot, Subject, Vendor};
+use crate::model::{Gpu, Host, Node, Sighting, Snapshot, Subject, Vendor};
 
 /// One maker's GPUs that OpenCL does not list.
 #[derive(Clone)]
@@ -22,7 +21,7 @@ pub fn losses<'a>(snapshot: &Snapshot, host: &'a Host) -> Vec<Loss<'a>> {
     let loss = |vendor| {
         let mut gpus: Vec<_> = host.gpus_of(vendor).filter(|gpu| can_compute(gpu)).collect();
         let own = snapshot.devices().filter(|at| gpu_vendor(&Sighting::from(*at)) == Some(vendor));
-        let listed: HashSet<_> = own.map(|at| pci_address(at.device)).collect::<Option<_>>()?;
+        let listed: HashSet<_> = own.map(|at| at.device.pci_address()).collect::<Option<_>>()?;
         if listed.is_empty() {
             let has_node = vendor == Vendor::Nvidia && host.nodes.iter().any(is_nvidia_gpu);
             return (has_node || !gpus.is_empty()).then_some(Loss { vendor, gpus, partial: false });
@@ -127,8 +126,4 @@ pub fn is_amd_gfx8(gpu: &Gpu) -> bool {
 /// Whether this is one of `/dev/nvidia0` and its siblings.
 pub fn is_nvidia_gpu(node: &Node) -> bool {
     node.path.strip_prefix("/dev/nvidia").is_some_and(|number| number.parse::<u32>().is_ok())
-}
-
-pub fn pci_address(device: &Device) -> Option<&str> {
-    device.text(query!("CL_DEVICE_PCI_BUS_INFO_KHR")).or_else(|| device.text(query!("CL_DEVICE_TOPOLOGY_AMD")))
 }

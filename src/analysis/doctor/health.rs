@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::catalog::query;
+use crate::catalog::{QueryId, query};
 use crate::model::{Change, Device, DeviceAt, Driver, Extra, Failure, Fault, Snapshot, Stage, Subject};
 
 /// Whether a program can use a device or, if not, the first reason.
@@ -41,7 +41,7 @@ pub fn kernel_failure(device: &Device) -> Option<(Stage, &Failure)> {
         return Some((test.stage, test.failure.as_ref()?));
     }
     let unbuilt = ["CL_BUILD_PROGRAM_FAILURE", "CL_INVALID_PROGRAM_EXECUTABLE", "CL_INVALID_KERNEL_NAME"];
-    let failure = device.failures.get(query!("CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE"))?;
+    let failure = device.failures.get(QueryId::OF_KERNEL)?;
     unbuilt.iter().any(|name| failure.detail.contains(name)).then_some((Stage::BuildKernel, failure))
 }
 

@@ -9,7 +9,7 @@ mod gains;
 mod gpus;
 mod health;
 mod limits;
-mod packages;
+pub mod packages;
 mod rules;
 mod scope;
 #[cfg(all(test, target_os = "linux"))]

@@ -144,8 +144,7 @@ fn each_constant(group: &Group, text: &str, words: Words) -> Option<Vec<u64>> {
 }
 
 fn constants(group: &Group, text: &str, words: Words) -> Option<Vec<String>> {
-    let values = each_constant(group, text, words)?.into_iter();
-    Some(values.filter(|value| *value != 0 || group.valued(0).is_some()).map(|value| group.name_of(value)).collect())
+    Some(group.names_of_list(each_constant(group, text, words)?))
 }
 
 /// clinfo writes `GL WGL, D3D9 (KHR)` for two sets of constants, each of which a zero ends.

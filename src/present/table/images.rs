@@ -46,9 +46,9 @@ pub fn rows(devices: &[&Device], view: View, rows: &mut Vec<Row>) {
                     None => Tone::Faint.of(NOT_RECORDED),
                 };
                 let cells = types.iter().zip(devices).map(cell).collect();
-                let label = spelled(&CHANNEL_ORDERS, order, view);
+                let label = view.member(&CHANNEL_ORDERS, order);
                 let mut row = Row::new(Key::ImageFormats(Some((*order).clone())), &section, label, cells);
-                let types = types.into_iter().flatten().flatten().map(|name| spelled(&CHANNEL_TYPES, name, view));
+                let types = types.into_iter().flatten().flatten().map(|name| view.member(&CHANNEL_TYPES, name));
                 let keywords: Vec<_> = [TITLE, label].into_iter().chain(types).chain(span.names(view)).collect();
                 row.keywords = Some(keywords.join(" "));
                 rows.push(row);
@@ -86,8 +86,8 @@ impl<'a> UseSpan<'a> {
     }
 
     fn names(&self, view: View) -> impl Iterator<Item = &'a str> {
-        let types = self.types.iter().map(move |name| spelled(&IMAGE_TYPES, name, view));
-        types.chain(self.access.iter().map(move |name| spelled(&IMAGE_ACCESS, name, view)))
+        let types = self.types.iter().map(move |name| view.member(&IMAGE_TYPES, name));
+        types.chain(self.access.iter().map(move |name| view.member(&IMAGE_ACCESS, name)))
     }
 }
 
@@ -97,7 +97,7 @@ impl fmt::Display for UseSpan<'_> {
         let list = |group: &Group, names: &[&str], all: &str| {
             let mut names = names.to_vec();
             names.sort_by_key(|name| position(group, name));
-            let listed: Vec<_> = names.iter().map(|name| words(group, name)).collect();
+            let listed: Vec<_> = names.iter().map(|name| View::PLAIN.member(group, name)).collect();
             if names.len() == group.constants.len() { all.to_owned() } else { listed.join(", ") }
         };
         let types = list(&IMAGE_TYPES, &self.types, "all types");
@@ -125,14 +125,6 @@ fn position(group: &Group, name: &str) -> usize {
     group.constants.iter().position(|constant| constant.name == name).unwrap_or(usize::MAX)
 }
 
-fn words<'a>(group: &Group, name: &'a str) -> &'a str {
-    group.named(name).map_or(name, |constant| constant.words)
-}
-
-fn spelled<'a>(group: &Group, name: &'a str, view: View) -> &'a str {
-    if view.api { name } else { words(group, name) }
-}
-
 /// In the plain view, widths of one family are run together: `unorm8/16, int8/16/32, float`.
 fn data_types(types: &[String], view: View) -> String {
     if view.api {
@@ -151,5 +143,5 @@ fn data_types(types: &[String], view: View) -> String {
 /// `ORDER/TYPE` in words.
 pub fn describe_format(format: &str) -> String {
     let (order, data_type) = format.split_once('/').unwrap_or((format, ""));
-    format!("{}/{}", words(&CHANNEL_ORDERS, order), words(&CHANNEL_TYPES, data_type))
+    format!("{}/{}", View::PLAIN.member(&CHANNEL_ORDERS, order), View::PLAIN.member(&CHANNEL_TYPES, data_type))
 }

@@ -17,7 +17,7 @@ use super::channel::Channel;
 use super::queries::Asker;
 use super::{decode, self_test};
 use crate::catalog::constants::{CHANNEL_ORDERS, CHANNEL_TYPES, IMAGE_ACCESS, IMAGE_TYPES};
-use crate::catalog::{Constant, Version, query};
+use crate::catalog::{Constant, QueryId, Version, query};
 use crate::model::{Device, Failure, ImageFormats, SelfTest, Stage, Subject};
 use crate::probe::protocol::{Extent, Message, Place, Step};
 
@@ -47,8 +47,7 @@ pub fn examine(target: &Target, extent: Extent, channel: &mut Channel) {
         channel.send(&Message::ImageFormats(formats));
     }
 
-    let multiple = query!("CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE");
-    if target.device.meets_condition(multiple) == Some(false) {
+    if target.device.meets_condition(QueryId::OF_KERNEL) == Some(false) {
         return;
     }
     let mut refusal = None;
@@ -60,11 +59,11 @@ pub fn examine(target: &Target, extent: Extent, channel: &mut Channel) {
     }
     let Some(kernel) = built else { return };
 
-    if target.device.advertises(multiple) != Some(false) {
+    if target.device.advertises(QueryId::OF_KERNEL) != Some(false) {
         let info: InfoCall = Box::new(|query, size, buffer, reply| {
             api::status(target.api.0.clGetKernelWorkGroupInfo(kernel.get(), target.handle, query, size, buffer, reply))
         });
-        Asker::new(target.place, info, &[]).ask(multiple, channel);
+        Asker::new(target.place, info, &[]).ask(QueryId::OF_KERNEL, channel);
     }
     if extent.self_test
         && let Some(result) = channel.attempt(step(Stage::RunKernel), || self_test::run(&context, &kernel))

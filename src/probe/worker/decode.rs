@@ -17,10 +17,7 @@ pub fn decode(kind: Kind, bytes: &[u8], siblings: &[Handle]) -> Result<Value, Fa
         Kind::Text => Value::Text(text(at_least(bytes, 1)?)),
         Kind::Items(separator) => Value::items(&text(at_least(bytes, 1)?), separator),
         Kind::Enum(group) => Value::Text(group.name_of(scalar(bytes, Width::U32)?)),
-        Kind::Enums(group, width) => {
-            let values = numbers(bytes, width)?.filter(|value| *value != 0 || group.valued(0).is_some());
-            Value::Names(values.map(|value| group.name_of(value)).collect())
-        }
+        Kind::Enums(group, width) => Value::Names(group.names_of_list(numbers(bytes, width)?)),
         Kind::Bits(group) => Value::Names(group.names_of_bits(scalar(bytes, Width::U32)?)),
         Kind::BitsList(group) => {
             Value::NameSets(numbers(bytes, Width::U64)?.map(|bits| group.names_of_bits(bits)).collect())

@@ -7,10 +7,10 @@ use libloading::Library;
 
 use super::api::{self, InfoCall};
 use super::decode;
-use crate::model::Loader;
+use crate::model::{Host, Loader};
 
 const FIND_FUNCTION: &CStr = c"clGetExtensionFunctionAddress";
-pub const LOADER: &str = if cfg!(windows) { "OpenCL.dll" } else { "libOpenCL.so.1" };
+pub const LOADER: &str = if cfg!(windows) { "OpenCL.dll" } else { Host::LOADER };
 
 /// The file of the loader that `cl3` has opened.
 pub fn loader_path() -> Option<String> {

@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use crate::analysis::doctor::case::Case;
 use crate::analysis::doctor::finding::{Draft, Severity, Topic};
 use crate::analysis::doctor::fix::Step;
-use crate::analysis::doctor::gpus::pci_address;
 use crate::analysis::doctor::health::Health;
 use crate::analysis::doctor::{packages, wording};
 use crate::catalog::query;
@@ -72,7 +71,7 @@ pub fn listed_twice(case: &Case) -> Vec<Draft> {
     };
     let gpus = case.snapshot.devices().filter(|at| at.device.has_type("CL_DEVICE_TYPE_GPU") == Some(true));
     let keyed: Vec<_> =
-        gpus.filter_map(|at| Some((pci_address(at.device).map(String::from).or_else(|| uuid(at))?, at))).collect();
+        gpus.filter_map(|at| Some((at.device.pci_address().map(String::from).or_else(|| uuid(at))?, at))).collect();
     let library = |at: &DeviceAt| case.snapshot.driver_of(at.platform).and_then(|driver| driver.path.as_ref());
     // The same library twice is the registration's doing, and slices of one GPU share a platform.
     let differ = |a: &DeviceAt, b: &DeviceAt| {
