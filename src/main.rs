@@ -11,5 +11,9 @@ mod report;
 mod tui;
 
 fn main() -> std::process::ExitCode {
-    if probe::worker::is_requested() { probe::worker::main() } else { cli::main() }
+    if probe::worker::is_requested() {
+        probe::worker::main()
+    } else {
+        cli::main()
+    }
 }

@@ -32,7 +32,9 @@ impl FromStr for Selector {
         }
         // A longer number is a model's, as in `-d 4090`.
         let platform = |text: &str| text.parse().ok().filter(|_| text.len() < 3);
-        let address = text.split_once(':').and_then(|(left, right)| Some((platform(left)?, right.parse().ok()?)));
+        let address = text
+            .split_once(':')
+            .and_then(|(left, right)| Some((platform(left)?, right.parse().ok()?)));
         let rule = match (address, platform(&text), text.as_str()) {
             (Some((platform, device)), ..) => Rule::Device(platform, device),
             (_, Some(platform), _) => Rule::Platform(platform),
@@ -41,7 +43,10 @@ impl FromStr for Selector {
             }
             _ => Rule::NamePart(text),
         };
-        Ok(Self { typed: typed.to_owned(), rule })
+        Ok(Self {
+            typed: typed.to_owned(),
+            rule,
+        })
     }
 }
 
@@ -57,22 +62,29 @@ impl Selector {
     }
 
     pub fn selects_any(&self, snapshot: &Snapshot) -> bool {
-        snapshot.platforms.iter().any(|platform| self.selects_whole(platform))
+        snapshot
+            .platforms
+            .iter()
+            .any(|platform| self.selects_whole(platform))
             || snapshot.devices().any(|at| self.selects_alone(at))
     }
 
     fn selects_alone(&self, at: DeviceAt) -> bool {
         match &self.rule {
-            Rule::Device(platform, device) => (at.platform.index, at.device.index) == (*platform, *device),
+            Rule::Device(platform, device) => {
+                (at.platform.index, at.device.index) == (*platform, *device)
+            }
             Rule::Type(constant) => at.device.has_type(constant) == Some(true),
             _ => {
-                self.is_part_of(at.device.name()) || self.is_part_of(at.device.text(query!("CL_DEVICE_BOARD_NAME_AMD")))
+                self.is_part_of(at.device.name())
+                    || self.is_part_of(at.device.text(query!("CL_DEVICE_BOARD_NAME_AMD")))
             }
         }
     }
 
     fn selects_whole(&self, platform: &Platform) -> bool {
-        matches!(self.rule, Rule::Platform(index) if index == platform.index) || self.is_part_of(platform.name())
+        matches!(self.rule, Rule::Platform(index) if index == platform.index)
+            || self.is_part_of(platform.name())
     }
 
     fn is_part_of(&self, name: Option<&str>) -> bool {
@@ -86,11 +98,18 @@ pub fn narrow(mut snapshot: Snapshot, selectors: &[Selector]) -> Snapshot {
         return snapshot;
     }
     snapshot.platforms.retain_mut(|platform| {
-        if selectors.iter().any(|selector| selector.selects_whole(platform)) {
+        if selectors
+            .iter()
+            .any(|selector| selector.selects_whole(platform))
+        {
             return true;
         }
         let mut devices = std::mem::take(&mut platform.devices);
-        devices.retain(|device| selectors.iter().any(|selector| selector.selects_alone(DeviceAt { platform, device })));
+        devices.retain(|device| {
+            selectors
+                .iter()
+                .any(|selector| selector.selects_alone(DeviceAt { platform, device }))
+        });
         platform.devices = devices;
         !platform.devices.is_empty()
     });

@@ -28,10 +28,13 @@ impl QueryId {
     pub const OF_KERNEL: Self = query!("CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE");
 
     pub fn all() -> impl Iterator<Item = Self> {
-        SECTIONS
-            .iter()
-            .zip(0..)
-            .flat_map(|(table, section)| table.queries.iter().zip(0..).map(move |(_, row)| Self { section, row }))
+        SECTIONS.iter().zip(0..).flat_map(|(table, section)| {
+            table
+                .queries
+                .iter()
+                .zip(0..)
+                .map(move |(_, row)| Self { section, row })
+        })
     }
 
     pub fn all_names() -> impl Iterator<Item = &'static str> {
@@ -44,8 +47,11 @@ impl QueryId {
 
     /// The query with exactly this name or alias.
     pub fn named(name: &str) -> Option<Self> {
-        static BY_NAME: LazyLock<HashMap<&str, QueryId>> =
-            LazyLock::new(|| QueryId::all().flat_map(|id| id.names().map(move |name| (name, id))).collect());
+        static BY_NAME: LazyLock<HashMap<&str, QueryId>> = LazyLock::new(|| {
+            QueryId::all()
+                .flat_map(|id| id.names().map(move |name| (name, id)))
+                .collect()
+        });
         BY_NAME.get(name).copied()
     }
 
@@ -54,8 +60,14 @@ impl QueryId {
         while section < SECTIONS.len() {
             let mut row = 0;
             while row < SECTIONS[section].queries.len() {
-                if SECTIONS[section].queries[row].name.eq_ignore_ascii_case(name) {
-                    return Self { section: section as u8, row: row as u8 };
+                if SECTIONS[section].queries[row]
+                    .name
+                    .eq_ignore_ascii_case(name)
+                {
+                    return Self {
+                        section: section as u8,
+                        row: row as u8,
+                    };
                 }
                 row += 1;
             }

@@ -12,23 +12,32 @@ pub fn normalize(typed: &str) -> String {
 /// The full names that a typed one may stand for, the likeliest first.
 pub fn spellings(typed: &str) -> impl Iterator<Item = String> + use<> {
     let typed = normalize(typed);
-    PREFIXES.iter().map(move |prefix| format!("{prefix}{typed}"))
+    PREFIXES
+        .iter()
+        .map(move |prefix| format!("{prefix}{typed}"))
 }
 
 /// By name or alias, or else by the label that a device's query has on the screen.
 pub fn find_query(typed: &str) -> Option<QueryId> {
-    let named = |wanted: String| QueryId::all().find(|id| id.names().any(|name| name.eq_ignore_ascii_case(&wanted)));
-    let labelled = || QueryId::in_scope(Scope::Device).find(|id| normalize(id.label) == normalize(typed));
+    let named = |wanted: String| {
+        QueryId::all().find(|id| id.names().any(|name| name.eq_ignore_ascii_case(&wanted)))
+    };
+    let labelled =
+        || QueryId::in_scope(Scope::Device).find(|id| normalize(id.label) == normalize(typed));
     spellings(typed).find_map(named).or_else(labelled)
 }
 
 /// The shortest convenient way to type a query's name, such as `max-compute-units`.
 pub fn short(id: QueryId) -> String {
-    without_prefix(id.name).replace('_', "-").to_ascii_lowercase()
+    without_prefix(id.name)
+        .replace('_', "-")
+        .to_ascii_lowercase()
 }
 
 fn without_prefix(name: &str) -> &str {
-    name.strip_prefix("CL_DEVICE_").or_else(|| name.strip_prefix("CL_")).unwrap_or(name)
+    name.strip_prefix("CL_DEVICE_")
+        .or_else(|| name.strip_prefix("CL_"))
+        .unwrap_or(name)
 }
 
 /// A message for a name that is none of `known`, with the nearest ones.
@@ -51,12 +60,24 @@ fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Vec<&'a
         .collect();
     scored.sort_by(|a, b| b.0.total_cmp(&a.0));
     let best = scored.first().map_or(0.0, |(likeness, _)| *likeness);
-    scored.iter().take(3).filter(|(likeness, _)| best - likeness < 0.15).map(|(_, name)| *name).collect()
+    scored
+        .iter()
+        .take(3)
+        .filter(|(likeness, _)| best - likeness < 0.15)
+        .map(|(_, name)| *name)
+        .collect()
 }
 
 /// From 0 to 1. A name with a word for every typed one counts as near, however long it is.
 fn likeness(typed: &str, name: &str) -> f64 {
     let spelling = strsim::normalized_damerau_levenshtein(typed, name);
-    let holds_all = typed.len() > 2 && typed.split('_').all(|word| name.split('_').any(|it| it.starts_with(word)));
-    if holds_all { 0.7 + 0.3 * spelling } else { spelling }
+    let holds_all = typed.len() > 2
+        && typed
+            .split('_')
+            .all(|word| name.split('_').any(|it| it.starts_with(word)));
+    if holds_all {
+        0.7 + 0.3 * spelling
+    } else {
+        spelling
+    }
 }

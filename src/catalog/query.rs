@@ -131,7 +131,13 @@ pub enum Variation {
 }
 
 /// A row that has no unit and that nothing brings yet; its methods add the rest.
-pub const fn row(number: u32, name: &'static str, kind: Kind, label: &'static str, meaning: &'static str) -> Query {
+pub const fn row(
+    number: u32,
+    name: &'static str,
+    kind: Kind,
+    label: &'static str,
+    meaning: &'static str,
+) -> Query {
     Query {
         number,
         name,
@@ -158,7 +164,10 @@ impl Query {
     }
 
     pub const fn since(self, major: u32, minor: u32) -> Self {
-        Self { since: Some(Version::new(major, minor, 0)), ..self }
+        Self {
+            since: Some(Version::new(major, minor, 0)),
+            ..self
+        }
     }
 
     pub const fn with(self, extensions: &'static [&'static str]) -> Self {
@@ -170,7 +179,14 @@ impl Query {
     }
 
     pub const fn earlier(self, extension: &'static str, before: Version, kind: Kind) -> Self {
-        Self { earlier: Some(Earlier { extension, before, kind }), ..self }
+        Self {
+            earlier: Some(Earlier {
+                extension,
+                before,
+                kind,
+            }),
+            ..self
+        }
     }
 
     pub const fn varies(self, variation: Variation) -> Self {
@@ -193,7 +209,9 @@ impl Query {
 
     /// The groups that a reply is made of, in its present layout and its earlier one.
     pub fn groups(&self) -> impl Iterator<Item = &'static Group> + use<> {
-        std::iter::once(self.kind).chain(self.earlier.map(|earlier| earlier.kind)).filter_map(Kind::group)
+        std::iter::once(self.kind)
+            .chain(self.earlier.map(|earlier| earlier.kind))
+            .filter_map(Kind::group)
     }
 }
 

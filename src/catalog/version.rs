@@ -10,7 +10,11 @@ pub struct Version {
 
 impl Version {
     pub const fn new(major: u32, minor: u32, patch: u32) -> Self {
-        Self { major, minor, patch }
+        Self {
+            major,
+            minor,
+            patch,
+        }
     }
 
     /// Unpacks a `cl_version`: 10 bits of major, 10 of minor and 12 of patch.
@@ -38,7 +42,12 @@ impl Version {
     /// The first run of digits and dots in a text.
     pub fn digits_in(text: &str) -> Option<&str> {
         let start = text.find(|c: char| c.is_ascii_digit())?;
-        Some(text[start..].split(|c: char| !c.is_ascii_digit() && c != '.').next()?.trim_end_matches('.'))
+        Some(
+            text[start..]
+                .split(|c: char| !c.is_ascii_digit() && c != '.')
+                .next()?
+                .trim_end_matches('.'),
+        )
     }
 
     /// Without the patch number, as the specification names its versions.

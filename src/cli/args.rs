@@ -117,7 +117,10 @@ pub enum Format {
 
 impl Common {
     pub fn view(&self) -> View {
-        View { api: self.cl_names, exact_sizes: self.cl_names || self.bytes }
+        View {
+            api: self.cl_names,
+            exact_sizes: self.cl_names || self.bytes,
+        }
     }
 
     /// `--json` is short for `--format json`.
@@ -129,18 +132,29 @@ impl Common {
 /// Takes a file that does not exist for a command, if there is one of nearly that name.
 pub fn refuse_misspelled_command(path: &Path) -> anyhow::Result<()> {
     let (command, typed) = (Cli::command(), path.to_string_lossy());
-    let names = command.get_subcommands().filter(|it| !it.is_hide_set()).map(clap::Command::get_name);
+    let names = command
+        .get_subcommands()
+        .filter(|it| !it.is_hide_set())
+        .map(clap::Command::get_name);
     match names.min_by_key(|name| strsim::damerau_levenshtein(name, &typed)) {
         Some(near) if strsim::damerau_levenshtein(near, &typed) <= near.len().div_ceil(4) => {
-            anyhow::bail!("'{typed}' is neither a file nor a command; did you mean `clexplore {near}`?")
+            anyhow::bail!(
+                "'{typed}' is neither a file nor a command; did you mean `clexplore {near}`?"
+            )
         }
         _ => Ok(()),
     }
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let seconds = text.trim_end_matches('s').parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    seconds.filter(|it| !it.is_zero() && *it <= LONGEST_TIMEOUT).ok_or("expected more than 0 and at most 86400 seconds")
+    let seconds = text
+        .trim_end_matches('s')
+        .parse()
+        .ok()
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds
+        .filter(|it| !it.is_zero() && *it <= LONGEST_TIMEOUT)
+        .ok_or("expected more than 0 and at most 86400 seconds")
 }
 
 #[cfg(test)]

@@ -64,17 +64,46 @@ struct Unmet<'a> {
 
 pub fn run(args: &Args, common: &Common) -> Outcome {
     let requirements = check::parse_all(&args.requirements).map_err(|error| {
-        let names_file = args.requirements.iter().any(|argument| Path::new(argument).is_file());
-        anyhow!("{error}{}", if names_file { " (a file goes after --from)" } else { "" })
+        let names_file = args
+            .requirements
+            .iter()
+            .any(|argument| Path::new(argument).is_file());
+        anyhow!(
+            "{error}{}",
+            if names_file {
+                " (a file goes after --from)"
+            } else {
+                ""
+            }
+        )
     })?;
-    let deep = requirements.iter().any(|it| matches!(it.target, Target::Query(id) if id.needs_kernel()));
-    let source = Source::open(args.from.as_deref(), Extent { deep, ..Extent::default() }, common)?;
-    let snapshot =
-        if args.quiet { narrow(source.snapshot, &common.devices) } else { source.warn_and_select(&common.devices) };
+    let deep = requirements
+        .iter()
+        .any(|it| matches!(it.target, Target::Query(id) if id.needs_kernel()));
+    let source = Source::open(
+        args.from.as_deref(),
+        Extent {
+            deep,
+            ..Extent::default()
+        },
+        common,
+    )?;
+    let snapshot = if args.quiet {
+        narrow(source.snapshot, &common.devices)
+    } else {
+        source.warn_and_select(&common.devices)
+    };
 
-    let devices: Vec<_> = snapshot.devices().map(|at| judge(at, &requirements, common)).collect();
+    let devices: Vec<_> = snapshot
+        .devices()
+        .map(|at| judge(at, &requirements, common))
+        .collect();
     let passing = devices.iter().filter(|device| device.passed).count();
-    let needed = if args.every { devices.len().max(1) } else { args.count };
+    let needed = if args.every {
+        devices.len().max(1)
+    } else {
+        args.count
+    };
     let passed = passing >= needed;
     if args.quiet {
         return Ok(passed.into());
@@ -82,9 +111,13 @@ pub fn run(args: &Args, common: &Common) -> Outcome {
     for requirement in &requirements {
         if let Target::Capability(name) = &requirement.target
             && extensions::find(name).is_none()
-            && !snapshot.devices().any(|at| matches!(check::support(at, name), Support::Yes(_)))
+            && !snapshot
+                .devices()
+                .any(|at| matches!(check::support(at, name), Support::Yes(_)))
         {
-            output::warn(format_args!("{name} is in no registry, and no device has it; is it spelled right?"));
+            output::warn(format_args!(
+                "{name} is in no registry, and no device has it; is it spelled right?"
+            ));
         }
     }
     if common.json {
@@ -96,24 +129,37 @@ pub fn run(args: &Args, common: &Common) -> Outcome {
 
     let mut lines = Vec::new();
     for device in &devices {
-        let mark = if device.passed { Tone::Good.of("✓ ") } else { Tone::Bad.of("✗ ") };
+        let mark = if device.passed {
+            Tone::Good.of("✓ ")
+        } else {
+            Tone::Bad.of("✗ ")
+        };
         lines.push(vec![mark, Tone::Plain.of(&*device.line)]);
-        let unmet = |it: &Unmet| vec![Tone::Plain.of(format!("    fails {}: {}", it.requirement, it.actual))];
+        let unmet = |it: &Unmet| {
+            vec![Tone::Plain.of(format!("    fails {}: {}", it.requirement, it.actual))]
+        };
         lines.extend(device.unmet.iter().map(unmet));
     }
     if !passed && !devices.is_empty() {
-        lines.push(vec![
-            Tone::Bad.of(format!("{passing} of {} passed; {needed} needed", count(devices.len(), "device"))),
-        ]);
+        lines.push(vec![Tone::Bad.of(format!(
+            "{passing} of {} passed; {needed} needed",
+            count(devices.len(), "device")
+        ))]);
     }
     output::print_styled(&text::render_lines(&lines))?;
     Ok(passed.into())
 }
 
 fn judge<'a>(at: DeviceAt<'a>, requirements: &'a [Requirement], common: &Common) -> Judged<'a> {
-    let unmet = requirements.iter().filter(|requirement| !requirement.is_met_by(at));
-    let unmet: Vec<_> =
-        unmet.map(|it| Unmet { requirement: &it.text, actual: actual(it, at, common.view()) }).collect();
+    let unmet = requirements
+        .iter()
+        .filter(|requirement| !requirement.is_met_by(at));
+    let unmet: Vec<_> = unmet
+        .map(|it| Unmet {
+            requirement: &it.text,
+            actual: actual(it, at, common.view()),
+        })
+        .collect();
     Judged {
         platform: at.platform.index,
         device: at.device.index,

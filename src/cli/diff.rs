@@ -40,22 +40,46 @@ pub struct Args {
 pub fn run(args: &Args, common: &Common) -> Outcome {
     let rules = rules(args)?;
     let format = common.format(args.format);
-    if args.files.iter().filter(|path| files::is_stdin(path)).count() > 1 {
+    if args
+        .files
+        .iter()
+        .filter(|path| files::is_stdin(path))
+        .count()
+        > 1
+    {
         bail!("standard input can be read only once");
     }
     if args.files.len() > 2 || args.files.iter().any(|path| path.is_dir()) {
         return fleet::run(&args.files, &rules, format, common);
     }
 
-    let open = |path: &PathBuf| Ok(Source { name: source::short_name(path, &args.files), ..Source::file(path)? });
+    let open = |path: &PathBuf| {
+        Ok(Source {
+            name: source::short_name(path, &args.files),
+            ..Source::file(path)?
+        })
+    };
     let files: Vec<_> = args.files.iter().map(open).collect::<anyhow::Result<_>>()?;
-    let this_machine = |deep| Source::open(None, Extent { deep, ..Extent::default() }, common);
+    let this_machine = |deep| {
+        Source::open(
+            None,
+            Extent {
+                deep,
+                ..Extent::default()
+            },
+            common,
+        )
+    };
     let machine;
     let (old, new) = match (files.as_slice(), common.devices.len()) {
         ([old, new], _) => (old, new),
         ([file], 2) => (file, file),
         ([file], _) => {
-            machine = this_machine(file.snapshot.devices().any(|at| at.device.image_formats.is_some()))?;
+            machine = this_machine(
+                file.snapshot
+                    .devices()
+                    .any(|at| at.device.image_formats.is_some()),
+            )?;
             (file, &machine)
         }
         (_, 2) => {
@@ -63,7 +87,9 @@ pub fn run(args: &Args, common: &Common) -> Outcome {
             (&machine, &machine)
         }
         (_, 3..) => bail!("diff compares two devices; the explorer compares more"),
-        _ => bail!("nothing to compare: give two devices (-d A -d B), one or two files, or a folder"),
+        _ => {
+            bail!("nothing to compare: give two devices (-d A -d B), one or two files, or a folder")
+        }
     };
     old.warn();
     if !std::ptr::eq(old, new) {
@@ -74,7 +100,9 @@ pub fn run(args: &Args, common: &Common) -> Outcome {
         [a, b] => compare_devices((old, a), (new, b), &rules)?,
         selectors => compare_sources(old, new, selectors, &rules),
     };
-    let Some((names, entries)) = compared else { return nothing_selected(format) };
+    let Some((names, entries)) = compared else {
+        return nothing_selected(format);
+    };
     if format == Format::Json {
         let [old, new] = &names;
         output::print_json(
@@ -84,7 +112,10 @@ pub fn run(args: &Args, common: &Common) -> Outcome {
         let same = format!("No differences between {} and {}.", names[0], names[1]);
         output::print_document(&[Block::Paragraph(Tone::Good.of(same))], format)?;
     } else {
-        output::print_document(&present::diff::document(&entries, [&names[0], &names[1]], common.view()), format)?;
+        output::print_document(
+            &present::diff::document(&entries, [&names[0], &names[1]], common.view()),
+            format,
+        )?;
     }
     Ok(entries.is_empty().into())
 }
@@ -106,20 +137,39 @@ fn compare_sources(old: &Source, new: &Source, selectors: &[Selector], rules: &R
         new.point_to_doctor();
         return None;
     }
-    Some(([old.name.clone(), new.name.clone()], compare_machines(&before, &after, rules)))
+    Some((
+        [old.name.clone(), new.name.clone()],
+        compare_machines(&before, &after, rules),
+    ))
 }
 
-fn compare_devices(old: (&Source, &Selector), new: (&Source, &Selector), rules: &Rules) -> anyhow::Result<Compared> {
-    let (Some(a), Some(b)) = (only_device(old)?, only_device(new)?) else { return Ok(None) };
+fn compare_devices(
+    old: (&Source, &Selector),
+    new: (&Source, &Selector),
+    rules: &Rules,
+) -> anyhow::Result<Compared> {
+    let (Some(a), Some(b)) = (only_device(old)?, only_device(new)?) else {
+        return Ok(None);
+    };
     let name = |source: &Source, at: DeviceAt| match std::ptr::eq(old.0, new.0) {
         true => at.address(),
         false => format!("{} in {}", at.address(), source.name),
     };
-    Ok(Some(([name(old.0, a), name(new.0, b)], Vec::from_iter(device_entry(a, b, rules)))))
+    Ok(Some((
+        [name(old.0, a), name(new.0, b)],
+        Vec::from_iter(device_entry(a, b, rules)),
+    )))
 }
 
-fn only_device<'a>((source, selector): (&'a Source, &Selector)) -> anyhow::Result<Option<DeviceAt<'a>>> {
-    match *source.snapshot.devices().filter(|at| selector.selects(*at)).collect::<Vec<_>>() {
+fn only_device<'a>(
+    (source, selector): (&'a Source, &Selector),
+) -> anyhow::Result<Option<DeviceAt<'a>>> {
+    match *source
+        .snapshot
+        .devices()
+        .filter(|at| selector.selects(*at))
+        .collect::<Vec<_>>()
+    {
         [] => {
             source.warn_of_unmatched(std::slice::from_ref(selector));
             source.point_to_doctor();
@@ -127,14 +177,23 @@ fn only_device<'a>((source, selector): (&'a Source, &Selector)) -> anyhow::Resul
         }
         [only] => Ok(Some(only)),
         ref several => {
-            let listed: Vec<_> = several.iter().map(|at| machine::device_title(*at)).collect();
-            bail!("'{selector}' matches several devices ({}); name one as P:D", listed.join(", "))
+            let listed: Vec<_> = several
+                .iter()
+                .map(|at| machine::device_title(*at))
+                .collect();
+            bail!(
+                "'{selector}' matches several devices ({}); name one as P:D",
+                listed.join(", ")
+            )
         }
     }
 }
 
 fn rules(args: &Args) -> anyhow::Result<Rules> {
-    let mut rules = Rules { all: args.all, ..Rules::default() };
+    let mut rules = Rules {
+        all: args.all,
+        ..Rules::default()
+    };
     for typed in &args.ignore {
         if let Some(id) = names::find_query(typed) {
             rules.ignored.push(id);
@@ -145,7 +204,11 @@ fn rules(args: &Args) -> anyhow::Result<Rules> {
             rules.ignores_image_formats = true;
         } else {
             let known = QueryId::all_names().chain(extensions::all().map(|known| known.name));
-            return Err(anyhow!(names::unknown("name", typed, known.chain(["image-formats"]))));
+            return Err(anyhow!(names::unknown(
+                "name",
+                typed,
+                known.chain(["image-formats"])
+            )));
         }
     }
     Ok(rules)

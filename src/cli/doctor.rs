@@ -50,17 +50,32 @@ pub fn run(args: &Args, common: &Common) -> Outcome {
         let mut status = Status::default();
         let extent = Extent {
             self_test: !args.no_self_test,
-            ..if args.save.is_some() { save::EXTENT } else { Extent::default() }
+            ..if args.save.is_some() {
+                save::EXTENT
+            } else {
+                Extent::default()
+            }
         };
-        Ok(probe::examine(common.timeout, extent, |doing| status.show(doing))?)
+        Ok(probe::examine(common.timeout, extent, |doing| {
+            status.show(doing)
+        })?)
     })?;
     source.warn_of_sample();
     source.warn_of_file();
     source.warn_of_unmatched(&common.devices);
 
-    let snapshot = if args.redact { redact(&source.snapshot) } else { source.snapshot };
-    let diagnosis = diagnose(&snapshot, &common.devices).with_context(|| format!("cannot diagnose {}", source.name))?;
-    let notes = if args.notes { Notes::Whole } else { Notes::Brief };
+    let snapshot = if args.redact {
+        redact(&source.snapshot)
+    } else {
+        source.snapshot
+    };
+    let diagnosis = diagnose(&snapshot, &common.devices)
+        .with_context(|| format!("cannot diagnose {}", source.name))?;
+    let notes = if args.notes {
+        Notes::Whole
+    } else {
+        Notes::Brief
+    };
     match common.format(args.format) {
         Format::Json => output::print_json(&diagnosis)?,
         format => output::print_document(&document(&diagnosis, notes), format)?,
@@ -68,5 +83,7 @@ pub fn run(args: &Args, common: &Common) -> Outcome {
     if let Some(path) = &args.save {
         save::write(path, &snapshot)?;
     }
-    Ok(Verdict::from(diagnosis.count(Severity::Error) == 0 && diagnosis.no_match.is_none()))
+    Ok(Verdict::from(
+        diagnosis.count(Severity::Error) == 0 && diagnosis.no_match.is_none(),
+    ))
 }

@@ -24,7 +24,13 @@ pub fn run(args: &Args, common: &Common) -> Outcome {
     if common.json {
         output::print_json(&serde_json::json!({ "matches": found }))?;
     } else {
-        output::print_document(&found.iter().flat_map(Explanation::document).collect::<Vec<_>>(), Format::Text)?;
+        output::print_document(
+            &found
+                .iter()
+                .flat_map(Explanation::document)
+                .collect::<Vec<_>>(),
+            Format::Text,
+        )?;
     }
     Ok(Verdict::Yes)
 }

@@ -52,16 +52,26 @@ struct Explorer<'a> {
 }
 
 pub fn run(args: &Args, common: &Common) -> Outcome {
-    if let Some(missing) = args.files.first().filter(|path| !path.exists() && !files::is_stdin(path)) {
+    if let Some(missing) = args
+        .files
+        .first()
+        .filter(|path| !path.exists() && !files::is_stdin(path))
+    {
         super::args::refuse_misspelled_command(missing)?;
     }
-    if !io::stdout().is_terminal() || common.json || std::env::var_os("TERM").is_some_and(|term| term == "dumb") {
+    if !io::stdout().is_terminal()
+        || common.json
+        || std::env::var_os("TERM").is_some_and(|term| term == "dumb")
+    {
         return print(&args.files, common);
     }
 
     let mut sources = Vec::new();
     for path in &args.files {
-        sources.push(tui::Source::new(source::short_name(path, &args.files), source::read(path)?));
+        sources.push(tui::Source::new(
+            source::short_name(path, &args.files),
+            source::read(path)?,
+        ));
     }
     if common.demo {
         sources.push(sample()?);
@@ -69,11 +79,19 @@ pub fn run(args: &Args, common: &Common) -> Outcome {
     if sources.is_empty() || args.here {
         sources.push(tui::Source::live(source::THIS_MACHINE.to_owned()));
     }
-    let theme = Theme { colors: output::uses_colors() };
+    let theme = Theme {
+        colors: output::uses_colors(),
+    };
     crossterm::style::force_color_output(theme.colors);
     let app = App::new(sources, common.view(), theme, common.devices.clone());
     let (events, inbox) = mpsc::channel();
-    let mut explorer = Explorer { app, files: &args.files, timeout: common.timeout, events, saves: 0 };
+    let mut explorer = Explorer {
+        app,
+        files: &args.files,
+        timeout: common.timeout,
+        events,
+        saves: 0,
+    };
     explorer.run(&inbox, !args.no_mouse)?;
     explorer.finish_saves(&inbox)?;
     Ok(Verdict::Yes)
@@ -81,7 +99,9 @@ pub fn run(args: &Args, common: &Common) -> Outcome {
 
 /// What `show` prints, for each file.
 fn print(files: &[PathBuf], common: &Common) -> Outcome {
-    let show = |file: Option<&PathBuf>| show::show(file.map(PathBuf::as_path), &show::Args::default(), common);
+    let show = |file: Option<&PathBuf>| {
+        show::show(file.map(PathBuf::as_path), &show::Args::default(), common)
+    };
     if files.len() < 2 {
         return show(files.first());
     }
@@ -90,8 +110,15 @@ fn print(files: &[PathBuf], common: &Common) -> Outcome {
     }
     let mut verdict = Verdict::No;
     for file in files {
-        output::print_document(&[Block::title(format!("==> {} <==", source::name_of(file)))], Default::default())?;
-        verdict = if show(Some(file))? == Verdict::Yes { Verdict::Yes } else { verdict };
+        output::print_document(
+            &[Block::title(format!("==> {} <==", source::name_of(file)))],
+            Default::default(),
+        )?;
+        verdict = if show(Some(file))? == Verdict::Yes {
+            Verdict::Yes
+        } else {
+            verdict
+        };
     }
     Ok(verdict)
 }
@@ -129,8 +156,10 @@ impl Explorer<'_> {
                     }
                     Event::Saved(path, result) => {
                         self.saves -= 1;
-                        let message = result.map(|()| Tone::Good.of(format!("Saved {}", path.display())));
-                        self.app.say(message.unwrap_or_else(|error| complaint(&error)));
+                        let message =
+                            result.map(|()| Tone::Good.of(format!("Saved {}", path.display())));
+                        self.app
+                            .say(message.unwrap_or_else(|error| complaint(&error)));
                         None
                     }
                 };
@@ -139,7 +168,11 @@ impl Explorer<'_> {
                     Some(Effect::Quit) => return Ok(()),
                     Some(Effect::Suspend) => terminal = terminal.lend(signals::suspend_job)?,
                     Some(Effect::Copy(text)) => terminal.copy(&text)?,
-                    Some(Effect::Save { source, path, overwrite }) => self.save(source, path, overwrite),
+                    Some(Effect::Save {
+                        source,
+                        path,
+                        overwrite,
+                    }) => self.save(source, path, overwrite),
                     Some(Effect::Reload(source)) => self.reload(source),
                     Some(Effect::Examine(source)) => self.examine(source),
                     Some(Effect::OpenSample) => self.app.add_source(sample()?),
@@ -156,7 +189,11 @@ impl Explorer<'_> {
                 return Some(event);
             }
         }
-        if self.app.has_clock() { inbox.recv_timeout(CLOCK_TICK).ok() } else { inbox.recv().ok() }
+        if self.app.has_clock() {
+            inbox.recv_timeout(CLOCK_TICK).ok()
+        } else {
+            inbox.recv().ok()
+        }
     }
 
     /// Runs `work` on a thread. It reports through the function that it is given, and returns its last update.
@@ -173,7 +210,13 @@ impl Explorer<'_> {
     }
 
     fn probe(&self, source: usize) {
-        let options = probe::Options::new(self.timeout, Extent { deep: true, ..Extent::default() });
+        let options = probe::Options::new(
+            self.timeout,
+            Extent {
+                deep: true,
+                ..Extent::default()
+            },
+        );
         // On `r` the old results stay until there are new ones, so that the screen does not jump.
         let is_first = self.app.sources[source].snapshot.platforms.is_empty();
         self.in_background(source, move |report| {
@@ -187,21 +230,37 @@ impl Explorer<'_> {
     }
 
     fn examine(&self, source: usize) {
-        let (timeout, extent) = (self.timeout, Extent { self_test: true, ..save::EXTENT });
+        let (timeout, extent) = (
+            self.timeout,
+            Extent {
+                self_test: true,
+                ..save::EXTENT
+            },
+        );
         self.in_background(source, move |report| {
-            probe::examine(timeout, extent, |doing| report(Update::Examining(doing.to_owned()))).map(Update::Examined)
+            probe::examine(timeout, extent, |doing| {
+                report(Update::Examining(doing.to_owned()))
+            })
+            .map(Update::Examined)
         });
     }
 
     fn reload(&mut self, source: usize) {
-        match self.files.get(source).filter(|path| path.is_file()).map(|path| source::read(path)) {
+        match self
+            .files
+            .get(source)
+            .filter(|path| path.is_file())
+            .map(|path| source::read(path))
+        {
             Some(Ok(snapshot)) => {
                 self.app.update(source, Update::Loaded(snapshot));
                 self.app.say(Tone::Good.of("Read the file again."));
             }
             Some(Err(error)) => self.app.say(complaint(&error)),
             None if self.app.sources[source].is_live => self.probe(source),
-            None => self.app.say(Tone::Plain.of("This source cannot be read again.")),
+            None => self
+                .app
+                .say(Tone::Plain.of("This source cannot be read again.")),
         }
     }
 
@@ -211,14 +270,22 @@ impl Explorer<'_> {
             return self.app.ask_to_overwrite(index, path);
         }
         let source = &self.app.sources[index];
-        let known = (!source.is_live || source.snapshot.host.is_some()).then(|| source.snapshot.clone());
+        let known =
+            (!source.is_live || source.snapshot.host.is_some()).then(|| source.snapshot.clone());
         let (timeout, events) = (self.timeout, self.events.clone());
-        self.app.say(Tone::Plain.of(format!("Saving {}…", path.display())));
+        self.app
+            .say(Tone::Plain.of(format!("Saving {}…", path.display())));
         self.saves += 1;
         thread::spawn(move || {
-            let existing = if overwrite { Existing::Replace } else { Existing::Keep };
+            let existing = if overwrite {
+                Existing::Replace
+            } else {
+                Existing::Keep
+            };
             let snapshot = known.map_or_else(|| probe::examine(timeout, save::EXTENT, |_| {}), Ok);
-            let result = snapshot.map_err(Into::into).and_then(|it| save::write_file(&path, &it, existing));
+            let result = snapshot
+                .map_err(Into::into)
+                .and_then(|it| save::write_file(&path, &it, existing));
             let _ = events.send(Event::Saved(path, result));
         });
     }
@@ -244,7 +311,8 @@ fn complaint(error: &anyhow::Error) -> Span {
 
 fn read_terminal(events: &Sender<Event>) {
     while let Ok(event) = event::read() {
-        let is_idle_motion = matches!(&event, event::Event::Mouse(mouse) if mouse.kind == MouseEventKind::Moved);
+        let is_idle_motion =
+            matches!(&event, event::Event::Mouse(mouse) if mouse.kind == MouseEventKind::Moved);
         if !is_idle_motion && events.send(Event::Terminal(event)).is_err() {
             return;
         }

@@ -43,7 +43,11 @@ struct Reading {
 pub fn run(arguments: &[PathBuf], rules: &Rules, format: Format, common: &Common) -> Outcome {
     let mut paths = Vec::new();
     for argument in arguments {
-        if argument.is_dir() { collect_files(argument, &mut paths)? } else { paths.push(argument.clone()) }
+        if argument.is_dir() {
+            collect_files(argument, &mut paths)?
+        } else {
+            paths.push(argument.clone())
+        }
     }
     if paths.is_empty() {
         bail!("there is no file in {}", arguments[0].display());
@@ -56,21 +60,36 @@ pub fn run(arguments: &[PathBuf], rules: &Rules, format: Format, common: &Common
         unreadable: Vec::new(),
     };
     let digests = fleet.digest_all(rules);
-    if !common.devices.is_empty() && fleet.unreadable.is_empty() && digests.iter().all(|(_, it)| it.answers == 0) {
-        output::note("-d matches no device of any machine; `clexplore list FILE` shows what one has");
+    if !common.devices.is_empty()
+        && fleet.unreadable.is_empty()
+        && digests.iter().all(|(_, it)| it.answers == 0)
+    {
+        output::note(
+            "-d matches no device of any machine; `clexplore list FILE` shows what one has",
+        );
         return diff::nothing_selected(format);
     }
     let groups = fleet::join_agreeing(fleet::group(digests), rules, |member| fleet.load(member))?;
-    fleet.unreadable.iter().for_each(|(_, error)| output::error(error));
+    fleet
+        .unreadable
+        .iter()
+        .for_each(|(_, error)| output::error(error));
     for member in groups.iter().flat_map(|group| &group.sparse) {
-        output::warn(format_args!("{}: it records less than half of what its group does", fleet.name(*member)));
+        output::warn(format_args!(
+            "{}: it records less than half of what its group does",
+            fleet.name(*member)
+        ));
     }
     match format {
         Format::Json => fleet.print_json(&groups, rules)?,
         _ => fleet.print_document(&groups, rules, format, common.view())?,
     }
     if !fleet.unreadable.is_empty() {
-        bail!("{} of {} could not be read", fleet.unreadable.len(), count(fleet.paths.len(), "file"));
+        bail!(
+            "{} of {} could not be read",
+            fleet.unreadable.len(),
+            count(fleet.paths.len(), "file")
+        );
     }
     Ok((groups.len() == 1).into())
 }
@@ -82,10 +101,18 @@ fn collect_files(folder: &Path, paths: &mut Vec<PathBuf>) -> anyhow::Result<()> 
     entries.retain(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
     entries.sort_by_cached_key(|entry| {
         let name = entry.file_name().to_string_lossy().into_owned();
-        (name.replace(|c: char| c.is_ascii_digit(), ""), name.len(), name)
+        (
+            name.replace(|c: char| c.is_ascii_digit(), ""),
+            name.len(),
+            name,
+        )
     });
     for entry in entries {
-        if entry.file_type()?.is_dir() { collect_files(&entry.path(), paths)? } else { paths.push(entry.path()) }
+        if entry.file_type()?.is_dir() {
+            collect_files(&entry.path(), paths)?
+        } else {
+            paths.push(entry.path())
+        }
     }
     Ok(())
 }
@@ -117,11 +144,15 @@ impl Fleet<'_> {
         let (sender, receiver) = mpsc::channel();
         let mut readings = Vec::new();
         thread::scope(|scope| {
-            let threads = thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS);
+            let threads = thread::available_parallelism()
+                .map_or(1, usize::from)
+                .min(MOST_THREADS);
             for sender in std::iter::repeat_n(sender, threads) {
                 scope.spawn(move || {
                     let members = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-                    members.take_while(|at| *at < total).try_for_each(|at| sender.send((at, self.read(at, rules))).ok())
+                    members
+                        .take_while(|at| *at < total)
+                        .try_for_each(|at| sender.send((at, self.read(at, rules))).ok())
                 });
             }
             let (mut status, mut shown) = (Status::default(), Instant::now());
@@ -141,9 +172,16 @@ impl Fleet<'_> {
         let mut digests = Vec::new();
         for (member, reading) in self.read_all(rules) {
             match reading {
-                Ok(Reading { digest, warnings, kept }) => {
-                    warnings.iter().for_each(|warning| output::warn(format_args!("{}: {warning}", self.name(member))));
-                    self.damaged.extend((!warnings.is_empty()).then_some(member));
+                Ok(Reading {
+                    digest,
+                    warnings,
+                    kept,
+                }) => {
+                    warnings.iter().for_each(|warning| {
+                        output::warn(format_args!("{}: {warning}", self.name(member)))
+                    });
+                    self.damaged
+                        .extend((!warnings.is_empty()).then_some(member));
                     self.kept.extend(kept.map(|snapshot| (member, *snapshot)));
                     digests.push((member, digest));
                 }
@@ -155,7 +193,12 @@ impl Fleet<'_> {
 
     /// A machine that seems to lack a device may only have a report that is cut off.
     fn label(&self, member: usize) -> String {
-        self.name(member) + if self.damaged.contains(&member) { " (damaged report)" } else { "" }
+        self.name(member)
+            + if self.damaged.contains(&member) {
+                " (damaged report)"
+            } else {
+                ""
+            }
     }
 
     /// Each group with how it differs from the first, worked out only as it is needed.
@@ -165,7 +208,9 @@ impl Fleet<'_> {
         rules: &Rules,
     ) -> anyhow::Result<impl Iterator<Item = anyhow::Result<(&'g Group, Vec<Entry>)>>> {
         let largest = groups.first().into_iter().flat_map(|group| &group.examples);
-        let reference: Vec<_> = largest.map(|member| self.load(*member)).collect::<Result<_, _>>()?;
+        let reference: Vec<_> = largest
+            .map(|member| self.load(*member))
+            .collect::<Result<_, _>>()?;
         Ok(groups.iter().map(move |group| {
             for member in &group.examples {
                 let entries = fleet::differences(&reference, &self.load(*member)?, rules);
@@ -177,12 +222,28 @@ impl Fleet<'_> {
         }))
     }
 
-    fn print_document(&self, groups: &[Group], rules: &Rules, format: Format, view: View) -> anyhow::Result<()> {
-        let totals = vec![Block::paragraph(present::diff::fleet_totals(machines(groups), groups.len()))];
-        let details =
-            self.compared(groups, rules)?.enumerate().filter(|_| groups.len() > 1).map(|(position, compared)| {
+    fn print_document(
+        &self,
+        groups: &[Group],
+        rules: &Rules,
+        format: Format,
+        view: View,
+    ) -> anyhow::Result<()> {
+        let totals = vec![Block::paragraph(present::diff::fleet_totals(
+            machines(groups),
+            groups.len(),
+        ))];
+        let details = self
+            .compared(groups, rules)?
+            .enumerate()
+            .filter(|_| groups.len() > 1)
+            .map(|(position, compared)| {
                 let (group, entries) = compared?;
-                let labels: Vec<_> = group.members.iter().map(|member| self.label(*member)).collect();
+                let labels: Vec<_> = group
+                    .members
+                    .iter()
+                    .map(|member| self.label(*member))
+                    .collect();
                 Ok(present::diff::group(position, &labels, &entries, view))
             });
         output::print_documents([Ok(totals)].into_iter().chain(details), format)
@@ -192,7 +253,11 @@ impl Fleet<'_> {
         let compared = self.compared(groups, rules)?.map(|compared| {
             let (group, entries) = compared?;
             Ok(JsonGroup {
-                files: group.members.iter().map(|member| self.name(*member)).collect(),
+                files: group
+                    .members
+                    .iter()
+                    .map(|member| self.name(*member))
+                    .collect(),
                 differences: serde_json::value::to_raw_value(&entries)?,
             })
         });

@@ -29,23 +29,42 @@ enum Intent {
 /// Their spellings, what they ask for, and the flags that replace them.
 const FLAGS: &[(&[&str], Intent, &[&str])] = &[
     (&["-np", "--num-platforms"], Intent::Oclinfo, &[]),
-    (&["-nd", "--num-devices"], Intent::Oclinfo, &["--device-counts"]),
-    (&["-ps", "--platforms"], Intent::Oclinfo, &["--platform-fields"]),
+    (
+        &["-nd", "--num-devices"],
+        Intent::Oclinfo,
+        &["--device-counts"],
+    ),
+    (
+        &["-ps", "--platforms"],
+        Intent::Oclinfo,
+        &["--platform-fields"],
+    ),
     (&["-ds", "--devices"], Intent::Oclinfo, &["--device-fields"]),
-    (&["-pds", "--platforms-devices"], Intent::Oclinfo, &["--platform-fields", "--device-fields"]),
+    (
+        &["-pds", "--platforms-devices"],
+        Intent::Oclinfo,
+        &["--platform-fields", "--device-fields"],
+    ),
     (&["-cl"], Intent::Explore, &["--cl-names"]),
     (&["-l", "--list"], Intent::List, &[]),
     (&["--raw"], Intent::Raw, &[]),
     (&["--prop"], Intent::Raw, &["--prop"]),
     (&["--human"], Intent::Show, &[]),
-    (&["-a", "-A", "--all-props", "--always-all-props"], Intent::Show, &["--all"]),
+    (
+        &["-a", "-A", "--all-props", "--always-all-props"],
+        Intent::Show,
+        &["--all"],
+    ),
     (&["-v"], Intent::Explore, &["--version"]),
     (&["-?"], Intent::Explore, &["--help"]),
 ];
 
 /// Those that a shell can offer, without their dashes.
 pub fn long_flags() -> impl Iterator<Item = &'static str> {
-    FLAGS.iter().flat_map(|(spellings, ..)| *spellings).filter_map(|spelling| spelling.strip_prefix("--"))
+    FLAGS
+        .iter()
+        .flat_map(|(spellings, ..)| *spellings)
+        .filter_map(|spelling| spelling.strip_prefix("--"))
 }
 
 const TAKE_A_VALUE: [&str; 5] = ["-d", "--device", "--prop", "--color", "--timeout"];
@@ -61,9 +80,14 @@ pub fn translate(arguments: Vec<OsString>) -> anyhow::Result<Vec<OsString>> {
             return Ok(vec![arguments[0].clone(), argument.clone()]);
         } else if text == "--" {
             translated.extend([argument].into_iter().chain(rest.by_ref()).cloned());
-        } else if !text.starts_with('-') && (text == "help" || Cli::command().find_subcommand(text).is_some()) {
+        } else if !text.starts_with('-')
+            && (text == "help" || Cli::command().find_subcommand(text).is_some())
+        {
             return Ok(arguments);
-        } else if let Some((_, intent, replacement)) = FLAGS.iter().find(|(spellings, ..)| spellings.contains(&text)) {
+        } else if let Some((_, intent, replacement)) = FLAGS
+            .iter()
+            .find(|(spellings, ..)| spellings.contains(&text))
+        {
             intents.push(*intent);
             translated.extend(replacement.iter().map(OsString::from));
         } else {
@@ -87,27 +111,59 @@ pub fn translate(arguments: Vec<OsString>) -> anyhow::Result<Vec<OsString>> {
         translated.retain(|argument| argument != "--all");
     }
     if command.is_empty() {
-        let flags = translated.iter().take_while(|it| *it != "--").filter_map(|it| it.to_str());
-        flags.filter(|it| it.len() > 2 && it.starts_with('-')).try_for_each(refuse_near_miss)?;
+        let flags = translated
+            .iter()
+            .take_while(|it| *it != "--")
+            .filter_map(|it| it.to_str());
+        flags
+            .filter(|it| it.len() > 2 && it.starts_with('-'))
+            .try_for_each(refuse_near_miss)?;
     }
-    Ok(arguments.into_iter().take(1).chain(command.iter().map(OsString::from)).chain(translated).collect())
+    Ok(arguments
+        .into_iter()
+        .take(1)
+        .chain(command.iter().map(OsString::from))
+        .chain(translated)
+        .collect())
 }
 
 /// The parser knows neither these spellings nor, without a command, the commands' flags, so it cannot suggest them.
 fn refuse_near_miss(flag: &str) -> anyhow::Result<()> {
     let cli = Cli::command();
     let name = flag.split('=').next().unwrap_or(flag);
-    let has_flag = |command: &&Command| command.get_arguments().any(|it| it.get_long() == name.strip_prefix("--"));
-    if has_flag(&&cli) && name.starts_with("--") || flag.starts_with("-d") || flag.starts_with("-cd") {
+    let has_flag = |command: &&Command| {
+        command
+            .get_arguments()
+            .any(|it| it.get_long() == name.strip_prefix("--"))
+    };
+    if has_flag(&&cli) && name.starts_with("--")
+        || flag.starts_with("-d")
+        || flag.starts_with("-cd")
+    {
         return Ok(());
     }
-    if let Some(command) = cli.get_subcommands().filter(|_| name.starts_with("--")).find(has_flag) {
-        bail!("{name} needs a command, as in `clexplore {} {flag}`", command.get_name());
+    if let Some(command) = cli
+        .get_subcommands()
+        .filter(|_| name.starts_with("--"))
+        .find(has_flag)
+    {
+        bail!(
+            "{name} needs a command, as in `clexplore {} {flag}`",
+            command.get_name()
+        );
     }
     let spellings = FLAGS.iter().flat_map(|(spellings, ..)| *spellings);
-    let distances = spellings
-        .map(|spelling| (strsim::damerau_levenshtein(name, spelling), spelling.len().abs_diff(name.len()), spelling));
-    match distances.min().filter(|(distance, ..)| *distance <= 1 + name.len() / 8) {
+    let distances = spellings.map(|spelling| {
+        (
+            strsim::damerau_levenshtein(name, spelling),
+            spelling.len().abs_diff(name.len()),
+            spelling,
+        )
+    });
+    match distances
+        .min()
+        .filter(|(distance, ..)| *distance <= 1 + name.len() / 8)
+    {
         Some((.., near)) => bail!("unknown flag '{flag}'; did you mean {near}?"),
         None => Ok(()),
     }
@@ -138,7 +194,9 @@ pub fn oclinfo(args: &OclinfoArgs, common: &Common) -> Outcome {
         device_fields: args.device_fields,
         cl_names: common.cl_names,
     };
-    let lines = oclinfo::write(&snapshot, layout).into_iter().map(|line| format!("{}\n", Text::from(line)));
+    let lines = oclinfo::write(&snapshot, layout)
+        .into_iter()
+        .map(|line| format!("{}\n", Text::from(line)));
     output::print(lines.collect::<String>())?;
     Ok(Verdict::Yes)
 }

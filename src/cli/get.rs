@@ -37,35 +37,71 @@ struct Line<'a> {
 pub fn run(args: &Args, common: &Common) -> Outcome {
     let id = names::find_query(&args.name)
         .ok_or_else(|| anyhow!(names::unknown("query", &args.name, QueryId::all_names())))?;
-    let source = Source::open(args.file.as_deref(), Extent { deep: id.needs_kernel(), ..Extent::default() }, common)?;
+    let source = Source::open(
+        args.file.as_deref(),
+        Extent {
+            deep: id.needs_kernel(),
+            ..Extent::default()
+        },
+        common,
+    )?;
     let snapshot = source.warn_and_select(&common.devices);
 
     let subjects: Vec<(usize, Option<usize>, &dyn Subject)> = match id.scope() {
-        Scope::Platform => snapshot.platforms.iter().map(|it| (it.index, None, it as _)).collect(),
-        Scope::Device => {
-            snapshot.devices().map(|at| (at.platform.index, Some(at.device.index), at.device as _)).collect()
-        }
+        Scope::Platform => snapshot
+            .platforms
+            .iter()
+            .map(|it| (it.index, None, it as _))
+            .collect(),
+        Scope::Device => snapshot
+            .devices()
+            .map(|at| (at.platform.index, Some(at.device.index), at.device as _))
+            .collect(),
     };
     let mut lines = Vec::new();
     for (platform, device, subject) in subjects {
         let why_none = match subject.answer(id) {
             Answer::Value(_) => None,
-            Answer::DoesNotApply(unmet) => Some(format!("{}: {}", values::NOT_SUPPORTED, notes::reason(id, unmet))),
+            Answer::DoesNotApply(unmet) => Some(format!(
+                "{}: {}",
+                values::NOT_SUPPORTED,
+                notes::reason(id, unmet)
+            )),
             answer => Some(View::PLAIN.answer(id, answer).text.to_string()),
         };
         if let Some(why) = why_none {
-            let address = device.map_or(platform.to_string(), |device| format!("{platform}:{device}"));
-            output::note(format_args!("{address} {}: {}: {why}", machine::name(subject), id.name));
+            let address = device.map_or(platform.to_string(), |device| {
+                format!("{platform}:{device}")
+            });
+            output::note(format_args!(
+                "{address} {}: {}: {why}",
+                machine::name(subject),
+                id.name
+            ));
         }
-        lines.push(Line { platform, device, value: subject.value(id), failure: subject.failures().get(id) });
+        lines.push(Line {
+            platform,
+            device,
+            value: subject.value(id),
+            failure: subject.failures().get(id),
+        });
     }
 
     if common.json {
         output::print_json(&serde_json::json!({ "name": id.name, "values": lines }))?;
     } else if lines.iter().any(|line| line.value.is_some()) {
         // An empty line for a device without the value keeps the others in their places.
-        let bare = |line: &Line| line.value.map(|value| values::bare(id, value, common.cl_names)).unwrap_or_default();
-        output::print(lines.iter().map(|line| format!("{}\n", Text::from(bare(line)))).collect::<String>())?;
+        let bare = |line: &Line| {
+            line.value
+                .map(|value| values::bare(id, value, common.cl_names))
+                .unwrap_or_default()
+        };
+        output::print(
+            lines
+                .iter()
+                .map(|line| format!("{}\n", Text::from(bare(line))))
+                .collect::<String>(),
+        )?;
     }
     Ok((!lines.is_empty() && lines.iter().all(|line| line.value.is_some())).into())
 }

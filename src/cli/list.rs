@@ -29,7 +29,11 @@ enum Format {
 }
 
 pub fn run(args: &Args, common: &Common) -> Outcome {
-    let format = if common.json { Format::Json } else { args.format };
+    let format = if common.json {
+        Format::Json
+    } else {
+        args.format
+    };
     let source = Source::open(args.file.as_deref(), Extent::default(), common)?;
     // Our own list has lines for the sample and for each failed driver.
     if format == Format::Text {
@@ -39,11 +43,21 @@ pub fn run(args: &Args, common: &Common) -> Outcome {
     }
     let snapshot = source.select(&common.devices);
     match format {
-        Format::Text => output::print_styled(&text::render_lines(&show::list(&snapshot, common.view())))?,
-        Format::Clinfo | Format::Raw => output::print(clinfo::list(&snapshot, format == Format::Raw))?,
+        Format::Text => {
+            output::print_styled(&text::render_lines(&show::list(&snapshot, common.view())))?
+        }
+        Format::Clinfo | Format::Raw => {
+            output::print(clinfo::list(&snapshot, format == Format::Raw))?
+        }
         Format::Json => {
-            let listed = [query!("CL_PLATFORM_NAME"), query!("CL_DEVICE_NAME"), query!("CL_DEVICE_TYPE")];
-            output::print(json::write_excerpt(snapshot.excerpt(|id| listed.contains(&id))))?;
+            let listed = [
+                query!("CL_PLATFORM_NAME"),
+                query!("CL_DEVICE_NAME"),
+                query!("CL_DEVICE_TYPE"),
+            ];
+            output::print(json::write_excerpt(
+                snapshot.excerpt(|id| listed.contains(&id)),
+            ))?;
         }
     }
     source.point_to_doctor();

@@ -21,15 +21,28 @@ pub fn run() -> Outcome {
     let mut keys = Roff::new();
     keys.control("SH", ["KEYS"]);
     for binding in KEYMAP {
-        keys.control("TP", []).text([bold(binding.key_names().join(" "))]).text([roman(binding.help)]);
+        keys.control("TP", [])
+            .text([bold(binding.key_names().join(" "))])
+            .text([roman(binding.help)]);
     }
     keys.control("SH", ["COMMANDS"]).to_writer(&mut page)?;
-    for command in cli.get_subcommands().filter(|command| !command.is_hide_set()) {
-        write_command(&command.clone().bin_name(format!("{} {}", cli.get_name(), command.get_name())), &mut page)?;
+    for command in cli
+        .get_subcommands()
+        .filter(|command| !command.is_hide_set())
+    {
+        write_command(
+            &command
+                .clone()
+                .bin_name(format!("{} {}", cli.get_name(), command.get_name())),
+            &mut page,
+        )?;
     }
 
     // Each paragraph after the help has a title of its own.
-    for (title, text) in notes(&cli).split("\n\n").filter_map(|paragraph| paragraph.split_once(":\n")) {
+    for (title, text) in notes(&cli)
+        .split("\n\n")
+        .filter_map(|paragraph| paragraph.split_once(":\n"))
+    {
         verbatim(Roff::new().control("SH", [&*title.to_uppercase()]), text).to_writer(&mut page)?;
     }
     output::print(page)?;
@@ -37,24 +50,45 @@ pub fn run() -> Outcome {
 }
 
 fn write_command(command: &Command, page: &mut Vec<u8>) -> anyhow::Result<()> {
-    let about = command.get_about().map(|about| format!("{about}.")).unwrap_or_default();
+    let about = command
+        .get_about()
+        .map(|about| format!("{about}."))
+        .unwrap_or_default();
     let mut head = Roff::new();
-    head.control("SS", [command.get_name()]).text([bold(usage(command))]).control("PP", []).text([roman(about)]);
+    head.control("SS", [command.get_name()])
+        .text([bold(usage(command))])
+        .control("PP", [])
+        .text([roman(about)]);
     head.to_writer(page)?;
     let mut options = Vec::new();
     Man::new(command.clone().disable_help_flag(true)).render_options_section(&mut options)?;
-    page.extend(String::from_utf8(options)?.replace(".SH OPTIONS\n", "").bytes());
+    page.extend(
+        String::from_utf8(options)?
+            .replace(".SH OPTIONS\n", "")
+            .bytes(),
+    );
     Ok(verbatim(&mut Roff::new(), &notes(command)).to_writer(page)?)
 }
 
 fn usage(command: &Command) -> String {
-    command.clone().render_usage().to_string().replace("Usage: ", "").replace("\n       ", "\n")
+    command
+        .clone()
+        .render_usage()
+        .to_string()
+        .replace("Usage: ", "")
+        .replace("\n       ", "\n")
 }
 
 fn notes(command: &Command) -> String {
-    command.get_after_help().map(ToString::to_string).unwrap_or_default()
+    command
+        .get_after_help()
+        .map(ToString::to_string)
+        .unwrap_or_default()
 }
 
 fn verbatim<'a>(roff: &'a mut Roff, text: &str) -> &'a mut Roff {
-    roff.control("PP", []).control("nf", []).text([roman(text)]).control("fi", [])
+    roff.control("PP", [])
+        .control("nf", [])
+        .text([roman(text)])
+        .control("fi", [])
 }

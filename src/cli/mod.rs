@@ -50,7 +50,11 @@ pub fn main() -> ExitCode {
 }
 
 fn run() -> Outcome {
-    let Cli { command, explore, common } = Cli::parse_from(foreign::translate(std::env::args_os().collect())?);
+    let Cli {
+        command,
+        explore,
+        common,
+    } = Cli::parse_from(foreign::translate(std::env::args_os().collect())?);
     output::choose_colors(common.color);
     match command {
         None => explore::run(&explore, &common),

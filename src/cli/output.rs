@@ -26,13 +26,19 @@ pub fn uses_colors() -> bool {
 
 fn width_of(stream: &impl IsTerminal) -> Option<usize> {
     let size = stream.is_terminal().then(crossterm::terminal::size)?;
-    size.ok().map(|(columns, _)| usize::from(columns)).filter(|columns| *columns > 0)
+    size.ok()
+        .map(|(columns, _)| usize::from(columns))
+        .filter(|columns| *columns > 0)
 }
 
 /// Prints text without styles. A reader that has gone away is no error.
 pub fn print(bytes: impl AsRef<[u8]>) -> anyhow::Result<()> {
     let mut stdout = io::stdout().lock();
-    forgive_closed_pipe(stdout.write_all(bytes.as_ref()).and_then(|()| stdout.flush()))
+    forgive_closed_pipe(
+        stdout
+            .write_all(bytes.as_ref())
+            .and_then(|()| stdout.flush()),
+    )
 }
 
 pub fn print_styled(styled: &str) -> anyhow::Result<()> {
@@ -117,8 +123,11 @@ impl Status {
     pub fn clear(&mut self) {
         use crossterm::terminal::{Clear, ClearType};
         if std::mem::take(&mut self.shown) {
-            let _ =
-                crossterm::execute!(io::stderr(), crossterm::cursor::MoveToColumn(0), Clear(ClearType::CurrentLine));
+            let _ = crossterm::execute!(
+                io::stderr(),
+                crossterm::cursor::MoveToColumn(0),
+                Clear(ClearType::CurrentLine)
+            );
         }
     }
 }

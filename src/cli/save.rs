@@ -19,7 +19,12 @@ Examples:
   clexplore save --redact --from mine.json for-the-bug-report.json";
 
 /// All but running a kernel, which only `doctor` does.
-pub const EXTENT: Extent = Extent { deep: true, unadvertised: true, self_test: false, exit: false };
+pub const EXTENT: Extent = Extent {
+    deep: true,
+    unadvertised: true,
+    self_test: false,
+    exit: false,
+};
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -40,14 +45,23 @@ pub fn run(args: &Args, common: &Common) -> Outcome {
     }
     let source = Source::open_with(args.from.as_deref(), common, || {
         let mut status = Status::default();
-        Ok(probe::examine(common.timeout, EXTENT, |doing| status.show(doing))?)
+        Ok(probe::examine(common.timeout, EXTENT, |doing| {
+            status.show(doing)
+        })?)
     })?;
     let snapshot = source.warn_and_select(&common.devices);
     // A machine without a platform is worth saving: `doctor FILE` explains it.
     if snapshot.platforms.is_empty() && !common.devices.is_empty() {
         return Ok(Verdict::No);
     }
-    write(&args.file, &if args.redact { redact(&snapshot) } else { snapshot })?;
+    write(
+        &args.file,
+        &if args.redact {
+            redact(&snapshot)
+        } else {
+            snapshot
+        },
+    )?;
     Ok(Verdict::Yes)
 }
 
@@ -56,7 +70,11 @@ pub fn write(path: &Path, snapshot: &Snapshot) -> anyhow::Result<()> {
         return output::print(json::write(snapshot));
     }
     write_file(path, snapshot, Existing::Replace)?;
-    Status::leave(format_args!("Saved {} to {}.", machine::totals(snapshot), path.display()));
+    Status::leave(format_args!(
+        "Saved {} to {}.",
+        machine::totals(snapshot),
+        path.display()
+    ));
     Ok(())
 }
 

@@ -61,15 +61,34 @@ pub fn run(args: &Args, common: &Common) -> Outcome {
 }
 
 pub fn show(file: Option<&Path>, args: &Args, common: &Common) -> Outcome {
-    let format = if common.json { Format::Json } else { args.format };
-    let contents = Contents { brief: args.brief, all: args.all, deep: args.deep, props: args.props.clone() };
-    let extent = Extent { deep: contents.needs_context(), unadvertised: args.all, ..Extent::default() };
+    let format = if common.json {
+        Format::Json
+    } else {
+        args.format
+    };
+    let contents = Contents {
+        brief: args.brief,
+        all: args.all,
+        deep: args.deep,
+        props: args.props.clone(),
+    };
+    let extent = Extent {
+        deep: contents.needs_context(),
+        unadvertised: args.all,
+        ..Extent::default()
+    };
     let mut source = Source::open(file, extent, common)?;
     if args.redact {
         // The names to remove are among the host's facts.
-        let host =
-            source.snapshot.host.take().or_else(|| source.is_live.then(|| probe::host::gather(&source.snapshot)));
-        source.snapshot = redact(&Snapshot { host, ..source.snapshot });
+        let host = source.snapshot.host.take().or_else(|| {
+            source
+                .is_live
+                .then(|| probe::host::gather(&source.snapshot))
+        });
+        source.snapshot = redact(&Snapshot {
+            host,
+            ..source.snapshot
+        });
     }
     if !matches!(format, Format::Text | Format::Markdown) {
         source.warn_of_sample();
@@ -87,24 +106,44 @@ pub fn show(file: Option<&Path>, args: &Args, common: &Common) -> Outcome {
     match format {
         Format::Json if contents.is_whole() => output::print(json::write(&snapshot))?,
         Format::Json => output::print(json::write_excerpt(snapshot.excerpt(is_asked_for)))?,
-        Format::Raw => {
-            output::print(clinfo::raw(&snapshot, &contents, contents.is_whole() && common.devices.is_empty()))?
-        }
+        Format::Raw => output::print(clinfo::raw(
+            &snapshot,
+            &contents,
+            contents.is_whole() && common.devices.is_empty(),
+        ))?,
         Format::Csv => {
             output::print(csv::header()?)?;
-            contents.parts(&snapshot, View::API).try_for_each(|part| output::print(csv::records(&part)?))?;
+            contents
+                .parts(&snapshot, View::API)
+                .try_for_each(|part| output::print(csv::records(&part)?))?;
         }
         Format::Text | Format::Markdown if has_answer => {
-            let format = if format == Format::Text { args::Format::Text } else { args::Format::Markdown };
-            output::print_documents(show::report(&snapshot, &contents, common.view()).map(Ok), format)?;
+            let format = if format == Format::Text {
+                args::Format::Text
+            } else {
+                args::Format::Markdown
+            };
+            output::print_documents(
+                show::report(&snapshot, &contents, common.view()).map(Ok),
+                format,
+            )?;
         }
         Format::Text | Format::Markdown => {}
     }
     if !has_answer && !snapshot.platforms.is_empty() {
-        let anywhere = Contents { brief: false, ..contents.clone() };
+        let anywhere = Contents {
+            brief: false,
+            ..contents.clone()
+        };
         match QueryId::all().any(|id| anywhere.names_query(id)) {
-            true => output::note("--prop matches nothing in this report; --all and --deep show more"),
-            false => output::note(names::unknown("attribute", &contents.props.join("' or '"), QueryId::all_names())),
+            true => {
+                output::note("--prop matches nothing in this report; --all and --deep show more")
+            }
+            false => output::note(names::unknown(
+                "attribute",
+                &contents.props.join("' or '"),
+                QueryId::all_names(),
+            )),
         }
     }
     source.point_to_doctor();

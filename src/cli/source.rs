@@ -21,18 +21,33 @@ pub struct Source {
 }
 
 pub fn name_of(path: &Path) -> String {
-    if files::is_stdin(path) { "standard input".to_owned() } else { path.display().to_string() }
+    if files::is_stdin(path) {
+        "standard input".to_owned()
+    } else {
+        path.display().to_string()
+    }
 }
 
 /// For columns and trees, where room is short: the file's own name, unless one of the others has it too.
 pub fn short_name(path: &Path, all: &[PathBuf]) -> String {
-    let is_unique = all.iter().filter(|other| other.file_name() == path.file_name()).count() == 1;
-    name_of(path.file_name().filter(|_| is_unique && path.is_file()).map_or(path, Path::new))
+    let is_unique = all
+        .iter()
+        .filter(|other| other.file_name() == path.file_name())
+        .count()
+        == 1;
+    name_of(
+        path.file_name()
+            .filter(|_| is_unique && path.is_file())
+            .map_or(path, Path::new),
+    )
 }
 
 pub fn read(path: &Path) -> anyhow::Result<Snapshot> {
     if path.is_dir() {
-        bail!("cannot read {}: it is a folder, which only `clexplore diff` takes", path.display());
+        bail!(
+            "cannot read {}: it is a folder, which only `clexplore diff` takes",
+            path.display()
+        );
     }
     files::read(path).with_context(|| format!("cannot read {}", name_of(path)))
 }
@@ -43,9 +58,11 @@ impl Source {
         Self::open_with(file, common, || {
             let mut status = Status::default();
             let options = probe::Options::new(common.timeout, extent);
-            Ok(probe::run(&options, |progress| match progress.waits.first() {
-                Some(wait) => status.show(format!("waiting for {}", machine::awaited(wait))),
-                None => status.clear(),
+            Ok(probe::run(&options, |progress| {
+                match progress.waits.first() {
+                    Some(wait) => status.show(format!("waiting for {}", machine::awaited(wait))),
+                    None => status.clear(),
+                }
             })?)
         })
     }
@@ -57,19 +74,33 @@ impl Source {
         probe: impl FnOnce() -> anyhow::Result<Snapshot>,
     ) -> anyhow::Result<Self> {
         match file {
-            Some(path) if common.demo => bail!("--demo and {} are two sources; give one", name_of(path)),
+            Some(path) if common.demo => {
+                bail!("--demo and {} are two sources; give one", name_of(path))
+            }
             Some(path) => Self::file(path),
             None if common.demo => Self::sample(),
-            None => Ok(Self { name: THIS_MACHINE.to_owned(), is_live: true, snapshot: probe()? }),
+            None => Ok(Self {
+                name: THIS_MACHINE.to_owned(),
+                is_live: true,
+                snapshot: probe()?,
+            }),
         }
     }
 
     pub fn sample() -> anyhow::Result<Self> {
-        Ok(Self { name: "the sample".to_owned(), is_live: false, snapshot: files::sample()? })
+        Ok(Self {
+            name: "the sample".to_owned(),
+            is_live: false,
+            snapshot: files::sample()?,
+        })
     }
 
     pub fn file(path: &Path) -> anyhow::Result<Self> {
-        Ok(Self { name: name_of(path), is_live: false, snapshot: read(path)? })
+        Ok(Self {
+            name: name_of(path),
+            is_live: false,
+            snapshot: read(path)?,
+        })
     }
 
     /// Warns of a sample, a damaged file and failed drivers.
@@ -87,11 +118,16 @@ impl Source {
     }
 
     pub fn warn_of_file(&self) {
-        self.snapshot.warnings.iter().for_each(|warning| output::warn(format_args!("{}: {warning}", self.name)));
+        self.snapshot
+            .warnings
+            .iter()
+            .for_each(|warning| output::warn(format_args!("{}: {warning}", self.name)));
     }
 
     pub fn warn_of_drivers(&self) {
-        machine::problems(&self.snapshot).iter().for_each(|problem| output::warn(problem.line()));
+        machine::problems(&self.snapshot)
+            .iter()
+            .for_each(|problem| output::warn(problem.line()));
     }
 
     /// Says why there is no device, and where to learn more about that or a failed driver.
@@ -102,7 +138,9 @@ impl Source {
         }
         if !has_devices || !machine::problems(&self.snapshot).is_empty() {
             let file = if self.is_live { "" } else { " FILE" };
-            output::note(format_args!("Run `clexplore doctor{file}` for the cause and the fix."));
+            output::note(format_args!(
+                "Run `clexplore doctor{file}` for the cause and the fix."
+            ));
         }
     }
 
@@ -113,12 +151,25 @@ impl Source {
     }
 
     pub fn warn_of_unmatched(&self, selectors: &[Selector]) {
-        let missing: Vec<_> =
-            selectors.iter().filter(|it| !it.selects_any(&self.snapshot)).map(|it| format!("'{it}'")).collect();
+        let missing: Vec<_> = selectors
+            .iter()
+            .filter(|it| !it.selects_any(&self.snapshot))
+            .map(|it| format!("'{it}'"))
+            .collect();
         if !missing.is_empty() && self.snapshot.has_devices() {
-            let complaint = format!("no device in {} matches {}; there are:", self.name, missing.join(" or "));
-            let devices = self.snapshot.devices().map(|at| machine::device_line(at).into());
-            output::tell(&[Block::Paragraph(Tone::Warning.of(complaint)), Block::Code(devices.collect())]);
+            let complaint = format!(
+                "no device in {} matches {}; there are:",
+                self.name,
+                missing.join(" or ")
+            );
+            let devices = self
+                .snapshot
+                .devices()
+                .map(|at| machine::device_line(at).into());
+            output::tell(&[
+                Block::Paragraph(Tone::Warning.of(complaint)),
+                Block::Code(devices.collect()),
+            ]);
         }
     }
 

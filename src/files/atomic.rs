@@ -16,7 +16,9 @@ pub fn write_atomically(path: &Path, contents: &str, existing: Existing) -> io::
     match &old {
         // A pipe or a device cannot be replaced, and must not be.
         Some(old) if !old.is_file() => return fs::write(path, contents),
-        Some(old) if old.permissions().readonly() => return Err(io::ErrorKind::PermissionDenied.into()),
+        Some(old) if old.permissions().readonly() => {
+            return Err(io::ErrorKind::PermissionDenied.into());
+        }
         _ => {}
     }
     // Through a link, it is the file behind it that is replaced.

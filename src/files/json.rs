@@ -16,7 +16,9 @@ const VERSION: u64 = 1;
 
 #[derive(Debug, thiserror::Error)]
 pub enum JsonError {
-    #[error("it has format version {0}, and this clexplore reads up to {VERSION}: a newer clexplore opens it")]
+    #[error(
+        "it has format version {0}, and this clexplore reads up to {VERSION}: a newer clexplore opens it"
+    )]
     Newer(u64),
     #[error("the snapshot is cut off")]
     CutOff,
@@ -28,7 +30,11 @@ pub enum JsonError {
 
 impl From<serde_json::Error> for JsonError {
     fn from(error: serde_json::Error) -> Self {
-        if error.is_eof() { Self::CutOff } else { Self::Damaged(error) }
+        if error.is_eof() {
+            Self::CutOff
+        } else {
+            Self::Damaged(error)
+        }
     }
 }
 
@@ -70,8 +76,9 @@ struct PlatformOutline<'a> {
 impl Outline<'_> {
     /// `length` is that of the whole snapshot's text.
     fn check_limits(&self, length: usize) -> Result<(), JsonError> {
-        let own_bytes =
-            |whole: usize, parts: &[&RawValue]| whole - parts.iter().map(|it| it.get().len()).sum::<usize>();
+        let own_bytes = |whole: usize, parts: &[&RawValue]| {
+            whole - parts.iter().map(|it| it.get().len()).sum::<usize>()
+        };
         Limit::DRIVERS.check(self.drivers.len())?;
         Limit::TRIALS.check(self.trials.len())?;
         Limit::PART_BYTES.check(own_bytes(length, &self.platforms))?;
@@ -79,11 +86,14 @@ impl Outline<'_> {
         let mut count = 0;
         for platform in &self.platforms {
             // What is wrong with a platform is told later, with its line in the file.
-            let devices = serde_json::from_str(platform.get()).map_or(Vec::new(), |it: PlatformOutline| it.devices);
+            let devices = serde_json::from_str(platform.get())
+                .map_or(Vec::new(), |it: PlatformOutline| it.devices);
             count += devices.len();
             Limit::DEVICES.check(count)?;
             Limit::PART_BYTES.check(own_bytes(platform.get().len(), &devices))?;
-            devices.iter().try_for_each(|device| Limit::PART_BYTES.check(device.get().len()))?;
+            devices
+                .iter()
+                .try_for_each(|device| Limit::PART_BYTES.check(device.get().len()))?;
         }
         Ok(())
     }
@@ -91,15 +101,24 @@ impl Outline<'_> {
 
 /// Whether the text holds a snapshot, whole or not.
 pub fn is_in(text: &str) -> bool {
-    let follows_key =
-        |before: &str| before.trim_end().strip_suffix(':').is_some_and(|it| it.trim_end().ends_with("\"format\""));
-    text.match_indices(&format!("\"{FORMAT}\"")).any(|(at, _)| follows_key(&text[..at]))
+    let follows_key = |before: &str| {
+        before
+            .trim_end()
+            .strip_suffix(':')
+            .is_some_and(|it| it.trim_end().ends_with("\"format\""))
+    };
+    text.match_indices(&format!("\"{FORMAT}\""))
+        .any(|(at, _)| follows_key(&text[..at]))
 }
 
 /// Reads the last snapshot in a text, which may have a prompt or warnings around it.
 pub fn read(text: &str) -> Result<Snapshot, JsonError> {
     if text.len() > Limit::TOKENS.most {
-        Limit::TOKENS.check(text.bytes().filter(|byte| matches!(byte, b',' | b':' | b'[' | b'{')).count())?;
+        Limit::TOKENS.check(
+            text.bytes()
+                .filter(|byte| matches!(byte, b',' | b':' | b'[' | b'{'))
+                .count(),
+        )?;
     }
     let (mut last, mut rest) = next_document(text)?;
     let mut count = 1;
@@ -108,16 +127,20 @@ pub fn read(text: &str) -> Result<Snapshot, JsonError> {
         count += 1;
     }
     let mut snapshot: Snapshot = serde_json::from_str(last)?;
+    snapshot.devices().try_for_each(|at| {
+        Limit::IMAGE_LISTS.check(at.device.image_formats.as_ref().map_or(0, Vec::len))
+    })?;
     snapshot
-        .devices()
-        .try_for_each(|at| Limit::IMAGE_LISTS.check(at.device.image_formats.as_ref().map_or(0, Vec::len)))?;
-    snapshot.warnings.extend((count > 1).then(|| format!("the file holds {count} snapshots; this is the last")));
+        .warnings
+        .extend((count > 1).then(|| format!("the file holds {count} snapshots; this is the last")));
     Ok(snapshot)
 }
 
 /// Splits off the first object that starts a line, having checked that it can be read.
 fn next_document(text: &str) -> Result<(&str, &str), JsonError> {
-    let before = text.split_inclusive('\n').take_while(|line| !line.trim_start().starts_with('{'));
+    let before = text
+        .split_inclusive('\n')
+        .take_while(|line| !line.trim_start().starts_with('{'));
     let text = &text[before.map(str::len).sum::<usize>()..];
     let mut documents = serde_json::Deserializer::from_str(text).into_iter::<Outline>();
     let outline = documents.next().ok_or(JsonError::CutOff)?;
@@ -146,7 +169,11 @@ pub fn write(snapshot: &Snapshot) -> String {
 
 /// A snapshot from which answers were removed on purpose.
 pub fn write_excerpt(snapshot: Snapshot) -> String {
-    pretty(&Document { format: FORMAT, version: VERSION, snapshot })
+    pretty(&Document {
+        format: FORMAT,
+        version: VERSION,
+        snapshot,
+    })
 }
 
 pub fn schema() -> String {

@@ -32,7 +32,9 @@ pub enum ReadError {
     Binary,
     #[error("it is no report: expected a snapshot, or the output of clinfo or oclinfo")]
     NoReport,
-    #[error("it is clexplore's text report, whose values are rounded; what can be read back is `clexplore save FILE`")]
+    #[error(
+        "it is clexplore's text report, whose values are rounded; what can be read back is `clexplore save FILE`"
+    )]
     OwnText,
     #[error(transparent)]
     Json(#[from] JsonError),
@@ -87,11 +89,18 @@ fn parse(text: &str) -> Result<Snapshot, ReadError> {
 
 /// Such as `Device 0:1 NVIDIA H200`. Some labels below it are clinfo's too, so it could be misread as a dump.
 fn is_own_title(line: &str) -> bool {
-    let address = line.split_once("Device ").and_then(|(_, rest)| rest.split_once(' ')?.0.split_once(':'));
-    address.is_some_and(|(platform, device)| platform.parse::<u16>().is_ok() && device.parse::<u16>().is_ok())
+    let address = line
+        .split_once("Device ")
+        .and_then(|(_, rest)| rest.split_once(' ')?.0.split_once(':'));
+    address.is_some_and(|(platform, device)| {
+        platform.parse::<u16>().is_ok() && device.parse::<u16>().is_ok()
+    })
 }
 
 /// A real machine, for looking around without OpenCL.
 pub fn sample() -> Result<Snapshot, ReadError> {
-    Ok(Snapshot { sample: true, ..json::read(include_str!("../../assets/sample.json"))? })
+    Ok(Snapshot {
+        sample: true,
+        ..json::read(include_str!("../../assets/sample.json"))?
+    })
 }

@@ -25,7 +25,10 @@ pub struct ByQuery<T> {
 
 impl<T> Default for ByQuery<T> {
     fn default() -> Self {
-        Self { known: BTreeMap::new(), unknown: BTreeMap::new() }
+        Self {
+            known: BTreeMap::new(),
+            unknown: BTreeMap::new(),
+        }
     }
 }
 
@@ -47,7 +50,11 @@ impl<T> ByQuery<T> {
         T: Clone,
     {
         Self {
-            known: self.iter().filter(|(id, _)| keep(*id)).map(|(id, item)| (id, item.clone())).collect(),
+            known: self
+                .iter()
+                .filter(|(id, _)| keep(*id))
+                .map(|(id, item)| (id, item.clone()))
+                .collect(),
             ..Self::default()
         }
     }
@@ -69,9 +76,13 @@ impl<T> ByQuery<T> {
 impl<T: Serialize> Serialize for ByQuery<T> {
     fn serialize<S: Serializer>(&self, output: S) -> Result<S::Ok, S::Error> {
         let mut map = output.serialize_map(None)?;
-        self.iter().try_for_each(|(id, item)| map.serialize_entry(id.name, item))?;
+        self.iter()
+            .try_for_each(|(id, item)| map.serialize_entry(id.name, item))?;
         for (name, json) in self.unknown() {
-            map.serialize_entry(name, serde_json::from_str::<&RawValue>(json).map_err(serde::ser::Error::custom)?)?;
+            map.serialize_entry(
+                name,
+                serde_json::from_str::<&RawValue>(json).map_err(serde::ser::Error::custom)?,
+            )?;
         }
         map.end()
     }
@@ -109,10 +120,17 @@ impl<'de, T: Entry> Visitor<'de> for ByQuery<T> {
         while let Some(Key(name)) = map.next_key()? {
             let repeated = match QueryId::named(&name) {
                 Some(id) => {
-                    let item = T::read(id, &mut map).map_err(|error| Error::custom(format!("{name}: {error}")))?;
+                    let item = T::read(id, &mut map)
+                        .map_err(|error| Error::custom(format!("{name}: {error}")))?;
                     self.known.insert(id, item).is_some()
                 }
-                None => self.unknown.insert(name.to_string(), map.next_value::<Box<RawValue>>()?.to_string()).is_some(),
+                None => self
+                    .unknown
+                    .insert(
+                        name.to_string(),
+                        map.next_value::<Box<RawValue>>()?.to_string(),
+                    )
+                    .is_some(),
             };
             if repeated {
                 return Err(Error::custom(format!("{name} is given twice")));
@@ -148,7 +166,9 @@ impl JsonSchema for Attributes {
 
     fn json_schema(generator: &mut SchemaGenerator) -> Schema {
         let stored = QueryId::all().filter(|id| !matches!(id.kind, Kind::Handle));
-        let properties: BTreeMap<_, _> = stored.map(|id| (id.name, schema_of(Shape::of(id.kind), generator))).collect();
+        let properties: BTreeMap<_, _> = stored
+            .map(|id| (id.name, schema_of(Shape::of(id.kind), generator)))
+            .collect();
         json_schema!({
             "description": "The answers, each under its query's name in OpenCL 3.0 and its extensions.",
             "type": "object",

@@ -79,12 +79,23 @@ impl Driver {
     /// A driver of which only the registration is known.
     pub fn registered(registration: &str, library: String) -> Self {
         let registration = registration.to_owned();
-        Self { registration, library, status: DriverStatus::Unknown, path: None, error: None, faults: Vec::new() }
+        Self {
+            registration,
+            library,
+            status: DriverStatus::Unknown,
+            path: None,
+            error: None,
+            faults: Vec::new(),
+        }
     }
 
     /// The `.icd` file's name, or the library's when a variable or the registry names it.
     pub fn name(&self) -> &str {
-        file_name(if self.registration.ends_with(".icd") { &self.registration } else { &self.library })
+        file_name(if self.registration.ends_with(".icd") {
+            &self.registration
+        } else {
+            &self.library
+        })
     }
 
     pub fn runtime(&self) -> Option<Runtime> {
@@ -92,7 +103,10 @@ impl Driver {
     }
 
     pub fn failed(&self) -> bool {
-        !matches!(self.status, DriverStatus::Ok | DriverStatus::NoPlatform | DriverStatus::Unknown)
+        !matches!(
+            self.status,
+            DriverStatus::Ok | DriverStatus::NoPlatform | DriverStatus::Unknown
+        )
     }
 
     /// The first fault sets the status.

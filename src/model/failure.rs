@@ -66,7 +66,9 @@ pub struct Fault {
 }
 
 /// The calls that lead from a driver's file to a kernel that ran, in order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
+)]
 #[serde(rename_all = "snake_case")]
 pub enum Stage {
     Load,
@@ -100,7 +102,10 @@ impl Stage {
 
 impl Failure {
     pub fn new(kind: FailureKind, detail: impl Into<String>) -> Self {
-        Self { kind, detail: detail.into() }
+        Self {
+            kind,
+            detail: detail.into(),
+        }
     }
 
     /// A call that returned this OpenCL error code.
@@ -114,7 +119,14 @@ impl Failure {
 
     /// The code that [`Self::error`] was given.
     pub fn code(&self) -> Option<i32> {
-        let number = self.detail.trim_end_matches(')').rsplit([' ', '(']).next()?;
-        number.parse().ok().filter(|_| self.kind == FailureKind::Error)
+        let number = self
+            .detail
+            .trim_end_matches(')')
+            .rsplit([' ', '('])
+            .next()?;
+        number
+            .parse()
+            .ok()
+            .filter(|_| self.kind == FailureKind::Error)
     }
 }

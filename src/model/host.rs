@@ -147,7 +147,10 @@ impl Host {
     /// The name under which programs look for the loader on Linux.
     pub const LOADER: &str = "libOpenCL.so.1";
     /// Where distributions keep their `.icd` files.
-    pub const SYSTEM_FOLDERS: [&str; 2] = ["/etc/OpenCL/vendors", "/run/opengl-driver/etc/OpenCL/vendors"];
+    pub const SYSTEM_FOLDERS: [&str; 2] = [
+        "/etc/OpenCL/vendors",
+        "/run/opengl-driver/etc/OpenCL/vendors",
+    ];
 
     pub fn is_linux(&self) -> bool {
         self.os == "linux"
@@ -158,7 +161,10 @@ impl Host {
     }
 
     pub fn gpus_of(&self, vendor: Vendor) -> impl Iterator<Item = &Gpu> {
-        self.gpus.iter().flatten().filter(move |gpu| gpu.vendor() == Some(vendor))
+        self.gpus
+            .iter()
+            .flatten()
+            .filter(move |gpu| gpu.vendor() == Some(vendor))
     }
 
     pub fn node(&self, path: &str) -> Option<&Node> {
@@ -166,22 +172,31 @@ impl Host {
     }
 
     pub fn libraries_named(&self, name: &str) -> impl Iterator<Item = &Library> {
-        self.libraries
-            .iter()
-            .filter(move |library| library.path.strip_suffix(name).is_some_and(|rest| rest.ends_with('/')))
+        self.libraries.iter().filter(move |library| {
+            library
+                .path
+                .strip_suffix(name)
+                .is_some_and(|rest| rest.ends_with('/'))
+        })
     }
 
     /// The file that was taken for the loader, if there is one and it does not work.
     pub fn broken_loader(&self, loader: &Loader) -> Option<&str> {
-        let error = loader.error.as_ref().filter(|error| !error.contains("No such file"))?;
+        let error = loader
+            .error
+            .as_ref()
+            .filter(|error| !error.contains("No such file"))?;
         // What the variable names is tried first, and is passed over unless it opens.
-        let chosen =
-            self.variable("OPENCL_DYLIB_PATH").filter(|it| !it.is_empty() && error.ends_with("no OpenCL loader"));
+        let chosen = self
+            .variable("OPENCL_DYLIB_PATH")
+            .filter(|it| !it.is_empty() && error.ends_with("no OpenCL loader"));
         chosen.or_else(|| Some(&self.libraries_named(Self::LOADER).next()?.path))
     }
 
     pub fn vendors_folder(&self, path: &str) -> Option<&VendorsFolder> {
-        self.vendors_folders.iter().find(|folder| folder.is_at(path))
+        self.vendors_folders
+            .iter()
+            .find(|folder| folder.is_at(path))
     }
 }
 
@@ -214,15 +229,19 @@ impl VendorsFolder {
 impl VendorsFile {
     /// Whether a person or a package manager has renamed it to put it out of use.
     pub fn is_set_aside(&self) -> bool {
-        ["disable", "disabled", "off", "bak", "backup", "old", "orig", "save", "dist", "~"]
-            .iter()
-            .any(|end| self.path.ends_with(end))
+        [
+            "disable", "disabled", "off", "bak", "backup", "old", "orig", "save", "dist", "~",
+        ]
+        .iter()
+        .any(|end| self.path.ends_with(end))
     }
 
     /// The library that the file was meant to name, whatever stands around it.
     pub fn library(&self) -> Option<&str> {
         let lines = self.text.as_ref()?.lines();
-        let mut names = lines.map(|line| line.trim_matches(|c: char| c.is_whitespace() || "\u{feff}\"'".contains(c)));
+        let mut names = lines.map(|line| {
+            line.trim_matches(|c: char| c.is_whitespace() || "\u{feff}\"'".contains(c))
+        });
         names.find(|name| !name.is_empty() && !name.starts_with('#'))
     }
 }

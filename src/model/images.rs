@@ -19,6 +19,9 @@ pub type Formats = BTreeMap<String, Vec<String>>;
 
 impl ImageFormats {
     pub fn find<'a>(lists: &'a [Self], image_type: &str, access: &str) -> Option<&'a Formats> {
-        lists.iter().find(|list| list.image_type == image_type && list.access == access).map(|list| &list.formats)
+        lists
+            .iter()
+            .find(|list| list.image_type == image_type && list.access == access)
+            .map(|list| &list.formats)
     }
 }

@@ -14,7 +14,9 @@ mod value;
 pub use attributes::{Attributes, Failures};
 pub use driver::{Driver, DriverStatus, Loader, LoaderFamily};
 pub use failure::{Call, Failure, FailureKind, Fault, Stage, Wait};
-pub use host::{Access, Distribution, Gpu, Host, Library, Node, Sandbox, VendorsFile, VendorsFolder, file_name};
+pub use host::{
+    Access, Distribution, Gpu, Host, Library, Node, Sandbox, VendorsFile, VendorsFolder, file_name,
+};
 pub use images::{Formats, ImageFormats};
 pub use runtime::{Runtime, Vendor, mesa_driver};
 pub use snapshot::{Device, DeviceAt, Extra, Origin, Platform, SelfTest, Snapshot, Unadvertised};

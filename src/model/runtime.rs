@@ -52,8 +52,15 @@ impl Vendor {
 }
 
 impl Runtime {
-    pub const ALL: [Self; 7] =
-        [Self::Nvidia, Self::Rocm, Self::IntelGpu, Self::IntelCpu, Self::Pocl, Self::Rusticl, Self::Clover];
+    pub const ALL: [Self; 7] = [
+        Self::Nvidia,
+        Self::Rocm,
+        Self::IntelGpu,
+        Self::IntelCpu,
+        Self::Pocl,
+        Self::Rusticl,
+        Self::Clover,
+    ];
 
     /// The library's name on Linux.
     pub fn library(self) -> &'static str {
@@ -72,11 +79,15 @@ impl Runtime {
     pub fn of_library(path: &str) -> Option<Self> {
         let stem = |path| file_name(path).split(['.', '_']).next();
         let own = stem(path);
-        Self::ALL.into_iter().find(|runtime| stem(runtime.library()) == own)
+        Self::ALL
+            .into_iter()
+            .find(|runtime| stem(runtime.library()) == own)
     }
 
     pub fn vendor(self) -> Option<Vendor> {
-        Vendor::ALL.into_iter().find(|vendor| vendor.runtime() == self)
+        Vendor::ALL
+            .into_iter()
+            .find(|vendor| vendor.runtime() == self)
     }
 
     /// The variables that make it list fewer devices.

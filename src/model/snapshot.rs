@@ -3,7 +3,9 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Attributes, Driver, Failure, Failures, Fault, Host, ImageFormats, Loader, Stage, Subject, Trial};
+use super::{
+    Attributes, Driver, Failure, Failures, Fault, Host, ImageFormats, Loader, Stage, Subject, Trial,
+};
 use crate::catalog::{QueryId, Scope};
 
 /// All that is known about OpenCL on one machine.
@@ -148,7 +150,10 @@ impl<'a> DeviceAt<'a> {
 
 impl Platform {
     pub fn devices(&self) -> impl Iterator<Item = DeviceAt<'_>> {
-        self.devices.iter().map(move |device| DeviceAt { platform: self, device })
+        self.devices.iter().map(move |device| DeviceAt {
+            platform: self,
+            device,
+        })
     }
 }
 
@@ -165,7 +170,12 @@ impl Snapshot {
     pub fn excerpt(&self, keep: impl Fn(QueryId) -> bool + Copy) -> Self {
         let device = |device: &Arc<Device>| {
             let (attributes, failures) = (device.attributes.only(keep), device.failures.only(keep));
-            Arc::new(Device { index: device.index, attributes, failures, ..Device::default() })
+            Arc::new(Device {
+                index: device.index,
+                attributes,
+                failures,
+                ..Device::default()
+            })
         };
         let platform = |platform: &Platform| Platform {
             attributes: platform.attributes.only(keep),
@@ -175,7 +185,10 @@ impl Snapshot {
             devices: platform.devices.iter().map(device).collect(),
             ..platform.clone()
         };
-        Self { platforms: self.platforms.iter().map(platform).collect(), ..self.clone() }
+        Self {
+            platforms: self.platforms.iter().map(platform).collect(),
+            ..self.clone()
+        }
     }
 
     pub fn driver_of(&self, platform: &Platform) -> Option<&Driver> {
@@ -184,7 +197,10 @@ impl Snapshot {
 
     /// The devices of the drivers that are registered under this library's name.
     pub fn devices_from(&self, library: &str) -> impl Iterator<Item = DeviceAt<'_>> {
-        self.devices().filter(move |at| self.driver_of(at.platform).is_some_and(|driver| driver.library == library))
+        self.devices().filter(move |at| {
+            self.driver_of(at.platform)
+                .is_some_and(|driver| driver.library == library)
+        })
     }
 }
 

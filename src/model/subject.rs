@@ -86,18 +86,22 @@ pub trait Subject {
     /// The list of extensions, with or without their versions, if it was recorded.
     fn extensions(&self) -> Option<&Value> {
         let identity = self.identity();
-        self.value(identity.extensions).or_else(|| self.value(identity.versioned_extensions))
+        self.value(identity.extensions)
+            .or_else(|| self.value(identity.versioned_extensions))
     }
 
     fn extension_version(&self, extension: &str) -> Option<Version> {
         match self.value(self.identity().versioned_extensions)? {
-            Value::NameVersions(items) => Some(items.iter().find(|item| item.name == extension)?.version),
+            Value::NameVersions(items) => {
+                Some(items.iter().find(|item| item.name == extension)?.version)
+            }
             _ => None,
         }
     }
 
     fn pci_address(&self) -> Option<&str> {
-        self.text(query!("CL_DEVICE_PCI_BUS_INFO_KHR")).or_else(|| self.text(query!("CL_DEVICE_TOPOLOGY_AMD")))
+        self.text(query!("CL_DEVICE_PCI_BUS_INFO_KHR"))
+            .or_else(|| self.text(query!("CL_DEVICE_TOPOLOGY_AMD")))
     }
 
     /// Whether `CL_DEVICE_TYPE` has this bit, if it was recorded.
@@ -108,7 +112,11 @@ pub trait Subject {
     /// The layout of this subject's reply, which can depend on an extension's version.
     fn kind_of(&self, id: QueryId) -> Kind {
         match id.earlier {
-            Some(earlier) if self.extension_version(earlier.extension).is_some_and(|has| has < earlier.before) => {
+            Some(earlier)
+                if self
+                    .extension_version(earlier.extension)
+                    .is_some_and(|has| has < earlier.before) =>
+            {
                 earlier.kind
             }
             _ => id.kind,
@@ -126,7 +134,15 @@ pub trait Subject {
             return by_version;
         }
         let listed = self.extensions()?;
-        if id.extensions.iter().any(|extension| listed.lists(extension)) { Some(true) } else { by_version }
+        if id
+            .extensions
+            .iter()
+            .any(|extension| listed.lists(extension))
+        {
+            Some(true)
+        } else {
+            by_version
+        }
     }
 
     /// Whether the query's condition holds, if enough was recorded to tell.
@@ -135,14 +151,19 @@ pub trait Subject {
             Condition::Always => Some(true),
             Condition::Gpu => self.has_type("CL_DEVICE_TYPE_GPU"),
             Condition::Nonzero(name) => Some(self.number(QueryId::named(name)?)? != 0),
-            Condition::Revision(extension, needed) => Some(self.extension_version(extension)? >= needed),
-            Condition::BuiltKernel => Some(self.number(query!("CL_DEVICE_COMPILER_AVAILABLE"))? != 0),
+            Condition::Revision(extension, needed) => {
+                Some(self.extension_version(extension)? >= needed)
+            }
+            Condition::BuiltKernel => {
+                Some(self.number(query!("CL_DEVICE_COMPILER_AVAILABLE"))? != 0)
+            }
         }
     }
 
     /// The queries that may apply and of which nothing is known.
     fn gaps(&self) -> Vec<&'static str> {
-        let gaps = QueryId::in_scope(self.scope()).filter(|id| self.answer(*id) == Answer::NotRecorded);
+        let gaps =
+            QueryId::in_scope(self.scope()).filter(|id| self.answer(*id) == Answer::NotRecorded);
         gaps.map(|id| id.row().name).collect()
     }
 

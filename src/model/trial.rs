@@ -68,7 +68,9 @@ impl From<DeviceAt<'_>> for Sighting {
         Self {
             platform: start(platform.name()),
             name: start(device.name()),
-            vendor_id: device.number(query!("CL_DEVICE_VENDOR_ID")).unwrap_or_default(),
+            vendor_id: device
+                .number(query!("CL_DEVICE_VENDOR_ID"))
+                .unwrap_or_default(),
             gpu: device.has_type("CL_DEVICE_TYPE_GPU") == Some(true),
         }
     }

@@ -59,10 +59,19 @@ impl Shape {
         match kind {
             Kind::Bool => Self::Bool,
             Kind::Number(_) | Kind::Handle => Self::Number,
-            Kind::Text | Kind::Enum(_) | Kind::Uuid | Kind::Luid | Kind::PciBusInfo | Kind::AmdTopology => Self::Text,
+            Kind::Text
+            | Kind::Enum(_)
+            | Kind::Uuid
+            | Kind::Luid
+            | Kind::PciBusInfo
+            | Kind::AmdTopology => Self::Text,
             Kind::Version => Self::Version,
             Kind::Numbers(_) | Kind::Devices => Self::Numbers,
-            Kind::Items(_) | Kind::Enums(..) | Kind::Bits(..) | Kind::BoolStruct(_) | Kind::TextPointers => Self::Names,
+            Kind::Items(_)
+            | Kind::Enums(..)
+            | Kind::Bits(..)
+            | Kind::BoolStruct(_)
+            | Kind::TextPointers => Self::Names,
             Kind::BitsList(_) => Self::NameSets,
             Kind::NameVersions => Self::NameVersions,
             Kind::QueueFamilies => Self::QueueFamilies,
@@ -92,7 +101,13 @@ impl Value {
     /// The items of a list that OpenCL packs into one string.
     pub fn items(text: &str, separator: char) -> Self {
         let separates = |c: char| c == separator || (separator == ' ' && c.is_whitespace());
-        Self::Names(text.split(separates).map(str::trim).filter(|item| !item.is_empty()).map(String::from).collect())
+        Self::Names(
+            text.split(separates)
+                .map(str::trim)
+                .filter(|item| !item.is_empty())
+                .map(String::from)
+                .collect(),
+        )
     }
 
     pub fn pci_address(domain: u32, bus: u32, device: u32, function: u32) -> Self {
@@ -111,7 +126,10 @@ impl Value {
             Self::NameVersions(items) => (&[], items),
             _ => (&[], &[]),
         };
-        plain.iter().chain(versioned.iter().map(|item| &item.name)).map(String::as_str)
+        plain
+            .iter()
+            .chain(versioned.iter().map(|item| &item.name))
+            .map(String::as_str)
     }
 }
 
@@ -132,6 +150,7 @@ mod dotted {
 
     pub fn deserialize<'de, D: Deserializer<'de>>(input: D) -> Result<Version, D::Error> {
         let text = String::deserialize(input)?;
-        Version::parse(&text).ok_or_else(|| Error::invalid_value(Unexpected::Str(&text), &"a version such as 3.0.0"))
+        Version::parse(&text)
+            .ok_or_else(|| Error::invalid_value(Unexpected::Str(&text), &"a version such as 3.0.0"))
     }
 }

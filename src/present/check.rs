@@ -12,7 +12,9 @@ pub fn actual(requirement: &Requirement, at: DeviceAt, view: View) -> String {
             let answer = at.subject(id.scope()).answer(*id);
             // A size that just misses its bound would look as if it met it.
             let exact = match answer {
-                Answer::Value(Value::Number(bytes @ 1024..)) if id.unit == Unit::Bytes && !view.exact_sizes => {
+                Answer::Value(Value::Number(bytes @ 1024..))
+                    if id.unit == Unit::Bytes && !view.exact_sizes =>
+                {
                     format!(" ({bytes} bytes)")
                 }
                 _ => String::new(),

@@ -16,27 +16,56 @@ pub enum Notes {
 }
 
 pub fn document(diagnosis: &Diagnosis, notes: Notes) -> Vec<Block> {
-    let mut blocks =
-        vec![Block::title(if diagnosis.sample { "Diagnosis of the built-in sample" } else { "Diagnosis" })];
-    blocks.extend(diagnosis.system.as_deref().map(|system| Block::Paragraph(Tone::Faint.of(system))));
+    let mut blocks = vec![Block::title(if diagnosis.sample {
+        "Diagnosis of the built-in sample"
+    } else {
+        "Diagnosis"
+    })];
+    blocks.extend(
+        diagnosis
+            .system
+            .as_deref()
+            .map(|system| Block::Paragraph(Tone::Faint.of(system))),
+    );
     // Without a GPU, it goes without saying that there is no kernel driver and no node.
-    let has_no_gpu = diagnosis.chain.iter().any(|check| check.link == Link::Gpu && check.state == State::Empty);
-    let is_idle =
-        |check: &Check| matches!(check.link, Link::KernelDriver | Link::DeviceNode) && check.state == State::Empty;
-    blocks.extend(diagnosis.chain.iter().filter(|check| !(has_no_gpu && is_idle(check))).map(link));
+    let has_no_gpu = diagnosis
+        .chain
+        .iter()
+        .any(|check| check.link == Link::Gpu && check.state == State::Empty);
+    let is_idle = |check: &Check| {
+        matches!(check.link, Link::KernelDriver | Link::DeviceNode) && check.state == State::Empty
+    };
+    blocks.extend(
+        diagnosis
+            .chain
+            .iter()
+            .filter(|check| !(has_no_gpu && is_idle(check)))
+            .map(link),
+    );
 
-    let (brief, whole): (Vec<_>, Vec<_>) =
-        diagnosis.findings.iter().partition(|it| it.severity == Severity::Note && notes == Notes::Brief);
+    let (brief, whole): (Vec<_>, Vec<_>) = diagnosis
+        .findings
+        .iter()
+        .partition(|it| it.severity == Severity::Note && notes == Notes::Brief);
     blocks.extend(whole.into_iter().flat_map(finding));
     if !brief.is_empty() {
         blocks.push(Block::title("Notes (more with doctor --notes)"));
-        blocks.extend(
-            brief.iter().map(|note| Block::item(Tone::Faint, "·", format!("{} [{}]", note.summary, note.code))),
-        );
+        blocks.extend(brief.iter().map(|note| {
+            Block::item(
+                Tone::Faint,
+                "·",
+                format!("{} [{}]", note.summary, note.code),
+            )
+        }));
     }
     if !diagnosis.unchecked.is_empty() {
         blocks.push(Block::title("Not checked"));
-        blocks.extend(diagnosis.unchecked.iter().map(|gap| Block::item(Tone::Faint, "?", *gap)));
+        blocks.extend(
+            diagnosis
+                .unchecked
+                .iter()
+                .map(|gap| Block::item(Tone::Faint, "?", *gap)),
+        );
     }
     blocks.push(verdict(diagnosis));
     blocks
@@ -71,16 +100,32 @@ fn finding(finding: &Finding) -> Vec<Block> {
         Severity::Note => (Tone::Title, "note"),
     };
     let seen = |sentence: &str| Block::item(Tone::Faint, "Seen:   ", sentence);
-    let mut blocks = vec![Block::Title(tone.of(format!("{word}[{}]: {}", finding.code, finding.summary)))];
+    let mut blocks = vec![Block::Title(
+        tone.of(format!("{word}[{}]: {}", finding.code, finding.summary)),
+    )];
     blocks.push(Block::item(Tone::Faint, "Culprit:", &*finding.culprit));
     let all = finding.evidence.len();
-    let shown = if all > EVIDENCE_LINES { EVIDENCE_LINES - 1 } else { all };
-    blocks.extend(finding.evidence[..shown].iter().map(|sentence| seen(sentence)));
-    blocks.extend((shown < all).then(|| seen(&format!("And {} more, which --json lists.", all - shown))));
+    let shown = if all > EVIDENCE_LINES {
+        EVIDENCE_LINES - 1
+    } else {
+        all
+    };
+    blocks.extend(
+        finding.evidence[..shown]
+            .iter()
+            .map(|sentence| seen(sentence)),
+    );
+    blocks.extend(
+        (shown < all).then(|| seen(&format!("And {} more, which --json lists.", all - shown))),
+    );
     if !finding.log.is_empty() {
         let lines: Vec<_> = finding.log.lines().collect();
         let start = lines.len().saturating_sub(LOG_LINES);
-        blocks.push(seen(if start > 0 { "The driver said, last:" } else { "The driver said:" }));
+        blocks.push(seen(if start > 0 {
+            "The driver said, last:"
+        } else {
+            "The driver said:"
+        }));
         blocks.push(code(&lines[start..]));
     }
     for step in &finding.fix {
@@ -96,14 +141,24 @@ fn code(lines: &[impl AsRef<str>]) -> Block {
 
 fn verdict(diagnosis: &Diagnosis) -> Block {
     let devices = count(diagnosis.usable_devices, "usable device");
-    let (errors, warnings) = (diagnosis.count(Severity::Error), diagnosis.count(Severity::Warning));
+    let (errors, warnings) = (
+        diagnosis.count(Severity::Error),
+        diagnosis.count(Severity::Warning),
+    );
     let (tone, outcome) = match (errors, warnings) {
         (0, 0) if diagnosis.no_match.is_some() => (Tone::Bad, "No other fault;".to_owned()),
         (0, 0) if diagnosis.unchecked.is_empty() => (Tone::Good, "All clear:".to_owned()),
         (0, 0) => (Tone::Good, "All clear as far as checked:".to_owned()),
         (0, _) => (Tone::Warning, format!("{};", count(warnings, "warning"))),
         (_, 0) => (Tone::Bad, format!("{};", count(errors, "error"))),
-        _ => (Tone::Bad, format!("{} and {};", count(errors, "error"), count(warnings, "warning"))),
+        _ => (
+            Tone::Bad,
+            format!(
+                "{} and {};",
+                count(errors, "error"),
+                count(warnings, "warning")
+            ),
+        ),
     };
     Block::Verdict(match &diagnosis.no_match {
         Some(no_match) => Tone::Bad.of(format!("{no_match} {outcome} {devices}.")),

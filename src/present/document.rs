@@ -50,7 +50,10 @@ pub enum Tone {
 
 impl Tone {
     pub fn of(self, text: impl Into<Text>) -> Span {
-        Span { text: text.into(), tone: self }
+        Span {
+            text: text.into(),
+            tone: self,
+        }
     }
 }
 
@@ -82,6 +85,10 @@ impl Field {
     }
 
     pub fn toned(label: impl Into<Text>, value: Span) -> Self {
-        Self { label: label.into(), value, hint: None }
+        Self {
+            label: label.into(),
+            value,
+            hint: None,
+        }
     }
 }

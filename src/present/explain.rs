@@ -50,16 +50,21 @@ pub fn look_up(typed: &str) -> Result<Vec<Explanation>, String> {
         return Ok(found);
     }
     if number(typed).is_some() {
-        return Err(format!("no query, constant or error code has the number {typed}"));
+        return Err(format!(
+            "no query, constant or error code has the number {typed}"
+        ));
     }
-    let known =
-        QueryId::all_names().chain(extensions::all().map(|it| it.name)).chain(glossary::terms().map(|it| it.name));
+    let known = QueryId::all_names()
+        .chain(extensions::all().map(|it| it.name))
+        .chain(glossary::terms().map(|it| it.name));
     Err(names::unknown("name", typed, known))
 }
 
 fn number(text: &str) -> Option<i64> {
     let text = text.trim().to_ascii_lowercase();
-    text.strip_prefix("0x").map_or_else(|| text.parse(), |hex| i64::from_str_radix(hex, 16)).ok()
+    text.strip_prefix("0x")
+        .map_or_else(|| text.parse(), |hex| i64::from_str_radix(hex, 16))
+        .ok()
 }
 
 fn by_number(wanted: i64) -> Vec<Explanation> {
@@ -68,16 +73,25 @@ fn by_number(wanted: i64) -> Vec<Explanation> {
         Category::Error => number(&term.value) == Some(-wanted.saturating_abs()),
         Category::Constant => number(&term.value) == Some(wanted) && wanted > 0xff,
     };
-    let queries = QueryId::all().filter(|id| i64::from(id.number) == wanted).map(of_query);
-    queries.chain(glossary::terms().filter(is_sought).map(of_term)).collect()
+    let queries = QueryId::all()
+        .filter(|id| i64::from(id.number) == wanted)
+        .map(of_query);
+    queries
+        .chain(glossary::terms().filter(is_sought).map(of_term))
+        .collect()
 }
 
 fn by_name(typed: &str) -> Vec<Explanation> {
     let exactly = |name: String| {
-        let query = QueryId::all().filter(|id| id.names().any(|known| known.eq_ignore_ascii_case(&name)));
+        let query =
+            QueryId::all().filter(|id| id.names().any(|known| known.eq_ignore_ascii_case(&name)));
         let terms = glossary::terms().filter(|term| term.name.eq_ignore_ascii_case(&name));
         let extension = extensions::find(&name).map(of_extension);
-        query.map(of_query).chain(extension).chain(terms.map(of_term)).collect::<Vec<_>>()
+        query
+            .map(of_query)
+            .chain(extension)
+            .chain(terms.map(of_term))
+            .collect::<Vec<_>>()
     };
     let feature = format!("__{}", names::normalize(typed));
     let labelled = names::find_query(typed).map(|id| id.name.to_owned());
@@ -91,7 +105,11 @@ fn by_name(typed: &str) -> Vec<Explanation> {
 
 fn of_query(id: QueryId) -> Explanation {
     let query = id.row();
-    let members = query.kind.group().into_iter().flat_map(|group| group.constants);
+    let members = query
+        .kind
+        .group()
+        .into_iter()
+        .flat_map(|group| group.constants);
     Explanation {
         name: query.name,
         kind: match id.scope() {
@@ -105,9 +123,15 @@ fn of_query(id: QueryId) -> Explanation {
         c_type: Some(c_type(query.kind)),
         unit: Some(unit_name(query.unit)).filter(|unit| !unit.is_empty()),
         origin: Some(notes::origin(id)),
-        condition: (!matches!(query.condition, Condition::Always)).then(|| notes::reason(id, Unmet::Condition)),
+        condition: (!matches!(query.condition, Condition::Always))
+            .then(|| notes::reason(id, Unmet::Condition)),
         aliases: query.aliases.to_vec(),
-        constants: members.map(|constant| Member { name: constant.name, meaning: constant.meaning }).collect(),
+        constants: members
+            .map(|constant| Member {
+                name: constant.name,
+                meaning: constant.meaning,
+            })
+            .collect(),
         queries: Vec::new(),
     }
 }
@@ -125,7 +149,11 @@ fn of_extension(extension: &'static Extension) -> Explanation {
 fn of_term(term: Term) -> Explanation {
     Explanation {
         name: term.name,
-        kind: if term.category == Category::Error { "error code" } else { "constant" },
+        kind: if term.category == Category::Error {
+            "error code"
+        } else {
+            "constant"
+        },
         meaning: term.meaning,
         value: Some(term.value),
         c_type: Some(term.belongs_to.to_owned()),
@@ -136,7 +164,10 @@ fn of_term(term: Term) -> Explanation {
 }
 
 fn queries_where(holds: impl Fn(&QueryId) -> bool) -> Vec<&'static str> {
-    QueryId::all().filter(holds).map(|id| id.row().name).collect()
+    QueryId::all()
+        .filter(holds)
+        .map(|id| id.row().name)
+        .collect()
 }
 
 fn c_type(kind: Kind) -> String {
@@ -170,7 +201,14 @@ impl Explanation {
         let listed = |names: &[&str]| (!names.is_empty()).then(|| names.join(", "));
         let fields = [
             ("Label", self.label.map(String::from)),
-            (if self.label.is_some() { "Number" } else { "Value" }, self.value.clone()),
+            (
+                if self.label.is_some() {
+                    "Number"
+                } else {
+                    "Value"
+                },
+                self.value.clone(),
+            ),
             ("Type", self.c_type.clone()),
             ("Unit", self.unit.map(String::from)),
             ("Origin", self.origin.clone()),
@@ -178,10 +216,23 @@ impl Explanation {
             ("Also called", listed(&self.aliases)),
             ("Queries", listed(&self.queries)),
         ];
-        let fields = fields.into_iter().filter_map(|(label, value)| Some(Field::new(label, value?))).collect();
-        let members = self.constants.iter().map(|member| Field::new(member.name, member.meaning)).collect();
-        let tables = [fields, members].into_iter().filter(|fields: &Vec<_>| !fields.is_empty()).map(Block::Fields);
-        let head = [Block::title(format!("{} ({})", self.name, self.kind)), Block::paragraph(self.meaning)];
+        let fields = fields
+            .into_iter()
+            .filter_map(|(label, value)| Some(Field::new(label, value?)))
+            .collect();
+        let members = self
+            .constants
+            .iter()
+            .map(|member| Field::new(member.name, member.meaning))
+            .collect();
+        let tables = [fields, members]
+            .into_iter()
+            .filter(|fields: &Vec<_>| !fields.is_empty())
+            .map(Block::Fields);
+        let head = [
+            Block::title(format!("{} ({})", self.name, self.kind)),
+            Block::paragraph(self.meaning),
+        ];
         head.into_iter().chain(tables).collect()
     }
 }

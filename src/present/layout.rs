@@ -25,7 +25,11 @@ pub fn boxed(blocks: &[Block], width: usize) -> Vec<Line> {
 }
 
 fn lay_out(blocks: &[Block], width: Option<usize>, wraps_code: bool) -> Vec<Line> {
-    let mut page = Page { lines: Vec::new(), width, indent: 0 };
+    let mut page = Page {
+        lines: Vec::new(),
+        width,
+        indent: 0,
+    };
     let mut part_indent = 0;
     let mut previous = None;
     for block in blocks {
@@ -111,9 +115,16 @@ impl Page {
     }
 
     fn fields(&mut self, fields: &[Field]) {
-        let longest = fields.iter().map(|field| field.label.width()).max().unwrap_or(0).min(WIDEST_LABEL_COLUMN);
+        let longest = fields
+            .iter()
+            .map(|field| field.label.width())
+            .max()
+            .unwrap_or(0)
+            .min(WIDEST_LABEL_COLUMN);
         let column = match self.room() {
-            Some(room) => longest.max(LABEL_WIDTH.min(room / 3)).min(room.saturating_sub(NARROWEST_VALUE + GAP)),
+            Some(room) => longest
+                .max(LABEL_WIDTH.min(room / 3))
+                .min(room.saturating_sub(NARROWEST_VALUE + GAP)),
             None => longest.max(LABEL_WIDTH),
         };
         for Field { label, value, hint } in fields {
@@ -135,13 +146,28 @@ impl Page {
     }
 
     fn table(&mut self, heads: &[Text], rows: &[Vec<Span>]) {
-        let heads: Vec<_> = heads.iter().map(|head| Tone::Faint.of(head.clone())).collect();
+        let heads: Vec<_> = heads
+            .iter()
+            .map(|head| Tone::Faint.of(head.clone()))
+            .collect();
         let rows = || std::iter::once(&heads).chain(rows);
-        let widest = |column| rows().filter_map(|row| row.get(column)).map(|cell: &Span| cell.text.width()).max();
-        let mut widths: Vec<usize> = (0..heads.len()).map(|column| widest(column).unwrap_or(0)).collect();
+        let widest = |column| {
+            rows()
+                .filter_map(|row| row.get(column))
+                .map(|cell: &Span| cell.text.width())
+                .max()
+        };
+        let mut widths: Vec<usize> = (0..heads.len())
+            .map(|column| widest(column).unwrap_or(0))
+            .collect();
         match self.room() {
-            Some(room) => narrow(&mut widths, room.saturating_sub(GAP * heads.len().saturating_sub(1))),
-            None => widths.iter_mut().for_each(|width| *width = WIDEST_UNWRAPPED_COLUMN.min(*width)),
+            Some(room) => narrow(
+                &mut widths,
+                room.saturating_sub(GAP * heads.len().saturating_sub(1)),
+            ),
+            None => widths
+                .iter_mut()
+                .for_each(|width| *width = WIDEST_UNWRAPPED_COLUMN.min(*width)),
         }
         for row in rows() {
             let wrap = |(cell, width): (&Span, &usize)| match self.width {
@@ -150,11 +176,16 @@ impl Page {
             };
             let cells: Vec<_> = row.iter().zip(&widths).map(wrap).collect();
             for line in 0..cells.iter().map(Vec::len).max().unwrap_or(0) {
-                let spans = cells.iter().zip(row).zip(&widths).flat_map(|((parts, cell), width)| {
-                    let part = parts.get(line).cloned().unwrap_or_default();
-                    let padding = spaces(width.saturating_sub(part.width()) + GAP);
-                    [cell.tone.of(part), padding]
-                });
+                let spans =
+                    cells
+                        .iter()
+                        .zip(row)
+                        .zip(&widths)
+                        .flat_map(|((parts, cell), width)| {
+                            let part = parts.get(line).cloned().unwrap_or_default();
+                            let padding = spaces(width.saturating_sub(part.width()) + GAP);
+                            [cell.tone.of(part), padding]
+                        });
                 self.push(spans.collect());
             }
         }

@@ -5,7 +5,8 @@ use super::{Block, Field, Tone, count};
 use crate::analysis::doctor::packages::{self, Package};
 use crate::catalog::query;
 use crate::model::{
-    Call, Device, DeviceAt, Driver, DriverStatus, FailureKind, Fault, Origin, Platform, Snapshot, Subject, Wait,
+    Call, Device, DeviceAt, Driver, DriverStatus, FailureKind, Fault, Origin, Platform, Snapshot,
+    Subject, Wait,
 };
 
 pub const SAMPLE: &str = "SAMPLE, not this machine";
@@ -14,15 +15,23 @@ const LONGEST_NAME: usize = 200;
 
 pub fn name(subject: &dyn Subject) -> &str {
     let board = || subject.text(query!("CL_DEVICE_BOARD_NAME_AMD"));
-    let name = subject.name().filter(|name| !name.is_empty()).or_else(board).unwrap_or("(no name)");
-    name.char_indices().nth(LONGEST_NAME).map_or(name, |(end, _)| &name[..end])
+    let name = subject
+        .name()
+        .filter(|name| !name.is_empty())
+        .or_else(board)
+        .unwrap_or("(no name)");
+    name.char_indices()
+        .nth(LONGEST_NAME)
+        .map_or(name, |(end, _)| &name[..end])
 }
 
 /// `GPU`, `CPU` and so on. A device that claims several types goes by the first.
 pub fn device_type(device: &Device) -> &str {
     let id = query!("CL_DEVICE_TYPE");
     let types = device.value(id).into_iter().flat_map(|value| value.names());
-    let known = types.filter(|name| *name != "CL_DEVICE_TYPE_DEFAULT").find(|name| id.constant(name).is_some());
+    let known = types
+        .filter(|name| *name != "CL_DEVICE_TYPE_DEFAULT")
+        .find(|name| id.constant(name).is_some());
     known.map_or("", |name| View::PLAIN.constant(id, name))
 }
 
@@ -33,7 +42,11 @@ pub fn device_title(at: DeviceAt) -> String {
 /// `0:0 GPU NVIDIA H200`.
 pub fn device_line(at: DeviceAt) -> String {
     let parts = [&at.address(), device_type(at.device), name(at.device)];
-    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ")
+    parts
+        .into_iter()
+        .filter(|part| !part.is_empty())
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 /// `0 NVIDIA CUDA`, with the reason if it has no devices.
@@ -48,9 +61,19 @@ pub fn platform_line(platform: &Platform) -> String {
 
 /// `3 platforms, 2 devices, 1 problem`.
 pub fn totals(snapshot: &Snapshot) -> String {
-    let devices = snapshot.platforms.iter().map(|platform| platform.devices.len()).sum();
-    let mut parts = vec![count(snapshot.platforms.len(), "platform"), count(devices, "device")];
-    for (number, noun) in [(problems(snapshot).len(), "problem"), (snapshot.warnings.len(), "warning")] {
+    let devices = snapshot
+        .platforms
+        .iter()
+        .map(|platform| platform.devices.len())
+        .sum();
+    let mut parts = vec![
+        count(snapshot.platforms.len(), "platform"),
+        count(devices, "device"),
+    ];
+    for (number, noun) in [
+        (problems(snapshot).len(), "problem"),
+        (snapshot.warnings.len(), "warning"),
+    ] {
         parts.extend((number > 0).then(|| count(number, noun)));
     }
     parts.join(", ")
@@ -67,17 +90,30 @@ pub struct Problem<'a> {
 }
 
 pub fn problems(snapshot: &Snapshot) -> Vec<Problem<'_>> {
-    let failed = snapshot.drivers.iter().enumerate().filter(|(_, driver)| driver.failed());
+    let failed = snapshot
+        .drivers
+        .iter()
+        .enumerate()
+        .filter(|(_, driver)| driver.failed());
     let mut problems: Vec<_> = failed
         .map(|(index, driver)| Problem {
             driver: Some(index),
             summary: format!("{} {}", driver.name(), status(driver)),
-            detail: driver.faults.first().map(fault_detail).or(driver.error.clone()).unwrap_or_default(),
+            detail: driver
+                .faults
+                .first()
+                .map(fault_detail)
+                .or(driver.error.clone())
+                .unwrap_or_default(),
             faults: &driver.faults,
         })
         .collect();
     // A fault that one driver has on its own is that driver's.
-    if let Some(fault) = snapshot.joint_fault.as_ref().filter(|_| problems.iter().all(|it| it.faults.is_empty())) {
+    if let Some(fault) = snapshot
+        .joint_fault
+        .as_ref()
+        .filter(|_| problems.iter().all(|it| it.faults.is_empty()))
+    {
         problems.push(Problem {
             driver: None,
             summary: format!("the drivers {} together", verb(fault.failure.kind)),
@@ -103,7 +139,10 @@ impl Problem<'_> {
                 blocks.push(Block::item(Tone::Bad, "✗", fault_detail(fault)));
             }
             if !fault.output.is_empty() {
-                blocks.extend([Block::paragraph("The last that was printed:"), Block::code(&fault.output)]);
+                blocks.extend([
+                    Block::paragraph("The last that was printed:"),
+                    Block::code(&fault.output),
+                ]);
             }
         }
         blocks
@@ -137,8 +176,14 @@ pub fn fault_detail(fault: &Fault) -> String {
 }
 
 pub fn activity(call: &Call) -> String {
-    let what = call.query.as_ref().map_or(call.stage.activity().to_owned(), |query| format!("answering {query}"));
-    call.device.map_or(what.clone(), |device| format!("{what} on device {device}"))
+    let what = call
+        .query
+        .as_ref()
+        .map_or(call.stage.activity().to_owned(), |query| {
+            format!("answering {query}")
+        });
+    call.device
+        .map_or(what.clone(), |device| format!("{what} on device {device}"))
 }
 
 /// `amdocl64.icd, which is loading`.
@@ -150,14 +195,21 @@ pub fn awaited(wait: &Wait) -> String {
 }
 
 fn known<'a>(fields: impl IntoIterator<Item = (&'a str, Option<&'a String>)>) -> Vec<Field> {
-    let filled =
-        fields.into_iter().filter_map(|(label, value)| Some((label, value.filter(|value| !value.is_empty())?)));
-    filled.map(|(label, value)| Field::new(label, value.as_str())).collect()
+    let filled = fields
+        .into_iter()
+        .filter_map(|(label, value)| Some((label, value.filter(|value| !value.is_empty())?)));
+    filled
+        .map(|(label, value)| Field::new(label, value.as_str()))
+        .collect()
 }
 
 pub fn driver_fields(driver: &Driver) -> Vec<Field> {
     let path = driver.path.as_ref().filter(|path| **path != driver.library);
-    known([("Registered in", Some(&driver.registration)), ("Library", Some(&driver.library)), ("Found at", path)])
+    known([
+        ("Registered in", Some(&driver.registration)),
+        ("Library", Some(&driver.library)),
+        ("Found at", path),
+    ])
 }
 
 /// The loader, the drivers, and whatever else belongs to no platform.
@@ -176,8 +228,18 @@ pub fn about(snapshot: &Snapshot) -> Vec<Block> {
         Origin::AmdClinfo => Some("AMD's clinfo"),
         Origin::Oclinfo => Some("oclinfo"),
     };
-    let warnings = snapshot.warnings.iter().map(|warning| Field::toned("Warning", Tone::Warning.of(warning.as_str())));
-    section("Report", source.map(|source| Field::new("Written by", source)).into_iter().chain(warnings).collect());
+    let warnings = snapshot
+        .warnings
+        .iter()
+        .map(|warning| Field::toned("Warning", Tone::Warning.of(warning.as_str())));
+    section(
+        "Report",
+        source
+            .map(|source| Field::new("Written by", source))
+            .into_iter()
+            .chain(warnings)
+            .collect(),
+    );
 
     if let Some(loader) = &snapshot.loader {
         let mut fields = known([
@@ -190,7 +252,11 @@ pub fn about(snapshot: &Snapshot) -> Vec<Block> {
             ("Not loaded", loader.error.as_ref()),
         ]);
         let inferred = "inferred, since the drivers do not load together";
-        fields.extend(snapshot.indexes_inferred.then(|| Field::toned("Platform indexes", Tone::Warning.of(inferred))));
+        fields.extend(
+            snapshot
+                .indexes_inferred
+                .then(|| Field::toned("Platform indexes", Tone::Warning.of(inferred))),
+        );
         section("Loader", fields);
     }
 
@@ -198,20 +264,40 @@ pub fn about(snapshot: &Snapshot) -> Vec<Block> {
         .drivers
         .iter()
         .filter(|driver| !driver.failed())
-        .map(|driver| Field::new(driver.name(), format!("{} ({})", status(driver), driver.library)))
+        .map(|driver| {
+            Field::new(
+                driver.name(),
+                format!("{} ({})", status(driver), driver.library),
+            )
+        })
         .collect();
     drivers.extend(problems(snapshot).iter().map(|problem| {
-        let name = problem.driver.map_or("All together", |index| snapshot.drivers[index].name());
-        Field::toned(name, Tone::Bad.of(problem.line().trim_start_matches(name).trim_start()))
+        let name = problem
+            .driver
+            .map_or("All together", |index| snapshot.drivers[index].name());
+        Field::toned(
+            name,
+            Tone::Bad.of(problem.line().trim_start_matches(name).trim_start()),
+        )
     }));
     section("Drivers", drivers);
-    section("Other lines", snapshot.extras.iter().map(|extra| Field::new(&*extra.label, &*extra.value)).collect());
+    section(
+        "Other lines",
+        snapshot
+            .extras
+            .iter()
+            .map(|extra| Field::new(&*extra.label, &*extra.value))
+            .collect(),
+    );
     blocks
 }
 
 /// Why there is no device, and for a live machine what to install.
 pub fn why_empty(snapshot: &Snapshot, is_live: bool) -> Vec<Block> {
-    let loader_error = snapshot.loader.as_ref().and_then(|loader| loader.error.as_ref());
+    let loader_error = snapshot
+        .loader
+        .as_ref()
+        .and_then(|loader| loader.error.as_ref());
     let (reason, needed) = match loader_error {
         Some(error) => (
             format!(
@@ -228,10 +314,14 @@ pub fn why_empty(snapshot: &Snapshot, is_live: bool) -> Vec<Block> {
     };
     let advice = if cfg!(target_os = "linux") {
         // A line for each package fits in the explorer's pane unbroken.
-        let commands = |systems: &str, installer: &str, name: fn(&Package<'static>) -> &'static str| {
-            let lines: String = needed.iter().map(|package| format!("sudo {installer} {}\n", name(package))).collect();
-            format!("# {systems}\n{lines}")
-        };
+        let commands =
+            |systems: &str, installer: &str, name: fn(&Package<'static>) -> &'static str| {
+                let lines: String = needed
+                    .iter()
+                    .map(|package| format!("sudo {installer} {}\n", name(package)))
+                    .collect();
+                format!("# {systems}\n{lines}")
+            };
         let debian = commands("Debian, Ubuntu", "apt install", |package| package.debian);
         let fedora = commands("Fedora", "dnf install", |package| package.fedora);
         let arch = commands("Arch", "pacman -S", |package| package.arch);

@@ -51,9 +51,13 @@ impl Contents {
     pub fn needs_context(&self) -> bool {
         let names_plain_query = |prop: &String| {
             let named = || QueryId::all().filter(|id| id.names().any(|name| holds(name, prop)));
-            named().next().is_some() && !named().any(|id| id.needs_kernel()) && !holds(table::images::TITLE, prop)
+            named().next().is_some()
+                && !named().any(|id| id.needs_kernel())
+                && !holds(table::images::TITLE, prop)
         };
-        self.deep && !self.brief && (self.props.is_empty() || !self.props.iter().all(names_plain_query))
+        self.deep
+            && !self.brief
+            && (self.props.is_empty() || !self.props.iter().all(names_plain_query))
     }
 
     fn asks_for<'a>(&self, mut names: impl Iterator<Item = &'a str>) -> bool {
@@ -80,18 +84,25 @@ impl Contents {
                 };
                 self.asks_for([name, list.name].into_iter())
             }
-            Key::ImageFormats(_) => self.deep && self.asks_for([&**row.section, &row.label].into_iter()),
+            Key::ImageFormats(_) => {
+                self.deep && self.asks_for([&**row.section, &row.label].into_iter())
+            }
             Key::Derived(_) | Key::Other(_) => self.asks_for([&*row.label].into_iter()),
         };
         is_named && !row.is_summary() && (self.all || row.standing != Standing::Absent)
     }
 
     /// Made one at a time, since all rows of thousands of devices would take much memory.
-    pub fn parts<'a>(&'a self, snapshot: &'a Snapshot, view: View) -> impl Iterator<Item = Part<'a>> {
+    pub fn parts<'a>(
+        &'a self,
+        snapshot: &'a Snapshot,
+        view: View,
+    ) -> impl Iterator<Item = Part<'a>> {
         let choose = move |mut rows: Vec<Row>, subject: &dyn Subject| {
             rows.retain(|row| self.has_row(row, subject, snapshot.origin));
             if self.all {
-                rows.iter_mut().for_each(|row| explain_absence(row, subject, view));
+                rows.iter_mut()
+                    .for_each(|row| explain_absence(row, subject, view));
             }
             rows
         };
@@ -102,10 +113,17 @@ impl Contents {
                 None if self.brief => Vec::new(),
                 None => choose(table::of_platform(platform, view), platform),
             };
-            (!rows.is_empty()).then_some(Part { platform, device, rows })
+            (!rows.is_empty()).then_some(Part {
+                platform,
+                device,
+                rows,
+            })
         };
         snapshot.platforms.iter().flat_map(move |platform| {
-            [None].into_iter().chain(platform.devices().map(Some)).filter_map(move |device| part(platform, device))
+            [None]
+                .into_iter()
+                .chain(platform.devices().map(Some))
+                .filter_map(move |device| part(platform, device))
         })
     }
 
@@ -122,22 +140,42 @@ fn holds(name: &str, prop: &str) -> bool {
 /// Says why a query does not apply, and what the driver answered all the same.
 fn explain_absence(row: &mut Row, subject: &dyn Subject, view: View) {
     let Key::Query(id) = row.key else { return };
-    let Answer::DoesNotApply(unmet) = subject.answer(id) else { return };
+    let Answer::DoesNotApply(unmet) = subject.answer(id) else {
+        return;
+    };
     let reason = notes::reason(id, unmet);
     let tried = subject.unadvertised();
     row.cells = vec![match (tried.attributes.get(id), tried.failures.get(id)) {
-        (Some(value), _) => Tone::Plain.of(format!("{} (not advertised: {reason})", view.value(id, value))),
-        (None, Some(failure)) => Tone::Bad.of(format!("{} (not advertised: {reason})", failed(failure).text)),
+        (Some(value), _) => Tone::Plain.of(format!(
+            "{} (not advertised: {reason})",
+            view.value(id, value)
+        )),
+        (None, Some(failure)) => Tone::Bad.of(format!(
+            "{} (not advertised: {reason})",
+            failed(failure).text
+        )),
         (None, None) => Tone::Faint.of(format!("{NOT_SUPPORTED}: {reason}")),
     }];
 }
 
 /// A document for each part of the report.
-pub fn report<'a>(snapshot: &'a Snapshot, contents: &'a Contents, view: View) -> impl Iterator<Item = Vec<Block>> {
-    let notice = snapshot.sample.then(|| vec![Block::Paragraph(Tone::Warning.of(machine::SAMPLE))]);
-    let parts = contents.parts(snapshot, view).map(|part| document(&part, contents.is_whole()));
-    let about = Some(machine::about(snapshot)).filter(|about| contents.is_whole() && !about.is_empty());
-    notice.into_iter().chain(parts).chain(about.map(|about| [vec![Block::title("Machine")], about].concat()))
+pub fn report<'a>(
+    snapshot: &'a Snapshot,
+    contents: &'a Contents,
+    view: View,
+) -> impl Iterator<Item = Vec<Block>> {
+    let notice = snapshot
+        .sample
+        .then(|| vec![Block::Paragraph(Tone::Warning.of(machine::SAMPLE))]);
+    let parts = contents
+        .parts(snapshot, view)
+        .map(|part| document(&part, contents.is_whole()));
+    let about =
+        Some(machine::about(snapshot)).filter(|about| contents.is_whole() && !about.is_empty());
+    notice
+        .into_iter()
+        .chain(parts)
+        .chain(about.map(|about| [vec![Block::title("Machine")], about].concat()))
 }
 
 fn document(part: &Part, has_sections: bool) -> Vec<Block> {
@@ -146,7 +184,9 @@ fn document(part: &Part, has_sections: bool) -> Vec<Block> {
         None => format!("Platform {}", machine::platform_line(part.platform)),
     })];
     // Image formats make no sense without their sections.
-    let heading = |row: &Row| (has_sections || matches!(row.key, Key::ImageFormats(_))).then(|| row.section.clone());
+    let heading = |row: &Row| {
+        (has_sections || matches!(row.key, Key::ImageFormats(_))).then(|| row.section.clone())
+    };
     for section in part.rows.chunk_by(|a, b| heading(a) == heading(b)) {
         blocks.extend(heading(&section[0]).map(|title| Block::heading((*title).clone())));
         blocks.push(Block::Fields(section.iter().map(field).collect()));
@@ -155,27 +195,48 @@ fn document(part: &Part, has_sections: bool) -> Vec<Block> {
 }
 
 fn field(row: &Row) -> Field {
-    Field { label: row.label.clone(), value: row.cells[0].clone(), hint: row.hint() }
+    Field {
+        label: row.label.clone(),
+        value: row.cells[0].clone(),
+        hint: row.hint(),
+    }
 }
 
 /// A line for each platform, device and failed driver.
 pub fn list(snapshot: &Snapshot, view: View) -> Vec<Vec<Span>> {
-    let mut lines = Vec::from_iter(snapshot.sample.then(|| vec![Tone::Warning.of(machine::SAMPLE)]));
+    let mut lines = Vec::from_iter(
+        snapshot
+            .sample
+            .then(|| vec![Tone::Warning.of(machine::SAMPLE)]),
+    );
     for platform in &snapshot.platforms {
         lines.push(vec![Tone::Title.of(machine::platform_line(platform))]);
         lines.extend(platform.devices().map(|at| {
             let value = |id| at.device.value(id).map(|value| view.value(id, value));
             let facts = [
-                at.device.version().map(|version| format!("OpenCL {}", version.short())),
+                at.device
+                    .version()
+                    .map(|version| format!("OpenCL {}", version.short())),
                 at.device
                     .number(query!("CL_DEVICE_MAX_COMPUTE_UNITS"))
                     .map(|units| super::count(units as usize, "compute unit")),
                 value(query!("CL_DEVICE_GLOBAL_MEM_SIZE")),
             ];
-            let facts: String = facts.into_iter().flatten().map(|fact| format!(" · {fact}")).collect();
-            vec![Tone::Plain.of(format!("  {}", machine::device_line(at))), Tone::Faint.of(facts)]
+            let facts: String = facts
+                .into_iter()
+                .flatten()
+                .map(|fact| format!(" · {fact}"))
+                .collect();
+            vec![
+                Tone::Plain.of(format!("  {}", machine::device_line(at))),
+                Tone::Faint.of(facts),
+            ]
         }));
     }
-    lines.extend(machine::problems(snapshot).iter().map(|problem| vec![Tone::Bad.of(format!("✗ {}", problem.line()))]));
+    lines.extend(
+        machine::problems(snapshot)
+            .iter()
+            .map(|problem| vec![Tone::Bad.of(format!("✗ {}", problem.line()))]),
+    );
     lines
 }

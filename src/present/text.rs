@@ -18,7 +18,11 @@ impl From<String> for Text {
         }
         let mut escaped = String::with_capacity(raw.len() + 8);
         for c in raw.chars() {
-            if is_unsafe(c) { escaped.extend(c.escape_default()) } else { escaped.push(c) }
+            if is_unsafe(c) {
+                escaped.extend(c.escape_default())
+            } else {
+                escaped.push(c)
+            }
         }
         Self(escaped)
     }
@@ -55,7 +59,12 @@ impl Text {
         if self.start(width).len() == self.len() {
             return self.clone();
         }
-        Self(width.checked_sub(1).map(|room| format!("{}…", self.start(room).trim_end())).unwrap_or_default())
+        Self(
+            width
+                .checked_sub(1)
+                .map(|room| format!("{}…", self.start(room).trim_end()))
+                .unwrap_or_default(),
+        )
     }
 
     /// At least one line, each of at most `width` cells.
@@ -67,7 +76,10 @@ impl Text {
     pub fn wrap_within(&self, width: usize, most: usize) -> Vec<Self> {
         let mut lines = wrap(self.start(width.max(1) * (most + 1) + 1), width);
         if lines.len() > most {
-            let rest: Vec<_> = lines.drain(most.saturating_sub(1)..).map(|line| line.0).collect();
+            let rest: Vec<_> = lines
+                .drain(most.saturating_sub(1)..)
+                .map(|line| line.0)
+                .collect();
             lines.push(Self(rest.join(" ") + "…").cut(width));
         }
         lines
@@ -88,8 +100,12 @@ fn wrap(safe: &str, width: usize) -> Vec<Text> {
     if safe.width() <= width {
         return vec![Text(safe.to_owned())];
     }
-    let options = textwrap::Options::new(width.max(1)).word_splitter(textwrap::WordSplitter::NoHyphenation);
-    textwrap::wrap(safe, options).into_iter().map(|line| Text(line.into_owned())).collect()
+    let options =
+        textwrap::Options::new(width.max(1)).word_splitter(textwrap::WordSplitter::NoHyphenation);
+    textwrap::wrap(safe, options)
+        .into_iter()
+        .map(|line| Text(line.into_owned()))
+        .collect()
 }
 
 /// `1 device`, `2 devices`.
@@ -103,7 +119,10 @@ mod tests {
 
     #[test]
     fn nothing_that_acts_on_a_terminal_is_left() {
-        assert_eq!(&*Text::from("a\x1b[2J\n\u{9b}\u{202e}é"), r"a\u{1b}[2J\n\u{9b}\u{202e}é");
+        assert_eq!(
+            &*Text::from("a\x1b[2J\n\u{9b}\u{202e}é"),
+            r"a\u{1b}[2J\n\u{9b}\u{202e}é"
+        );
     }
 
     #[test]
@@ -111,6 +130,9 @@ mod tests {
         assert_eq!(&*Text::from("显卡显卡").cut(6), "显卡…");
         assert_eq!(&*Text::from("four").cut(4), "four");
         assert_eq!(&*Text::from("four").cut(0), "");
-        assert_eq!(Text::from("one two three four").wrap_within(8, 2), ["one two".into(), "three f…".into()]);
+        assert_eq!(
+            Text::from("one two three four").wrap_within(8, 2),
+            ["one two".into(), "three f…".into()]
+        );
     }
 }

@@ -16,8 +16,14 @@ pub const NOT_SUPPORTED: &str = "not supported";
 pub const NOT_RECORDED: &str = "not recorded";
 
 impl View {
-    pub const PLAIN: Self = Self { api: false, exact_sizes: false };
-    pub const API: Self = Self { api: true, exact_sizes: true };
+    pub const PLAIN: Self = Self {
+        api: false,
+        exact_sizes: false,
+    };
+    pub const API: Self = Self {
+        api: true,
+        exact_sizes: true,
+    };
 
     pub fn label(self, id: QueryId) -> &'static str {
         if self.api { id.name } else { id.label }
@@ -41,30 +47,51 @@ impl View {
             Value::Version(version) => version.to_string(),
             Value::Numbers(numbers) => {
                 let is_extent = !self.api && id == query!("CL_DEVICE_MAX_WORK_ITEM_SIZES");
-                list(numbers.iter().map(|number| self.number(id, *number)), if is_extent { " × " } else { ", " })
+                list(
+                    numbers.iter().map(|number| self.number(id, *number)),
+                    if is_extent { " × " } else { ", " },
+                )
             }
             Value::Names(names) => self.names(id, names),
             Value::NameSets(sets) => list(sets.iter().map(|names| self.names(id, names)), "; "),
-            Value::NameVersions(items) => {
-                list(items.iter().map(|item| format!("{} {}", item.name, item.version)), ", ")
-            }
-            Value::QueueFamilies(families) => list(families.iter().map(|family| self.queue_family(family)), "; "),
+            Value::NameVersions(items) => list(
+                items
+                    .iter()
+                    .map(|item| format!("{} {}", item.name, item.version)),
+                ", ",
+            ),
+            Value::QueueFamilies(families) => list(
+                families.iter().map(|family| self.queue_family(family)),
+                "; ",
+            ),
         }
     }
 
     /// A constant's name or words. Any other text is itself.
     pub fn constant(self, id: QueryId, name: &str) -> &str {
-        id.constant(name).filter(|_| !self.api).map_or(name, |constant| constant.words)
+        id.constant(name)
+            .filter(|_| !self.api)
+            .map_or(name, |constant| constant.words)
     }
 
     /// The same for a constant of a known group.
     pub fn member<'a>(self, group: &Group, name: &'a str) -> &'a str {
-        group.named(name).filter(|_| !self.api).map_or(name, |constant| constant.words)
+        group
+            .named(name)
+            .filter(|_| !self.api)
+            .map_or(name, |constant| constant.words)
     }
 
     fn names(self, id: QueryId, names: &[String]) -> String {
-        let separator = if self.api && matches!(id.kind, Kind::Bits(..) | Kind::BitsList(_)) { " | " } else { ", " };
-        list(names.iter().map(|name| self.constant(id, name).to_owned()), separator)
+        let separator = if self.api && matches!(id.kind, Kind::Bits(..) | Kind::BitsList(_)) {
+            " | "
+        } else {
+            ", "
+        };
+        list(
+            names.iter().map(|name| self.constant(id, name).to_owned()),
+            separator,
+        )
     }
 
     fn number(self, id: QueryId, number: u64) -> String {
@@ -74,7 +101,9 @@ impl View {
             Unit::Bytes if !self.exact_sizes => size(number),
             Unit::Kibibytes if !self.exact_sizes => size(number.saturating_mul(1024)),
             Unit::Bits
-                if !self.exact_sizes && id == query!("CL_DEVICE_MEM_BASE_ADDR_ALIGN") && number.is_multiple_of(8) =>
+                if !self.exact_sizes
+                    && id == query!("CL_DEVICE_MEM_BASE_ADDR_ALIGN")
+                    && number.is_multiple_of(8) =>
             {
                 format!("{number} bits ({})", size(number / 8))
             }
@@ -84,8 +113,14 @@ impl View {
     }
 
     fn queue_family(self, family: &QueueFamily) -> String {
-        let properties = family.properties.iter().map(|name| self.member(&constants::QUEUE_PROPERTIES, name));
-        let capabilities = family.capabilities.iter().map(|name| self.member(&constants::QUEUE_CAPABILITIES, name));
+        let properties = family
+            .properties
+            .iter()
+            .map(|name| self.member(&constants::QUEUE_PROPERTIES, name));
+        let capabilities = family
+            .capabilities
+            .iter()
+            .map(|name| self.member(&constants::QUEUE_CAPABILITIES, name));
         let traits = list(properties.chain(capabilities).map(String::from), ", ");
         format!("{} × {} ({traits})", family.count, family.name)
     }
@@ -97,7 +132,11 @@ pub fn yes_no(set: bool) -> &'static str {
 
 pub fn list(items: impl Iterator<Item = String>, separator: &str) -> String {
     let items: Vec<_> = items.collect();
-    if items.is_empty() { "none".to_owned() } else { items.join(separator) }
+    if items.is_empty() {
+        "none".to_owned()
+    } else {
+        items.join(separator)
+    }
 }
 
 pub fn unit_name(unit: Unit) -> &'static str {
@@ -131,11 +170,17 @@ pub fn bare(id: QueryId, value: &Value, api: bool) -> String {
     match value {
         Value::Bool(set) if !api => set.to_string(),
         Value::Number(number) => number.to_string(),
-        Value::Numbers(numbers) => numbers.iter().map(u64::to_string).collect::<Vec<_>>().join(" "),
+        Value::Numbers(numbers) => numbers
+            .iter()
+            .map(u64::to_string)
+            .collect::<Vec<_>>()
+            .join(" "),
         Value::Names(names) => names.join(" "),
-        Value::NameVersions(items) => {
-            items.iter().map(|item| format!("{}:{}", item.name, item.version)).collect::<Vec<_>>().join(" ")
-        }
+        Value::NameVersions(items) => items
+            .iter()
+            .map(|item| format!("{}:{}", item.name, item.version))
+            .collect::<Vec<_>>()
+            .join(" "),
         _ => View::API.value(id, value),
     }
 }

@@ -7,8 +7,8 @@ use serde::de::DeserializeSeed;
 use super::protocol::{Message, Place, Step};
 use crate::catalog::QueryId;
 use crate::model::{
-    Attributes, Device, Driver, DriverStatus, Failure, FailureKind, Failures, Fault, Platform, SelfTest, Shape,
-    Snapshot, Stage,
+    Attributes, Device, Driver, DriverStatus, Failure, FailureKind, Failures, Fault, Platform,
+    SelfTest, Shape, Snapshot, Stage,
 };
 
 pub struct Assembly {
@@ -20,22 +20,40 @@ pub struct Assembly {
 
 impl Assembly {
     pub fn new(alone: Option<&Driver>, self_test: bool) -> Self {
-        let snapshot = Snapshot { drivers: alone.into_iter().cloned().collect(), ..Snapshot::default() };
-        Self { snapshot, alone: alone.is_some(), self_test }
+        let snapshot = Snapshot {
+            drivers: alone.into_iter().cloned().collect(),
+            ..Snapshot::default()
+        };
+        Self {
+            snapshot,
+            alone: alone.is_some(),
+            self_test,
+        }
     }
 
     pub fn add(&mut self, step: Step, message: Message) {
         match message {
             Message::Loader(loader) => self.snapshot.loader = Some(loader),
-            Message::Registered(drivers) if self.snapshot.drivers.is_empty() => self.snapshot.drivers = drivers,
+            Message::Registered(drivers) if self.snapshot.drivers.is_empty() => {
+                self.snapshot.drivers = drivers
+            }
             Message::Inspected(index, inspected) => {
-                if let Some(driver) = self.snapshot.drivers.get_mut(index).filter(|driver| driver.faults.is_empty()) {
+                if let Some(driver) = self
+                    .snapshot
+                    .drivers
+                    .get_mut(index)
+                    .filter(|driver| driver.faults.is_empty())
+                {
                     *driver = inspected;
                 }
             }
             Message::Platforms(drivers) => {
-                self.snapshot.platforms.resize_with(drivers.len(), Platform::default);
-                for (index, (platform, driver)) in self.snapshot.platforms.iter_mut().zip(drivers).enumerate() {
+                self.snapshot
+                    .platforms
+                    .resize_with(drivers.len(), Platform::default);
+                for (index, (platform, driver)) in
+                    self.snapshot.platforms.iter_mut().zip(drivers).enumerate()
+                {
                     platform.index = index;
                     platform.driver = driver.or(platform.driver);
                 }
@@ -43,7 +61,10 @@ impl Assembly {
             Message::Devices(count) => {
                 if let Some(platform) = self.platform(step.place) {
                     platform.devices_failure = None;
-                    let new = (platform.devices.len()..count).map(|index| Device { index, ..Device::default() });
+                    let new = (platform.devices.len()..count).map(|index| Device {
+                        index,
+                        ..Device::default()
+                    });
                     platform.devices.extend(new.map(Arc::new));
                 }
             }
@@ -67,7 +88,11 @@ impl Assembly {
                 }
             }
             Message::Failed(failure) => self.add_failure(step, &failure, ""),
-            Message::Registered(_) | Message::Begin(_) | Message::Finished(_) | Message::Started | Message::End => {}
+            Message::Registered(_)
+            | Message::Begin(_)
+            | Message::Finished(_)
+            | Message::Started
+            | Message::End => {}
         }
     }
 
@@ -78,8 +103,15 @@ impl Assembly {
         if step.unadvertised {
             return;
         }
-        let fault = Fault { call: step.call(), failure, output };
-        match self.driver_at(step.place).and_then(|index| self.snapshot.drivers.get_mut(index)) {
+        let fault = Fault {
+            call: step.call(),
+            failure,
+            output,
+        };
+        match self
+            .driver_at(step.place)
+            .and_then(|index| self.snapshot.drivers.get_mut(index))
+        {
             Some(driver) if driver.faults.iter().any(|known| known.call == fault.call) => {}
             Some(driver) => driver.add_fault(fault),
             None if step.place == Place::Loader => self.snapshot.joint_fault = Some(fault),
@@ -98,7 +130,11 @@ impl Assembly {
 
     /// Whether any registration names a library that could be loaded on its own.
     pub fn loadable_drivers(&self) -> impl Iterator<Item = (usize, &Driver)> {
-        self.snapshot.drivers.iter().enumerate().filter(|(_, driver)| driver.status == DriverStatus::Unknown)
+        self.snapshot
+            .drivers
+            .iter()
+            .enumerate()
+            .filter(|(_, driver)| driver.status == DriverStatus::Unknown)
     }
 
     /// Notes the failure on everything that the step would have given.
@@ -118,12 +154,20 @@ impl Assembly {
             platform.devices_failure = Some(failure.clone());
         }
         let ends_self_test = self.self_test && (no_kernel || stage == Stage::RunKernel);
-        let Some(device) = self.device(step.place) else { return };
-        if matches!(stage, Stage::CreateContext | Stage::ListImageFormats) && device.image_formats.is_none() {
+        let Some(device) = self.device(step.place) else {
+            return;
+        };
+        if matches!(stage, Stage::CreateContext | Stage::ListImageFormats)
+            && device.image_formats.is_none()
+        {
             device.image_formats_failure = Some(failure.clone());
         }
         if ends_self_test {
-            device.self_test = Some(SelfTest { stage, failure: Some(failure.clone()), log: log.to_owned() });
+            device.self_test = Some(SelfTest {
+                stage,
+                failure: Some(failure.clone()),
+                log: log.to_owned(),
+            });
         }
     }
 
@@ -132,17 +176,30 @@ impl Assembly {
     }
 
     fn device(&mut self, place: Place) -> Option<&mut Device> {
-        let Place::Device(_, index) = place else { return None };
-        self.platform(place)?.devices.get_mut(index).map(Arc::make_mut)
+        let Place::Device(_, index) = place else {
+            return None;
+        };
+        self.platform(place)?
+            .devices
+            .get_mut(index)
+            .map(Arc::make_mut)
     }
 
     fn answers(&mut self, step: Step) -> Option<(&mut Attributes, &mut Failures)> {
         let (attributes, failures, unadvertised) = if let Place::Device(..) = step.place {
             let device = self.device(step.place)?;
-            (&mut device.attributes, &mut device.failures, &mut device.unadvertised)
+            (
+                &mut device.attributes,
+                &mut device.failures,
+                &mut device.unadvertised,
+            )
         } else {
             let platform = self.platform(step.place)?;
-            (&mut platform.attributes, &mut platform.failures, &mut platform.unadvertised)
+            (
+                &mut platform.attributes,
+                &mut platform.failures,
+                &mut platform.unadvertised,
+            )
         };
         Some(if step.unadvertised {
             (&mut unadvertised.attributes, &mut unadvertised.failures)

@@ -47,7 +47,12 @@ pub struct ProbeError(#[from] io::Error);
 
 impl Options {
     pub fn new(timeout: Duration, extent: Extent) -> Self {
-        Self { timeout, extent, environment: Vec::new(), alone: None }
+        Self {
+            timeout,
+            extent,
+            environment: Vec::new(),
+            alone: None,
+        }
     }
 }
 

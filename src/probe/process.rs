@@ -31,14 +31,22 @@ pub struct Process {
 }
 
 impl Process {
-    pub fn start(job: &Job, environment: &[(String, Option<String>)], events: Sender<Event>) -> io::Result<Self> {
+    pub fn start(
+        job: &Job,
+        environment: &[(String, Option<String>)],
+        events: Sender<Event>,
+    ) -> io::Result<Self> {
         static STARTED: AtomicUsize = AtomicUsize::new(0);
         let id = ProcessId(STARTED.fetch_add(1, Ordering::Relaxed));
 
         let (channel, channel_end) = io::pipe()?;
         let (printed, printed_end) = io::pipe()?;
         let mut command = Command::new(std::env::current_exe()?);
-        command.arg(WORKER_ARGUMENT).stdin(Stdio::piped()).stdout(channel_end).stderr(printed_end);
+        command
+            .arg(WORKER_ARGUMENT)
+            .stdin(Stdio::piped())
+            .stdout(channel_end)
+            .stderr(printed_end);
         for (name, value) in environment {
             match value {
                 Some(value) => command.env(name, value),
@@ -55,7 +63,12 @@ impl Process {
         let output = Arc::default();
         let kept = Arc::clone(&output);
         let output_reader = thread::Builder::new().spawn(move || keep_tail(printed, &kept))?;
-        Ok(Self { id, child: Some(child), output, output_reader })
+        Ok(Self {
+            id,
+            child: Some(child),
+            output,
+            output_reader,
+        })
     }
 
     /// The exit status, if the worker has ended.
@@ -66,7 +79,9 @@ impl Process {
     /// The exit status of a worker whose channel has closed, once all that it printed has been read.
     pub fn last_status(&mut self) -> Option<ExitStatus> {
         let deadline = Instant::now() + GRACE;
-        while (self.status().is_none() || !self.output_reader.is_finished()) && Instant::now() < deadline {
+        while (self.status().is_none() || !self.output_reader.is_finished())
+            && Instant::now() < deadline
+        {
             thread::sleep(Duration::from_micros(500));
         }
         self.status()
@@ -74,13 +89,18 @@ impl Process {
 
     /// The end of what the drivers printed.
     pub fn output(&self) -> String {
-        self.output.lock().map(|bytes| String::from_utf8_lossy(&bytes).trim().to_owned()).unwrap_or_default()
+        self.output
+            .lock()
+            .map(|bytes| String::from_utf8_lossy(&bytes).trim().to_owned())
+            .unwrap_or_default()
     }
 }
 
 impl Drop for Process {
     fn drop(&mut self) {
-        let Some(mut child) = self.child.take() else { return };
+        let Some(mut child) = self.child.take() else {
+            return;
+        };
         #[cfg(unix)]
         // SAFETY: `kill` takes no pointers. The worker leads a process group, which holds what its drivers started.
         unsafe {
@@ -120,7 +140,8 @@ pub fn cause_of_death(status: Option<ExitStatus>) -> Failure {
     };
     #[cfg(unix)]
     if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
-        let name = signal_hook::low_level::signal_name(signal).map_or(format!("signal {signal}"), String::from);
+        let name = signal_hook::low_level::signal_name(signal)
+            .map_or(format!("signal {signal}"), String::from);
         return Failure::new(FailureKind::Crashed, name);
     }
     match status.code().unwrap_or_default() {

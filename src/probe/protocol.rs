@@ -77,11 +77,19 @@ pub enum Message {
 
 impl Step {
     pub fn new(place: Place, stage: Stage) -> Self {
-        Self { place, stage, query: None, unadvertised: false }
+        Self {
+            place,
+            stage,
+            query: None,
+            unadvertised: false,
+        }
     }
 
     pub fn query(place: Place, query: QueryId) -> Self {
-        Self { query: Some(query), ..Self::new(place, Stage::Query) }
+        Self {
+            query: Some(query),
+            ..Self::new(place, Stage::Query)
+        }
     }
 
     pub fn call(self) -> Call {
@@ -89,7 +97,11 @@ impl Step {
             Place::Device(_, device) => Some(device),
             _ => None,
         };
-        Call { stage: self.stage, query: self.query.map(|id| id.name.to_owned()), device }
+        Call {
+            stage: self.stage,
+            query: self.query.map(|id| id.name.to_owned()),
+            device,
+        }
     }
 }
 

@@ -15,41 +15,80 @@ const ICD_FILE_LIMIT: u64 = 4096;
 /// A loader tells its name only after it has loaded every driver, which may never happen, and its folder not at all.
 /// Both are read off its file instead.
 pub fn survey(path: Option<String>) -> (Loader, Vec<Driver>) {
-    let image = path.as_ref().and_then(|path| fs::read(path).ok()).unwrap_or_default();
-    let strings = image.split(|byte| *byte == 0).filter(|bytes| bytes.len() > 14);
-    let strings: Vec<&str> = strings.filter_map(|bytes| str::from_utf8(bytes).ok()).collect();
+    let image = path
+        .as_ref()
+        .and_then(|path| fs::read(path).ok())
+        .unwrap_or_default();
+    let strings = image
+        .split(|byte| *byte == 0)
+        .filter(|bytes| bytes.len() > 14);
+    let strings: Vec<&str> = strings
+        .filter_map(|bytes| str::from_utf8(bytes).ok())
+        .collect();
     let mentions = |variable| strings.iter().any(|text| text.ends_with(variable));
-    let built_in =
-        strings.iter().find(|text| text.starts_with('/') && text.trim_end_matches('/').ends_with("/vendors"));
+    let built_in = strings
+        .iter()
+        .find(|text| text.starts_with('/') && text.trim_end_matches('/').ends_with("/vendors"));
     let built_in = PathBuf::from(built_in.unwrap_or(&DEFAULT_FOLDER));
 
     let (family, folder, drivers) = if cfg!(windows) {
-        (LoaderFamily::Khronos, None, named_in_variable().chain(in_windows_registry()).collect())
+        (
+            LoaderFamily::Khronos,
+            None,
+            named_in_variable().chain(in_windows_registry()).collect(),
+        )
     } else if mentions("OPENCL_VENDOR_PATH") {
         let (folder, drivers) = for_ocl_icd(built_in);
         (LoaderFamily::OclIcd, folder, drivers)
     } else if mentions("OCL_ICD_VENDORS") || mentions("OCL_ICD_FILENAMES") {
         let folder = env::var_os("OCL_ICD_VENDORS").map_or(built_in, PathBuf::from);
-        let drivers = named_in_variable().chain(in_folder(&folder, LoaderFamily::Khronos)).collect();
+        let drivers = named_in_variable()
+            .chain(in_folder(&folder, LoaderFamily::Khronos))
+            .collect();
         (LoaderFamily::Khronos, Some(folder), drivers)
     } else {
         (LoaderFamily::Other, None, Vec::new())
     };
     let vendors_folder = folder.map(|folder| folder.display().to_string());
-    (Loader { path, family: Some(family), vendors_folder, ..Loader::default() }, drivers)
+    (
+        Loader {
+            path,
+            family: Some(family),
+            vendors_folder,
+            ..Loader::default()
+        },
+        drivers,
+    )
 }
 
 /// Here `OCL_ICD_VENDORS` may name a folder, one `.icd` file or one library.
 fn for_ocl_icd(built_in: PathBuf) -> (Option<PathBuf>, Vec<Driver>) {
-    let variable = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+    let variable = |name| {
+        env::var_os(name)
+            .filter(|value| !value.is_empty())
+            .map(PathBuf::from)
+    };
     let usual = variable("OPENCL_VENDOR_PATH").unwrap_or(built_in);
     let folder = match variable("OCL_ICD_VENDORS") {
         Some(file) if !file.is_dir() && is_icd_file(&file) => {
-            let in_usual = Some(usual.join(&file)).filter(|path| file.components().count() == 1 && path.exists());
-            return (None, vec![from_icd_file(&in_usual.unwrap_or(file), LoaderFamily::OclIcd)]);
+            let in_usual = Some(usual.join(&file))
+                .filter(|path| file.components().count() == 1 && path.exists());
+            return (
+                None,
+                vec![from_icd_file(
+                    &in_usual.unwrap_or(file),
+                    LoaderFamily::OclIcd,
+                )],
+            );
         }
         Some(library) if !library.is_dir() => {
-            return (None, vec![Driver::registered("OCL_ICD_VENDORS", library.display().to_string())]);
+            return (
+                None,
+                vec![Driver::registered(
+                    "OCL_ICD_VENDORS",
+                    library.display().to_string(),
+                )],
+            );
         }
         chosen => chosen.unwrap_or(usual),
     };
@@ -59,8 +98,12 @@ fn for_ocl_icd(built_in: PathBuf) -> (Option<PathBuf>, Vec<Driver>) {
 
 fn named_in_variable() -> impl Iterator<Item = Driver> {
     let list = env::var_os("OCL_ICD_FILENAMES").unwrap_or_default();
-    let libraries: Vec<_> = env::split_paths(&list).filter(|library| !library.as_os_str().is_empty()).collect();
-    libraries.into_iter().map(|library| Driver::registered("OCL_ICD_FILENAMES", library.display().to_string()))
+    let libraries: Vec<_> = env::split_paths(&list)
+        .filter(|library| !library.as_os_str().is_empty())
+        .collect();
+    libraries
+        .into_iter()
+        .map(|library| Driver::registered("OCL_ICD_FILENAMES", library.display().to_string()))
 }
 
 pub fn is_icd_file(path: &Path) -> bool {
@@ -69,8 +112,14 @@ pub fn is_icd_file(path: &Path) -> bool {
 
 /// Unsorted, as the loaders take them.
 fn in_folder(folder: &Path, family: LoaderFamily) -> impl Iterator<Item = Driver> + use<> {
-    let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    paths.filter(|path| is_icd_file(path)).map(move |path| from_icd_file(&path, family))
+    let paths = fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path());
+    paths
+        .filter(|path| is_icd_file(path))
+        .map(move |path| from_icd_file(&path, family))
 }
 
 /// No loader trims anything but one line feed, so a carriage return or a space stays in the library's name.
@@ -97,7 +146,9 @@ fn from_icd_file(path: &Path, family: LoaderFamily) -> Driver {
 
 pub fn read_start(path: &Path) -> io::Result<String> {
     let mut bytes = Vec::new();
-    fs::File::open(path)?.take(ICD_FILE_LIMIT).read_to_end(&mut bytes)?;
+    fs::File::open(path)?
+        .take(ICD_FILE_LIMIT)
+        .read_to_end(&mut bytes)?;
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
@@ -109,8 +160,13 @@ fn in_windows_registry() -> Vec<Driver> {
         return Vec::new();
     };
     let libraries = key.enum_values().flatten().map(|(library, _)| library);
-    let enabled = libraries.filter(|library| key.get_value::<u32, _>(library).is_ok_and(|value| value == 0));
-    enabled.map(|library| Driver::registered(&format!(r"HKLM\{KEY}"), library)).collect()
+    let enabled = libraries.filter(|library| {
+        key.get_value::<u32, _>(library)
+            .is_ok_and(|value| value == 0)
+    });
+    enabled
+        .map(|library| Driver::registered(&format!(r"HKLM\{KEY}"), library))
+        .collect()
 }
 
 #[cfg(not(windows))]

@@ -38,11 +38,17 @@ struct Runner {
 }
 
 impl Relay {
-    pub fn start(mut options: Options, already_waited: Duration, events: Sender<Event>) -> io::Result<Self> {
+    pub fn start(
+        mut options: Options,
+        already_waited: Duration,
+        events: Sender<Event>,
+    ) -> io::Result<Self> {
         if let Some(driver) = &options.alone {
             // Each loader heeds one of these and finds nothing through the other.
             let variables = ["OCL_ICD_VENDORS", "OCL_ICD_FILENAMES"];
-            options.environment.extend(variables.map(|name| (name.to_owned(), Some(driver.library.clone()))));
+            options
+                .environment
+                .extend(variables.map(|name| (name.to_owned(), Some(driver.library.clone()))));
         }
         let mut relay = Self {
             assembly: Assembly::new(options.alone.as_ref(), options.extent.self_test),
@@ -73,20 +79,26 @@ impl Relay {
     }
 
     pub fn waits(&self) -> impl Iterator<Item = Wait> {
-        self.runners.iter().filter(|runner| runner.stalled).map(|runner| {
-            let driver = self.assembly.driver_at(runner.step.place);
-            let driver = driver.and_then(|index| self.assembly.snapshot.drivers.get(index));
-            Wait {
-                driver: driver.map(|driver| driver.name().to_owned()),
-                call: runner.step.call(),
-                since: runner.since - self.credit(runner),
-            }
-        })
+        self.runners
+            .iter()
+            .filter(|runner| runner.stalled)
+            .map(|runner| {
+                let driver = self.assembly.driver_at(runner.step.place);
+                let driver = driver.and_then(|index| self.assembly.snapshot.drivers.get(index));
+                Wait {
+                    driver: driver.map(|driver| driver.name().to_owned()),
+                    call: runner.step.call(),
+                    since: runner.since - self.credit(runner),
+                }
+            })
     }
 
     /// When [`Self::check_clocks`] next has something to do.
     pub fn next_deadline(&self) -> Option<Instant> {
-        self.runners.iter().map(|runner| self.deadline(runner)).min()
+        self.runners
+            .iter()
+            .map(|runner| self.deadline(runner))
+            .min()
     }
 
     pub fn owns(&self, id: ProcessId) -> bool {
@@ -94,8 +106,12 @@ impl Relay {
     }
 
     pub fn receive(&mut self, (id, message): Event) -> io::Result<()> {
-        let Some(position) = self.position(id) else { return Ok(()) };
-        let Some(message) = message else { return self.bury(position) };
+        let Some(position) = self.position(id) else {
+            return Ok(());
+        };
+        let Some(message) = message else {
+            return self.bury(position);
+        };
         if std::mem::take(&mut self.runners[position].stalled) {
             self.runners.truncate(position + 1);
         }
@@ -105,7 +121,9 @@ impl Relay {
             Message::Begin(step) => runner.step = step,
             Message::Started => (runner.started, self.started) = (true, true),
             Message::Finished(place) => self.finished.push(place),
-            Message::End if self.options.extent.exit => runner.step = Step::new(Place::Loader, Stage::Exit),
+            Message::End if self.options.extent.exit => {
+                runner.step = Step::new(Place::Loader, Stage::Exit)
+            }
             Message::End => drop(self.runners.remove(position)),
             result => self.assembly.add(runner.step, result),
         }
@@ -115,7 +133,11 @@ impl Relay {
     /// Relieves the workers that have stalled, and gives up on those that have used up the timeout.
     pub fn check_clocks(&mut self) -> io::Result<()> {
         let now = Instant::now();
-        while let Some(position) = self.runners.iter().position(|runner| self.deadline(runner) <= now) {
+        while let Some(position) = self
+            .runners
+            .iter()
+            .position(|runner| self.deadline(runner) <= now)
+        {
             let runner = &mut self.runners[position];
             if runner.stalled && runner.process.status().is_some() {
                 // It died, and something that a driver forked holds its channel open.
@@ -135,15 +157,23 @@ impl Relay {
 
     /// Takes time during which this process was suspended off the workers' clocks.
     pub fn forgive(&mut self, suspended: Duration) {
-        self.runners.iter_mut().for_each(|runner| runner.since += suspended);
+        self.runners
+            .iter_mut()
+            .for_each(|runner| runner.since += suspended);
     }
 
     fn position(&self, id: ProcessId) -> Option<usize> {
-        self.runners.iter().position(|runner| runner.process.id == id)
+        self.runners
+            .iter()
+            .position(|runner| runner.process.id == id)
     }
 
     fn credit(&self, runner: &Runner) -> Duration {
-        if runner.started { Duration::ZERO } else { self.already_waited }
+        if runner.started {
+            Duration::ZERO
+        } else {
+            self.already_waited
+        }
     }
 
     fn deadline(&self, runner: &Runner) -> Instant {
@@ -157,7 +187,10 @@ impl Relay {
     }
 
     fn start_runner(&mut self) -> io::Result<()> {
-        let stalls = self.runners.iter().map(|runner| Setback { step: runner.step, stalled: true });
+        let stalls = self.runners.iter().map(|runner| Setback {
+            step: runner.step,
+            stalled: true,
+        });
         let job = Job {
             extent: self.options.extent,
             alone: self.options.alone.clone(),
@@ -166,7 +199,13 @@ impl Relay {
         };
         let process = Process::start(&job, &self.options.environment, self.events.clone())?;
         let step = Step::new(Place::Loader, Stage::Load);
-        self.runners.push(Runner { process, step, since: Instant::now(), started: false, stalled: false });
+        self.runners.push(Runner {
+            process,
+            step,
+            since: Instant::now(),
+            started: false,
+            stalled: false,
+        });
         Ok(())
     }
 
@@ -183,10 +222,23 @@ impl Relay {
     fn retire(&mut self, position: usize, failure: Failure) -> io::Result<()> {
         let runner = self.runners.remove(position);
         // A driver's own thread can strike between steps. Going round again would then never end.
-        let repeated = self.setbacks.iter().filter(|setback| setback.step == runner.step).count() > 1;
-        self.setbacks.push(Setback { step: runner.step, stalled: failure.kind == FailureKind::TimedOut });
-        self.assembly.add_fault(runner.step, failure, runner.process.output());
-        if runner.can_be_passed() && !runner.stalled && !repeated { self.start_runner() } else { Ok(()) }
+        let repeated = self
+            .setbacks
+            .iter()
+            .filter(|setback| setback.step == runner.step)
+            .count()
+            > 1;
+        self.setbacks.push(Setback {
+            step: runner.step,
+            stalled: failure.kind == FailureKind::TimedOut,
+        });
+        self.assembly
+            .add_fault(runner.step, failure, runner.process.output());
+        if runner.can_be_passed() && !runner.stalled && !repeated {
+            self.start_runner()
+        } else {
+            Ok(())
+        }
     }
 }
 

@@ -28,10 +28,19 @@ struct Supervisor<'a> {
 pub fn run(options: &Options, mut watch: impl FnMut(Progress)) -> io::Result<Snapshot> {
     let (events, inbox) = mpsc::channel();
     let together = Relay::start(options.clone(), Duration::ZERO, events.clone())?;
-    let mut supervisor = Supervisor { options, events, together, apart: Vec::new() };
+    let mut supervisor = Supervisor {
+        options,
+        events,
+        together,
+        apart: Vec::new(),
+    };
     let mut report_due: Option<Instant> = None;
 
-    while let Some(deadline) = supervisor.relays().filter_map(|relay| relay.next_deadline()).min() {
+    while let Some(deadline) = supervisor
+        .relays()
+        .filter_map(|relay| relay.next_deadline())
+        .min()
+    {
         let wake = report_due.map_or(deadline, |due| due.min(deadline));
         let event = inbox.recv_timeout(wake.saturating_duration_since(Instant::now()));
         let late = wake.elapsed();
@@ -69,10 +78,18 @@ impl Supervisor<'_> {
             && self.apart.is_empty()
             && self.together.failed_to_start()
         {
-            let waited = if self.together.is_done() { Duration::ZERO } else { self.together.patience() };
+            let waited = if self.together.is_done() {
+                Duration::ZERO
+            } else {
+                self.together.patience()
+            };
             for (index, driver) in self.together.assembly.loadable_drivers() {
-                let options = Options { alone: Some(driver.clone()), ..self.options.clone() };
-                self.apart.push((index, Relay::start(options, waited, self.events.clone())?));
+                let options = Options {
+                    alone: Some(driver.clone()),
+                    ..self.options.clone()
+                };
+                self.apart
+                    .push((index, Relay::start(options, waited, self.events.clone())?));
             }
         }
         Ok(())
@@ -81,16 +98,28 @@ impl Supervisor<'_> {
     fn progress(&self) -> Progress {
         let mut snapshot = self.together.assembly.snapshot.clone();
         if self.apart.is_empty() {
-            return Progress { snapshot, waits: self.together.waits().collect() };
+            return Progress {
+                snapshot,
+                waits: self.together.waits().collect(),
+            };
         }
         for (index, relay) in &self.apart {
             let part = &relay.assembly.snapshot;
             snapshot.drivers[*index] = part.drivers[0].clone();
             let platforms = part.platforms.iter().cloned();
-            snapshot.platforms.extend(platforms.map(|platform| Platform { driver: Some(*index), ..platform }));
+            snapshot
+                .platforms
+                .extend(platforms.map(|platform| Platform {
+                    driver: Some(*index),
+                    ..platform
+                }));
         }
         infer_indexes(&mut snapshot);
-        let mut waits: Vec<_> = self.apart.iter().flat_map(|(_, relay)| relay.waits()).collect();
+        let mut waits: Vec<_> = self
+            .apart
+            .iter()
+            .flat_map(|(_, relay)| relay.waits())
+            .collect();
         if waits.is_empty() {
             waits.extend(self.together.waits());
         }
@@ -100,10 +129,24 @@ impl Supervisor<'_> {
 
 /// Numbers the platforms as the loader would if it got through.
 fn infer_indexes(snapshot: &mut Snapshot) {
-    if snapshot.loader.as_ref().is_some_and(|loader| loader.family == Some(LoaderFamily::OclIcd)) {
+    if snapshot
+        .loader
+        .as_ref()
+        .is_some_and(|loader| loader.family == Some(LoaderFamily::OclIcd))
+    {
         snapshot.platforms.sort_by_cached_key(|platform| {
-            let count = |kind| platform.devices.iter().filter(|device| device.has_type(kind) == Some(true)).count();
-            Reverse((count("CL_DEVICE_TYPE_GPU"), count("CL_DEVICE_TYPE_CPU"), platform.devices.len()))
+            let count = |kind| {
+                platform
+                    .devices
+                    .iter()
+                    .filter(|device| device.has_type(kind) == Some(true))
+                    .count()
+            };
+            Reverse((
+                count("CL_DEVICE_TYPE_GPU"),
+                count("CL_DEVICE_TYPE_CPU"),
+                platform.devices.len(),
+            ))
         });
     }
     for (index, platform) in snapshot.platforms.iter_mut().enumerate() {

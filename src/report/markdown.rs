@@ -22,12 +22,16 @@ pub fn render(blocks: &[Block]) -> String {
                 format!("- {}\n", escape_start(&format!("{marker} {}", span.text)))
             }
             Block::Fields(fields) => {
-                let rows = fields.iter().map(|field| row([&field.label, &field.value.text]));
+                let rows = fields
+                    .iter()
+                    .map(|field| row([&field.label, &field.value.text]));
                 table(&["Attribute".into(), "Value".into()], rows)
             }
-            Block::Table(heads, rows) => {
-                table(heads, rows.iter().map(|cells| row(cells.iter().map(|cell| &cell.text))))
-            }
+            Block::Table(heads, rows) => table(
+                heads,
+                rows.iter()
+                    .map(|cells| row(cells.iter().map(|cell| &cell.text))),
+            ),
             Block::Code(lines) => fenced(lines),
         };
     }
@@ -35,16 +39,28 @@ pub fn render(blocks: &[Block]) -> String {
 }
 
 fn table(heads: &[Text], rows: impl Iterator<Item = String>) -> String {
-    [row(heads), "| --- ".repeat(heads.len()) + "|\n"].into_iter().chain(rows).collect()
+    [row(heads), "| --- ".repeat(heads.len()) + "|\n"]
+        .into_iter()
+        .chain(rows)
+        .collect()
 }
 
 fn row<'a>(cells: impl IntoIterator<Item = &'a Text>) -> String {
-    cells.into_iter().map(|cell| format!("| {} ", escape(cell))).collect::<String>() + "|\n"
+    cells
+        .into_iter()
+        .map(|cell| format!("| {} ", escape(cell)))
+        .collect::<String>()
+        + "|\n"
 }
 
 /// The fence is longer than any run of backticks inside it.
 fn fenced(lines: &[Text]) -> String {
-    let longest_run = lines.iter().flat_map(|line| line.split(|c| c != '`')).map(str::len).max().unwrap_or(0);
+    let longest_run = lines
+        .iter()
+        .flat_map(|line| line.split(|c| c != '`'))
+        .map(str::len)
+        .max()
+        .unwrap_or(0);
     let fence = "`".repeat(longest_run.max(2) + 1);
     let body: String = lines.iter().map(|line| format!("{line}\n")).collect();
     format!("{fence}\n{body}{fence}\n")
@@ -56,7 +72,10 @@ fn escape(text: &str) -> String {
         let (before, after) = (&text[..at], &text[at + c.len_utf8()..]);
         let is_markup = match c {
             // Inside a word it is inert, which keeps CL_ names readable and searchable.
-            '_' => !(before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric)),
+            '_' => {
+                !(before.ends_with(char::is_alphanumeric)
+                    && after.starts_with(char::is_alphanumeric))
+            }
             ':' => after.starts_with("//"),
             '.' => before.ends_with("www"),
             _ => r"\`*[]<>|~&#$@".contains(c),
@@ -70,8 +89,14 @@ fn escape(text: &str) -> String {
 /// For text that starts a line, where more is markup.
 fn escape_start(text: &str) -> String {
     let mut escaped = escape(text.trim_start());
-    let digits = escaped.find(|c: char| !c.is_ascii_digit()).unwrap_or(escaped.len());
-    if escaped[digits..].starts_with(if digits == 0 { &['-', '+', '='][..] } else { &['.', ')'] }) {
+    let digits = escaped
+        .find(|c: char| !c.is_ascii_digit())
+        .unwrap_or(escaped.len());
+    if escaped[digits..].starts_with(if digits == 0 {
+        &['-', '+', '='][..]
+    } else {
+        &['.', ')']
+    }) {
         escaped.insert(digits, '\\');
     }
     escaped
@@ -85,7 +110,10 @@ mod tests {
     #[test]
     fn text_stays_text() {
         let blocks = [
-            Block::Fields(vec![Field::new("CL_DEVICE_NAME", "a|b <img> [x](http://y) __z__ `c`")]),
+            Block::Fields(vec![Field::new(
+                "CL_DEVICE_NAME",
+                "a|b <img> [x](http://y) __z__ `c`",
+            )]),
             Block::paragraph("1. no list"),
             Block::code("```\nrm"),
         ];

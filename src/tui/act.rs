@@ -17,14 +17,28 @@ impl App {
         match action {
             Action::Move(motion) => self.apply(self.focus, motion),
             Action::Left => self.go_left(),
-            Action::Right if self.focus == Pane::Tree && self.tree.set_folded(false, &self.sources) => {}
+            Action::Right
+                if self.focus == Pane::Tree && self.tree.set_folded(false, &self.sources) => {}
             Action::Right if self.focus == Pane::Tree => self.focus = Pane::Detail,
             Action::Right => self.first_column = Some(self.geometry.columns.start + 1),
-            Action::OtherPane => self.focus = if self.focus == Pane::Tree { Pane::Detail } else { Pane::Tree },
+            Action::OtherPane => {
+                self.focus = if self.focus == Pane::Tree {
+                    Pane::Detail
+                } else {
+                    Pane::Tree
+                }
+            }
             Action::PreviousSection => self.table.previous_section(),
             Action::NextSection => self.table.next_section(),
-            Action::ToggleNames => self.set_view(if self.view.api { View::PLAIN } else { View::API }),
-            Action::ToggleSizes => self.set_view(View { exact_sizes: !self.view.exact_sizes, ..self.view }),
+            Action::ToggleNames => self.set_view(if self.view.api {
+                View::PLAIN
+            } else {
+                View::API
+            }),
+            Action::ToggleSizes => self.set_view(View {
+                exact_sizes: !self.view.exact_sizes,
+                ..self.view
+            }),
             Action::Search => self.start_search(),
             Action::Open => return self.open(),
             Action::Back if !self.filter.search.is_empty() => self.clear_search(),
@@ -41,11 +55,19 @@ impl App {
                 self.filter.differences_only ^= true;
                 self.refilter();
             }
-            Action::ToggleDifferences => self.hint("Mark a device with space and move to another one first."),
+            Action::ToggleDifferences => {
+                self.hint("Mark a device with space and move to another one first.")
+            }
             Action::Copy => return self.copy(),
             Action::Save => self.mode = Mode::SaveAs(Input::from(SUGGESTED_FILE_NAME)),
             Action::Reload => return self.reload(),
-            Action::Help => self.mode = Mode::Popup { title: "Help", blocks: pages::help(), top: 0 },
+            Action::Help => {
+                self.mode = Mode::Popup {
+                    title: "Help",
+                    blocks: pages::help(),
+                    top: 0,
+                }
+            }
             Action::Quit | Action::Interrupt => return Some(Effect::Quit),
             Action::Suspend => return Some(Effect::Suspend),
         }
@@ -60,12 +82,18 @@ impl App {
             }
             // Drawing knows where a page ends.
             Pane::Detail if self.shown == Shown::Nothing => {
-                self.page_top = motion.apply(self.page_top, usize::MAX, self.geometry.detail.height.into());
+                self.page_top = motion.apply(
+                    self.page_top,
+                    usize::MAX,
+                    self.geometry.detail.height.into(),
+                );
             }
             Pane::Detail => {
-                let mut rows_on_screen: Vec<_> = self.geometry.table_lines.iter().flatten().collect();
+                let mut rows_on_screen: Vec<_> =
+                    self.geometry.table_lines.iter().flatten().collect();
                 rows_on_screen.dedup();
-                self.table.apply(motion, rows_on_screen.len().saturating_sub(1));
+                self.table
+                    .apply(motion, rows_on_screen.len().saturating_sub(1));
             }
         }
     }
@@ -106,7 +134,11 @@ impl App {
 
     fn start_search(&mut self) {
         if self.shown == Shown::Nothing
-            && let Some(first) = self.tree.rows.iter().position(|row| matches!(row.node, Node::Device(_)))
+            && let Some(first) = self
+                .tree
+                .rows
+                .iter()
+                .position(|row| matches!(row.node, Node::Device(_)))
         {
             self.tree.cursor = first;
             self.moved_in_tree();
@@ -119,7 +151,9 @@ impl App {
         let source = self.current_source();
         match self.tree.node()? {
             Node::Sample(_) => return Some(Effect::OpenSample),
-            Node::Diagnosis(_) if self.sources[source].is_live && self.sources[source].is_busy() => {
+            Node::Diagnosis(_)
+                if self.sources[source].is_live && self.sources[source].is_busy() =>
+            {
                 self.hint("The drivers are still being asked.");
             }
             Node::Diagnosis(_) if self.sources[source].is_live => {
@@ -128,13 +162,21 @@ impl App {
                 return Some(Effect::Examine(source));
             }
             _ if self.focus == Pane::Tree => self.focus = Pane::Detail,
-            _ => self.mode = Mode::Popup { title: "Value", blocks: pages::whole_row(self)?, top: 0 },
+            _ => {
+                self.mode = Mode::Popup {
+                    title: "Value",
+                    blocks: pages::whole_row(self)?,
+                    top: 0,
+                }
+            }
         }
         None
     }
 
     fn mark(&mut self) {
-        let Some(Node::Device(id)) = self.tree.node() else { return self.hint("Only devices can be compared.") };
+        let Some(Node::Device(id)) = self.tree.node() else {
+            return self.hint("Only devices can be compared.");
+        };
         if self.marks.contains(&id) {
             self.marks.retain(|marked| *marked != id);
         } else {
@@ -150,21 +192,30 @@ impl App {
     fn copy(&mut self) -> Option<Effect> {
         if self.shown == Shown::Nothing {
             let lines = layout::lines(&pages::page(self).1, None);
-            let text =
-                lines.iter().map(|line| line.iter().map(|span| &*span.text).collect::<String>() + "\n").collect();
+            let text = lines
+                .iter()
+                .map(|line| line.iter().map(|span| &*span.text).collect::<String>() + "\n")
+                .collect();
             self.say(Tone::Good.of("Copied the page."));
             return Some(Effect::Copy(text));
         }
         let row = self.table.selected()?;
-        let columns = self.subjects().into_iter().zip(&row.cells).map(|(subject, cell)| match &row.key {
-            Key::Query(id) => {
-                subject.value(*id).map_or(cell.text.clone(), |it| values::bare(*id, it, self.view.api).into())
-            }
-            _ => cell.text.clone(),
-        });
+        let columns = self
+            .subjects()
+            .into_iter()
+            .zip(&row.cells)
+            .map(|(subject, cell)| match &row.key {
+                Key::Query(id) => subject.value(*id).map_or(cell.text.clone(), |it| {
+                    values::bare(*id, it, self.view.api).into()
+                }),
+                _ => cell.text.clone(),
+            });
         let text = match row.key {
             Key::Capability(_) => row.label.to_string(),
-            _ => columns.map(|text| text.to_string()).collect::<Vec<_>>().join("\t"),
+            _ => columns
+                .map(|text| text.to_string())
+                .collect::<Vec<_>>()
+                .join("\t"),
         };
         self.say(Tone::Good.of(format!("Copied {}", text.replace('\t', ", "))));
         Some(Effect::Copy(text))

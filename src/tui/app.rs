@@ -41,7 +41,11 @@ pub enum Effect {
     Quit,
     Suspend,
     Copy(String),
-    Save { source: usize, path: PathBuf, overwrite: bool },
+    Save {
+        source: usize,
+        path: PathBuf,
+        overwrite: bool,
+    },
     Reload(usize),
     Examine(usize),
     OpenSample,
@@ -66,9 +70,16 @@ pub enum Pane {
 pub enum Mode {
     Browse,
     Search,
-    Popup { title: &'static str, blocks: Vec<Block>, top: usize },
+    Popup {
+        title: &'static str,
+        blocks: Vec<Block>,
+        top: usize,
+    },
     SaveAs(Input),
-    Overwrite { source: usize, path: PathBuf },
+    Overwrite {
+        source: usize,
+        path: PathBuf,
+    },
 }
 
 /// What the table is about.
@@ -120,16 +131,29 @@ pub struct App {
 
 impl Source {
     pub fn new(name: String, snapshot: Snapshot) -> Self {
-        Self { name, snapshot, ..Self::default() }
+        Self {
+            name,
+            snapshot,
+            ..Self::default()
+        }
     }
 
     /// This machine, whose probe has begun.
     pub fn live(name: String) -> Self {
-        Self { name, is_live: true, is_probing: true, ..Self::default() }
+        Self {
+            name,
+            is_live: true,
+            is_probing: true,
+            ..Self::default()
+        }
     }
 
     pub(super) fn title(&self) -> String {
-        if self.snapshot.sample { machine::SAMPLE.to_owned() } else { self.name.clone() }
+        if self.snapshot.sample {
+            machine::SAMPLE.to_owned()
+        } else {
+            self.name.clone()
+        }
     }
 
     pub fn is_busy(&self) -> bool {
@@ -166,12 +190,16 @@ impl App {
     pub fn update(&mut self, index: usize, update: Update) {
         let source = &mut self.sources[index];
         match update {
-            Update::Progress(snapshot, waits) => (source.snapshot, source.waits) = (snapshot, waits),
+            Update::Progress(snapshot, waits) => {
+                (source.snapshot, source.waits) = (snapshot, waits)
+            }
             Update::Loaded(snapshot) => {
                 (source.snapshot, source.waits, source.is_probing) = (snapshot, Vec::new(), false)
             }
             Update::Examining(doing) => return source.examination = Examination::Running(doing),
-            Update::Examined(snapshot) => (source.snapshot, source.examination) = (snapshot, Examination::Done),
+            Update::Examined(snapshot) => {
+                (source.snapshot, source.examination) = (snapshot, Examination::Done)
+            }
             Update::Failed(message) => {
                 (source.is_probing, source.examination) = (false, Examination::NotAsked);
                 self.message = Some(message);
@@ -201,7 +229,12 @@ impl App {
 
     /// Readies one more device for searching, so that no key has to. Returns whether there was one.
     pub fn use_idle_time(&mut self) -> bool {
-        self.is_settled() && self.uncounted.pop().map(|id| self.count_matches(id)).is_some()
+        self.is_settled()
+            && self
+                .uncounted
+                .pop()
+                .map(|id| self.count_matches(id))
+                .is_some()
     }
 
     /// How many of the rows that a device supports match the search.
@@ -216,9 +249,17 @@ impl App {
 
     pub(super) fn device_ids(&self) -> impl Iterator<Item = DeviceId> {
         self.sources.iter().enumerate().flat_map(|(source, it)| {
-            it.snapshot.platforms.iter().enumerate().flat_map(move |(platform, it)| {
-                (0..it.devices.len()).map(move |device| DeviceId { source, platform, device })
-            })
+            it.snapshot
+                .platforms
+                .iter()
+                .enumerate()
+                .flat_map(move |(platform, it)| {
+                    (0..it.devices.len()).map(move |device| DeviceId {
+                        source,
+                        platform,
+                        device,
+                    })
+                })
         })
     }
 
@@ -226,8 +267,13 @@ impl App {
     pub(super) fn subjects(&self) -> Vec<&dyn Subject> {
         match &self.shown {
             Shown::Nothing => Vec::new(),
-            Shown::Platform(source, platform) => vec![&self.sources[*source].snapshot.platforms[*platform]],
-            Shown::Devices(ids) => ids.iter().filter_map(|id| Some(self.device(*id)?.device as _)).collect(),
+            Shown::Platform(source, platform) => {
+                vec![&self.sources[*source].snapshot.platforms[*platform]]
+            }
+            Shown::Devices(ids) => ids
+                .iter()
+                .filter_map(|id| Some(self.device(*id)?.device as _))
+                .collect(),
         }
     }
 
@@ -253,14 +299,17 @@ impl App {
             self.marks.retain(|id| device(&self.sources, *id).is_some());
         }
         if let Some(selectors) = &self.opening {
-            let is_selected =
-                |id: &DeviceId| self.device(*id).is_some_and(|at| selectors.iter().any(|it| it.selects(at)));
+            let is_selected = |id: &DeviceId| {
+                self.device(*id)
+                    .is_some_and(|at| selectors.iter().any(|it| it.selects(at)))
+            };
             let selected = self.device_ids().find(is_selected);
             let first = selected.or_else(|| self.device_ids().next());
             if selected.is_none() && !selectors.is_empty() && self.is_settled() {
                 self.message = Some(Tone::Warning.of("No device matches -d."));
             }
-            self.tree.select(first.map_or(Node::Diagnosis(0), Node::Device));
+            self.tree
+                .select(first.map_or(Node::Diagnosis(0), Node::Device));
         }
         self.shown = self.what_to_show();
         self.rebuild_table();
@@ -281,34 +330,57 @@ impl App {
         match self.tree.node() {
             Some(Node::Platform(source, platform)) => Shown::Platform(source, platform),
             Some(Node::Device(id)) => {
-                let marked = self.marks.iter().copied().filter(|id| self.device(*id).is_some());
-                Shown::Devices(marked.chain((!self.marks.contains(&id)).then_some(id)).collect())
+                let marked = self
+                    .marks
+                    .iter()
+                    .copied()
+                    .filter(|id| self.device(*id).is_some());
+                Shown::Devices(
+                    marked
+                        .chain((!self.marks.contains(&id)).then_some(id))
+                        .collect(),
+                )
             }
             _ => Shown::Nothing,
         }
     }
 
     pub(super) fn rebuild_table(&mut self) {
-        self.table.replace(rows_of(&self.sources, &self.shown, self.view));
+        self.table
+            .replace(rows_of(&self.sources, &self.shown, self.view));
         self.refilter();
     }
 
     pub(super) fn refilter(&mut self) {
-        self.table.filter(&self.filter, |view| rows_of(&self.sources, &self.shown, view));
+        self.table.filter(&self.filter, |view| {
+            rows_of(&self.sources, &self.shown, view)
+        });
     }
 }
 
 fn device(sources: &[Source], id: DeviceId) -> Option<DeviceAt<'_>> {
-    let platform = sources.get(id.source)?.snapshot.platforms.get(id.platform)?;
-    Some(DeviceAt { platform, device: platform.devices.get(id.device)? })
+    let platform = sources
+        .get(id.source)?
+        .snapshot
+        .platforms
+        .get(id.platform)?;
+    Some(DeviceAt {
+        platform,
+        device: platform.devices.get(id.device)?,
+    })
 }
 
 fn rows_of(sources: &[Source], shown: &Shown, view: View) -> Vec<Row> {
     match shown {
         Shown::Nothing => Vec::new(),
-        Shown::Platform(source, platform) => table::of_platform(&sources[*source].snapshot.platforms[*platform], view),
+        Shown::Platform(source, platform) => {
+            table::of_platform(&sources[*source].snapshot.platforms[*platform], view)
+        }
         Shown::Devices(ids) => {
-            let devices: Vec<_> = ids.iter().filter_map(|id| Some(device(sources, *id)?.device)).collect();
+            let devices: Vec<_> = ids
+                .iter()
+                .filter_map(|id| Some(device(sources, *id)?.device))
+                .collect();
             table::of_devices(&devices, view)
         }
     }

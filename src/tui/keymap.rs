@@ -83,7 +83,12 @@ pub enum When {
 }
 
 const fn hint(keys: usize, label: &'static str, rank: u8, when: When) -> Option<Hint> {
-    Some(Hint { keys, label, rank, when })
+    Some(Hint {
+        keys,
+        label,
+        rank,
+        when,
+    })
 }
 
 const UP: Action = Action::Move(Motion::Lines(-1));
@@ -144,7 +149,11 @@ pub fn action(event: KeyEvent) -> Option<Action> {
         KeyCode::BackTab => Code(KeyCode::Tab),
         code => Code(code),
     };
-    KEYMAP.iter().flat_map(|binding| binding.keys).find(|(key, _)| *key == pressed).map(|(_, action)| *action)
+    KEYMAP
+        .iter()
+        .flat_map(|binding| binding.keys)
+        .find(|(key, _)| *key == pressed)
+        .map(|(_, action)| *action)
 }
 
 impl Key {
@@ -182,7 +191,11 @@ mod tests {
 
     #[test]
     fn no_key_has_two_meanings() {
-        let keys: Vec<_> = KEYMAP.iter().flat_map(|binding| binding.keys).map(|(key, _)| key).collect();
+        let keys: Vec<_> = KEYMAP
+            .iter()
+            .flat_map(|binding| binding.keys)
+            .map(|(key, _)| key)
+            .collect();
         for (position, key) in keys.iter().enumerate() {
             assert!(!keys[..position].contains(key), "{key:?} is bound twice");
         }
@@ -190,8 +203,20 @@ mod tests {
 
     #[test]
     fn the_readme_has_the_keymap() {
-        let row = |binding: &Binding| format!("| `{}` | {} |\n", binding.key_names().join("` `"), binding.help);
-        let table = format!("| key | action |\n| --- | --- |\n{}\n", KEYMAP.iter().map(row).collect::<String>());
-        assert!(include_str!("../../README.md").contains(&table), "README.md should have:\n{table}");
+        let row = |binding: &Binding| {
+            format!(
+                "| `{}` | {} |\n",
+                binding.key_names().join("` `"),
+                binding.help
+            )
+        };
+        let table = format!(
+            "| key | action |\n| --- | --- |\n{}\n",
+            KEYMAP.iter().map(row).collect::<String>()
+        );
+        assert!(
+            include_str!("../../README.md").contains(&table),
+            "README.md should have:\n{table}"
+        );
     }
 }

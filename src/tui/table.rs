@@ -52,14 +52,19 @@ impl Table {
     pub fn filter(&mut self, filter: &Filter, rows_in: impl Fn(View) -> Vec<Row>) {
         let is_search = !filter.search.is_empty();
         self.listed = match is_search {
-            true => filter.search.find(&self.rows, self.index.get_or_insert_with(|| Index::new(rows_in))),
+            true => filter.search.find(
+                &self.rows,
+                self.index.get_or_insert_with(|| Index::new(rows_in)),
+            ),
             false => (0..self.rows.len()).collect(),
         };
         self.listed.retain(|at| {
             let row = &self.rows[*at];
             let is_sought = is_search && matches!(row.key, Key::Capability(_));
             (row.standing != Standing::Absent || filter.unsupported || is_sought)
-                && (!filter.differences_only || row.cells.len() < 2 || row.differs && !row.is_repeat())
+                && (!filter.differences_only
+                    || row.cells.len() < 2
+                    || row.differs && !row.is_repeat())
         });
         // The selected row stays where it is on the screen.
         let offset = self.cursor.saturating_sub(self.top);
@@ -76,7 +81,9 @@ impl Table {
 
     /// The first row that the device supports, with as much as fits of what stands above it.
     pub fn select_best_match(&mut self) {
-        let supported = self.listed().position(|row| row.standing == Standing::Supported);
+        let supported = self
+            .listed()
+            .position(|row| row.standing == Standing::Supported);
         self.select(supported.unwrap_or(0));
         self.top = 0;
     }
@@ -113,10 +120,18 @@ impl Table {
     fn find_wanted(&self, is_search: bool) -> Option<usize> {
         let wanted = self.wanted.as_ref()?;
         let is_twin = |row: &Row| row.key == wanted.key;
-        let exact = self.listed().position(|row| is_twin(row) && row.section == wanted.section);
-        exact.or_else(|| self.listed().position(is_twin)).or_else(|| {
-            let hidden = self.rows.iter().position(is_twin).filter(|_| !is_search)?;
-            Some(self.listed.partition_point(|at| *at < hidden).min(self.len().saturating_sub(1)))
-        })
+        let exact = self
+            .listed()
+            .position(|row| is_twin(row) && row.section == wanted.section);
+        exact
+            .or_else(|| self.listed().position(is_twin))
+            .or_else(|| {
+                let hidden = self.rows.iter().position(is_twin).filter(|_| !is_search)?;
+                Some(
+                    self.listed
+                        .partition_point(|at| *at < hidden)
+                        .min(self.len().saturating_sub(1)),
+                )
+            })
     }
 }

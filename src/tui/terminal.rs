@@ -4,7 +4,9 @@ use std::io::{self, BufWriter, Stdout};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use crossterm::event::{DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture};
+use crossterm::event::{
+    DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture,
+};
 use crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{clipboard, cursor, execute};
 use ratatui::backend::CrosstermBackend;
@@ -34,10 +36,17 @@ impl Terminal {
 
     fn enter(mouse: bool) -> io::Result<Self> {
         let output = BufWriter::with_capacity(1 << 16, io::stdout());
-        let taken = Self { screen: ratatui::Terminal::new(CrosstermBackend::new(output))?, mouse };
+        let taken = Self {
+            screen: ratatui::Terminal::new(CrosstermBackend::new(output))?,
+            mouse,
+        };
         terminal::enable_raw_mode()?;
         TAKEN.store(true, Ordering::SeqCst);
-        execute!(io::stdout(), EnterAlternateScreen, terminal::Clear(terminal::ClearType::All))?;
+        execute!(
+            io::stdout(),
+            EnterAlternateScreen,
+            terminal::Clear(terminal::ClearType::All)
+        )?;
         // Old Windows consoles lack it, and a paste then arrives as keys.
         let _ = execute!(io::stdout(), EnableBracketedPaste);
         if mouse {
@@ -51,7 +60,10 @@ impl Terminal {
     }
 
     pub fn copy(&mut self, text: &str) -> io::Result<()> {
-        execute!(io::stdout(), clipboard::CopyToClipboard::to_clipboard_from(text))
+        execute!(
+            io::stdout(),
+            clipboard::CopyToClipboard::to_clipboard_from(text)
+        )
     }
 
     /// Gives the terminal back while `away` runs.
@@ -100,7 +112,11 @@ mod tests {
         let mut child = pty.slave.spawn_command(command).unwrap();
         drop(pty.slave);
         let mut output = Vec::new();
-        let _ = pty.master.try_clone_reader().unwrap().read_to_end(&mut output);
+        let _ = pty
+            .master
+            .try_clone_reader()
+            .unwrap()
+            .read_to_end(&mut output);
         assert_eq!(child.wait().unwrap().exit_code(), 101);
 
         let mut parser = vt100::Parser::new(200.try_into().unwrap(), 80.try_into().unwrap(), 0);

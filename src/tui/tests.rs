@@ -14,7 +14,10 @@ fn sample() -> Snapshot {
 }
 
 fn app() -> App {
-    let sources = vec![Source::new("a 显卡.json".into(), sample()), Source::live("here".into())];
+    let sources = vec![
+        Source::new("a 显卡.json".into(), sample()),
+        Source::live("here".into()),
+    ];
     App::new(sources, View::PLAIN, Theme { colors: true }, Vec::new())
 }
 
@@ -30,7 +33,14 @@ fn every_screen_draws_at_every_small_size() {
     for keys in ["", "l", "?", "/image", "s", " jj l", "G", "l\n", "jjjl"] {
         let mut app = app();
         for key in keys.chars() {
-            app.handle(&Event::Key(if key == '\n' { KeyCode::Enter } else { KeyCode::Char(key) }.into()));
+            app.handle(&Event::Key(
+                if key == '\n' {
+                    KeyCode::Enter
+                } else {
+                    KeyCode::Char(key)
+                }
+                .into(),
+            ));
         }
         for width in (0..24).chain([40, 69, 70]) {
             for height in (0..8).chain([13, 14]) {
@@ -42,15 +52,31 @@ fn every_screen_draws_at_every_small_size() {
 }
 
 fn event() -> impl Strategy<Value = Event> {
-    let keys = KEYMAP.iter().flat_map(|binding| binding.keys).filter_map(|(key, _)| match key {
-        Key::Char(c) => Some(KeyCode::Char(*c)),
-        Key::Code(code) => Some(*code),
-        Key::Ctrl(_) => None,
-    });
-    let keys: Vec<_> = keys.chain([KeyCode::Char('显'), KeyCode::Char('İ'), KeyCode::Backspace]).collect();
-    let buttons = vec![MouseEventKind::ScrollUp, MouseEventKind::ScrollDown, MouseEventKind::Down(MouseButton::Left)];
-    let mouse = (prop::sample::select(buttons), 0..100_u16, 0..30_u16)
-        .prop_map(|(kind, column, row)| Event::Mouse(MouseEvent { kind, column, row, modifiers: KeyModifiers::NONE }));
+    let keys = KEYMAP
+        .iter()
+        .flat_map(|binding| binding.keys)
+        .filter_map(|(key, _)| match key {
+            Key::Char(c) => Some(KeyCode::Char(*c)),
+            Key::Code(code) => Some(*code),
+            Key::Ctrl(_) => None,
+        });
+    let keys: Vec<_> = keys
+        .chain([KeyCode::Char('显'), KeyCode::Char('İ'), KeyCode::Backspace])
+        .collect();
+    let buttons = vec![
+        MouseEventKind::ScrollUp,
+        MouseEventKind::ScrollDown,
+        MouseEventKind::Down(MouseButton::Left),
+    ];
+    let mouse =
+        (prop::sample::select(buttons), 0..100_u16, 0..30_u16).prop_map(|(kind, column, row)| {
+            Event::Mouse(MouseEvent {
+                kind,
+                column,
+                row,
+                modifiers: KeyModifiers::NONE,
+            })
+        });
     prop_oneof![6 => prop::sample::select(keys).prop_map(|code| Event::Key(code.into())), 1 => mouse]
 }
 

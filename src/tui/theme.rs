@@ -37,15 +37,27 @@ impl Theme {
     }
 
     pub fn border(self, focused: bool) -> Style {
-        if focused { self.color(Color::Blue) } else { Self::FAINT }
+        if focused {
+            self.color(Color::Blue)
+        } else {
+            Self::FAINT
+        }
     }
 
     /// The cursor's row. Only the pane with the focus shows a bar.
     pub fn cursor(focused: bool) -> Style {
-        if focused { Self::SELECTED } else { Self::STRONG }
+        if focused {
+            Self::SELECTED
+        } else {
+            Self::STRONG
+        }
     }
 
     fn color(self, color: Color) -> Style {
-        if self.colors { Style::new().fg(color) } else { Style::new() }
+        if self.colors {
+            Style::new().fg(color)
+        } else {
+            Style::new()
+        }
     }
 }

@@ -77,7 +77,13 @@ impl Tree {
 
     /// Returns whether that changed anything.
     pub fn set_folded(&mut self, folded: bool, sources: &[Source]) -> bool {
-        let Some(row) = self.rows.get(self.cursor).filter(|row| row.folded == Some(!folded)) else { return false };
+        let Some(row) = self
+            .rows
+            .get(self.cursor)
+            .filter(|row| row.folded == Some(!folded))
+        else {
+            return false;
+        };
         if folded {
             self.folded.insert(row.node)
         } else {
@@ -90,7 +96,10 @@ impl Tree {
     pub fn select_parent(&mut self) {
         let depth = self.rows.get(self.cursor).map_or(0, |row| row.depth);
         let above = &self.rows[..self.cursor.min(self.rows.len())];
-        self.cursor = above.iter().rposition(|row| row.depth < depth).unwrap_or(self.cursor);
+        self.cursor = above
+            .iter()
+            .rposition(|row| row.depth < depth)
+            .unwrap_or(self.cursor);
     }
 
     /// The cursor stays on its node.
@@ -104,7 +113,12 @@ impl Tree {
                 self.add_source(index, source, 1, false);
             }
         }
-        self.width = self.rows.iter().map(|row| 2 * row.depth + row.label.text.width()).max().unwrap_or(0);
+        self.width = self
+            .rows
+            .iter()
+            .map(|row| 2 * row.depth + row.label.text.width())
+            .max()
+            .unwrap_or(0);
         self.cursor = self.cursor.min(self.rows.len().saturating_sub(1));
         selected.map(|node| self.select(node));
     }
@@ -112,44 +126,82 @@ impl Tree {
     fn add_source(&mut self, index: usize, source: &Source, depth: usize, is_only: bool) {
         let snapshot = &source.snapshot;
         for (position, platform) in snapshot.platforms.iter().enumerate() {
-            let (node, label) = (Node::Platform(index, position), machine::platform_line(platform));
+            let (node, label) = (
+                Node::Platform(index, position),
+                machine::platform_line(platform),
+            );
             if platform.devices.is_empty() {
                 self.add(node, depth, Tone::Faint.of(label));
             } else if self.add_parent(node, depth, Tone::Plain.of(label)) {
                 for (device, at) in platform.devices().enumerate() {
-                    let id = DeviceId { source: index, platform: position, device };
-                    self.add(Node::Device(id), depth + 1, Tone::Plain.of(machine::device_line(at)));
+                    let id = DeviceId {
+                        source: index,
+                        platform: position,
+                        device,
+                    };
+                    self.add(
+                        Node::Device(id),
+                        depth + 1,
+                        Tone::Plain.of(machine::device_line(at)),
+                    );
                 }
             }
         }
         for (position, problem) in machine::problems(snapshot).iter().enumerate() {
-            self.add(Node::Problem(index, position), depth, Tone::Bad.of(&*problem.summary));
+            self.add(
+                Node::Problem(index, position),
+                depth,
+                Tone::Bad.of(&*problem.summary),
+            );
         }
         if source.is_probing && snapshot.platforms.is_empty() {
             return;
         }
         if is_only {
-            let title = if source.is_live { "Loader and drivers" } else { "About this report" };
+            let title = if source.is_live {
+                "Loader and drivers"
+            } else {
+                "About this report"
+            };
             self.add(
                 Node::About(index),
                 depth,
-                if snapshot.warnings.is_empty() { Tone::Plain } else { Tone::Warning }.of(title),
+                if snapshot.warnings.is_empty() {
+                    Tone::Plain
+                } else {
+                    Tone::Warning
+                }
+                .of(title),
             );
         }
         self.add(Node::Diagnosis(index), depth, Tone::Plain.of("Diagnosis"));
         if is_only && source.is_live && !source.is_probing && !snapshot.has_devices() {
-            self.add(Node::Sample(index), depth, Tone::Plain.of("Open a sample machine"));
+            self.add(
+                Node::Sample(index),
+                depth,
+                Tone::Plain.of("Open a sample machine"),
+            );
         }
     }
 
     fn add(&mut self, node: Node, depth: usize, label: Span) {
-        self.rows.push(TreeRow { node, depth, label, folded: None });
+        self.rows.push(TreeRow {
+            node,
+            depth,
+            label,
+            folded: None,
+        });
     }
 
     /// Returns whether its children are to be listed.
     fn add_parent(&mut self, node: Node, depth: usize, label: Span) -> bool {
         let folded = self.folded.contains(&node);
-        self.rows.push(TreeRow { node, depth, label, folded: Some(folded) });
+        self.rows.push(TreeRow {
+            node,
+            depth,
+            label,
+            folded: Some(folded),
+        });
         !folded
     }
 }

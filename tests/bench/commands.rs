@@ -25,19 +25,49 @@ pub fn run() {
             clexplore(&["show", "--deep"]),
         ]
     });
-    for (name, ours) in [("show", show), ("list", list), ("get", get), ("check", check)] {
-        ratio(&format!("`{name}` / `clinfo -l`"), ours, floor, "1.10; GPU 1.0");
+    for (name, ours) in [
+        ("show", show),
+        ("list", list),
+        ("get", get),
+        ("check", check),
+    ] {
+        ratio(
+            &format!("`{name}` / `clinfo -l`"),
+            ours,
+            floor,
+            "1.10; GPU 1.0",
+        );
     }
-    ratio("`show` / `clinfo`, warm cache", show, clinfo, "0.60; GPU 0.35");
-    ratio("`show --deep` / `clinfo`, warm cache", deep, clinfo, "1.0; GPU 0.6");
+    ratio(
+        "`show` / `clinfo`, warm cache",
+        show,
+        clinfo,
+        "0.60; GPU 0.35",
+    );
+    ratio(
+        "`show --deep` / `clinfo`, warm cache",
+        deep,
+        clinfo,
+        "1.0; GPU 0.6",
+    );
 
     let caches = TempDir::new().unwrap();
     let cold = |mut command: Command| {
         let empty = TempDir::new_in(&caches).unwrap().keep();
-        command.envs(["POCL_CACHE_DIR", "CUDA_CACHE_PATH", "MESA_SHADER_CACHE_DIR"].map(|name| (name, &empty)));
+        command.envs(
+            ["POCL_CACHE_DIR", "CUDA_CACHE_PATH", "MESA_SHADER_CACHE_DIR"]
+                .map(|name| (name, &empty)),
+        );
         command
     };
-    let commands = || [command("clinfo", &[]), clexplore(&["show"]), clexplore(&["show", "--deep"])].map(cold);
+    let commands = || {
+        [
+            command("clinfo", &[]),
+            clexplore(&["show"]),
+            clexplore(&["show", "--deep"]),
+        ]
+        .map(cold)
+    };
     let [clinfo, show, deep] = medians(COLD_ROUNDS, commands);
     ratio("`show` / `clinfo`, cold cache", show, clinfo, "0.10");
     ratio("`show --deep` / `clinfo`, cold cache", deep, clinfo, "1.0");

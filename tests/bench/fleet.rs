@@ -11,7 +11,11 @@ use crate::support::Runnable;
 
 pub fn run() {
     let sample = clexplore(&["save", "--demo", "-"]).run().exits(0).stdout;
-    let odd = sample.replacen(r#""CL_DRIVER_VERSION": ""#, r#""CL_DRIVER_VERSION": "old "#, 1);
+    let odd = sample.replacen(
+        r#""CL_DRIVER_VERSION": ""#,
+        r#""CL_DRIVER_VERSION": "old "#,
+        1,
+    );
     let folder = TempDir::new().unwrap();
     let write = |node: usize| {
         let path = folder.path().join(format!("node{node}.json"));
@@ -31,7 +35,15 @@ pub fn run() {
         jq
     };
     let [ours, theirs] = measure::medians(3, || [diff(), jq()]);
-    ratio(&format!("`diff` of 1,000 snapshots of {} kB / `jq empty`", sample.len() / 1000), ours, theirs, "1.0");
+    ratio(
+        &format!(
+            "`diff` of 1,000 snapshots of {} kB / `jq empty`",
+            sample.len() / 1000
+        ),
+        ours,
+        theirs,
+        "1.0",
+    );
 
     (1000..10_000).map(write).for_each(drop);
     let (start, mut memory) = (Instant::now(), 0.0);
@@ -41,5 +53,9 @@ pub fn run() {
         std::thread::sleep(Duration::from_millis(5));
     }
     let times = measure::milliseconds(start) / ours;
-    row("`diff` of 10,000", format!("{times:.1} times as long, {memory:.0} MB"), "about 10, 200 MB");
+    row(
+        "`diff` of 10,000",
+        format!("{times:.1} times as long, {memory:.0} MB"),
+        "about 10, 200 MB",
+    );
 }

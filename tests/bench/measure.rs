@@ -7,7 +7,10 @@ use std::time::{Duration, Instant};
 pub const SETTLE: Duration = Duration::from_millis(150);
 
 pub fn clexplore(arguments: &[&str]) -> Command {
-    command(&std::env::var("CLEXPLORE").unwrap_or(crate::support::PROGRAM.to_owned()), arguments)
+    command(
+        &std::env::var("CLEXPLORE").unwrap_or(crate::support::PROGRAM.to_owned()),
+        arguments,
+    )
 }
 
 pub fn command(program: &str, arguments: &[&str]) -> Command {
@@ -20,8 +23,14 @@ pub fn command(program: &str, arguments: &[&str]) -> Command {
 pub fn time(command: &mut Command) -> f64 {
     std::thread::sleep(SETTLE);
     let start = Instant::now();
-    let output = command.stdin(Stdio::null()).output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
-    assert!(matches!(output.status.code(), Some(0 | 1)), "{command:?}: {output:?}");
+    let output = command
+        .stdin(Stdio::null())
+        .output()
+        .unwrap_or_else(|error| panic!("{command:?}: {error}"));
+    assert!(
+        matches!(output.status.code(), Some(0 | 1)),
+        "{command:?}: {output:?}"
+    );
     milliseconds(start)
 }
 
@@ -36,7 +45,9 @@ pub fn percentile(mut times: Vec<f64>, percent: usize) -> f64 {
 
 /// The median time of each command. They take turns, so that a change in load hits all alike.
 pub fn medians<const N: usize>(rounds: usize, commands: impl Fn() -> [Command; N]) -> [f64; N] {
-    let times: Vec<_> = (0..rounds).map(|_| commands().map(|mut command| time(&mut command))).collect();
+    let times: Vec<_> = (0..rounds)
+        .map(|_| commands().map(|mut command| time(&mut command)))
+        .collect();
     std::array::from_fn(|column| percentile(times.iter().map(|round| round[column]).collect(), 50))
 }
 
@@ -45,13 +56,24 @@ pub fn row(what: &str, measured: String, target: &str) {
 }
 
 pub fn ratio(what: &str, ours: f64, theirs: f64, target: &str) {
-    row(what, format!("{ours:.1} ms / {theirs:.1} ms = {:.2}", ours / theirs), target);
+    row(
+        what,
+        format!("{ours:.1} ms / {theirs:.1} ms = {:.2}", ours / theirs),
+        target,
+    );
 }
 
 /// A field of a process's or a thread's `status` file.
 pub fn status_field(folder: &std::path::Path, name: &str) -> Option<u64> {
     let status = std::fs::read_to_string(folder.join("status")).ok()?;
-    status.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(':')?.split_whitespace().next()?.parse().ok())
+    status.lines().find_map(|line| {
+        line.strip_prefix(name)?
+            .strip_prefix(':')?
+            .split_whitespace()
+            .next()?
+            .parse()
+            .ok()
+    })
 }
 
 pub fn peak_megabytes(pid: u32) -> Option<f64> {

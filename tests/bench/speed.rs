@@ -17,10 +17,20 @@ mod support;
 
 #[cfg(target_os = "linux")]
 fn main() {
-    let chosen: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
-    let parts: [(&str, fn()); 3] = [("commands", commands::run), ("explorer", explorer::run), ("fleet", fleet::run)];
+    let chosen: Vec<_> = std::env::args()
+        .skip(1)
+        .filter(|argument| !argument.starts_with('-'))
+        .collect();
+    let parts: [(&str, fn()); 3] = [
+        ("commands", commands::run),
+        ("explorer", explorer::run),
+        ("fleet", fleet::run),
+    ];
     println!("| what | measured | target |\n| --- | --- | --- |");
-    parts.iter().filter(|(name, _)| chosen.is_empty() || chosen.iter().any(|it| it == name)).for_each(|(_, run)| run());
+    parts
+        .iter()
+        .filter(|(name, _)| chosen.is_empty() || chosen.iter().any(|it| it == name))
+        .for_each(|(_, run)| run());
 }
 
 #[cfg(not(target_os = "linux"))]

@@ -4,7 +4,18 @@ use super::{desk, run};
 use crate::support::{Runnable, attributes, saved_machine};
 
 fn status_for_gpu(requirement: &str) -> i32 {
-    desk().clexplore(&["check", "--from", "h200.json", "-d", "gpu", "--quiet", requirement]).run().code
+    desk()
+        .clexplore(&[
+            "check",
+            "--from",
+            "h200.json",
+            "-d",
+            "gpu",
+            "--quiet",
+            requirement,
+        ])
+        .run()
+        .code
 }
 
 #[test]
@@ -89,7 +100,11 @@ fn a_malformed_requirement_is_wrong_usage() {
         ("type=gup", "CPU, GPU"),
         ("CL_FP_FMA", "double-fp-config=CL_FP_FMA"),
     ] {
-        desk().clexplore(&["check", requirement]).run().exits(2).says(advice);
+        desk()
+            .clexplore(&["check", requirement])
+            .run()
+            .exits(2)
+            .says(advice);
     }
 }
 
@@ -100,14 +115,22 @@ fn one_device_must_meet_them_all() {
         .exits(1)
         .prints("fails max_compute_units<20: 132")
         .prints("fails type=gpu: CPU");
-    check("version '>=' 3.0 --count 2").exits(0).prints("✓ 0:0").prints("✓ 1:0");
-    check("type=gpu --count 2").exits(1).prints("1 of 2 devices passed; 2 needed");
+    check("version '>=' 3.0 --count 2")
+        .exits(0)
+        .prints("✓ 0:0")
+        .prints("✓ 1:0");
+    check("type=gpu --count 2")
+        .exits(1)
+        .prints("1 of 2 devices passed; 2 needed");
     check("'!cl_khr_float64'").exits(0).says("in no registry");
     check("type=gpu --every").exits(1);
     check("type=gpu --every -d nvidia").exits(0);
     check("type=gpu --every -d accelerator").exits(1);
     let answer = check("cl_khr_fp16 --json").exits(1).json();
-    assert_eq!(answer["devices"][0]["unmet"], json!([{ "requirement": "cl_khr_fp16", "actual": "not supported" }]));
+    assert_eq!(
+        answer["devices"][0]["unmet"],
+        json!([{ "requirement": "cl_khr_fp16", "actual": "not supported" }])
+    );
 }
 
 #[test]
@@ -115,9 +138,14 @@ fn what_was_not_recorded_never_passes() {
     let mut partial = saved_machine();
     *attributes(&mut partial, 0) = json!({ "CL_DEVICE_TYPE": ["CL_DEVICE_TYPE_GPU"] });
     let desk = desk().file("partial.json", partial);
-    for requirement in
-        ["cl_khr_fp64", "!cl_khr_fp64", "!image_support", "name!~x", "global_mem_size>=0", "!__opencl_c_pipes"]
-    {
+    for requirement in [
+        "cl_khr_fp64",
+        "!cl_khr_fp64",
+        "!image_support",
+        "name!~x",
+        "global_mem_size>=0",
+        "!__opencl_c_pipes",
+    ] {
         desk.clexplore(&["check", "--from", "partial.json", "-d", "gpu", requirement])
             .run()
             .exits(1)

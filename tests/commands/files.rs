@@ -10,20 +10,42 @@ use crate::support::{Runnable, attributes, saved_machine};
 
 #[test]
 fn a_version_1_file_opens_whole() {
-    assert_eq!(run("clexplore show --json h200.json").exits(0).json(), saved_machine());
+    assert_eq!(
+        run("clexplore show --json h200.json").exits(0).json(),
+        saved_machine()
+    );
 }
 
 #[test]
 fn a_snapshot_survives_saving_and_pasting() {
     let text = serde_json::to_string_pretty(&saved_machine()).unwrap();
     let crlf = text.replace('\n', "\r\n");
-    let utf16: Vec<u8> = format!("\u{feff}{crlf}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let pasted = format!("Here it is:\n```json\n$ clexplore save -\nwarning: x\n{text}\n```\nThanks {{all}}");
+    let utf16: Vec<u8> = format!("\u{feff}{crlf}")
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
+    let pasted = format!(
+        "Here it is:\n```json\n$ clexplore save -\nwarning: x\n{text}\n```\nThanks {{all}}"
+    );
     let quoted: String = text.lines().map(|line| format!("> {line}\n")).collect();
-    for input in [utf16, format!("\u{feff}{text}").into(), pasted.into(), quoted.into()] {
-        assert_eq!(desk().clexplore(&["--json", "-"]).run_with_input(input).exits(0).json(), saved_machine());
+    for input in [
+        utf16,
+        format!("\u{feff}{text}").into(),
+        pasted.into(),
+        quoted.into(),
+    ] {
+        assert_eq!(
+            desk()
+                .clexplore(&["--json", "-"])
+                .run_with_input(input)
+                .exits(0)
+                .json(),
+            saved_machine()
+        );
     }
-    run("cat h200.json <(echo) h200.json | clexplore list -").exits(0).says("holds 2 snapshots");
+    run("cat h200.json <(echo) h200.json | clexplore list -")
+        .exits(0)
+        .says("holds 2 snapshots");
 }
 
 #[test]
@@ -32,9 +54,15 @@ fn keys_of_a_later_release_do_not_stop_the_reader() {
     later["novelty"] = json!({ "a": [1] });
     attributes(&mut later, 0)["CL_DEVICE_FUTURE"] = json!([7]);
     let desk = desk().file("later.json", later);
-    desk.clexplore(&["show", "later.json"]).run().exits(0).prints("CL_DEVICE_FUTURE [7]");
+    desk.clexplore(&["show", "later.json"])
+        .run()
+        .exits(0)
+        .prints("CL_DEVICE_FUTURE [7]");
     assert_eq!(
-        attributes(&mut desk.clexplore(&["--json", "later.json"]).run().json(), 0)["CL_DEVICE_FUTURE"],
+        attributes(
+            &mut desk.clexplore(&["--json", "later.json"]).run().json(),
+            0
+        )["CL_DEVICE_FUTURE"],
         json!([7])
     );
 }
@@ -42,10 +70,16 @@ fn keys_of_a_later_release_do_not_stop_the_reader() {
 #[test]
 fn not_recorded_is_told_from_does_not_apply() {
     let mut partial = saved_machine();
-    attributes(&mut partial, 0).as_object_mut().unwrap().remove("CL_DEVICE_WARP_SIZE_NV");
+    attributes(&mut partial, 0)
+        .as_object_mut()
+        .unwrap()
+        .remove("CL_DEVICE_WARP_SIZE_NV");
     let desk = desk().file("partial.json", partial);
     let read = desk.clexplore(&["--json", "partial.json"]).run().json();
-    assert_eq!(read["platforms"][0]["devices"][0]["not_recorded"], json!(["CL_DEVICE_WARP_SIZE_NV"]));
+    assert_eq!(
+        read["platforms"][0]["devices"][0]["not_recorded"],
+        json!(["CL_DEVICE_WARP_SIZE_NV"])
+    );
     desk.clexplore(&["show", "--all", "partial.json"])
         .run()
         .prints("Warp size not recorded")
@@ -59,7 +93,10 @@ fn an_unusable_file_gets_its_cause_within_a_gigabyte() {
     let desk = desk().file("long.json", long);
     let devices = r#"{ printf '{"format":"clexplore","version":1,"platforms":[{"devices":['; yes {}, | head -5000; echo '{}]}]}'; }"#;
     for (input, cause) in [
-        (r#"echo '{"format": "clexplore", "version": 2, "platforms": 7}'"#, "format version 2"),
+        (
+            r#"echo '{"format": "clexplore", "version": 2, "platforms": 7}'"#,
+            "format version 2",
+        ),
         ("head -c 9000 h200.json", "cut off"),
         (
             r#"sed 's/"CL_DEVICE_MAX_COMPUTE_UNITS":132/"CL_DEVICE_MAX_COMPUTE_UNITS":"x"/' h200.json"#,
@@ -67,16 +104,24 @@ fn an_unusable_file_gets_its_cause_within_a_gigabyte() {
         ),
         (devices, "more than 4096 devices"),
         ("clexplore show h200.json", "clexplore save FILE"),
-        ("clexplore show --brief h200.json | sed 's/^/> /'", "clexplore save FILE"),
+        (
+            "clexplore show --brief h200.json | sed 's/^/> /'",
+            "clexplore save FILE",
+        ),
         ("cat long.json", "bytes for one device, one platform"),
         ("true", "it is empty"),
         ("echo Dear diary", "no report"),
         ("gzip -c h200.json", "no text"),
         ("yes", "larger than 64 MiB"),
     ] {
-        desk.shell(&format!("ulimit -v 1000000; {input} | clexplore list -")).run().exits(2).says(cause);
+        desk.shell(&format!("ulimit -v 1000000; {input} | clexplore list -"))
+            .run()
+            .exits(2)
+            .says(cause);
     }
-    run("truncate -s 1T huge && clexplore huge").exits(2).says("larger than 64 MiB");
+    run("truncate -s 1T huge && clexplore huge")
+        .exits(2)
+        .says("larger than 64 MiB");
 }
 
 #[test]
@@ -86,9 +131,18 @@ fn a_failed_save_leaves_the_old_file_whole() {
         .run()
         .exits(2)
         .says("cannot write old.json");
-    assert_eq!(fs::read_to_string(desk.path("old.json")).unwrap(), "precious");
-    assert_eq!(desk.shell("ls -A").run().stdout, "h200.json\nold.json\nvendors\n");
-    desk.clexplore(&["save", "--demo", "nowhere/new.json"]).run().exits(2).says("nowhere/new.json");
+    assert_eq!(
+        fs::read_to_string(desk.path("old.json")).unwrap(),
+        "precious"
+    );
+    assert_eq!(
+        desk.shell("ls -A").run().stdout,
+        "h200.json\nold.json\nvendors\n"
+    );
+    desk.clexplore(&["save", "--demo", "nowhere/new.json"])
+        .run()
+        .exits(2)
+        .says("nowhere/new.json");
 }
 
 #[test]
@@ -99,7 +153,11 @@ fn a_save_keeps_modes_links_and_pipes() {
     let mode = |name| fs::metadata(desk.path(name)).unwrap().permissions().mode() & 0o777;
     assert_eq!((mode("old.json"), mode("new.json")), (0o640, 0o644));
     assert!(desk.path("link").is_symlink());
-    let piped = desk.clexplore(&["save", "--demo", "/dev/stdout"]).run().exits(0).stdout;
+    let piped = desk
+        .clexplore(&["save", "--demo", "/dev/stdout"])
+        .run()
+        .exits(0)
+        .stdout;
     assert_eq!(piped, fs::read_to_string(desk.path("old.json")).unwrap());
 }
 
@@ -109,7 +167,15 @@ fn redaction_removes_what_identifies_a_machine() {
     attributes(&mut mine, 0)["CL_DEVICE_UUID_KHR"] = "8c2f64d1-77aa-4bde-9a31-5d0c3e1f2b90".into();
     mine["drivers"][0]["library"] = "/home/ada/cuda/libnvidia-opencl.so.1".into();
     let desk = desk().file("mine.json", mine);
-    for line in ["clexplore save --redact --from mine.json -", "clexplore show --redact --format markdown mine.json"] {
-        desk.shell(line).run().exits(0).omits("8c2f64d1").omits("/ada").prints("H200");
+    for line in [
+        "clexplore save --redact --from mine.json -",
+        "clexplore show --redact --format markdown mine.json",
+    ] {
+        desk.shell(line)
+            .run()
+            .exits(0)
+            .omits("8c2f64d1")
+            .omits("/ada")
+            .prints("H200");
     }
 }

@@ -6,34 +6,67 @@ use crate::support::{Machine, Runnable, Terminal, clexplore};
 #[ignore = "needs a loader"]
 fn the_chain_shows_where_it_breaks() {
     let machine = Machine::new().register("old.icd", "/opt/libold.so");
-    let run = machine.clexplore(&["doctor"]).run().exits(1).prints("✓ Loader:").prints("✗ Drivers:");
-    run.prints("error[library-missing]").prints("0 usable devices.");
+    let run = machine
+        .clexplore(&["doctor"])
+        .run()
+        .exits(1)
+        .prints("✓ Loader:")
+        .prints("✗ Drivers:");
+    run.prints("error[library-missing]")
+        .prints("0 usable devices.");
 }
 
 #[test]
 #[ignore = "needs a loader"]
 fn a_saved_machine_gets_the_same_diagnosis_elsewhere() {
-    let machine =
-        Machine::new().with_mock("sound", "").with_mock("bad", "abort-exit").register("old.icd", "/libold.so");
-    let live = machine.clexplore(&["doctor", "--no-self-test", "--save", "seen.json"]).run();
+    let machine = Machine::new()
+        .with_mock("sound", "")
+        .with_mock("bad", "abort-exit")
+        .register("old.icd", "/libold.so");
+    let live = machine
+        .clexplore(&["doctor", "--no-self-test", "--save", "seen.json"])
+        .run();
     let saved = fs::read(machine.path("seen.json")).unwrap();
-    assert_eq!(clexplore(&["doctor", "-"]).run_with_input(saved).exits(live.code).stdout, live.stdout);
+    assert_eq!(
+        clexplore(&["doctor", "-"])
+            .run_with_input(saved)
+            .exits(live.code)
+            .stdout,
+        live.stdout
+    );
     live.prints("driver-fault").prints("library-missing");
 }
 
 #[test]
 #[ignore = "needs a loader"]
 fn a_part_of_a_machine_is_not_taken_for_a_loss() {
-    let machine = Machine::new().with_mock("a", "devices=2").with_mock("b", "");
-    let part = machine.clexplore(&["save", "-", "-d", "0:0"]).run().exits(0).stdout;
+    let machine = Machine::new()
+        .with_mock("a", "devices=2")
+        .with_mock("b", "");
+    let part = machine
+        .clexplore(&["save", "-", "-d", "0:0"])
+        .run()
+        .exits(0)
+        .stdout;
     clexplore(&["doctor", "-"]).run_with_input(part).exits(0);
 }
 
 #[test]
 #[ignore = "needs a loader"]
 fn the_block_for_a_bug_report_is_redacted_markdown() {
-    let machine = Machine::new().register("old.icd", "/home/mwalker/*x*/libold.so").env("API_KEY", "hunter2");
-    let run = machine.clexplore(&["doctor", "--format", "markdown", "--redact", "--save", "seen.json"]).run();
+    let machine = Machine::new()
+        .register("old.icd", "/home/mwalker/*x*/libold.so")
+        .env("API_KEY", "hunter2");
+    let run = machine
+        .clexplore(&[
+            "doctor",
+            "--format",
+            "markdown",
+            "--redact",
+            "--save",
+            "seen.json",
+        ])
+        .run();
     run.exits(1)
         .prints("## Diagnosis")
         .prints(r"/home/user/\*x\*/libold.so")
@@ -48,7 +81,14 @@ fn the_block_for_a_bug_report_is_redacted_markdown() {
 #[ignore = "needs a loader"]
 fn a_drivers_text_cannot_act_on_the_terminal() {
     let machine = Machine::new().with_mock("mock", "nasty-name noisy crash-context");
-    machine.clexplore(&["doctor"]).run().exits(1).prints("mock noise").omits("\x1b").omits("\x07").omits("\u{9b}");
+    machine
+        .clexplore(&["doctor"])
+        .run()
+        .exits(1)
+        .prints("mock noise")
+        .omits("\x1b")
+        .omits("\x07")
+        .omits("\u{9b}");
 }
 
 #[test]
@@ -60,6 +100,12 @@ fn a_terminal_is_told_what_is_going_on() {
 
 #[test]
 fn wrong_usage_is_no_diagnosis() {
-    clexplore(&["doctor", "/no/such/file"]).run().exits(2).says("/no/such/file");
-    clexplore(&["doctor", "--save", "-"]).run().exits(2).says("--save");
+    clexplore(&["doctor", "/no/such/file"])
+        .run()
+        .exits(2)
+        .says("/no/such/file");
+    clexplore(&["doctor", "--save", "-"])
+        .run()
+        .exits(2)
+        .says("--save");
 }

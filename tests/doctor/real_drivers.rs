@@ -5,8 +5,17 @@ use crate::support::{Machine, Runnable};
 #[test]
 #[ignore = "needs PoCL, Mesa and Oclgrind"]
 fn healthy_drivers_get_an_all_clear() {
-    let machine = Machine::new().with(Pocl).with(Rusticl).with(Clover).with(Oclgrind);
-    machine.clexplore(&["doctor"]).run().exits(0).prints("passed on 4 of 4 devices").prints("All clear: 4 usable");
+    let machine = Machine::new()
+        .with(Pocl)
+        .with(Rusticl)
+        .with(Clover)
+        .with(Oclgrind);
+    machine
+        .clexplore(&["doctor"])
+        .run()
+        .exits(0)
+        .prints("passed on 4 of 4 devices")
+        .prints("All clear: 4 usable");
 }
 
 #[test]
@@ -14,10 +23,16 @@ fn healthy_drivers_get_an_all_clear() {
 fn rusticl_is_an_error_only_when_it_is_all_there_is() {
     let machine = Machine::new().with(Rusticl).env("RUSTICL_ENABLE", "");
     let finding = doctor(&machine).only("error", "rusticl-off");
-    finding.has("evidence", "With RUSTICL_ENABLE=llvmpipe, 1 device appears").is_cured_by_its_fix(&machine);
-    doctor(&Machine::new().with(Rusticl).env("RUSTICL_ENABLE", "lvmpipe"))
-        .only("error", "rusticl-off")
-        .has("summary", "lvmpipe\\\", which");
+    finding
+        .has("evidence", "With RUSTICL_ENABLE=llvmpipe, 1 device appears")
+        .is_cured_by_its_fix(&machine);
+    doctor(
+        &Machine::new()
+            .with(Rusticl)
+            .env("RUSTICL_ENABLE", "lvmpipe"),
+    )
+    .only("error", "rusticl-off")
+    .has("summary", "lvmpipe\\\", which");
     let machine = machine.with(Pocl);
     doctor(&machine).only("note", "rusticl-off");
     doctor(&machine.env("POCL_DEVICES", "none")).only("error", "hidden-by-variable");
@@ -28,16 +43,23 @@ fn rusticl_is_an_error_only_when_it_is_all_there_is() {
 fn pocls_variable_is_blamed_only_when_it_hides_the_device() {
     doctor(&Machine::new().with(Pocl).env("GPU_DEVICE_ORDINAL", "")).problems(0);
     let machine = Machine::new().with(Pocl).env("POCL_DEVICES", "none");
-    doctor(&machine).only("error", "hidden-by-variable").has("culprit", "POCL_DEVICES").is_cured_by_its_fix(&machine);
+    doctor(&machine)
+        .only("error", "hidden-by-variable")
+        .has("culprit", "POCL_DEVICES")
+        .is_cured_by_its_fix(&machine);
 }
 
 #[test]
 #[ignore = "needs PoCL"]
 fn pocl_needs_a_cache() {
-    let machine = Machine::new().with(Pocl).env("POCL_CACHE_DIR", "/proc/closed");
+    let machine = Machine::new()
+        .with(Pocl)
+        .env("POCL_CACHE_DIR", "/proc/closed");
     let scratch = machine.path("").display().to_string();
     let machine = machine.env("TMPDIR", &scratch);
-    doctor(&machine).only("error", "pocl-cache").is_cured_by_its_fix(&machine);
+    doctor(&machine)
+        .only("error", "pocl-cache")
+        .is_cured_by_its_fix(&machine);
 }
 
 #[test]
@@ -46,23 +68,41 @@ fn pocl_needs_a_linker_even_with_the_kernel_in_its_cache() {
     let machine = Machine::new().with(Pocl);
     doctor(&machine).problems(0);
     let machine = machine.env("PATH", "/nonexistent");
-    doctor(&machine).only("error", "pocl-no-linker").has("fix", "binutils");
-    machine.clexplore(&["doctor"]).run().prints("✓ Drivers: 1 of 1 loaded");
+    doctor(&machine)
+        .only("error", "pocl-no-linker")
+        .has("fix", "binutils");
+    machine
+        .clexplore(&["doctor"])
+        .run()
+        .prints("✓ Drivers: 1 of 1 loaded");
     doctor_without_kernels(&machine).problems(0);
 }
 
 #[test]
 #[ignore = "needs PoCL"]
 fn a_failed_build_comes_with_its_log_and_a_wrong_result_is_noticed() {
-    let spoiled = |flags| doctor(&Machine::new().with(Pocl).env("POCL_EXTRA_BUILD_FLAGS", flags));
+    let spoiled = |flags| {
+        doctor(
+            &Machine::new()
+                .with(Pocl)
+                .env("POCL_EXTRA_BUILD_FLAGS", flags),
+        )
+    };
     let finding = spoiled("-Dseed=1").only("error", "self-test-failed");
-    finding.has("evidence", "CL_BUILD_PROGRAM_FAILURE").has("log", "error");
-    spoiled("-Dget_global_id=get_global_offset").only("error", "self-test-failed").has("summary", "wrong result");
+    finding
+        .has("evidence", "CL_BUILD_PROGRAM_FAILURE")
+        .has("log", "error");
+    spoiled("-Dget_global_id=get_global_offset")
+        .only("error", "self-test-failed")
+        .has("summary", "wrong result");
 }
 
 #[test]
 #[ignore = "needs PoCL"]
 fn an_empty_folder_in_place_of_the_systems_is_blamed() {
     let machine = Machine::new();
-    doctor(&machine).only("error", "vendors-folder").has("evidence", "appears").is_cured_by_its_fix(&machine);
+    doctor(&machine)
+        .only("error", "vendors-folder")
+        .has("evidence", "appears")
+        .is_cured_by_its_fix(&machine);
 }

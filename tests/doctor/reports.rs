@@ -26,8 +26,13 @@ Number of devices                                 1
 #[test]
 fn a_foreign_report_says_what_could_not_be_checked() {
     let run = doctor("Number of platforms                               0\n");
-    run.exits(1).prints("error[no-usable-device]").prints("Not checked").prints("no host facts");
-    doctor(report("", "")).exits(0).prints("All clear as far as checked: 1 usable device.");
+    run.exits(1)
+        .prints("error[no-usable-device]")
+        .prints("Not checked")
+        .prints("no host facts");
+    doctor(report("", ""))
+        .exits(0)
+        .prints("All clear as far as checked: 1 usable device.");
 }
 
 #[test]
@@ -36,8 +41,13 @@ fn clinfos_build_log_is_read() {
 === CL_PROGRAM_BUILD_LOG ===
 fatal error: cannot open file '/usr/lib/clc/gfx1010-amdgcn-mesa-mesa3d.bc': No such file or directory
   Preferred work group size multiple (kernel)     <getWGsizes:1504: create kernel : error -46>";
-    let run = doctor(report("", log)).exits(1).prints("passed on 0 of 1 device").prints("0 usable devices.");
-    run.prints("error[clover-no-libclc]").prints("sudo apt install libclc-15").prints("sudo pacman -S libclc");
+    let run = doctor(report("", log))
+        .exits(1)
+        .prints("passed on 0 of 1 device")
+        .prints("0 usable devices.");
+    run.prints("error[clover-no-libclc]")
+        .prints("sudo apt install libclc-15")
+        .prints("sudo pacman -S libclc");
 }
 
 #[test]
@@ -49,27 +59,45 @@ fn a_report_that_ends_in_a_crash_is_no_all_clear() {
         "zsh: bus error  clinfo",
         "LLVM ERROR: inconsistency in registered CommandLine options",
     ] {
-        let run = doctor(report("", line)).exits(1).prints("error[driver-fault]").prints("0 usable devices.");
-        run.prints(&line.replace("  ", " ")).prints("✗ Drivers: see the findings");
+        let run = doctor(report("", line))
+            .exits(1)
+            .prints("error[driver-fault]")
+            .prints("0 usable devices.");
+        run.prints(&line.replace("  ", " "))
+            .prints("✗ Drivers: see the findings");
     }
-    doctor(": CommandLine Error: Option 'h' registered more than once!\nAborted\n".to_owned() + &report("", ""))
-        .exits(1);
+    doctor(
+        ": CommandLine Error: Option 'h' registered more than once!\nAborted\n".to_owned()
+            + &report("", ""),
+    )
+    .exits(1);
 }
 
 #[test]
 fn the_dynamic_linkers_complaints_are_quoted_once() {
-    let gone = "dlerror: /opt/old/libold.so: cannot open shared object file: No such file or directory";
-    let run = doctor(report(&format!("{gone}\n{gone}"), "")).exits(0).prints("warning[library-missing]").prints(gone);
-    run.prints("Culprit: /opt/old/libold.so").prints("1 warning;");
+    let gone =
+        "dlerror: /opt/old/libold.so: cannot open shared object file: No such file or directory";
+    let run = doctor(report(&format!("{gone}\n{gone}"), ""))
+        .exits(0)
+        .prints("warning[library-missing]")
+        .prints(gone);
+    run.prints("Culprit: /opt/old/libold.so")
+        .prints("1 warning;");
     let refused = "dlerror: libnew.so: undefined symbol: fresh";
-    doctor(report(refused, "")).exits(0).prints("warning[library-not-loaded]").prints(refused);
+    doctor(report(refused, ""))
+        .exits(0)
+        .prints("warning[library-not-loaded]")
+        .prints(refused);
 }
 
 #[test]
 fn a_device_without_a_compiler_is_a_note() {
     let lines = "  Compiler Available                              No
   Preferred work group size multiple              <getWGsizes:498: build program : error -3>";
-    doctor(report("", lines)).exits(0).prints("[no-compiler]").prints("1 usable device.");
+    doctor(report("", lines))
+        .exits(0)
+        .prints("[no-compiler]")
+        .prints("1 usable device.");
 }
 
 #[test]
@@ -78,12 +106,17 @@ fn a_file_without_trials_says_so_and_guesses_no_fix() {
     let machine = Machine::new().with_mock("idle", "devices=0");
     let mut saved = machine.clexplore(&["save", "-"]).run().json();
     saved["trials"] = json!([]);
-    let run = doctor(&saved).exits(1).prints("Not checked").prints("no trials were made");
+    let run = doctor(&saved)
+        .exits(1)
+        .prints("Not checked")
+        .prints("no trials were made");
     run.prints("clexplore doctor").omits("install PoCL");
 
     let mut saved = saved_machine();
     (saved["trials"], saved["platforms"]) = (json!([]), json!([]));
-    doctor(saved).exits(1).prints("a setting that hides the GPU is not ruled out");
+    doctor(saved)
+        .exits(1)
+        .prints("a setting that hides the GPU is not ruled out");
 }
 
 #[test]
@@ -94,7 +127,13 @@ fn lists_and_texts_past_the_limits_are_refused() {
         doctor(saved)
     };
     with(|saved| saved["host"]["nodes"] = json!(vec![json!({}); 1024])).prints("usable device");
-    with(|saved| saved["host"]["nodes"] = json!(vec![json!({}); 1025])).exits(2).says("more than 1024 items");
-    with(|saved| saved["trials"][0]["devices"] = json!(vec![json!({}); 4097])).exits(2).says("more than 4096 items");
-    with(|saved| saved["drivers"][0]["library"] = json!("x".repeat(16385))).exits(2).says("more than 16384 bytes");
+    with(|saved| saved["host"]["nodes"] = json!(vec![json!({}); 1025]))
+        .exits(2)
+        .says("more than 1024 items");
+    with(|saved| saved["trials"][0]["devices"] = json!(vec![json!({}); 4097]))
+        .exits(2)
+        .says("more than 4096 items");
+    with(|saved| saved["drivers"][0]["library"] = json!("x".repeat(16385)))
+        .exits(2)
+        .says("more than 16384 bytes");
 }

@@ -4,15 +4,23 @@ use std::collections::BTreeMap;
 
 use crate::support::{Machine, RealDriver, Runnable, Terminal, keys};
 
-const ALL: [RealDriver; 4] = [RealDriver::Pocl, RealDriver::Rusticl, RealDriver::Clover, RealDriver::Oclgrind];
+const ALL: [RealDriver; 4] = [
+    RealDriver::Pocl,
+    RealDriver::Rusticl,
+    RealDriver::Clover,
+    RealDriver::Oclgrind,
+];
 
 /// The words of each value, by prefix and name.
 fn raw_values(output: &str) -> BTreeMap<String, Vec<&str>> {
-    let entries = output.lines().filter(|line| !line.trim().is_empty()).map(|line| {
-        let words: Vec<_> = line.split_whitespace().collect();
-        let (key, value) = words.split_at(if line.starts_with('[') { 2 } else { 1 });
-        (key.join(" "), value.to_vec())
-    });
+    let entries = output
+        .lines()
+        .filter(|line| !line.trim().is_empty())
+        .map(|line| {
+            let words: Vec<_> = line.split_whitespace().collect();
+            let (key, value) = words.split_at(if line.starts_with('[') { 2 } else { 1 });
+            (key.join(" "), value.to_vec())
+        });
     entries.collect()
 }
 
@@ -21,20 +29,35 @@ fn raw_values(output: &str) -> BTreeMap<String, Vec<&str>> {
 fn every_value_of_clinfo_is_there_and_equal() {
     for driver in ALL {
         let machine = Machine::new().with(driver);
-        let [theirs, ours] =
-            [machine.command("clinfo", &["--raw"]), machine.clexplore(&["--raw"])].map(|mut it| it.run().exits(0));
+        let [theirs, ours] = [
+            machine.command("clinfo", &["--raw"]),
+            machine.clexplore(&["--raw"]),
+        ]
+        .map(|mut it| it.run().exits(0));
         let (theirs, ours) = (raw_values(&theirs.stdout), raw_values(&ours.stdout));
         assert!(theirs.len() > 70, "{driver:?} has a device");
         for (key, value) in theirs {
-            let mut own = ours.get(&key).unwrap_or_else(|| panic!("{driver:?}: {key} is missing")).clone();
+            let mut own = ours
+                .get(&key)
+                .unwrap_or_else(|| panic!("{driver:?}: {key} is missing"))
+                .clone();
             // clinfo prints this bit for single precision only.
-            if !key.contains("SINGLE") && own.ends_with(&["|", "CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT"]) {
+            if !key.contains("SINGLE")
+                && own.ends_with(&["|", "CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT"])
+            {
                 own.truncate(own.len() - 2);
             }
             // An error's text names a place in clinfo's source. Its code comes last.
-            let compared = if value.first().is_some_and(|word| word.starts_with('<')) { 1 } else { usize::MAX };
+            let compared = if value.first().is_some_and(|word| word.starts_with('<')) {
+                1
+            } else {
+                usize::MAX
+            };
             assert!(
-                own.iter().rev().take(compared).eq(value.iter().rev().take(compared)),
+                own.iter()
+                    .rev()
+                    .take(compared)
+                    .eq(value.iter().rev().take(compared)),
                 "{driver:?}: {key}: {own:?}, not {value:?}"
             );
         }
@@ -76,25 +99,53 @@ fn a_saved_file_shows_what_the_live_run_showed() {
     ];
     for command in commands {
         let live = machine.clexplore(command).run().exits(0);
-        assert_eq!(machine.clexplore(command).arg("saved.json").run().exits(0).stdout, live.stdout, "{command:?}");
+        assert_eq!(
+            machine
+                .clexplore(command)
+                .arg("saved.json")
+                .run()
+                .exits(0)
+                .stdout,
+            live.stdout,
+            "{command:?}"
+        );
     }
-    machine.clexplore(&["diff", "--all", "saved.json"]).run().exits(0).prints("No differences");
+    machine
+        .clexplore(&["diff", "--all", "saved.json"])
+        .run()
+        .exits(0)
+        .prints("No differences");
     let saved = std::fs::read_to_string(machine.path("saved.json")).unwrap();
-    assert_eq!(machine.clexplore(&["show", "--json", "saved.json"]).run().stdout, saved);
+    assert_eq!(
+        machine
+            .clexplore(&["show", "--json", "saved.json"])
+            .run()
+            .stdout,
+        saved
+    );
 }
 
 #[test]
 #[ignore = "needs PoCL and Mesa"]
 fn deep_and_all_ask_more() {
     let pocl = Machine::new().with(RealDriver::Pocl);
-    pocl.clexplore(&["show"]).run().exits(0).omits("Image formats").omits("Warp size");
+    pocl.clexplore(&["show"])
+        .run()
+        .exits(0)
+        .omits("Image formats")
+        .omits("Warp size");
     pocl.clexplore(&["show", "--deep"])
         .run()
         .prints("Image formats: all types")
         .prints("BGRA snorm8, unorm8, int8, uint8");
-    pocl.clexplore(&["show", "--all"]).run().prints("Warp size not supported: needs cl_nv_device_attribute_query");
+    pocl.clexplore(&["show", "--all"])
+        .run()
+        .prints("Warp size not supported: needs cl_nv_device_attribute_query");
     let clover = Machine::new().with(RealDriver::Clover);
-    clover.clexplore(&["show", "--all"]).run().prints("Linker available yes (not advertised: needs OpenCL 1.2)");
+    clover
+        .clexplore(&["show", "--all"])
+        .run()
+        .prints("Linker available yes (not advertised: needs OpenCL 1.2)");
 }
 
 #[test]
@@ -102,13 +153,31 @@ fn deep_and_all_ask_more() {
 fn the_explorer_opens_on_real_drivers() {
     let machine = ALL.into_iter().fold(Machine::new(), Machine::with);
     let mut explorer = Terminal::start(&machine.clexplore(&[]), 120, 40);
-    explorer.sees("this machine · 4 platforms, 4 devices").sees("Summary");
-    explorer.press("s").press(keys::ENTER).sees("Saved clexplore.json");
-    machine.clexplore(&["show", "--deep", "-d", "portable", "clexplore.json"]).run().prints("Image formats: all types");
+    explorer
+        .sees("this machine · 4 platforms, 4 devices")
+        .sees("Summary");
+    explorer
+        .press("s")
+        .press(keys::ENTER)
+        .sees("Saved clexplore.json");
+    machine
+        .clexplore(&["show", "--deep", "-d", "portable", "clexplore.json"])
+        .run()
+        .prints("Image formats: all types");
 
-    assert!(machine.clexplore(&["--json", "clexplore.json"]).run().json()["trials"].is_array());
+    assert!(
+        machine
+            .clexplore(&["--json", "clexplore.json"])
+            .run()
+            .json()["trials"]
+            .is_array()
+    );
 
-    explorer.press("G").sees("Enter runs the diagnosis").press(keys::ENTER).sees("✓");
+    explorer
+        .press("G")
+        .sees("Enter runs the diagnosis")
+        .press(keys::ENTER)
+        .sees("✓");
     let _machine = machine.register("gone.icd", "libgone.so");
     explorer.press("r").sees("✗ gone.icd did not load");
 }

@@ -16,14 +16,24 @@ fn assert_reads_back(driver: RealDriver) {
         answers(&json(clexplore().args(["show", "--json"]).arg(file)))
     };
     let live = answers(&json(&mut machine.clexplore(&["show", "--deep", "--json"])));
-    assert!(live.contains_key("0:0 CL_DEVICE_NAME"), "{driver:?} gives no device");
+    assert!(
+        live.contains_key("0:0 CL_DEVICE_NAME"),
+        "{driver:?} gives no device"
+    );
 
     // `--raw` has a line for each query that clinfo asks.
     let raw = clinfo(&["--raw"]);
-    let printed = raw.lines().filter(|line| line.contains("  CL_") && !line.contains("/*]")).count();
+    let printed = raw
+        .lines()
+        .filter(|line| line.contains("  CL_") && !line.contains("/*]"))
+        .count();
     for flags in [&[][..], &["--raw"], &["--json"]] {
         let found = read_back(&clinfo(flags));
-        let expected = if flags == ["--json"] { live.clone() } else { without_unprinted_bit(live.clone()) };
+        let expected = if flags == ["--json"] {
+            live.clone()
+        } else {
+            without_unprinted_bit(live.clone())
+        };
         for (key, answer) in &found {
             assert_eq!(Some(answer), expected.get(key), "clinfo {flags:?}: {key}");
         }

@@ -32,8 +32,8 @@ fn each<'a>(parent: &'a Value, list: &str) -> impl Iterator<Item = &'a Value> + 
 /// Each platform and each device, with its address.
 fn subjects(snapshot: &Value) -> impl Iterator<Item = (String, &Value)> {
     each(snapshot, "platforms").flat_map(|platform| {
-        let devices =
-            each(platform, "devices").map(move |device| (format!("{}:{}", platform["index"], device["index"]), device));
+        let devices = each(platform, "devices")
+            .map(move |device| (format!("{}:{}", platform["index"], device["index"]), device));
         std::iter::once((platform["index"].to_string(), platform)).chain(devices)
     })
 }
@@ -42,7 +42,10 @@ fn subjects(snapshot: &Value) -> impl Iterator<Item = (String, &Value)> {
 fn answers(snapshot: &Value) -> BTreeMap<String, Value> {
     let mut answers = BTreeMap::new();
     for (address, subject) in subjects(snapshot) {
-        let entries = ["attributes", "failures"].into_iter().filter_map(|map| subject[map].as_object()).flatten();
+        let entries = ["attributes", "failures"]
+            .into_iter()
+            .filter_map(|map| subject[map].as_object())
+            .flatten();
         answers.extend(entries.map(|(name, answer)| (format!("{address} {name}"), answer.clone())));
     }
     answers
@@ -51,8 +54,9 @@ fn answers(snapshot: &Value) -> BTreeMap<String, Value> {
 /// Outside `--json`, clinfo 3 prints this bit for single precision alone.
 fn without_unprinted_bit(mut answers: BTreeMap<String, Value>) -> BTreeMap<String, Value> {
     for (key, answer) in &mut answers {
-        if let Some(bits) =
-            answer.as_array_mut().filter(|_| key.ends_with("DOUBLE_FP_CONFIG") || key.ends_with("HALF_FP_CONFIG"))
+        if let Some(bits) = answer
+            .as_array_mut()
+            .filter(|_| key.ends_with("DOUBLE_FP_CONFIG") || key.ends_with("HALF_FP_CONFIG"))
         {
             bits.retain(|bit| bit != "CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT");
         }

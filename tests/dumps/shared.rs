@@ -9,10 +9,15 @@ use serde_json::{Value, json};
 use super::{answers, clexplore, each, json, stdout, subjects, without_unprinted_bit};
 
 fn shared(folder: &str) -> Option<PathBuf> {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared").join(folder);
+    let path = Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("../shared")
+        .join(folder);
     if !path.is_dir() {
         // The test harness would swallow `eprintln!`.
-        let _ = writeln!(io::stderr(), "left out a test that needs ../shared/{folder}");
+        let _ = writeln!(
+            io::stderr(),
+            "left out a test that needs ../shared/{folder}"
+        );
     }
     path.is_dir().then_some(path)
 }
@@ -26,7 +31,10 @@ fn dumps(folder: &Path) -> Vec<(String, Value, Value)> {
     let text = fs::read_to_string(folder.join("expected.json")).unwrap();
     let expected: serde_json::Map<String, Value> = serde_json::from_str(&text).unwrap();
     assert!(!expected.is_empty());
-    expected.into_iter().map(|(name, devices)| (name.clone(), read(&folder.join(name)), devices)).collect()
+    expected
+        .into_iter()
+        .map(|(name, devices)| (name.clone(), read(&folder.join(name)), devices))
+        .collect()
 }
 
 fn summary(platform: &Value, device: &Value) -> Value {
@@ -43,15 +51,29 @@ fn summary(platform: &Value, device: &Value) -> Value {
 
 #[test]
 fn every_dump_gives_its_devices_and_warns_only_of_real_damage() {
-    let Some(folder) = shared("dumps") else { return };
+    let Some(folder) = shared("dumps") else {
+        return;
+    };
     for (name, snapshot, expected) in dumps(&folder) {
         let devices = each(&snapshot, "platforms")
             .flat_map(|platform| each(platform, "devices").map(|device| summary(platform, device)));
         assert_eq!(Value::from_iter(devices), expected, "{name}");
-        let is_damaged = ["elided", "truncated", "aborted", "two-runs", "headless", "grepped"]
-            .iter()
-            .any(|word| name.contains(word));
-        assert_eq!(each(&snapshot, "warnings").count() > 0, is_damaged, "{name}: {}", snapshot["warnings"]);
+        let is_damaged = [
+            "elided",
+            "truncated",
+            "aborted",
+            "two-runs",
+            "headless",
+            "grepped",
+        ]
+        .iter()
+        .any(|word| name.contains(word));
+        assert_eq!(
+            each(&snapshot, "warnings").count() > 0,
+            is_damaged,
+            "{name}: {}",
+            snapshot["warnings"]
+        );
     }
 }
 
@@ -68,12 +90,17 @@ fn every_label_that_gives_a_value_is_understood() {
         "CL_DEVICE_OPENCL_C_ALL_VERSIONS",
         "CL_DEVICE_ILS_WITH_VERSION",
     ];
-    let Some(folder) = shared("dumps") else { return };
+    let Some(folder) = shared("dumps") else {
+        return;
+    };
     for (name, snapshot, _) in dumps(&folder) {
         for extra in subjects(&snapshot).flat_map(|(_, subject)| each(subject, "extras")) {
             let has_no_value = extra["value"] == "" || extra["value"] == "<REDACTED_UUID>";
             assert!(
-                has_no_value || KEPT.iter().any(|kept| extra["label"].as_str().unwrap().ends_with(kept)),
+                has_no_value
+                    || KEPT
+                        .iter()
+                        .any(|kept| extra["label"].as_str().unwrap().ends_with(kept)),
                 "{name}: {extra}"
             );
         }
@@ -82,10 +109,15 @@ fn every_label_that_gives_a_value_is_understood() {
 
 #[test]
 fn three_formats_of_one_machine_agree() {
-    let Some(folder) = shared("dumps") else { return };
-    let [human, raw, mut json] =
-        ["human-nvidia-h200-pocl.txt", "raw-nvidia-h200-pocl.txt", "json-nvidia-h200-pocl.json"]
-            .map(|name| answers(&read(&folder.join(name))));
+    let Some(folder) = shared("dumps") else {
+        return;
+    };
+    let [human, raw, mut json] = [
+        "human-nvidia-h200-pocl.txt",
+        "raw-nvidia-h200-pocl.txt",
+        "json-nvidia-h200-pocl.json",
+    ]
+    .map(|name| answers(&read(&folder.join(name))));
     assert!(human.len() > 250);
     assert_eq!(human, raw);
     // Only `--json` has these right.
@@ -95,24 +127,44 @@ fn three_formats_of_one_machine_agree() {
 
 #[test]
 fn oclinfo_is_translated_between_its_labels_and_cl_names() {
-    let Some(folder) = shared("oclinfo") else { return };
+    let Some(folder) = shared("oclinfo") else {
+        return;
+    };
     // The source of these files lost two spaces in one list of extensions.
     let lines = |text: &str| -> Vec<String> {
-        text.replace(" cl_", "cl_").lines().map(|line| line.trim().to_owned()).filter(|line| !line.is_empty()).collect()
+        text.replace(" cl_", "cl_")
+            .lines()
+            .map(|line| line.trim().to_owned())
+            .filter(|line| !line.is_empty())
+            .collect()
     };
-    for (flags, from, to) in [(&["-pds"][..], "pds-cl.txt", "pds.txt"), (&["-cl", "-pds"], "pds.txt", "pds-cl.txt")] {
+    for (flags, from, to) in [
+        (&["-pds"][..], "pds-cl.txt", "pds.txt"),
+        (&["-cl", "-pds"], "pds.txt", "pds-cl.txt"),
+    ] {
         let printed = stdout(clexplore().args(flags).arg(folder.join(from)));
-        assert_eq!(lines(&printed), lines(&fs::read_to_string(folder.join(to)).unwrap()));
+        assert_eq!(
+            lines(&printed),
+            lines(&fs::read_to_string(folder.join(to)).unwrap())
+        );
     }
 }
 
 #[test]
 fn a_dump_in_utf_16_or_with_a_mark_reads_the_same() {
-    let Some(folder) = shared("dumps") else { return };
+    let Some(folder) = shared("dumps") else {
+        return;
+    };
     let original = folder.join("amd-multi-windows-gfx90c-rtx-3050-cpu.md");
-    let marked = format!("\u{feff}{}", fs::read_to_string(&original).unwrap().replace('\n', "\r\n"));
+    let marked = format!(
+        "\u{feff}{}",
+        fs::read_to_string(&original).unwrap().replace('\n', "\r\n")
+    );
     let file = tempfile::NamedTempFile::new().unwrap();
-    for bytes in [marked.encode_utf16().flat_map(u16::to_le_bytes).collect(), marked.into_bytes()] {
+    for bytes in [
+        marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        marked.into_bytes(),
+    ] {
         fs::write(&file, bytes).unwrap();
         assert_eq!(read(file.path()), read(&original));
     }
@@ -120,10 +172,16 @@ fn a_dump_in_utf_16_or_with_a_mark_reads_the_same() {
 
 #[test]
 fn our_raw_lines_of_every_dump_read_back_the_same() {
-    let Some(folder) = shared("dumps") else { return };
+    let Some(folder) = shared("dumps") else {
+        return;
+    };
     let file = tempfile::NamedTempFile::new().unwrap();
     for (name, snapshot, _) in dumps(&folder) {
-        fs::write(&file, stdout(clexplore().arg("--raw").arg(folder.join(&name)))).unwrap();
+        fs::write(
+            &file,
+            stdout(clexplore().arg("--raw").arg(folder.join(&name))),
+        )
+        .unwrap();
         assert_eq!(answers(&read(file.path())), answers(&snapshot), "{name}");
     }
 }

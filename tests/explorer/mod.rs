@@ -46,23 +46,54 @@ fn arrows_browse_and_another_device_keeps_the_attribute() {
     explorer
         .sees("CL_DEVICE_MAX_MEM_ALLOC_SIZE · 0x1010 · since OpenCL 1.0")
         .sees("37527470080 bytes. No single buffer");
-    explorer.press(LEFT).press(DOWN).sees("The pocl project").press(DOWN).sees("▶ Largest allocation 32 GiB");
-    explorer.press(LEFT).press(LEFT).sees("▸ 1 Portable").loses("1:0 CPU").press(RIGHT).sees("1:0 CPU");
-    explorer.press(UP).press("\tG").sees("▶ cl_nv_").press("g").sees("▶ Name NVIDIA H200");
+    explorer
+        .press(LEFT)
+        .press(DOWN)
+        .sees("The pocl project")
+        .press(DOWN)
+        .sees("▶ Largest allocation 32 GiB");
+    explorer
+        .press(LEFT)
+        .press(LEFT)
+        .sees("▸ 1 Portable")
+        .loses("1:0 CPU")
+        .press(RIGHT)
+        .sees("1:0 CPU");
+    explorer
+        .press(UP)
+        .press("\tG")
+        .sees("▶ cl_nv_")
+        .press("g")
+        .sees("▶ Name NVIDIA H200");
 }
 
 #[test]
 fn c_switches_the_view_and_u_the_sizes() {
     let mut explorer = open(&desk(), 120, 30);
-    explorer.press("u").sees("Global memory 150109880320 bytes").press("u").sees("Global memory 139.80 GiB");
-    explorer.press("c").sees("CL_DEVICE_TYPE CL_DEVICE_TYPE_GPU").sees("CL_DEVICE_GLOBAL_MEM_SIZE 150109880320 ");
-    explorer.press("u").sees("CL_DEVICE_GLOBAL_MEM_SIZE 139.80 GiB").press("c").sees("Type GPU");
+    explorer
+        .press("u")
+        .sees("Global memory 150109880320 bytes")
+        .press("u")
+        .sees("Global memory 139.80 GiB");
+    explorer
+        .press("c")
+        .sees("CL_DEVICE_TYPE CL_DEVICE_TYPE_GPU")
+        .sees("CL_DEVICE_GLOBAL_MEM_SIZE 150109880320 ");
+    explorer
+        .press("u")
+        .sees("CL_DEVICE_GLOBAL_MEM_SIZE 139.80 GiB")
+        .press("c")
+        .sees("Type GPU");
 }
 
 #[test]
 fn search_narrows_at_each_key_and_counts_in_the_tree() {
     let mut explorer = open(&desk(), 140, 30);
-    explorer.press("/FP16").sees("▶ cl_khr_fp16 not supported").sees("NVIDIA H200 0 ").loses("Compute units");
+    explorer
+        .press("/FP16")
+        .sees("▶ cl_khr_fp16 not supported")
+        .sees("NVIDIA H200 0 ")
+        .loses("Compute units");
     explorer
         .press(CTRL_U)
         .press("pci_bus")
@@ -70,7 +101,10 @@ fn search_narrows_at_each_key_and_counts_in_the_tree() {
         .sees("PCI address")
         .sees("NVIDIA H200 3 ");
     // By CL_ name and by exact value, in the plain view. `q` and `c` are letters here.
-    explorer.press(CTRL_U).press("queue cl_ out-of").sees("▶ Queue properties");
+    explorer
+        .press(CTRL_U)
+        .press("queue cl_ out-of")
+        .sees("▶ Queue properties");
     explorer
         .press(CTRL_U)
         .press("alloc 3752747")
@@ -79,7 +113,10 @@ fn search_narrows_at_each_key_and_counts_in_the_tree() {
         .sees("Esc clear")
         .press("c")
         .sees("▶ CL_DEVICE_MAX_MEM_ALLOC");
-    explorer.press(ESCAPE).sees("CL_DEVICE_LOCAL_MEM_SIZE").sees("▶ CL_DEVICE_MAX_MEM_ALLOC_SIZE");
+    explorer
+        .press(ESCAPE)
+        .sees("CL_DEVICE_LOCAL_MEM_SIZE")
+        .sees("▶ CL_DEVICE_MAX_MEM_ALLOC_SIZE");
     explorer.press("/zzz").sees("Nothing matches");
 }
 
@@ -87,9 +124,18 @@ fn search_narrows_at_each_key_and_counts_in_the_tree() {
 fn image_formats_are_found_by_whole_words() {
     let mut explorer = open(&desk(), 140, 50);
     // The cell says `uint8/16/32` and the CPU's heading `all types`.
-    explorer.press("/rgba uint32 3d write").sees("▶ RGBA").sees("Xeo… 1 ");
-    explorer.press(CTRL_U).press("bgra int16").sees("Nothing matches");
-    explorer.press(CTRL_U).press("work group").sees("cl_khr_work_group_uniform_arithmetic not supported");
+    explorer
+        .press("/rgba uint32 3d write")
+        .sees("▶ RGBA")
+        .sees("Xeo… 1 ");
+    explorer
+        .press(CTRL_U)
+        .press("bgra int16")
+        .sees("Nothing matches");
+    explorer
+        .press(CTRL_U)
+        .press("work group")
+        .sees("cl_khr_work_group_uniform_arithmetic not supported");
     explorer.sees("▶ Registers per work-group");
 }
 
@@ -104,14 +150,26 @@ fn arrows_reach_the_compared_devices_that_do_not_fit() {
     };
     eight["platforms"][0]["devices"] = (0..8).map(card).collect();
     let mut explorer = open(&Machine::new().file("h200.json", eight), 80, 24);
-    explorer.press(&" j".repeat(7)).press("d\t").sees("Devices 5–8 of 8").sees("150109880327");
-    explorer.press(LEFT).sees("Devices 4–7 of 8").press(RIGHT).sees("Devices 5–8 of 8");
+    explorer
+        .press(&" j".repeat(7))
+        .press("d\t")
+        .sees("Devices 5–8 of 8")
+        .sees("150109880327");
+    explorer
+        .press(LEFT)
+        .sees("Devices 4–7 of 8")
+        .press(RIGHT)
+        .sees("Devices 5–8 of 8");
 }
 
 #[test]
 fn a_lists_what_is_missing_and_enter_shows_a_whole_value() {
     let mut explorer = open(&desk(), 100, 40);
-    explorer.press("]a").sees("Board name not supported").press("a").loses("Board name");
+    explorer
+        .press("]a")
+        .sees("Board name not supported")
+        .press("a")
+        .loses("Board name");
     explorer
         .press("/single_fp_config")
         .press(ENTER)
@@ -119,7 +177,11 @@ fn a_lists_what_is_missing_and_enter_shows_a_whole_value() {
         .sees("• FMA: A multiplication")
         .press("q")
         .loses("• FMA");
-    explorer.press("?").sees("mark a device, to compare").press(ESCAPE).loses("mark a device");
+    explorer
+        .press("?")
+        .sees("mark a device, to compare")
+        .press(ESCAPE)
+        .loses("mark a device");
 }
 
 #[test]
@@ -133,38 +195,95 @@ fn y_copies_the_exact_value() {
 fn devices_of_two_files_stand_side_by_side() {
     let mut old = saved_machine();
     attributes(&mut old, 0)["CL_DRIVER_VERSION"] = "535.0".into();
-    attributes(&mut old, 0).as_object_mut().unwrap().remove("CL_DEVICE_MAX_COMPUTE_UNITS");
+    attributes(&mut old, 0)
+        .as_object_mut()
+        .unwrap()
+        .remove("CL_DEVICE_MAX_COMPUTE_UNITS");
     let desk = desk().file("old.json", old);
     let mut explorer = Terminal::start(&desk.clexplore(&["h200.json", "old.json"]), 140, 40);
-    explorer.sees("▾ old.json").press(" jjjjjj ").sees("Comparing 2 devices").sees("≠ Driver version 580.178.04 535.0");
-    explorer.sees(" Compute units 132 not recorded").press("d").loses("Compute units").sees("differences · 1/1");
-    explorer.press(ESCAPE).loses("Comparing").sees("Global memory");
+    explorer
+        .sees("▾ old.json")
+        .press(" jjjjjj ")
+        .sees("Comparing 2 devices")
+        .sees("≠ Driver version 580.178.04 535.0");
+    explorer
+        .sees(" Compute units 132 not recorded")
+        .press("d")
+        .loses("Compute units")
+        .sees("differences · 1/1");
+    explorer
+        .press(ESCAPE)
+        .loses("Comparing")
+        .sees("Global memory");
 }
 
 #[test]
 fn s_never_overwrites_without_asking() {
     let desk = desk().file("clexplore.json", "precious");
     let mut explorer = open(&desk, 100, 30);
-    explorer.press("s").press(ENTER).sees("clexplore.json exists. Overwrite it? y/n").press(ENTER).sees("q quit");
-    assert_eq!(fs::read_to_string(desk.path("clexplore.json")).unwrap(), "precious");
-    explorer.press("s").press(ENTER).sees("Overwrite it?").press("y").sees("Saved clexplore.json");
-    assert_eq!(desk.clexplore(&["--json", "clexplore.json"]).run().json(), saved_machine());
-    explorer.press("s").press(CTRL_U).press("no/such.json").press(ENTER).sees("cannot write no/such.json");
+    explorer
+        .press("s")
+        .press(ENTER)
+        .sees("clexplore.json exists. Overwrite it? y/n")
+        .press(ENTER)
+        .sees("q quit");
+    assert_eq!(
+        fs::read_to_string(desk.path("clexplore.json")).unwrap(),
+        "precious"
+    );
+    explorer
+        .press("s")
+        .press(ENTER)
+        .sees("Overwrite it?")
+        .press("y")
+        .sees("Saved clexplore.json");
+    assert_eq!(
+        desk.clexplore(&["--json", "clexplore.json"]).run().json(),
+        saved_machine()
+    );
+    explorer
+        .press("s")
+        .press(CTRL_U)
+        .press("no/such.json")
+        .press(ENTER)
+        .sees("cannot write no/such.json");
 }
 
 #[test]
 fn a_save_is_finished_after_quitting() {
     let machine = Machine::new();
     let mut explorer = Terminal::start(&machine.clexplore(&["-d", "gpu"]), 80, 24);
-    assert!(explorer.sees("No device matches -d").press("s").press(ENTER).press("q").ends().success());
-    assert!(machine.clexplore(&["--json", "clexplore.json"]).run().json()["host"].is_object());
+    assert!(
+        explorer
+            .sees("No device matches -d")
+            .press("s")
+            .press(ENTER)
+            .press("q")
+            .ends()
+            .success()
+    );
+    assert!(
+        machine
+            .clexplore(&["--json", "clexplore.json"])
+            .run()
+            .json()["host"]
+            .is_object()
+    );
 }
 
 #[test]
 fn a_report_on_standard_input_leaves_the_keyboard_working() {
     let desk = desk();
-    let mut explorer = Terminal::start(&desk.shell("clexplore --raw h200.json | head -100 | clexplore -"), 100, 30);
-    explorer.sees("standard input").sees("warning").press("c").sees("CL_DEVICE_NAME NVIDIA H200");
+    let mut explorer = Terminal::start(
+        &desk.shell("clexplore --raw h200.json | head -100 | clexplore -"),
+        100,
+        30,
+    );
+    explorer
+        .sees("standard input")
+        .sees("warning")
+        .press("c")
+        .sees("CL_DEVICE_NAME NVIDIA H200");
     explorer.press("Gk").sees("Written by clinfo --raw");
     assert!(explorer.press("q").ends().success());
 }
@@ -173,8 +292,16 @@ fn a_report_on_standard_input_leaves_the_keyboard_working() {
 fn without_a_device_it_opens_on_the_diagnosis_and_offers_the_sample() {
     let machine = Machine::new();
     let mut explorer = Terminal::start(&machine.clexplore(&[]), 80, 24);
-    explorer.sees("pocl-opencl-icd").sees("Enter runs the diagnosis").press(ENTER).sees("GPU on the bus");
-    explorer.press(DOWN).press(ENTER).sees("clexplore · SAMPLE, not this machine").sees("Name NVIDIA H200");
+    explorer
+        .sees("pocl-opencl-icd")
+        .sees("Enter runs the diagnosis")
+        .press(ENTER)
+        .sees("GPU on the bus");
+    explorer
+        .press(DOWN)
+        .press(ENTER)
+        .sees("clexplore · SAMPLE, not this machine")
+        .sees("Name NVIDIA H200");
 }
 
 #[test]

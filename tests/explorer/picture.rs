@@ -13,12 +13,17 @@ const CELL_WIDTH: u16 = 9;
 const CELL_HEIGHT: u16 = 18;
 const BACKGROUND: &str = "#1b1e24";
 const FOREGROUND: &str = "#dcdfe4";
-const PALETTE: [&str; 8] = ["#1b1e24", "#e06c75", "#98c379", "#e5c07b", "#61afef", "#c678dd", "#56b6c2", "#dcdfe4"];
+const PALETTE: [&str; 8] = [
+    "#1b1e24", "#e06c75", "#98c379", "#e5c07b", "#61afef", "#c678dd", "#56b6c2", "#dcdfe4",
+];
 
 #[test]
 fn the_picture_is_the_real_screen() {
     let mut explorer = Terminal::start(&clexplore(&["--demo"]), COLUMNS, ROWS);
-    explorer.sees("q quit").press("ljjjjjjjjj").sees("No single buffer can be larger.");
+    explorer
+        .sees("q quit")
+        .press("ljjjjjjjjj")
+        .sees("No single buffer can be larger.");
     let picture = svg(explorer.screen());
     if std::env::var_os("UPDATE_PICTURE").is_some() {
         fs::write(project("assets/explorer.svg"), &picture).unwrap();
@@ -35,7 +40,9 @@ fn svg(screen: &Screen) -> String {
          <rect width='{width}' height='{height}' rx='6' fill='{BACKGROUND}'/>\n"
     );
     for row in 0..ROWS {
-        let cells: Vec<_> = (0..COLUMNS).filter_map(|column| Some((column + 1, screen.cell(row, column)?))).collect();
+        let cells: Vec<_> = (0..COLUMNS)
+            .filter_map(|column| Some((column + 1, screen.cell(row, column)?)))
+            .collect();
         let top = row * CELL_HEIGHT + CELL_HEIGHT / 2;
         for run in cells.chunk_by(|(_, a), (_, b)| style(a) == style(b)) {
             let (first, cell) = run[0];
@@ -45,11 +52,26 @@ fn svg(screen: &Screen) -> String {
                     .unwrap();
             }
             // Each word has its own place and length, so that any font keeps the grid.
-            for word in run.split(|(_, cell)| cell.contents().trim().is_empty()).filter(|word| !word.is_empty()) {
-                let text = word.iter().map(|(_, cell)| cell.contents()).collect::<String>();
+            for word in run
+                .split(|(_, cell)| cell.contents().trim().is_empty())
+                .filter(|word| !word.is_empty())
+            {
+                let text = word
+                    .iter()
+                    .map(|(_, cell)| cell.contents())
+                    .collect::<String>();
                 let text = text.replace('&', "&amp;").replace('<', "&lt;");
-                let (x, y, length) = (word[0].0 * CELL_WIDTH, top + 14, word.len() as u16 * CELL_WIDTH);
-                writeln!(svg, "<text x='{x}' y='{y}' textLength='{length}' {}>{text}</text>", style(cell)).unwrap();
+                let (x, y, length) = (
+                    word[0].0 * CELL_WIDTH,
+                    top + 14,
+                    word.len() as u16 * CELL_WIDTH,
+                );
+                writeln!(
+                    svg,
+                    "<text x='{x}' y='{y}' textLength='{length}' {}>{text}</text>",
+                    style(cell)
+                )
+                .unwrap();
             }
         }
     }
@@ -62,6 +84,13 @@ fn style(cell: &Cell) -> String {
         Color::Idx(index) => PALETTE[usize::from(index)],
         _ => FOREGROUND,
     };
-    let weight = if cell.bold() { " font-weight='bold'" } else { "" };
-    format!("fill='{color}'{weight}{}", if cell.dim() { " opacity='.55'" } else { "" })
+    let weight = if cell.bold() {
+        " font-weight='bold'"
+    } else {
+        ""
+    };
+    format!(
+        "fill='{color}'{weight}{}",
+        if cell.dim() { " opacity='.55'" } else { "" }
+    )
 }

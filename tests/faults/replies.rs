@@ -15,10 +15,17 @@ fn a_reply_of_the_wrong_size_is_a_failure_and_no_number() {
     for (fault, kind, detail) in [
         ("short", "bad_reply", "4 bytes, not 8"),
         ("empty", "no_value", "the reply is empty"),
-        ("huge", "bad_reply", "it claims to be 1099511627776 bytes long"),
+        (
+            "huge",
+            "bad_reply",
+            "it claims to be 1099511627776 bytes long",
+        ),
     ] {
         let device = device_with(fault);
-        assert_eq!(device["failures"]["CL_DEVICE_GLOBAL_MEM_SIZE"], json!({ "kind": kind, "detail": detail }));
+        assert_eq!(
+            device["failures"]["CL_DEVICE_GLOBAL_MEM_SIZE"],
+            json!({ "kind": kind, "detail": detail })
+        );
         assert!(device["attributes"]["CL_DEVICE_GLOBAL_MEM_SIZE"].is_null());
     }
 }
@@ -26,15 +33,24 @@ fn a_reply_of_the_wrong_size_is_a_failure_and_no_number() {
 #[test]
 #[ignore = "needs PoCL"]
 fn a_string_ends_with_its_reply() {
-    assert_eq!(device_with("unterminated")["attributes"]["CL_DEVICE_NAME"], "Mock GPU");
+    assert_eq!(
+        device_with("unterminated")["attributes"]["CL_DEVICE_NAME"],
+        "Mock GPU"
+    );
 }
 
 #[test]
 #[ignore = "needs PoCL"]
 fn refused_queries_are_failures() {
     let device = device_with("refuses");
-    assert_eq!(device["attributes"], json!({ "CL_DEVICE_NAME": "Mock GPU 0" }));
-    assert_eq!(device["failures"]["CL_DEVICE_VERSION"], json!({ "kind": "error", "detail": "CL_INVALID_VALUE (-30)" }));
+    assert_eq!(
+        device["attributes"],
+        json!({ "CL_DEVICE_NAME": "Mock GPU 0" })
+    );
+    assert_eq!(
+        device["failures"]["CL_DEVICE_VERSION"],
+        json!({ "kind": "error", "detail": "CL_INVALID_VALUE (-30)" })
+    );
     // Whether this one was promised cannot be told.
     assert!(device["failures"]["CL_DEVICE_WARP_SIZE_NV"].is_null());
 }
@@ -49,7 +65,11 @@ fn unknown_bits_values_and_extensions_are_kept() {
     );
     assert_eq!(attributes["CL_DEVICE_LOCAL_MEM_TYPE"], "0x77");
     let machine = beside_pocl("unknown-bits");
-    machine.clexplore(&["show"]).run().prints("round to nearest, 0x10000000000").prints("cl_mock_unheard_of yes");
+    machine
+        .clexplore(&["show"])
+        .run()
+        .prints("round to nearest, 0x10000000000")
+        .prints("cl_mock_unheard_of yes");
 }
 
 #[test]
@@ -57,14 +77,21 @@ fn unknown_bits_values_and_extensions_are_kept() {
 fn a_platform_without_devices_is_listed() {
     let machine = beside_pocl("devices=0");
     survives(&machine, "");
-    machine.clexplore(&["list"]).run().exits(0).prints("1 Mock platform (no devices)");
+    machine
+        .clexplore(&["list"])
+        .run()
+        .exits(0)
+        .prints("1 Mock platform (no devices)");
 }
 
 #[test]
 #[ignore = "needs PoCL"]
 fn a_hostile_name_stays_text_everywhere() {
     let name = "=Mock \x1b[2J\x1b]0;title\x07\u{9b}\"quoted\"|\nline\u{fffd}";
-    assert_eq!(device_with("nasty-name")["attributes"]["CL_DEVICE_NAME"], name);
+    assert_eq!(
+        device_with("nasty-name")["attributes"]["CL_DEVICE_NAME"],
+        name
+    );
 
     let machine = beside_pocl("nasty-name");
     let escaped = r#"=Mock \u{1b}[2J\u{1b}]0;title\u{7}\u{9b}"quoted"|\nline"#;
@@ -81,11 +108,25 @@ fn a_hostile_name_stays_text_everywhere() {
     ];
     for arguments in printing {
         let run = machine.clexplore(arguments).run().prints(escaped);
-        assert!(!run.stdout.contains(['\x1b', '\x07', '\u{9b}']), "{arguments:?}");
+        assert!(
+            !run.stdout.contains(['\x1b', '\x07', '\u{9b}']),
+            "{arguments:?}"
+        );
     }
-    machine.clexplore(&["show", "-d", "nothing"]).run().says(escaped);
-    machine.clexplore(&["show", "--format", "csv"]).run().prints("\"'=Mock").omits(",=Mock").omits("\"=Mock");
-    machine.clexplore(&["show", "--format", "markdown"]).run().prints(r#""quoted"\|\\nline"#);
+    machine
+        .clexplore(&["show", "-d", "nothing"])
+        .run()
+        .says(escaped);
+    machine
+        .clexplore(&["show", "--format", "csv"])
+        .run()
+        .prints("\"'=Mock")
+        .omits(",=Mock")
+        .omits("\"=Mock");
+    machine
+        .clexplore(&["show", "--format", "markdown"])
+        .run()
+        .prints(r#""quoted"\|\\nline"#);
 
     let mut explorer = Terminal::start(&machine.clexplore(&[]), 200, 50);
     explorer.sees(escaped).press("yq").ends();

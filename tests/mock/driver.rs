@@ -34,14 +34,19 @@ unsafe extern "C" {
 }
 
 static FAULTS: LazyLock<String> = LazyLock::new(|| {
-    let mut info = DlInfo { file: std::ptr::null(), rest: [0; 3] };
+    let mut info = DlInfo {
+        file: std::ptr::null(),
+        rest: [0; 3],
+    };
     // SAFETY: the address is in this library, so `dladdr` fills in its file's name.
     let library = unsafe {
         dladdr(on_load as *const c_void, &raw mut info);
         CStr::from_ptr(info.file)
     };
-    std::fs::read_to_string(std::path::Path::new(&*library.to_string_lossy()).with_extension("faults"))
-        .unwrap_or_default()
+    std::fs::read_to_string(
+        std::path::Path::new(&*library.to_string_lossy()).with_extension("faults"),
+    )
+    .unwrap_or_default()
 });
 
 fn has(fault: &str) -> bool {
@@ -53,7 +58,10 @@ fn misbehave(place: &str) {
         let _ = std::io::stdout().write_all(b"\"End\"\nmock noise on stdout\x1b[2J\n");
         let _ = std::io::stderr().write_all(b"mock noise on stderr\n");
     }
-    match FAULTS.split_whitespace().find_map(|word| word.strip_suffix(place)?.strip_suffix('-')) {
+    match FAULTS
+        .split_whitespace()
+        .find_map(|word| word.strip_suffix(place)?.strip_suffix('-'))
+    {
         // SAFETY: none; this is the crash.
         Some("crash") => unsafe { std::ptr::without_provenance_mut::<u8>(8).write_volatile(0) },
         Some("hang") => std::thread::sleep(Duration::from_secs(3600)),
@@ -99,12 +107,28 @@ struct Dispatch {
     unimplemented: [usize; 160],
 }
 
-static DISPATCH: Dispatch =
-    Dispatch { platforms, platform_info, devices, device_info, create_context, unimplemented: [0; 160] };
-static PLATFORM: Object = Object { dispatch: &DISPATCH, index: 0 };
+static DISPATCH: Dispatch = Dispatch {
+    platforms,
+    platform_info,
+    devices,
+    device_info,
+    create_context,
+    unimplemented: [0; 160],
+};
+static PLATFORM: Object = Object {
+    dispatch: &DISPATCH,
+    index: 0,
+};
 static DEVICES: LazyLock<Vec<Object>> = LazyLock::new(|| {
-    let count = FAULTS.split_whitespace().find_map(|word| word.strip_prefix("devices=")?.parse().ok());
-    (0..count.unwrap_or(1)).map(|index| Object { dispatch: &DISPATCH, index }).collect()
+    let count = FAULTS
+        .split_whitespace()
+        .find_map(|word| word.strip_prefix("devices=")?.parse().ok());
+    (0..count.unwrap_or(1))
+        .map(|index| Object {
+            dispatch: &DISPATCH,
+            index,
+        })
+        .collect()
 });
 
 #[unsafe(no_mangle)]
@@ -117,7 +141,12 @@ extern "C" fn clGetExtensionFunctionAddress(name: *const c_char) -> *const c_voi
     }
 }
 
-fn list(objects: &'static [Object], room: u32, list: *mut &'static Object, count: Option<&mut u32>) {
+fn list(
+    objects: &'static [Object],
+    room: u32,
+    list: *mut &'static Object,
+    count: Option<&mut u32>,
+) {
     for (position, object) in objects.iter().take(room as usize).enumerate() {
         // SAFETY: the caller's list has this much room.
         unsafe { list.add(position).write(object) };
@@ -127,7 +156,11 @@ fn list(objects: &'static [Object], room: u32, list: *mut &'static Object, count
     }
 }
 
-extern "C" fn platforms(room: u32, platforms: *mut &'static Object, count: Option<&mut u32>) -> i32 {
+extern "C" fn platforms(
+    room: u32,
+    platforms: *mut &'static Object,
+    count: Option<&mut u32>,
+) -> i32 {
     misbehave("platforms");
     list(std::slice::from_ref(&PLATFORM), room, platforms, count);
     0
@@ -141,8 +174,11 @@ extern "C" fn devices(
     count: Option<&mut u32>,
 ) -> i32 {
     misbehave("devices");
-    let beside_rival =
-        |fault| has(fault) && std::fs::read_to_string("/proc/self/maps").is_ok_and(|maps| maps.contains("librival.so"));
+    let beside_rival = |fault| {
+        has(fault)
+            && std::fs::read_to_string("/proc/self/maps")
+                .is_ok_and(|maps| maps.contains("librival.so"))
+    };
     if beside_rival("aborts-beside-rival") {
         let _ = std::io::stderr().write_all(b"mock: option registered more than once\n");
         std::process::abort();
@@ -158,7 +194,14 @@ extern "C" fn devices(
     0
 }
 
-extern "C" fn create_context(_: usize, _: u32, _: usize, _: usize, _: usize, status: Option<&mut i32>) -> usize {
+extern "C" fn create_context(
+    _: usize,
+    _: u32,
+    _: usize,
+    _: usize,
+    _: usize,
+    status: Option<&mut i32>,
+) -> usize {
     misbehave("context");
     if let Some(status) = status {
         *status = OUT_OF_RESOURCES;
@@ -184,7 +227,13 @@ fn reply(bytes: &[u8], room: usize, buffer: *mut u8, size: Option<&mut usize>) -
     0
 }
 
-extern "C" fn platform_info(_: &Object, query: u32, room: usize, buffer: *mut u8, size: Option<&mut usize>) -> i32 {
+extern "C" fn platform_info(
+    _: &Object,
+    query: u32,
+    room: usize,
+    buffer: *mut u8,
+    size: Option<&mut usize>,
+) -> i32 {
     let answer = match query {
         0x0900 => "FULL_PROFILE",
         0x0901 => "OpenCL 1.2 mock",
@@ -198,10 +247,15 @@ extern "C" fn platform_info(_: &Object, query: u32, room: usize, buffer: *mut u8
 }
 
 fn device_answer(device: &Object, query: u32) -> Option<Vec<u8>> {
-    let (narrow, wide) = (|number: u32| number.to_ne_bytes().to_vec(), |number: u64| number.to_ne_bytes().to_vec());
+    let (narrow, wide) = (
+        |number: u32| number.to_ne_bytes().to_vec(),
+        |number: u64| number.to_ne_bytes().to_vec(),
+    );
     let unknown = if has("unknown-bits") { 1 << 40 } else { 0 };
     Some(match query {
-        NAME if has("nasty-name") => text(b"=Mock \x1b[2J\x1b]0;title\x07\xc2\x9b\"quoted\"|\nline\xff"),
+        NAME if has("nasty-name") => {
+            text(b"=Mock \x1b[2J\x1b]0;title\x07\xc2\x9b\"quoted\"|\nline\xff")
+        }
         NAME if has("unterminated") => b"Mock GPU".to_vec(),
         NAME => text(format!("Mock GPU {}", device.index)),
         GLOBAL_MEMORY if has("short") => narrow(7),
@@ -221,13 +275,21 @@ fn device_answer(device: &Object, query: u32) -> Option<Vec<u8>> {
         0x103F => text(""),
         0x1044 | 0x1046 => Vec::new(),
         0x1010 | 0x101E | 0x1020 | 0x1023 | 0x1029 | 0x102A | 0x1032 | 0x1045 => wide(2),
-        0x1004 | 0x1011..=0x1015 | 0x1017 | 0x1025 | 0x1040 | 0x1041 | 0x1049 => 256_usize.to_ne_bytes().to_vec(),
+        0x1004 | 0x1011..=0x1015 | 0x1017 | 0x1025 | 0x1040 | 0x1041 | 0x1049 => {
+            256_usize.to_ne_bytes().to_vec()
+        }
         0x1001..=0x1048 => narrow(1),
         _ => return None,
     })
 }
 
-extern "C" fn device_info(device: &Object, query: u32, room: usize, buffer: *mut u8, size: Option<&mut usize>) -> i32 {
+extern "C" fn device_info(
+    device: &Object,
+    query: u32,
+    room: usize,
+    buffer: *mut u8,
+    size: Option<&mut usize>,
+) -> i32 {
     match query {
         NAME => {}
         _ if has("refuses") => return INVALID_VALUE,

@@ -25,9 +25,20 @@ pub struct Machine {
 static MOCK_DRIVER: LazyLock<PathBuf> = LazyLock::new(|| {
     // Built aside and moved into place, since each test may be a process of its own.
     let scratch = TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
-    let (built, library) = (scratch.path().join("mock.so"), Path::new(env!("CARGO_TARGET_TMPDIR")).join("libmock.so"));
+    let (built, library) = (
+        scratch.path().join("mock.so"),
+        Path::new(env!("CARGO_TARGET_TMPDIR")).join("libmock.so"),
+    );
     let mut rustc = Command::new(std::env::var_os("RUSTC").unwrap_or("rustc".into()));
-    rustc.args(["--edition=2024", "--crate-type=cdylib", "-Cstrip=symbols", "-O", "-o"]).arg(&built);
+    rustc
+        .args([
+            "--edition=2024",
+            "--crate-type=cdylib",
+            "-Cstrip=symbols",
+            "-O",
+            "-o",
+        ])
+        .arg(&built);
     rustc.arg(project("tests/mock/driver.rs")).run().exits(0);
     fs::rename(built, &library).unwrap();
     library
@@ -36,13 +47,19 @@ static MOCK_DRIVER: LazyLock<PathBuf> = LazyLock::new(|| {
 impl Machine {
     /// With no driver registered.
     pub fn new() -> Self {
-        let machine = Self { folder: TempDir::new().unwrap(), environment: Vec::new() };
+        let machine = Self {
+            folder: TempDir::new().unwrap(),
+            environment: Vec::new(),
+        };
         fs::create_dir(machine.path("vendors")).unwrap();
         // NVIDIA's loader needs the slash.
         let vendors = format!("{}/", machine.path("vendors").display());
         let kernel_cache = format!("{}/pocl", env!("CARGO_TARGET_TMPDIR"));
         // PoCL derives its memory size from the machine's, which can change between two runs.
-        machine.env("OCL_ICD_VENDORS", &vendors).env("POCL_CACHE_DIR", &kernel_cache).env("POCL_MEMORY_LIMIT", "1")
+        machine
+            .env("OCL_ICD_VENDORS", &vendors)
+            .env("POCL_CACHE_DIR", &kernel_cache)
+            .env("POCL_MEMORY_LIMIT", "1")
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -65,7 +82,10 @@ impl Machine {
     pub fn shell(&self, line: &str) -> Command {
         let folder = Path::new(super::PROGRAM).parent().unwrap().display();
         let mut shell = self.command("bash", &["-c", line]);
-        shell.env("PATH", format!("{folder}:{}", std::env::var("PATH").unwrap_or_default()));
+        shell.env(
+            "PATH",
+            format!("{folder}:{}", std::env::var("PATH").unwrap_or_default()),
+        );
         shell
     }
 
@@ -77,14 +97,20 @@ impl Machine {
 
     /// Registers a driver and switches its device on.
     pub fn with(self, driver: RealDriver) -> Self {
-        let installed = |name| fs::read(Path::new("/etc/OpenCL/vendors").join(name)).expect("tests/run installs it");
+        let installed = |name| {
+            fs::read(Path::new("/etc/OpenCL/vendors").join(name)).expect("tests/run installs it")
+        };
         match driver {
             RealDriver::Pocl => self.register("pocl.icd", installed("pocl.icd")),
-            RealDriver::Rusticl => {
-                self.register("rusticl.icd", installed("rusticl.icd")).env("RUSTICL_ENABLE", "llvmpipe")
+            RealDriver::Rusticl => self
+                .register("rusticl.icd", installed("rusticl.icd"))
+                .env("RUSTICL_ENABLE", "llvmpipe"),
+            RealDriver::Clover => self
+                .register("mesa.icd", installed("mesa.icd"))
+                .env("LP_CL", "1"),
+            RealDriver::Oclgrind => {
+                self.register("oclgrind.icd", "/usr/lib/oclgrind/liboclgrind-rt-icd.so\n")
             }
-            RealDriver::Clover => self.register("mesa.icd", installed("mesa.icd")).env("LP_CL", "1"),
-            RealDriver::Oclgrind => self.register("oclgrind.icd", "/usr/lib/oclgrind/liboclgrind-rt-icd.so\n"),
         }
     }
 
@@ -108,7 +134,9 @@ impl Machine {
     }
 
     fn prepare(&self, mut command: Command) -> Command {
-        command.current_dir(self.folder.path()).envs(self.environment.iter().cloned());
+        command
+            .current_dir(self.folder.path())
+            .envs(self.environment.iter().cloned());
         command
     }
 }

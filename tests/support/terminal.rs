@@ -37,7 +37,11 @@ pub struct Terminal {
 }
 
 fn size(columns: u16, rows: u16) -> PtySize {
-    PtySize { cols: columns, rows, ..PtySize::default() }
+    PtySize {
+        cols: columns,
+        rows,
+        ..PtySize::default()
+    }
 }
 
 fn cells(count: u16) -> NonZeroU16 {
@@ -50,7 +54,11 @@ impl Terminal {
         let mut builder = CommandBuilder::new(command.get_program());
         builder.args(command.get_args());
         builder.env("TERM", "xterm-256color");
-        builder.cwd(command.get_current_dir().map_or_else(std::env::temp_dir, Into::into));
+        builder.cwd(
+            command
+                .get_current_dir()
+                .map_or_else(std::env::temp_dir, Into::into),
+        );
         for (name, value) in command.get_envs() {
             match value {
                 Some(value) => builder.env(name, value),
@@ -68,9 +76,19 @@ impl Terminal {
                 && sender.send(chunk[..length].to_vec()).is_ok()
             {}
         });
-        let (keyboard, emulator) =
-            (pty.master.take_writer().unwrap(), vt100::Parser::new(cells(rows), cells(columns), 0));
-        Self { master: pty.master, child, keyboard, chunks, emulator, output: Vec::new(), settings_at_start }
+        let (keyboard, emulator) = (
+            pty.master.take_writer().unwrap(),
+            vt100::Parser::new(cells(rows), cells(columns), 0),
+        );
+        Self {
+            master: pty.master,
+            child,
+            keyboard,
+            chunks,
+            emulator,
+            output: Vec::new(),
+            settings_at_start,
+        }
     }
 
     pub fn pid(&self) -> u32 {
@@ -89,7 +107,9 @@ impl Terminal {
     }
 
     pub fn resize(&mut self, columns: u16, rows: u16) -> &mut Self {
-        self.emulator.screen_mut().set_size(cells(rows), cells(columns));
+        self.emulator
+            .screen_mut()
+            .set_size(cells(rows), cells(columns));
         self.master.resize(size(columns, rows)).unwrap();
         self
     }
@@ -100,26 +120,40 @@ impl Terminal {
 
     /// The screen's lines, with runs of spaces as one.
     pub fn text(&self) -> String {
-        squeezed(&self.screen().rows(0, self.screen().size().1.get()).collect::<Vec<_>>().join("\n"))
+        squeezed(
+            &self
+                .screen()
+                .rows(0, self.screen().size().1.get())
+                .collect::<Vec<_>>()
+                .join("\n"),
+        )
     }
 
     #[track_caller]
     pub fn wait_until(&mut self, what: &str, holds: impl Fn(&Self) -> bool) -> &mut Self {
         let deadline = Instant::now() + PATIENCE;
         while !holds(self) {
-            assert!(self.receive(deadline), "never saw {what} on this screen:\n{}", self.screen().contents());
+            assert!(
+                self.receive(deadline),
+                "never saw {what} on this screen:\n{}",
+                self.screen().contents()
+            );
         }
         self
     }
 
     #[track_caller]
     pub fn sees(&mut self, text: &str) -> &mut Self {
-        self.wait_until(&format!("{text:?}"), |terminal| terminal.text().contains(text))
+        self.wait_until(&format!("{text:?}"), |terminal| {
+            terminal.text().contains(text)
+        })
     }
 
     #[track_caller]
     pub fn loses(&mut self, text: &str) -> &mut Self {
-        self.wait_until(&format!("the end of {text:?}"), |terminal| !terminal.text().contains(text))
+        self.wait_until(&format!("the end of {text:?}"), |terminal| {
+            !terminal.text().contains(text)
+        })
     }
 
     /// Whether the screen, the mouse, the cursor and the line discipline are as they were at the start.
@@ -135,14 +169,21 @@ impl Terminal {
     pub fn ends(&mut self) -> ExitStatus {
         let deadline = Instant::now() + PATIENCE;
         while self.receive(deadline) {}
-        assert!(Instant::now() < deadline, "it did not end:\n{}", self.screen().contents());
+        assert!(
+            Instant::now() < deadline,
+            "it did not end:\n{}",
+            self.screen().contents()
+        );
         assert!(self.is_restored(), "the terminal was not restored");
         self.child.wait().unwrap()
     }
 
     /// Returns whether more output came.
     fn receive(&mut self, deadline: Instant) -> bool {
-        let Ok(chunk) = self.chunks.recv_timeout(deadline.saturating_duration_since(Instant::now())) else {
+        let Ok(chunk) = self
+            .chunks
+            .recv_timeout(deadline.saturating_duration_since(Instant::now()))
+        else {
             return false;
         };
         self.emulator.process(&chunk);

@@ -60,7 +60,12 @@ impl Comparison {
 
     /// Only as many parts count as are wanted, so 3.1 is equal to 3 and not more.
     fn admits_version(self, has: &[u64], wanted: &[u64]) -> bool {
-        self.admits(has.iter().chain(std::iter::repeat(&0)).take(wanted.len()).cmp(wanted))
+        self.admits(
+            has.iter()
+                .chain(std::iter::repeat(&0))
+                .take(wanted.len())
+                .cmp(wanted),
+        )
     }
 }
 
@@ -81,10 +86,18 @@ pub fn support(at: DeviceAt, capability: &str) -> Support {
     };
     let is_it = |name: &str| name.eq_ignore_ascii_case(capability);
     let found = lists.iter().find_map(|id| match at.device.value(*id)? {
-        Value::NameVersions(items) => items.iter().find(|item| is_it(&item.name)).map(|item| Some(item.version)),
+        Value::NameVersions(items) => items
+            .iter()
+            .find(|item| is_it(&item.name))
+            .map(|item| Some(item.version)),
         list => list.names().any(is_it).then_some(None),
     });
-    let is_known = |id: &QueryId| matches!(at.device.answer(*id), Answer::Value(_) | Answer::DoesNotApply(_));
+    let is_known = |id: &QueryId| {
+        matches!(
+            at.device.answer(*id),
+            Answer::Value(_) | Answer::DoesNotApply(_)
+        )
+    };
     match found {
         Some(version) => Support::Yes(version),
         None if lists.last().is_some_and(is_known) => Support::No,
@@ -123,15 +136,25 @@ impl Test {
             (Self::Holds, Value::Numbers(numbers)) => !numbers.is_empty(),
             (Self::Holds, Value::Text(text)) if text == "CL_NONE" => false,
             (Self::Holds, _) => items(id, value).iter().any(|item| !item.is_empty()),
-            (Self::Numbers(comparison, bounds), Value::Number(number)) => within(*comparison, &[*number], bounds),
-            (Self::Numbers(Comparison::Equal, wanted), Value::Numbers(numbers)) if wanted.len() == 1 => {
-                numbers.iter().any(|number| u128::from(*number) == wanted[0])
+            (Self::Numbers(comparison, bounds), Value::Number(number)) => {
+                within(*comparison, &[*number], bounds)
             }
-            (Self::Numbers(comparison, bounds), Value::Numbers(numbers)) => within(*comparison, numbers, bounds),
-            (Self::Version(comparison, wanted), _) => {
-                versions(value)?.iter().any(|has| comparison.admits_version(has, wanted))
+            (Self::Numbers(Comparison::Equal, wanted), Value::Numbers(numbers))
+                if wanted.len() == 1 =>
+            {
+                numbers
+                    .iter()
+                    .any(|number| u128::from(*number) == wanted[0])
             }
-            (Self::Is(wanted), _) => wanted.iter().all(|wanted| items(id, value).contains(wanted)),
+            (Self::Numbers(comparison, bounds), Value::Numbers(numbers)) => {
+                within(*comparison, numbers, bounds)
+            }
+            (Self::Version(comparison, wanted), _) => versions(value)?
+                .iter()
+                .any(|has| comparison.admits_version(has, wanted)),
+            (Self::Is(wanted), _) => wanted
+                .iter()
+                .all(|wanted| items(id, value).contains(wanted)),
             (Self::Contains(part), _) => items(id, value).iter().any(|item| item.contains(part)),
             (Self::Numbers(..), _) => return None,
         })
@@ -139,13 +162,22 @@ impl Test {
 }
 
 fn within(comparison: Comparison, numbers: &[u64], bounds: &[u128]) -> bool {
-    let count = if bounds.len() == 1 { numbers.len().max(1) } else { bounds.len() };
+    let count = if bounds.len() == 1 {
+        numbers.len().max(1)
+    } else {
+        bounds.len()
+    };
     let pairs = numbers.iter().zip(bounds.iter().cycle()).take(count);
-    pairs.filter(|(number, bound)| comparison.admits(u128::from(**number).cmp(bound))).count() == count
+    pairs
+        .filter(|(number, bound)| comparison.admits(u128::from(**number).cmp(bound)))
+        .count()
+        == count
 }
 
 fn parts(version: Version) -> Vec<u64> {
-    [version.major, version.minor, version.patch].map(u64::from).to_vec()
+    [version.major, version.minor, version.patch]
+        .map(u64::from)
+        .to_vec()
 }
 
 fn versions(value: &Value) -> Option<Vec<Vec<u64>>> {
@@ -167,9 +199,19 @@ fn items(id: QueryId, value: &Value) -> Vec<String> {
             vec![&version]
         }
         Value::NameSets(sets) => sets.iter().flatten().map(String::as_str).collect(),
-        Value::QueueFamilies(families) => families.iter().map(|family| family.name.as_str()).collect(),
+        Value::QueueFamilies(families) => {
+            families.iter().map(|family| family.name.as_str()).collect()
+        }
         _ => value.names().collect(),
     };
-    let words = names.iter().filter_map(|name| id.constant(name)).map(|constant| constant.words);
-    names.iter().copied().chain(words).map(operand::squeeze).collect()
+    let words = names
+        .iter()
+        .filter_map(|name| id.constant(name))
+        .map(|constant| constant.words);
+    names
+        .iter()
+        .copied()
+        .chain(words)
+        .map(operand::squeeze)
+        .collect()
 }

@@ -37,10 +37,17 @@ fn hash_set(items: impl Iterator<Item = impl Hash>) -> u64 {
 
 impl Digest {
     pub fn of(snapshot: &Snapshot, rules: &Rules) -> Self {
-        let platforms = snapshot.platforms.iter().map(|platform| Self::of_subject(platform, rules));
+        let platforms = snapshot
+            .platforms
+            .iter()
+            .map(|platform| Self::of_subject(platform, rules));
         let devices = snapshot.devices().map(|at| {
             let digest = Self::of_subject(at.device, rules);
-            let formats = at.device.image_formats.as_ref().filter(|_| !rules.ignores_image_formats);
+            let formats = at
+                .device
+                .image_formats
+                .as_ref()
+                .filter(|_| !rules.ignores_image_formats);
             Self {
                 content: hash((digest.content, at.platform.name(), formats)),
                 coverage: hash((digest.coverage, formats.is_some())),
@@ -50,8 +57,14 @@ impl Digest {
         let mut parts: Vec<_> = platforms.chain(devices).collect();
         parts.sort_by(|a, b| (a.content, &a.sizes).cmp(&(b.content, &b.sizes)));
         Self {
-            content: hash((hash_set(parts.iter().map(|part| part.content)), failed_driver_names(snapshot))),
-            coverage: hash((hash_set(parts.iter().map(|part| part.coverage)), snapshot.origin as u8)),
+            content: hash((
+                hash_set(parts.iter().map(|part| part.content)),
+                failed_driver_names(snapshot),
+            )),
+            coverage: hash((
+                hash_set(parts.iter().map(|part| part.coverage)),
+                snapshot.origin as u8,
+            )),
             answers: parts.iter().map(|part| part.answers).sum(),
             sizes: parts.into_iter().flat_map(|part| part.sizes).collect(),
         }
@@ -66,10 +79,14 @@ impl Digest {
                     hash("a size")
                 }
                 Answer::Value(value) if is_blank(value) => NO_VALUE,
-                Answer::Value(Value::Names(names)) => hash_set(names.iter().filter(|name| rules.counts_item(id, name))),
-                Answer::Value(Value::NameVersions(items)) => {
-                    hash_set(items.iter().filter(|item| rules.counts_item(id, &item.name)))
+                Answer::Value(Value::Names(names)) => {
+                    hash_set(names.iter().filter(|name| rules.counts_item(id, name)))
                 }
+                Answer::Value(Value::NameVersions(items)) => hash_set(
+                    items
+                        .iter()
+                        .filter(|item| rules.counts_item(id, &item.name)),
+                ),
                 Answer::Value(value) => hash(value),
                 Answer::Failed(failure) if failure.kind != FailureKind::Skipped => NO_VALUE,
                 Answer::Failed(_) | Answer::NotRecorded => {

@@ -25,7 +25,10 @@ pub struct Group {
 pub fn group(digests: Vec<(usize, Digest)>) -> Vec<Group> {
     let mut by_content: HashMap<_, Vec<_>> = HashMap::new();
     for (member, digest) in digests {
-        by_content.entry((digest.content, digest.coverage)).or_default().push((member, digest));
+        by_content
+            .entry((digest.content, digest.coverage))
+            .or_default()
+            .push((member, digest));
     }
     let mut groups = Vec::new();
     for mut rest in by_content.into_values() {
@@ -34,16 +37,26 @@ pub fn group(digests: Vec<(usize, Digest)>) -> Vec<Group> {
         while let Some((example, median)) = rest.get(rest.len() / 2) {
             let (examples, standard) = (vec![*example], median.sizes.clone());
             let (coverage, answers) = (median.coverage, median.answers);
-            let near = rest.extract_if(.., |(_, it)| it.sizes.iter().zip(&standard).all(|(a, b)| is_near(*a, *b)));
+            let near = rest.extract_if(.., |(_, it)| {
+                it.sizes.iter().zip(&standard).all(|(a, b)| is_near(*a, *b))
+            });
             let members = near.map(|(member, _)| member).collect();
-            groups.push(Group { members, examples, sparse: Vec::new(), coverage, answers });
+            groups.push(Group {
+                members,
+                examples,
+                sparse: Vec::new(),
+                coverage,
+                answers,
+            });
         }
     }
     largest_first(groups)
 }
 
 fn largest_first(mut groups: Vec<Group>) -> Vec<Group> {
-    groups.iter_mut().for_each(|group| group.members.sort_unstable());
+    groups
+        .iter_mut()
+        .for_each(|group| group.members.sort_unstable());
     groups.sort_by_key(|group| (Reverse(group.members.len()), group.members.first().copied()));
     groups
 }
@@ -56,7 +69,10 @@ pub fn join_agreeing<E>(
     rules: &Rules,
     mut load: impl FnMut(usize) -> Result<Snapshot, E>,
 ) -> Result<Vec<Group>, E> {
-    if groups.windows(2).all(|pair| pair[0].coverage == pair[1].coverage) {
+    if groups
+        .windows(2)
+        .all(|pair| pair[0].coverage == pair[1].coverage)
+    {
         return Ok(groups);
     }
     let held = groups.len().min(HELD_GROUPS);
@@ -84,11 +100,20 @@ pub fn join_agreeing<E>(
             _ => closed.push(group),
         }
     }
-    Ok(largest_first(open.into_iter().map(|(group, _)| group).chain(closed).collect()))
+    Ok(largest_first(
+        open.into_iter()
+            .map(|(group, _)| group)
+            .chain(closed)
+            .collect(),
+    ))
 }
 
 /// How a machine differs from a group, by the first of the group's examples that shows a difference.
 pub fn differences(examples: &[Snapshot], machine: &Snapshot, rules: &Rules) -> Vec<Entry> {
-    let mut found = examples.iter().map(|example| compare_machines(example, machine, rules));
-    found.find(|entries| !entries.is_empty()).unwrap_or_default()
+    let mut found = examples
+        .iter()
+        .map(|example| compare_machines(example, machine, rules));
+    found
+        .find(|entries| !entries.is_empty())
+        .unwrap_or_default()
 }

@@ -22,7 +22,11 @@ pub struct Entry {
 pub enum Outcome {
     Added(Party),
     Removed(Party),
-    Changed { old: Party, new: Party, changes: Vec<Change> },
+    Changed {
+        old: Party,
+        new: Party,
+        changes: Vec<Change>,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -40,31 +44,62 @@ pub fn compare_machines(old: &Snapshot, new: &Snapshot, rules: &Rules) -> Vec<En
 
     let [old_platforms, new_platforms] = [old, new].map(named_platforms);
     let partners = pair_platforms(&old_platforms, &new_platforms);
-    let all_named = old_platforms.len() == old.platforms.len() && new_platforms.len() == new.platforms.len();
+    let all_named =
+        old_platforms.len() == old.platforms.len() && new_platforms.len() == new.platforms.len();
     let party = |platform: &Platform| Party::of(platform.index.to_string(), platform);
-    let platforms = outcomes(&old_platforms, &new_platforms, &partners, party, |old, new| compare(old, new, rules));
+    let platforms = outcomes(
+        &old_platforms,
+        &new_platforms,
+        &partners,
+        party,
+        |old, new| compare(old, new, rules),
+    );
     // A platform whose name was not recorded may be any of the other side's.
-    let platforms = platforms.filter(|outcome| all_named || matches!(outcome, Outcome::Changed { .. }));
-    entries.extend(platforms.map(|outcome| Entry { kind: "platform", outcome }));
+    let platforms =
+        platforms.filter(|outcome| all_named || matches!(outcome, Outcome::Changed { .. }));
+    entries.extend(platforms.map(|outcome| Entry {
+        kind: "platform",
+        outcome,
+    }));
 
-    let [old_devices, new_devices] = [old, new].map(|snapshot| snapshot.devices().collect::<Vec<_>>());
+    let [old_devices, new_devices] =
+        [old, new].map(|snapshot| snapshot.devices().collect::<Vec<_>>());
     let partners = pair_devices(&old_devices, &new_devices);
-    let devices =
-        outcomes(&old_devices, &new_devices, &partners, Party::device, |old, new| device_changes(old, new, rules));
-    entries.extend(devices.map(|outcome| Entry { kind: "device", outcome }));
+    let devices = outcomes(
+        &old_devices,
+        &new_devices,
+        &partners,
+        Party::device,
+        |old, new| device_changes(old, new, rules),
+    );
+    entries.extend(devices.map(|outcome| Entry {
+        kind: "device",
+        outcome,
+    }));
     entries
 }
 
 /// How two devices differ, if they do.
 pub fn device_entry(old: DeviceAt, new: DeviceAt, rules: &Rules) -> Option<Entry> {
-    let outcome = changed(Party::device(old), Party::device(new), device_changes(old, new, rules))?;
-    Some(Entry { kind: "device", outcome })
+    let outcome = changed(
+        Party::device(old),
+        Party::device(new),
+        device_changes(old, new, rules),
+    )?;
+    Some(Entry {
+        kind: "device",
+        outcome,
+    })
 }
 
 impl Party {
     fn of(index: String, subject: &dyn Subject) -> Self {
         let pci_address = subject.pci_address().map(String::from);
-        Self { index: Some(index), name: subject.name().map(String::from), pci_address }
+        Self {
+            index: Some(index),
+            name: subject.name().map(String::from),
+            pci_address,
+        }
     }
 
     fn device(at: DeviceAt) -> Self {
@@ -73,7 +108,11 @@ impl Party {
 }
 
 fn named_platforms(snapshot: &Snapshot) -> Vec<&Platform> {
-    snapshot.platforms.iter().filter(|platform| platform.name().is_some()).collect()
+    snapshot
+        .platforms
+        .iter()
+        .filter(|platform| platform.name().is_some())
+        .collect()
 }
 
 fn device_changes(old: DeviceAt, new: DeviceAt, rules: &Rules) -> Vec<Change> {
@@ -98,24 +137,47 @@ fn outcomes<T: Copy>(
 ) -> impl Iterator<Item = Outcome> {
     let paired: BTreeSet<_> = partners.iter().flatten().collect();
     let pairs = || old.iter().zip(partners);
-    let removed = pairs().filter(|(_, partner)| partner.is_none()).map(|(item, _)| Outcome::Removed(party(*item)));
-    let added = (0..new.len()).filter(|at| !paired.contains(at)).map(|at| Outcome::Added(party(new[at])));
+    let removed = pairs()
+        .filter(|(_, partner)| partner.is_none())
+        .map(|(item, _)| Outcome::Removed(party(*item)));
+    let added = (0..new.len())
+        .filter(|at| !paired.contains(at))
+        .map(|at| Outcome::Added(party(new[at])));
     let pairs = pairs().filter_map(|(item, partner)| Some((*item, new[(*partner)?])));
     let changed = pairs.filter_map(|(old, new)| changed(party(old), party(new), changes(old, new)));
-    removed.chain(added).chain(changed).collect::<Vec<_>>().into_iter()
+    removed
+        .chain(added)
+        .chain(changed)
+        .collect::<Vec<_>>()
+        .into_iter()
 }
 
 /// The drivers that failed, if the snapshot can tell: other tools' reports do not record them.
 pub fn failed_driver_names(snapshot: &Snapshot) -> Option<BTreeSet<String>> {
     let failed = snapshot.drivers.iter().filter(|driver| driver.failed());
-    (snapshot.origin == Origin::Clexplore).then(|| failed.map(|driver| driver.name().to_owned()).collect())
+    (snapshot.origin == Origin::Clexplore)
+        .then(|| failed.map(|driver| driver.name().to_owned()).collect())
 }
 
 fn failed_drivers(old: &Snapshot, new: &Snapshot) -> Vec<Entry> {
-    let (Some(old), Some(new)) = (failed_driver_names(old), failed_driver_names(new)) else { return Vec::new() };
+    let (Some(old), Some(new)) = (failed_driver_names(old), failed_driver_names(new)) else {
+        return Vec::new();
+    };
     let (added, removed) = added_and_removed(&old, &new);
-    let party = |name| Party { index: None, name: Some(name), pci_address: None };
-    let outcomes =
-        removed.into_iter().map(party).map(Outcome::Removed).chain(added.into_iter().map(party).map(Outcome::Added));
-    outcomes.map(|outcome| Entry { kind: "failed driver", outcome }).collect()
+    let party = |name| Party {
+        index: None,
+        name: Some(name),
+        pci_address: None,
+    };
+    let outcomes = removed
+        .into_iter()
+        .map(party)
+        .map(Outcome::Removed)
+        .chain(added.into_iter().map(party).map(Outcome::Added));
+    outcomes
+        .map(|outcome| Entry {
+            kind: "failed driver",
+            outcome,
+        })
+        .collect()
 }

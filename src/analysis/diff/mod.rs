@@ -25,13 +25,19 @@ pub struct Rules {
 
 impl Rules {
     fn counts(&self, id: QueryId) -> bool {
-        (self.all || matches!(id.variation, Variation::None | Variation::Slight)) && !self.ignored.contains(&id)
+        (self.all || matches!(id.variation, Variation::None | Variation::Slight))
+            && !self.ignored.contains(&id)
     }
 
     fn counts_item(&self, id: QueryId, name: &str) -> bool {
         // This bit is defined for single precision only. Some drivers set it elsewhere, where clinfo does not print it.
-        let is_void = name == "CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT" && id != query!("CL_DEVICE_SINGLE_FP_CONFIG");
-        !is_void && !self.ignored_items.iter().any(|ignored| ignored.eq_ignore_ascii_case(name))
+        let is_void = name == "CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT"
+            && id != query!("CL_DEVICE_SINGLE_FP_CONFIG");
+        !is_void
+            && !self
+                .ignored_items
+                .iter()
+                .any(|ignored| ignored.eq_ignore_ascii_case(name))
     }
 
     fn tolerates(&self, id: QueryId) -> bool {

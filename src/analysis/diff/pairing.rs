@@ -27,9 +27,15 @@ const PLATFORM_KEYS: &[&[QueryId]] = &[&[PLATFORM, query!("CL_PLATFORM_VERSION")
 
 /// For each of `old`, the position of its partner in `new`.
 pub fn pair_devices(old: &[DeviceAt], new: &[DeviceAt]) -> Vec<Option<usize>> {
-    let mut partners = pair(old, new, DEVICE_KEYS, |at, id| at.subject(id.scope()).value(id));
+    let mut partners = pair(old, new, DEVICE_KEYS, |at, id| {
+        at.subject(id.scope()).value(id)
+    });
     // A report that was cut short may not say what a device is. Its place in the list is then all there is to go by.
-    let is_vague = |at: &DeviceAt| [PLATFORM, NAME].iter().any(|id| at.subject(id.scope()).value(*id).is_none());
+    let is_vague = |at: &DeviceAt| {
+        [PLATFORM, NAME]
+            .iter()
+            .any(|id| at.subject(id.scope()).value(*id).is_none())
+    };
     for (position, at) in old.iter().enumerate() {
         if let Some(other) = new.get(position)
             && (is_vague(at) || is_vague(other))
@@ -55,14 +61,26 @@ fn pair<'a, T: Copy>(
     let mut partners = vec![None; old.len()];
     let mut taken = vec![false; new.len()];
     for ids in keys {
-        let key = |item: T| ids.iter().map(|id| value(item, *id)).collect::<Option<Vec<_>>>();
+        let key = |item: T| {
+            ids.iter()
+                .map(|id| value(item, *id))
+                .collect::<Option<Vec<_>>>()
+        };
         let mut free: HashMap<_, VecDeque<usize>> = HashMap::new();
-        for (position, item) in new.iter().enumerate().filter(|(position, _)| !taken[*position]) {
+        for (position, item) in new
+            .iter()
+            .enumerate()
+            .filter(|(position, _)| !taken[*position])
+        {
             if let Some(key) = key(*item) {
                 free.entry(key).or_default().push_back(position);
             }
         }
-        for (item, partner) in old.iter().zip(&mut partners).filter(|(_, partner)| partner.is_none()) {
+        for (item, partner) in old
+            .iter()
+            .zip(&mut partners)
+            .filter(|(_, partner)| partner.is_none())
+        {
             *partner = key(*item).and_then(|key| free.get_mut(&key)?.pop_front());
             if let Some(position) = partner {
                 taken[*position] = true;

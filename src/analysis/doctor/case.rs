@@ -9,8 +9,8 @@ use super::gpus::{self, Loss};
 use super::health::{self, Health};
 use crate::analysis::select::Selector;
 use crate::model::{
-    Change, DeviceAt, Driver, DriverStatus, Fault, Host, Library, Loader, Runtime, Sighting, Snapshot, Stage, Trial,
-    VendorsFolder,
+    Change, DeviceAt, Driver, DriverStatus, Fault, Host, Library, Loader, Runtime, Sighting,
+    Snapshot, Stage, Trial, VendorsFolder,
 };
 
 static NO_HOST: LazyLock<Host> = LazyLock::new(Host::default);
@@ -37,18 +37,36 @@ impl<'a> Case<'a> {
     pub fn new(snapshot: &'a Snapshot, selectors: &'a [Selector]) -> Self {
         let host = snapshot.host.as_ref().unwrap_or(&NO_HOST);
         let listed: Vec<_> = snapshot.devices().map(Sighting::from).collect();
-        let devices: Vec<_> = snapshot.devices().map(|at| (at, Health::of(snapshot, at))).collect();
+        let devices: Vec<_> = snapshot
+            .devices()
+            .map(|at| (at, Health::of(snapshot, at)))
+            .collect();
         Self {
             snapshot,
             host,
             loader: snapshot.loader.as_ref().unwrap_or(&NO_LOADER),
             selectors,
-            usable_devices: devices.iter().filter(|(_, health)| *health == Health::Usable).count(),
+            usable_devices: devices
+                .iter()
+                .filter(|(_, health)| *health == Health::Usable)
+                .count(),
             devices,
-            gpu_makers: listed.iter().filter(|device| device.gpu).map(|gpu| gpu.vendor_id).collect(),
+            gpu_makers: listed
+                .iter()
+                .filter(|device| device.gpu)
+                .map(|gpu| gpu.vendor_id)
+                .collect(),
             losses: gpus::losses(snapshot, host),
-            faults: snapshot.drivers.iter().map(|driver| health::faults_of(snapshot, driver)).collect(),
-            registered: snapshot.drivers.iter().filter_map(Driver::runtime).collect(),
+            faults: snapshot
+                .drivers
+                .iter()
+                .map(|driver| health::faults_of(snapshot, driver))
+                .collect(),
+            registered: snapshot
+                .drivers
+                .iter()
+                .filter_map(Driver::runtime)
+                .collect(),
             gains: gains::of(&snapshot.trials, &listed),
         }
     }
@@ -68,12 +86,17 @@ impl<'a> Case<'a> {
 
     /// The driver of this family, if the loader could load one.
     pub fn loaded(&self, runtime: Runtime) -> Option<&'a Driver> {
-        let loads = |driver: &Driver| matches!(driver.status, DriverStatus::Ok | DriverStatus::NoPlatform);
-        self.snapshot.drivers.iter().find(|driver| driver.runtime() == Some(runtime) && loads(driver))
+        let loads =
+            |driver: &Driver| matches!(driver.status, DriverStatus::Ok | DriverStatus::NoPlatform);
+        self.snapshot
+            .drivers
+            .iter()
+            .find(|driver| driver.runtime() == Some(runtime) && loads(driver))
     }
 
     pub fn folder_in_force(&self) -> Option<&VendorsFolder> {
-        self.host.vendors_folder(self.loader.vendors_folder.as_ref()?)
+        self.host
+            .vendors_folder(self.loader.vendors_folder.as_ref()?)
     }
 
     pub fn lists_gpu(&self) -> bool {
@@ -87,18 +110,32 @@ impl<'a> Case<'a> {
 
     /// What strikes a program that has all drivers loaded, at start-up or at exit.
     pub fn joint_fault(&self) -> Option<&'a Fault> {
-        let in_trials = self.trials(Change::NormalExit).filter_map(|trial| trial.fault.as_ref());
-        self.snapshot.joint_fault.iter().chain(in_trials.filter(|fault| fault.call.stage == Stage::Exit)).next()
+        let in_trials = self
+            .trials(Change::NormalExit)
+            .filter_map(|trial| trial.fault.as_ref());
+        self.snapshot
+            .joint_fault
+            .iter()
+            .chain(in_trials.filter(|fault| fault.call.stage == Stage::Exit))
+            .next()
     }
 
     /// An error if nothing works, and otherwise `milder`.
     pub fn unless_usable(&self, milder: Severity) -> Severity {
-        if self.usable_devices == 0 { Severity::Error } else { milder }
+        if self.usable_devices == 0 {
+            Severity::Error
+        } else {
+            milder
+        }
     }
 
     /// An error if there is no GPU to use, and otherwise `milder`.
     pub fn unless_gpu(&self, milder: Severity) -> Severity {
-        if self.lists_gpu() { milder } else { Severity::Error }
+        if self.lists_gpu() {
+            milder
+        } else {
+            Severity::Error
+        }
     }
 
     /// Whether trials could have told more, and none was made.
@@ -107,11 +144,16 @@ impl<'a> Case<'a> {
     }
 
     pub fn trials(&self, change: Change) -> impl Iterator<Item = &'a Trial> + use<'a> {
-        self.snapshot.trials.iter().filter(move |trial| trial.change == change)
+        self.snapshot
+            .trials
+            .iter()
+            .filter(move |trial| trial.change == change)
     }
 
     /// The trials of this kind that brought out a device.
     pub fn gains(&self, change: Change) -> impl Iterator<Item = &Gain<'a>> {
-        self.gains.iter().filter(move |gain| gain.trial.change == change)
+        self.gains
+            .iter()
+            .filter(move |gain| gain.trial.change == change)
     }
 }

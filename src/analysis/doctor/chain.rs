@@ -51,17 +51,31 @@ struct Seen {
 
 impl From<String> for Seen {
     fn from(detail: String) -> Self {
-        Self { detail, is_sound: true }
+        Self {
+            detail,
+            is_sound: true,
+        }
     }
 }
 
 impl Seen {
     fn and(self, remark: Option<String>) -> Self {
-        Self { detail: [self.detail].into_iter().chain(remark).collect::<Vec<_>>().join("; "), ..self }
+        Self {
+            detail: [self.detail]
+                .into_iter()
+                .chain(remark)
+                .collect::<Vec<_>>()
+                .join("; "),
+            ..self
+        }
     }
 
     fn but(self, flaw: Option<String>) -> Self {
-        Self { is_sound: self.is_sound && flaw.is_none(), ..self }.and(flaw)
+        Self {
+            is_sound: self.is_sound && flaw.is_none(),
+            ..self
+        }
+        .and(flaw)
     }
 }
 
@@ -82,18 +96,36 @@ const CHAIN: [(Link, Survey); 9] = [
 
 pub fn follow(case: &Case, findings: &[Finding]) -> Vec<Check> {
     let check = |(link, survey): (Link, Survey)| {
-        let blame = findings.iter().filter(|finding| finding.link == link).map(|it| it.severity).min();
+        let blame = findings
+            .iter()
+            .filter(|finding| finding.link == link)
+            .map(|it| it.severity)
+            .min();
         let blame = blame.and_then(|severity| match severity {
             Severity::Error => Some(State::Broken),
             Severity::Warning => Some(State::Warning),
             Severity::Note => None,
         });
         let (state, detail) = match survey(case) {
-            None => (State::Unchecked, if blame.is_some() { "see the findings" } else { "not checked" }.to_owned()),
+            None => (
+                State::Unchecked,
+                if blame.is_some() {
+                    "see the findings"
+                } else {
+                    "not checked"
+                }
+                .to_owned(),
+            ),
             Some(Seen { detail, .. }) if detail.is_empty() => (State::Empty, "none".to_owned()),
-            Some(Seen { detail, is_sound }) => (if is_sound { State::Ok } else { State::Warning }, detail),
+            Some(Seen { detail, is_sound }) => {
+                (if is_sound { State::Ok } else { State::Warning }, detail)
+            }
         };
-        Check { link, state: blame.unwrap_or(state), detail }
+        Check {
+            link,
+            state: blame.unwrap_or(state),
+            detail,
+        }
     };
     CHAIN.map(check).into()
 }
@@ -103,9 +135,19 @@ fn gpus(case: &Case) -> Option<Seen> {
 }
 
 fn kernel_drivers(case: &Case) -> Option<Seen> {
-    let nvidia = case.host.nvidia_module.as_ref().map(|version| format!("nvidia {version}"));
-    let bound = on_the_bus(case.host).into_iter().flatten().filter_map(|gpu| gpu.kernel_driver.clone());
-    let mut names: Vec<_> = bound.filter(|name| name != "nvidia" || nvidia.is_none()).chain(nvidia.clone()).collect();
+    let nvidia = case
+        .host
+        .nvidia_module
+        .as_ref()
+        .map(|version| format!("nvidia {version}"));
+    let bound = on_the_bus(case.host)
+        .into_iter()
+        .flatten()
+        .filter_map(|gpu| gpu.kernel_driver.clone());
+    let mut names: Vec<_> = bound
+        .filter(|name| name != "nvidia" || nvidia.is_none())
+        .chain(nvidia.clone())
+        .collect();
     names.sort();
     names.dedup();
     (case.host.gpus.is_some() || nvidia.is_some()).then(|| list(names).into())
@@ -114,18 +156,29 @@ fn kernel_drivers(case: &Case) -> Option<Seen> {
 fn nodes(case: &Case) -> Option<Seen> {
     let names = case.host.nodes.iter().map(|node| {
         let name = node.path.trim_start_matches("/dev/");
-        if node.access == Access::Granted { name.to_owned() } else { format!("{name} (no access)") }
+        if node.access == Access::Granted {
+            name.to_owned()
+        } else {
+            format!("{name} (no access)")
+        }
     });
     case.host.is_linux().then(|| list(names).into())
 }
 
 fn loader(case: &Case) -> Option<Seen> {
     let loader = case.snapshot.loader.as_ref()?;
-    let maker = [&loader.vendor, &loader.version].into_iter().flatten().cloned().collect::<Vec<_>>().join(" ");
+    let maker = [&loader.vendor, &loader.version]
+        .into_iter()
+        .flatten()
+        .cloned()
+        .collect::<Vec<_>>()
+        .join(" ");
     let detail = match &loader.path {
-        _ if loader.error.is_some() => {
-            case.host.broken_loader(loader).map(|file| format!("{file} does not work")).unwrap_or_default()
-        }
+        _ if loader.error.is_some() => case
+            .host
+            .broken_loader(loader)
+            .map(|file| format!("{file} does not work"))
+            .unwrap_or_default(),
         Some(path) if maker.is_empty() => path.clone(),
         Some(path) => format!("{path} ({maker})"),
         None if maker.is_empty() => "the system's".to_owned(),
@@ -156,47 +209,112 @@ fn libraries(case: &Case) -> Option<Seen> {
         return knows_drivers(case).then(|| String::new().into());
     }
     let loads = |driver: &&Driver| {
-        !matches!(driver.status, DriverStatus::NotLoaded | DriverStatus::NotADriver | DriverStatus::Unknown)
-            && driver.faults.iter().all(|fault| fault.call.stage != Stage::Load)
+        !matches!(
+            driver.status,
+            DriverStatus::NotLoaded | DriverStatus::NotADriver | DriverStatus::Unknown
+        ) && driver
+            .faults
+            .iter()
+            .all(|fault| fault.call.stage != Stage::Load)
     };
     let loaded = drivers.iter().filter(loads).count();
     let own = drivers.iter().zip(&case.faults);
-    let own = own.filter_map(|(driver, faults)| Some(format!("{} {}", driver.name(), wording::gist(faults.first()?))));
-    let joint = || case.joint_fault().map(|fault| format!("with all of them, a program {}", wording::gist(fault)));
-    let idle = drivers.iter().filter(|driver| driver.status == DriverStatus::NoPlatform).map(Driver::name);
-    let seen = Seen { detail: format!("{loaded} of {} loaded", drivers.len()), is_sound: loaded == drivers.len() };
-    Some(seen.but(wording::any(own).or_else(joint)).and(wording::any(idle).map(|it| format!("no platform from {it}"))))
+    let own = own.filter_map(|(driver, faults)| {
+        Some(format!(
+            "{} {}",
+            driver.name(),
+            wording::gist(faults.first()?)
+        ))
+    });
+    let joint = || {
+        case.joint_fault()
+            .map(|fault| format!("with all of them, a program {}", wording::gist(fault)))
+    };
+    let idle = drivers
+        .iter()
+        .filter(|driver| driver.status == DriverStatus::NoPlatform)
+        .map(Driver::name);
+    let seen = Seen {
+        detail: format!("{loaded} of {} loaded", drivers.len()),
+        is_sound: loaded == drivers.len(),
+    };
+    Some(
+        seen.but(wording::any(own).or_else(joint))
+            .and(wording::any(idle).map(|it| format!("no platform from {it}"))),
+    )
 }
 
 fn platforms(case: &Case) -> Option<Seen> {
-    Some(list(case.snapshot.platforms.iter().map(|platform| platform.name().unwrap_or("unnamed"))).into())
+    Some(
+        list(
+            case.snapshot
+                .platforms
+                .iter()
+                .map(|platform| platform.name().unwrap_or("unnamed")),
+        )
+        .into(),
+    )
 }
 
 fn devices(case: &Case) -> Option<Seen> {
     let names = list(case.snapshot.devices().map(|at| {
-        let version = at.device.text(query!("CL_DRIVER_VERSION")).map(|version| format!(" (driver {version})"));
-        format!("{}{}", at.device.name().unwrap_or("unnamed"), version.unwrap_or_default())
+        let version = at
+            .device
+            .text(query!("CL_DRIVER_VERSION"))
+            .map(|version| format!(" (driver {version})"));
+        format!(
+            "{}{}",
+            at.device.name().unwrap_or("unnamed"),
+            version.unwrap_or_default()
+        )
     }));
     let reasons = [
-        (Health::NoStart, "out of reach, since every program fails at start-up"),
+        (
+            Health::NoStart,
+            "out of reach, since every program fails at start-up",
+        ),
         (Health::Unavailable, "not available"),
         (Health::DriverFails, "not usable, since a driver fails"),
     ];
-    Some(reasons.into_iter().fold(names.into(), |seen: Seen, (health, reason)| {
-        let struck = case.devices.iter().filter(|(_, own)| *own == health).count();
-        seen.but((struck > 0).then(|| format!("{} {reason}", some(struck, "device"))))
-    }))
+    Some(
+        reasons
+            .into_iter()
+            .fold(names.into(), |seen: Seen, (health, reason)| {
+                let struck = case
+                    .devices
+                    .iter()
+                    .filter(|(_, own)| *own == health)
+                    .count();
+                seen.but((struck > 0).then(|| format!("{} {reason}", some(struck, "device"))))
+            }),
+    )
 }
 
 fn self_tests(case: &Case) -> Option<Seen> {
-    let selected: Vec<_> = case.snapshot.devices().filter(|at| case.is_selected(*at)).map(|at| at.device).collect();
-    let failed = selected.iter().filter(|device| kernel_failure(device).is_some()).count();
-    let tests = selected.iter().filter_map(|device| device.self_test.as_ref());
+    let selected: Vec<_> = case
+        .snapshot
+        .devices()
+        .filter(|at| case.is_selected(*at))
+        .map(|at| at.device)
+        .collect();
+    let failed = selected
+        .iter()
+        .filter(|device| kernel_failure(device).is_some())
+        .count();
+    let tests = selected
+        .iter()
+        .filter_map(|device| device.self_test.as_ref());
     let passed = tests.filter(|test| test.failure.is_none()).count();
     let untested = selected.len() - passed - failed;
-    let is_apart = case.devices.iter().any(|(_, health)| *health == Health::NoStart);
-    let seen = Seen::from(format!("passed on {passed} of {}", some(passed + failed, "device")))
-        .but(is_apart.then(|| "each driver had to be loaded alone".to_owned()))
-        .and((untested > 0).then(|| format!("{untested} more not tested")));
+    let is_apart = case
+        .devices
+        .iter()
+        .any(|(_, health)| *health == Health::NoStart);
+    let seen = Seen::from(format!(
+        "passed on {passed} of {}",
+        some(passed + failed, "device")
+    ))
+    .but(is_apart.then(|| "each driver had to be loaded alone".to_owned()))
+    .and((untested > 0).then(|| format!("{untested} more not tested")));
     (passed + failed > 0).then_some(seen)
 }

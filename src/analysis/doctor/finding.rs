@@ -76,8 +76,19 @@ pub struct Draft {
 impl Draft {
     pub fn new(severity: Severity, culprit: impl Into<String>, summary: impl Into<String>) -> Self {
         let (culprit, summary) = (culprit.into(), summary.into());
-        let body = Body { severity, culprit, summary, evidence: Vec::new(), log: String::new(), fix: Vec::new() };
-        Self { body, about: Vec::new(), explains: Vec::new() }
+        let body = Body {
+            severity,
+            culprit,
+            summary,
+            evidence: Vec::new(),
+            log: String::new(),
+            fix: Vec::new(),
+        };
+        Self {
+            body,
+            about: Vec::new(),
+            explains: Vec::new(),
+        }
     }
 
     pub fn evidence(self, sentence: impl Into<String>) -> Self {

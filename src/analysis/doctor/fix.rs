@@ -12,7 +12,10 @@ pub struct Step {
 
 impl Step {
     pub fn new(advice: impl Into<String>) -> Self {
-        Self { advice: advice.into(), commands: Vec::new() }
+        Self {
+            advice: advice.into(),
+            commands: Vec::new(),
+        }
     }
 
     /// Adds a line in which each `{}` stands for one word. If a word cannot be made safe, the advice stands alone.
@@ -23,16 +26,27 @@ impl Step {
 
     /// As [`Self::run`], for a line that has `sudo`, which root neither needs nor always has.
     pub fn run_as_root(self, host: &Host, template: &str, words: &[&str]) -> Self {
-        self.run(&if host.superuser { template.replace("sudo ", "") } else { template.to_owned() }, words)
+        self.run(
+            &if host.superuser {
+                template.replace("sudo ", "")
+            } else {
+                template.to_owned()
+            },
+            words,
+        )
     }
 
     /// Adds the lines that make a trial's change of environment.
     pub fn adopt(self, trial: &Trial) -> Self {
         let is_name = |name: &str| name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-        trial.environment.iter().filter(|(name, _)| is_name(name)).fold(self, |step, (name, value)| match value {
-            Some(value) => step.run("export {}={}", &[name, value]),
-            None => step.run("unset {}", &[name]),
-        })
+        trial
+            .environment
+            .iter()
+            .filter(|(name, _)| is_name(name))
+            .fold(self, |step, (name, value)| match value {
+                Some(value) => step.run("export {}={}", &[name, value]),
+                None => step.run("unset {}", &[name]),
+            })
     }
 
     /// Adds the line that makes an `.icd` file name a library.
@@ -53,25 +67,36 @@ impl Step {
 
     /// For a report or a file that lacks what it takes to name a cause.
     pub fn ask_the_machine() -> Self {
-        Self::new("This report cannot tell why. Ask the machine itself.").run("clexplore doctor", &[])
+        Self::new("This report cannot tell why. Ask the machine itself.")
+            .run("clexplore doctor", &[])
     }
 
     /// How a sandbox is given a maker's GPUs.
     pub fn pass_in(sandbox: Sandbox, vendor: Vendor) -> Self {
         let flags = match (sandbox, vendor) {
-            (Sandbox::Docker, Vendor::Nvidia) => "--gpus all -e NVIDIA_DRIVER_CAPABILITIES=compute,utility",
+            (Sandbox::Docker, Vendor::Nvidia) => {
+                "--gpus all -e NVIDIA_DRIVER_CAPABILITIES=compute,utility"
+            }
             (Sandbox::Podman, Vendor::Nvidia) => "--device nvidia.com/gpu=all",
-            (Sandbox::Docker | Sandbox::Podman, Vendor::Amd) => "--device /dev/kfd --device /dev/dri",
+            (Sandbox::Docker | Sandbox::Podman, Vendor::Amd) => {
+                "--device /dev/kfd --device /dev/dri"
+            }
             (Sandbox::Docker | Sandbox::Podman, Vendor::Intel) => "--device /dev/dri",
             (Sandbox::Apptainer, Vendor::Nvidia) => "--nv",
             (Sandbox::Apptainer, Vendor::Amd) => "--rocm",
             (Sandbox::Apptainer, Vendor::Intel) => "--bind /dev/dri",
             (Sandbox::Flatpak, _) => "--device=all",
             (Sandbox::Snap, _) => return Self::new("Connect the snap's opengl interface."),
-            (Sandbox::Kubernetes, _) => return Self::new("Request a GPU in the pod's resource limits."),
+            (Sandbox::Kubernetes, _) => {
+                return Self::new("Request a GPU in the pod's resource limits.");
+            }
             (Sandbox::Other, _) => return Self::new("Pass the GPU into the container."),
         };
-        Self::new(format!("Add this to the command that starts {}.", sandbox.name())).run(flags, &[])
+        Self::new(format!(
+            "Add this to the command that starts {}.",
+            sandbox.name()
+        ))
+        .run(flags, &[])
     }
 
     /// Takes a registration out of use, in a way that can be undone.
@@ -106,7 +131,18 @@ mod tests {
 
     #[test]
     fn a_word_stays_one_word() {
-        for word in ["a b", "$(reboot)", "`id`", "it's", "a;b", "{}", "~", "!!", "*", ""] {
+        for word in [
+            "a b",
+            "$(reboot)",
+            "`id`",
+            "it's",
+            "a;b",
+            "{}",
+            "~",
+            "!!",
+            "*",
+            "",
+        ] {
             let line = fill("ls {} {}", &[word, "end"]).unwrap();
             assert_eq!(shlex::split(&line).unwrap(), ["ls", word, "end"]);
         }

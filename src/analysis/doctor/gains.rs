@@ -21,26 +21,41 @@ type Tally<'a> = HashMap<&'a Sighting, usize>;
 pub fn of<'a>(trials: &'a [Trial], listed: &[Sighting]) -> Vec<Gain<'a>> {
     let listed = tally(listed);
     let alone = trials.iter().filter(|trial| trial.change == Change::Alone);
-    let alone: HashMap<_, _> = alone.map(|trial| (&trial.library, tally(&trial.devices))).collect();
+    let alone: HashMap<_, _> = alone
+        .map(|trial| (&trial.library, tally(&trial.devices)))
+        .collect();
     let mut numbers = HashMap::new();
     let mut absence = |device: &'a Sighting| {
         let next = numbers.len();
         Topic::Absence(*numbers.entry(device).or_insert(next))
     };
-    let started =
-        trials.iter().filter(|trial| trial.fault.as_ref().is_none_or(|it| it.call.stage > Stage::ListDevices));
+    let started = trials.iter().filter(|trial| {
+        trial
+            .fault
+            .as_ref()
+            .is_none_or(|it| it.call.stage > Stage::ListDevices)
+    });
     let gains = started.map(|trial| {
         // A setting is tried on a driver alone, and must not take the credit for what being alone does.
-        let known = alone.get(&trial.library).filter(|_| trial.change != Change::Alone).unwrap_or(&listed);
+        let known = alone
+            .get(&trial.library)
+            .filter(|_| trial.change != Change::Alone)
+            .unwrap_or(&listed);
         let devices = beyond(&trial.devices, known);
-        Gain { trial, absences: devices.iter().copied().map(&mut absence).collect(), devices }
+        Gain {
+            trial,
+            absences: devices.iter().copied().map(&mut absence).collect(),
+            devices,
+        }
     });
     gains.filter(|gain| !gain.devices.is_empty()).collect()
 }
 
 fn tally(devices: &[Sighting]) -> Tally<'_> {
     let mut tally = Tally::new();
-    devices.iter().for_each(|device| *tally.entry(device).or_default() += 1);
+    devices
+        .iter()
+        .for_each(|device| *tally.entry(device).or_default() += 1);
     tally
 }
 
@@ -58,13 +73,34 @@ fn beyond<'a>(found: &'a [Sighting], known: &Tally) -> Vec<&'a Sighting> {
 impl Case<'_> {
     /// Starts a finding that a trial has proved. It is an error if it costs all of a maker's GPUs or all devices,
     /// and otherwise `milder`.
-    pub fn proved(&self, gain: &Gain, milder: Severity, culprit: &str, summary: impl Into<String>) -> Draft {
-        let costs_gpus = gain.devices.iter().any(|device| device.gpu && !self.gpu_makers.contains(&device.vendor_id));
-        let severity = if costs_gpus { Severity::Error } else { self.unless_usable(milder) };
-        let drivers = self.drivers().filter(|(_, driver)| Some(&driver.library) == gain.trial.library.as_ref());
+    pub fn proved(
+        &self,
+        gain: &Gain,
+        milder: Severity,
+        culprit: &str,
+        summary: impl Into<String>,
+    ) -> Draft {
+        let costs_gpus = gain
+            .devices
+            .iter()
+            .any(|device| device.gpu && !self.gpu_makers.contains(&device.vendor_id));
+        let severity = if costs_gpus {
+            Severity::Error
+        } else {
+            self.unless_usable(milder)
+        };
+        let drivers = self
+            .drivers()
+            .filter(|(_, driver)| Some(&driver.library) == gain.trial.library.as_ref());
         Draft::new(severity, culprit, summary)
             .about(gain.absences.iter().copied())
-            .explains(gain.devices.iter().copied().filter_map(gpu_vendor).map(Topic::Gpus))
+            .explains(
+                gain.devices
+                    .iter()
+                    .copied()
+                    .filter_map(gpu_vendor)
+                    .map(Topic::Gpus),
+            )
             .explains(drivers.map(|(index, _)| Topic::Driver(index)))
     }
 }
@@ -76,9 +112,16 @@ impl Gain<'_> {
     }
 
     pub fn outcome_when(&self, condition: &str) -> String {
-        let verb = if self.devices.len() == 1 { "appears" } else { "appear" };
+        let verb = if self.devices.len() == 1 {
+            "appears"
+        } else {
+            "appear"
+        };
         let names = wording::list(self.devices.iter().map(|device| &device.name));
-        format!("{condition}, {} {verb}: {names}.", wording::some(self.devices.len(), "device"))
+        format!(
+            "{condition}, {} {verb}: {names}.",
+            wording::some(self.devices.len(), "device")
+        )
     }
 
     pub fn library(&self) -> &str {

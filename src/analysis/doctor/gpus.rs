@@ -19,17 +19,32 @@ pub struct Loss<'a> {
 
 pub fn losses<'a>(snapshot: &Snapshot, host: &'a Host) -> Vec<Loss<'a>> {
     let loss = |vendor| {
-        let mut gpus: Vec<_> = host.gpus_of(vendor).filter(|gpu| can_compute(gpu)).collect();
-        let own = snapshot.devices().filter(|at| gpu_vendor(&Sighting::from(*at)) == Some(vendor));
-        let listed: HashSet<_> = own.map(|at| at.device.pci_address()).collect::<Option<_>>()?;
+        let mut gpus: Vec<_> = host
+            .gpus_of(vendor)
+            .filter(|gpu| can_compute(gpu))
+            .collect();
+        let own = snapshot
+            .devices()
+            .filter(|at| gpu_vendor(&Sighting::from(*at)) == Some(vendor));
+        let listed: HashSet<_> = own
+            .map(|at| at.device.pci_address())
+            .collect::<Option<_>>()?;
         if listed.is_empty() {
             let has_node = vendor == Vendor::Nvidia && host.nodes.iter().any(is_nvidia_gpu);
-            return (has_node || !gpus.is_empty()).then_some(Loss { vendor, gpus, partial: false });
+            return (has_node || !gpus.is_empty()).then_some(Loss {
+                vendor,
+                gpus,
+                partial: false,
+            });
         }
         // Virtual machines can show a driver other addresses than the bus has, and then nothing can be told.
         let agrees = listed.is_subset(&gpus.iter().map(|gpu| &*gpu.address).collect());
         gpus.retain(|gpu| !listed.contains(&*gpu.address));
-        (agrees && !gpus.is_empty()).then_some(Loss { vendor, gpus, partial: true })
+        (agrees && !gpus.is_empty()).then_some(Loss {
+            vendor,
+            gpus,
+            partial: true,
+        })
     };
     Vendor::ALL.into_iter().filter_map(loss).collect()
 }
@@ -40,7 +55,10 @@ impl Case<'_> {
     }
 
     pub fn loss(&self, vendor: Vendor) -> Option<Loss<'_>> {
-        self.losses.iter().find(|loss| loss.vendor == vendor).cloned()
+        self.losses
+            .iter()
+            .find(|loss| loss.vendor == vendor)
+            .cloned()
     }
 
     /// The loss, if it is of all this maker's GPUs.
@@ -68,12 +86,18 @@ impl Loss<'_> {
     }
 
     pub fn severity(&self) -> Severity {
-        if self.partial { Severity::Warning } else { Severity::Error }
+        if self.partial {
+            Severity::Warning
+        } else {
+            Severity::Error
+        }
     }
 
     /// Starts a finding that accounts for this loss.
     pub fn blame(&self, culprit: impl Into<String>, summary: impl Into<String>) -> Draft {
-        Draft::new(self.severity(), culprit, summary).evidence(self.sentence()).about([Topic::Gpus(self.vendor)])
+        Draft::new(self.severity(), culprit, summary)
+            .evidence(self.sentence())
+            .about([Topic::Gpus(self.vendor)])
     }
 
     /// As [`Self::blame`], where the GPUs themselves are the culprit.
@@ -93,8 +117,14 @@ pub fn on_the_bus(host: &Host) -> Option<impl Iterator<Item = &Gpu>> {
 
 /// `NVIDIA 10de:2335 at 0000:c3:00.0`.
 pub fn describe(gpu: &Gpu) -> String {
-    let maker = gpu.vendor().map(|vendor| format!("{} ", vendor.name())).unwrap_or_default();
-    format!("{maker}{:04x}:{:04x} at {}", gpu.vendor_id, gpu.device_id, gpu.address)
+    let maker = gpu
+        .vendor()
+        .map(|vendor| format!("{} ", vendor.name()))
+        .unwrap_or_default();
+    format!(
+        "{maker}{:04x}:{:04x} at {}",
+        gpu.vendor_id, gpu.device_id, gpu.address
+    )
 }
 
 /// False for the graphics of a server's management chip, virtual displays, and chips from before OpenCL.
@@ -113,8 +143,11 @@ pub fn can_compute(gpu: &Gpu) -> bool {
 
 /// Broadwell to Ice Lake, and the Atoms of their time.
 pub fn is_intel_gen8_to_11(gpu: &Gpu) -> bool {
-    let families = [0x16, 0x19, 0x1a, 0x22, 0x31, 0x3e, 0x45, 0x4e, 0x59, 0x5a, 0x87, 0x8a, 0x9b];
-    gpu.vendor() == Some(Vendor::Intel) && (families.contains(&(gpu.device_id >> 8)) || gpu.device_id == 0x0a84)
+    let families = [
+        0x16, 0x19, 0x1a, 0x22, 0x31, 0x3e, 0x45, 0x4e, 0x59, 0x5a, 0x87, 0x8a, 0x9b,
+    ];
+    gpu.vendor() == Some(Vendor::Intel)
+        && (families.contains(&(gpu.device_id >> 8)) || gpu.device_id == 0x0a84)
 }
 
 /// Polaris, Fiji, Tonga and Vega M.
@@ -125,5 +158,7 @@ pub fn is_amd_gfx8(gpu: &Gpu) -> bool {
 
 /// Whether this is one of `/dev/nvidia0` and its siblings.
 pub fn is_nvidia_gpu(node: &Node) -> bool {
-    node.path.strip_prefix("/dev/nvidia").is_some_and(|number| number.parse::<u32>().is_ok())
+    node.path
+        .strip_prefix("/dev/nvidia")
+        .is_some_and(|number| number.parse::<u32>().is_ok())
 }

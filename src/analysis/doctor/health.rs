@@ -3,7 +3,9 @@
 use std::collections::HashSet;
 
 use crate::catalog::{QueryId, query};
-use crate::model::{Change, Device, DeviceAt, Driver, Extra, Failure, Fault, Snapshot, Stage, Subject};
+use crate::model::{
+    Change, Device, DeviceAt, Driver, Extra, Failure, Fault, Snapshot, Stage, Subject,
+};
 
 /// Whether a program can use a device or, if not, the first reason.
 #[derive(Clone, Copy, PartialEq)]
@@ -20,14 +22,18 @@ pub enum Health {
 impl Health {
     pub fn of(snapshot: &Snapshot, DeviceAt { platform, device }: DeviceAt) -> Self {
         let before_exit = |fault: &Fault| fault.call.stage != Stage::Exit;
-        let driver_fails = snapshot.driver_of(platform).is_some_and(|driver| driver.faults.iter().any(before_exit));
+        let driver_fails = snapshot
+            .driver_of(platform)
+            .is_some_and(|driver| driver.faults.iter().any(before_exit));
         if snapshot.joint_fault.as_ref().is_some_and(before_exit) {
             Self::NoStart
         } else if device.number(query!("CL_DEVICE_AVAILABLE")) == Some(0) {
             Self::Unavailable
         } else if kernel_failure(device).is_some() {
             Self::KernelFails
-        } else if device.self_test.is_none() && (driver_fails || device.extras.iter().any(tells_of_crash)) {
+        } else if device.self_test.is_none()
+            && (driver_fails || device.extras.iter().any(tells_of_crash))
+        {
             Self::DriverFails
         } else {
             Self::Usable
@@ -40,9 +46,16 @@ pub fn kernel_failure(device: &Device) -> Option<(Stage, &Failure)> {
     if let Some(test) = &device.self_test {
         return Some((test.stage, test.failure.as_ref()?));
     }
-    let unbuilt = ["CL_BUILD_PROGRAM_FAILURE", "CL_INVALID_PROGRAM_EXECUTABLE", "CL_INVALID_KERNEL_NAME"];
+    let unbuilt = [
+        "CL_BUILD_PROGRAM_FAILURE",
+        "CL_INVALID_PROGRAM_EXECUTABLE",
+        "CL_INVALID_KERNEL_NAME",
+    ];
     let failure = device.failures.get(QueryId::OF_KERNEL)?;
-    unbuilt.iter().any(|name| failure.detail.contains(name)).then_some((Stage::BuildKernel, failure))
+    unbuilt
+        .iter()
+        .any(|name| failure.detail.contains(name))
+        .then_some((Stage::BuildKernel, failure))
 }
 
 /// Whether a line of a report is the last word of a driver, of a runtime library or of the shell on a dead program.
@@ -58,17 +71,24 @@ pub fn tells_of_crash(line: &Extra) -> bool {
     ];
     const AT_START: [&str; 3] = ["aborted", "abort trap", "killed"];
     let text = line.label.to_lowercase() + " " + &line.value.to_lowercase();
-    ANYWHERE.iter().any(|mark| text.contains(mark)) || AT_START.iter().any(|mark| text.starts_with(mark))
+    ANYWHERE.iter().any(|mark| text.contains(mark))
+        || AT_START.iter().any(|mark| text.starts_with(mark))
 }
 
 /// A driver's faults in the probe and at exit, but those that the self-test reports.
 pub fn faults_of<'a>(snapshot: &'a Snapshot, driver: &'a Driver) -> Vec<&'a Fault> {
     let devices = snapshot.devices_from(&driver.library);
-    let tests: HashSet<_> =
-        devices.filter_map(|at| Some((Some(at.device.index), at.device.self_test.as_ref()?.stage))).collect();
-    let mut alone = snapshot.trials.iter().filter(|trial| trial.change == Change::Alone);
+    let tests: HashSet<_> = devices
+        .filter_map(|at| Some((Some(at.device.index), at.device.self_test.as_ref()?.stage)))
+        .collect();
+    let mut alone = snapshot
+        .trials
+        .iter()
+        .filter(|trial| trial.change == Change::Alone);
     let alone = alone.find(|trial| trial.library.as_ref() == Some(&driver.library));
-    let at_exit = alone.and_then(|trial| trial.fault.as_ref()).filter(|fault| fault.call.stage == Stage::Exit);
+    let at_exit = alone
+        .and_then(|trial| trial.fault.as_ref())
+        .filter(|fault| fault.call.stage == Stage::Exit);
     driver
         .faults
         .iter()

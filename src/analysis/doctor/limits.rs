@@ -23,8 +23,14 @@ pub struct TooLarge {
 pub fn check(snapshot: &Snapshot) -> Result<(), TooLarge> {
     check_part("the loader", &snapshot.loader, LIST_LIMIT)?;
     check_part("the host", &snapshot.host, LIST_LIMIT)?;
-    snapshot.drivers.iter().try_for_each(|driver| check_part("a driver", driver, LIST_LIMIT))?;
-    snapshot.trials.iter().try_for_each(|trial| check_part("a trial", trial, TRIAL_LIST_LIMIT))
+    snapshot
+        .drivers
+        .iter()
+        .try_for_each(|driver| check_part("a driver", driver, LIST_LIMIT))?;
+    snapshot
+        .trials
+        .iter()
+        .try_for_each(|trial| check_part("a trial", trial, TRIAL_LIST_LIMIT))
 }
 
 fn check_part(part: &'static str, record: &impl Serialize, limit: usize) -> Result<(), TooLarge> {
@@ -32,10 +38,20 @@ fn check_part(part: &'static str, record: &impl Serialize, limit: usize) -> Resu
     while let Some(value) = unseen.pop() {
         match value {
             Json::String(text) if text.len() > TEXT_LIMIT => {
-                return Err(TooLarge { part, what: "a text", limit: TEXT_LIMIT, unit: "bytes" });
+                return Err(TooLarge {
+                    part,
+                    what: "a text",
+                    limit: TEXT_LIMIT,
+                    unit: "bytes",
+                });
             }
             Json::Array(items) if items.len() > limit => {
-                return Err(TooLarge { part, what: "a list", limit, unit: "items" });
+                return Err(TooLarge {
+                    part,
+                    what: "a list",
+                    limit,
+                    unit: "items",
+                });
             }
             Json::Array(items) => unseen.extend(items),
             Json::Object(fields) => unseen.extend(fields.into_iter().map(|(_, value)| value)),

@@ -47,7 +47,10 @@ pub struct Diagnosis {
 
 impl Diagnosis {
     pub fn count(&self, severity: Severity) -> usize {
-        self.findings.iter().filter(|finding| finding.severity == severity).count()
+        self.findings
+            .iter()
+            .filter(|finding| finding.severity == severity)
+            .count()
     }
 }
 
@@ -72,14 +75,27 @@ fn findings(case: &Case) -> Vec<Finding> {
     let mut explained = HashSet::new();
     for rule in RULES {
         let mut drafts = (rule.check)(case);
-        drafts.retain(|draft| draft.about.is_empty() || !draft.about.iter().all(|topic| explained.contains(topic)));
+        drafts.retain(|draft| {
+            draft.about.is_empty() || !draft.about.iter().all(|topic| explained.contains(topic))
+        });
         for mut draft in drafts {
-            if case.is_untried() && draft.about.iter().any(|topic| matches!(topic, Topic::Gpus(_))) {
-                draft = draft.evidence("No trials were made, so a setting that hides the GPU is not ruled out.");
+            if case.is_untried()
+                && draft
+                    .about
+                    .iter()
+                    .any(|topic| matches!(topic, Topic::Gpus(_)))
+            {
+                draft = draft.evidence(
+                    "No trials were made, so a setting that hides the GPU is not ruled out.",
+                );
             }
             explained.extend(draft.explains);
             explained.extend((draft.body.severity == Severity::Error).then_some(Topic::Failure));
-            findings.push(Finding { code: rule.code, link: rule.link, body: draft.body });
+            findings.push(Finding {
+                code: rule.code,
+                link: rule.link,
+                body: draft.body,
+            });
         }
     }
     findings.sort_by_key(|finding| finding.severity);

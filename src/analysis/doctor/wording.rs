@@ -15,13 +15,19 @@ pub fn some(number: usize, noun: &str) -> String {
 pub fn list<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
     const MOST_RUNS: usize = 32;
     let items: Vec<_> = items.into_iter().collect();
-    let runs: Vec<_> = items.chunk_by(|a, b| a.as_ref() == b.as_ref()).take(MOST_RUNS).collect();
+    let runs: Vec<_> = items
+        .chunk_by(|a, b| a.as_ref() == b.as_ref())
+        .take(MOST_RUNS)
+        .collect();
     let rest = items.len() - runs.iter().map(|run| run.len()).sum::<usize>();
     let parts = runs.iter().map(|run| match run.len() {
         1 => run[0].as_ref().to_owned(),
         length => format!("{length} × {}", run[0].as_ref()),
     });
-    parts.chain((rest > 0).then(|| format!("and {rest} more"))).collect::<Vec<_>>().join(", ")
+    parts
+        .chain((rest > 0).then(|| format!("and {rest} more")))
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 /// As [`list`], if there is anything to list.
@@ -45,11 +51,19 @@ pub fn with_environment(trial: &Trial) -> String {
 
 /// `A is "1".`
 pub fn setting(name: &str, value: &str) -> String {
-    if value.is_empty() { format!("{name} is set and empty.") } else { format!("{name} is \"{value}\".") }
+    if value.is_empty() {
+        format!("{name} is set and empty.")
+    } else {
+        format!("{name} is \"{value}\".")
+    }
 }
 
 pub fn during(stage: Stage) -> String {
-    if stage == Stage::Exit { "at exit".to_owned() } else { format!("while {}", stage.activity()) }
+    if stage == Stage::Exit {
+        "at exit".to_owned()
+    } else {
+        format!("while {}", stage.activity())
+    }
 }
 
 pub fn does(failure: &Failure) -> &'static str {
@@ -57,7 +71,10 @@ pub fn does(failure: &Failure) -> &'static str {
         FailureKind::Crashed => "crashes",
         FailureKind::TimedOut => "hangs",
         FailureKind::Exited => "ends the program",
-        FailureKind::Error | FailureKind::NoValue | FailureKind::BadReply | FailureKind::Skipped => "fails",
+        FailureKind::Error
+        | FailureKind::NoValue
+        | FailureKind::BadReply
+        | FailureKind::Skipped => "fails",
     }
 }
 
@@ -68,7 +85,13 @@ pub fn gist(fault: &Fault) -> String {
 
 /// `crashes in CL_DEVICE_NAME on device 0 (SIGSEGV)`.
 pub fn fault(Fault { call, failure, .. }: &Fault) -> String {
-    let place = call.query.as_ref().map_or_else(|| during(call.stage), |query| format!("in {query}"));
-    let device = call.device.map(|index| format!(" on device {index}")).unwrap_or_default();
+    let place = call
+        .query
+        .as_ref()
+        .map_or_else(|| during(call.stage), |query| format!("in {query}"));
+    let device = call
+        .device
+        .map(|index| format!(" on device {index}"))
+        .unwrap_or_default();
     format!("{} {place}{device} ({})", does(failure), failure.detail)
 }

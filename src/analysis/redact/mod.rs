@@ -105,16 +105,23 @@ static IDENTIFIER: LazyLock<Regex> = LazyLock::new(|| {
         r"|[0-9a-f]{4}-[0-9a-f]{12}|[0-9a-f]{16,32}",
     ))
 });
-static HOME_FOLDER: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(/home/|/Users/|\\Users\\)([^/\\\s:;,'"`)]+)"#));
+static HOME_FOLDER: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r#"(/home/|/Users/|\\Users\\)([^/\\\s:;,'"`)]+)"#));
 /// A shell's prompt, which people paste along with a report.
-static PROMPT: LazyLock<Regex> = LazyLock::new(|| pattern(r"([\w.-]+)@([\w.-]+)(:[~/]| [^\s\]]+\]| ~)"));
+static PROMPT: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"([\w.-]+)@([\w.-]+)(:[~/]| [^\s\]]+\]| ~)"));
 
 pub fn redact(snapshot: &Snapshot) -> Snapshot {
-    let mut json = serde_json::to_value(without_unknown_queries(snapshot)).expect("a snapshot's keys are all strings");
+    let mut json = serde_json::to_value(without_unknown_queries(snapshot))
+        .expect("a snapshot's keys are all strings");
     let mut redactor = Redactor::new(snapshot.host.as_ref());
     visit(&mut json, "", &mut |key, text| redactor.learn(key, text));
-    redactor.names.sort_by_key(|(name, _)| std::cmp::Reverse(name.len()));
-    visit(&mut json, "", &mut |key, text| *text = redactor.scrub(key, text));
+    redactor
+        .names
+        .sort_by_key(|(name, _)| std::cmp::Reverse(name.len()));
+    visit(&mut json, "", &mut |key, text| {
+        *text = redactor.scrub(key, text)
+    });
 
     let mut redacted: Snapshot = serde_json::from_value(json).expect("only free text has changed");
     if let Some(host) = &mut redacted.host {
@@ -125,18 +132,28 @@ pub fn redact(snapshot: &Snapshot) -> Snapshot {
 
 /// There is no telling what the answer to a query from a later catalog gives away.
 fn without_unknown_queries(snapshot: &Snapshot) -> Snapshot {
-    let keep_known = |attributes: &mut Attributes, failures: &mut Failures, unadvertised: &mut Unadvertised| {
-        for (attributes, failures) in
-            [(attributes, failures), (&mut unadvertised.attributes, &mut unadvertised.failures)]
-        {
-            (*attributes, *failures) = (attributes.only(|_| true), failures.only(|_| true));
-        }
-    };
+    let keep_known =
+        |attributes: &mut Attributes, failures: &mut Failures, unadvertised: &mut Unadvertised| {
+            for (attributes, failures) in [
+                (attributes, failures),
+                (&mut unadvertised.attributes, &mut unadvertised.failures),
+            ] {
+                (*attributes, *failures) = (attributes.only(|_| true), failures.only(|_| true));
+            }
+        };
     let mut snapshot = snapshot.clone();
     for platform in &mut snapshot.platforms {
-        keep_known(&mut platform.attributes, &mut platform.failures, &mut platform.unadvertised);
+        keep_known(
+            &mut platform.attributes,
+            &mut platform.failures,
+            &mut platform.unadvertised,
+        );
         for device in platform.devices.iter_mut().map(Arc::make_mut) {
-            keep_known(&mut device.attributes, &mut device.failures, &mut device.unadvertised);
+            keep_known(
+                &mut device.attributes,
+                &mut device.failures,
+                &mut device.unadvertised,
+            );
         }
     }
     snapshot
@@ -148,12 +165,19 @@ fn visit(json: &mut Json, key: &str, act: &mut impl FnMut(&str, &mut String)) {
         Json::String(text) => act(key, text),
         Json::Array(items) => items.iter_mut().for_each(|item| visit(item, key, act)),
         Json::Object(members) => {
-            let label = members.get("label").and_then(Json::as_str).map(String::from);
+            let label = members
+                .get("label")
+                .and_then(Json::as_str)
+                .map(String::from);
             for (name, member) in members {
-                let is_free =
-                    QueryId::named(name).is_none_or(|id| member.is_object() || Shape::of(id.kind) == Shape::Text);
+                let is_free = QueryId::named(name)
+                    .is_none_or(|id| member.is_object() || Shape::of(id.kind) == Shape::Text);
                 if is_free && !FIXED_KEYS.contains(&&**name) {
-                    visit(member, label.as_ref().filter(|_| name == "value").unwrap_or(name), act);
+                    visit(
+                        member,
+                        label.as_ref().filter(|_| name == "value").unwrap_or(name),
+                        act,
+                    );
                 }
             }
         }
@@ -174,10 +198,19 @@ impl Redactor {
     fn new(host: Option<&Host>) -> Self {
         let mut redactor = Self::default();
         if let Some(host) = host {
-            let home = host.home.as_deref().map(|home| home.trim_end_matches(['/', '\\']));
-            redactor.home = home.filter(|home| !["", "/tmp"].contains(home)).map(String::from);
-            host.user.iter().for_each(|user| redactor.add_name(user, USER));
-            host.name.iter().for_each(|name| redactor.add_name(name, HOST));
+            let home = host
+                .home
+                .as_deref()
+                .map(|home| home.trim_end_matches(['/', '\\']));
+            redactor.home = home
+                .filter(|home| !["", "/tmp"].contains(home))
+                .map(String::from);
+            host.user
+                .iter()
+                .for_each(|user| redactor.add_name(user, USER));
+            host.name
+                .iter()
+                .for_each(|name| redactor.add_name(name, HOST));
         }
         redactor
     }
@@ -185,14 +218,19 @@ impl Redactor {
     fn add_name(&mut self, name: &str, stand_in: &'static str) {
         let short = name.split('.').next().filter(|_| stand_in == HOST);
         for name in short.into_iter().chain([name]) {
-            if !name.is_empty() && self.names.len() < NAME_LIMIT && self.names.iter().all(|(known, _)| known != name) {
+            if !name.is_empty()
+                && self.names.len() < NAME_LIMIT
+                && self.names.iter().all(|(known, _)| known != name)
+            {
                 self.names.push((name.to_owned(), stand_in));
             }
         }
     }
 
     fn learn(&mut self, key: &str, text: &str) {
-        HOME_FOLDER.captures_iter(text).for_each(|found| self.add_name(&found[2], USER));
+        HOME_FOLDER
+            .captures_iter(text)
+            .for_each(|found| self.add_name(&found[2], USER));
         for found in PROMPT.captures_iter(text) {
             self.add_name(&found[1], USER);
             self.add_name(&found[2], HOST);
@@ -207,22 +245,32 @@ impl Redactor {
             return self.numbered(text);
         }
         let stand_in = |found: &Captures| match (found.name("lead"), found.name("short")) {
-            (Some(lead), Some(short)) => format!("{}{}", lead.as_str(), self.numbered(short.as_str())),
+            (Some(lead), Some(short)) => {
+                format!("{}{}", lead.as_str(), self.numbered(short.as_str()))
+            }
             _ if found.name("uuid").is_some() || self.numbers.contains_key(&digits(&found[0])) => {
                 self.numbered(&found[0])
             }
             _ => found[0].to_owned(),
         };
         let mut text = IDENTIFIER.replace_all(text, stand_in).into_owned();
-        text = PROMPT.replace_all(&text, format!("{USER}@{HOST}${{3}}")).into_owned();
+        text = PROMPT
+            .replace_all(&text, format!("{USER}@{HOST}${{3}}"))
+            .into_owned();
         if let Some(home) = &self.home {
-            text = replace_word(&text, home, HOME, |before, _| !before.ends_with(['.', '/', '-', '_']));
+            text = replace_word(&text, home, HOME, |before, _| {
+                !before.ends_with(['.', '/', '-', '_'])
+            });
         }
-        text = HOME_FOLDER.replace_all(&text, format!("${{1}}{USER}")).into_owned();
+        text = HOME_FOLDER
+            .replace_all(&text, format!("${{1}}{USER}"))
+            .into_owned();
         for (name, stand_in) in &self.names {
             let is_ordinary = is_ordinary(name);
             let is_meant = |before: &str, after: &str| {
-                !is_ordinary || after.starts_with('@') || NAME_LEADS.iter().any(|lead| before.ends_with(lead))
+                !is_ordinary
+                    || after.starts_with('@')
+                    || NAME_LEADS.iter().any(|lead| before.ends_with(lead))
             };
             text = replace_word(&text, name, stand_in, is_meant);
         }
@@ -235,9 +283,19 @@ impl Redactor {
             return identifier.to_owned();
         }
         let next = self.numbers.len() + 1;
-        let number = self.numbers.entry(digits(identifier)).or_insert(next).to_string();
-        let zeroes: String = identifier.chars().map(|c| if c == '-' { c } else { '0' }).collect();
-        format!("{}{number}", &zeroes[..zeroes.len().saturating_sub(number.len())])
+        let number = self
+            .numbers
+            .entry(digits(identifier))
+            .or_insert(next)
+            .to_string();
+        let zeroes: String = identifier
+            .chars()
+            .map(|c| if c == '-' { c } else { '0' })
+            .collect();
+        format!(
+            "{}{number}",
+            &zeroes[..zeroes.len().saturating_sub(number.len())]
+        )
     }
 }
 
@@ -246,8 +304,14 @@ fn is_identifier(key: &str, text: &str) -> bool {
     match QueryId::named(key) {
         Some(id) => id.variation == Variation::Unique && text.len() >= 8,
         None => {
-            let is_hex = text.chars().all(|c| c.is_ascii_hexdigit() || " -:x".contains(c));
-            is_hex && text.len() >= 8 && ["UUID", "LUID"].iter().any(|word| key.to_uppercase().contains(word))
+            let is_hex = text
+                .chars()
+                .all(|c| c.is_ascii_hexdigit() || " -:x".contains(c));
+            is_hex
+                && text.len() >= 8
+                && ["UUID", "LUID"]
+                    .iter()
+                    .any(|word| key.to_uppercase().contains(word))
         }
     }
 }
@@ -261,11 +325,18 @@ fn is_ordinary(name: &str) -> bool {
     name.len() <= 3
         || name.chars().all(|c| c.is_ascii_digit())
         || ORDINARY_NAMES.contains(&&*name)
-        || Runtime::ALL.iter().any(|runtime| runtime.library().to_lowercase().contains(&name))
+        || Runtime::ALL
+            .iter()
+            .any(|runtime| runtime.library().to_lowercase().contains(&name))
 }
 
 /// Replaces `word` where no letter or digit adjoins it, and `is_meant` agrees on seeing the text before and after.
-fn replace_word(text: &str, word: &str, stand_in: &str, is_meant: impl Fn(&str, &str) -> bool) -> String {
+fn replace_word(
+    text: &str,
+    word: &str,
+    stand_in: &str,
+    is_meant: impl Fn(&str, &str) -> bool,
+) -> String {
     let mut replaced = String::new();
     let mut copied = 0;
     for (start, _) in text.match_indices(word) {

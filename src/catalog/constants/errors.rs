@@ -10,11 +10,24 @@ pub struct ErrorCode {
 }
 
 pub fn error_name(code: i32) -> Option<&'static str> {
-    ERRORS.iter().find(|error| error.code == code).map(|error| error.name)
+    ERRORS
+        .iter()
+        .find(|error| error.code == code)
+        .map(|error| error.name)
 }
 
-const fn error(code: i32, name: &'static str, origin: Option<&'static str>, cause: &'static str) -> ErrorCode {
-    ErrorCode { code, name, origin, cause }
+const fn error(
+    code: i32,
+    name: &'static str,
+    origin: Option<&'static str>,
+    cause: &'static str,
+) -> ErrorCode {
+    ErrorCode {
+        code,
+        name,
+        origin,
+        cause,
+    }
 }
 
 /// Where two share a code, the first one names it.

@@ -2,7 +2,12 @@
 
 use crate::catalog::constant::{Constant, Group, constant};
 
-const NONE: Constant = constant(0x0, "CL_NONE", "none", "There is no cache, or no local memory on a custom device.");
+const NONE: Constant = constant(
+    0x0,
+    "CL_NONE",
+    "none",
+    "There is no cache, or no local memory on a custom device.",
+);
 
 #[rustfmt::skip]
 pub static CACHE_TYPES: Group = Group::values("cl_device_mem_cache_type", "OpenCL 1.0", &[

@@ -22,6 +22,14 @@ use super::{Group, QueryId};
 
 /// The groups that any reply is made of, some more than once.
 pub fn groups() -> impl Iterator<Item = &'static Group> {
-    let beyond_queries = [&QUEUE_CAPABILITIES, &IMAGE_TYPES, &IMAGE_ACCESS, &CHANNEL_ORDERS, &CHANNEL_TYPES];
-    QueryId::all().flat_map(|id| id.row().groups()).chain(beyond_queries)
+    let beyond_queries = [
+        &QUEUE_CAPABILITIES,
+        &IMAGE_TYPES,
+        &IMAGE_ACCESS,
+        &CHANNEL_ORDERS,
+        &CHANNEL_TYPES,
+    ];
+    QueryId::all()
+        .flat_map(|id| id.row().groups())
+        .chain(beyond_queries)
 }

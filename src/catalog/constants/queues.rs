@@ -76,7 +76,11 @@ pub static EARLY_COMMAND_BUFFER_CAPABILITIES: Group =
 ]);
 
 pub static COMMAND_BUFFER_CAPABILITIES: Group = Group {
-    constants: EARLY_COMMAND_BUFFER_CAPABILITIES.constants.split_last().unwrap().1,
+    constants: EARLY_COMMAND_BUFFER_CAPABILITIES
+        .constants
+        .split_last()
+        .unwrap()
+        .1,
     ..EARLY_COMMAND_BUFFER_CAPABILITIES
 };
 

@@ -62,9 +62,12 @@ pub fn terms() -> impl Iterator<Item = Term> {
     });
     // Several queries share a group, and groups also name what is no constant of OpenCL.
     let mut seen = HashSet::new();
-    let in_replies =
-        groups().flat_map(terms_of).filter(move |term| term.name.starts_with("CL_") && seen.insert(term.name));
-    errors.chain(in_replies).chain(TABLES.into_iter().flatten().flat_map(Family::terms))
+    let in_replies = groups()
+        .flat_map(terms_of)
+        .filter(move |term| term.name.starts_with("CL_") && seen.insert(term.name));
+    errors
+        .chain(in_replies)
+        .chain(TABLES.into_iter().flatten().flat_map(Family::terms))
 }
 
 fn terms_of(group: &'static Group) -> impl Iterator<Item = Term> {
@@ -92,8 +95,16 @@ struct Family {
 /// Value, name and meaning. The value is text because not all are integers.
 type Row = (&'static str, &'static str, &'static str);
 
-const fn family(belongs_to: &'static str, origin: Option<&'static str>, rows: &'static [Row]) -> Family {
-    Family { belongs_to, origin, rows }
+const fn family(
+    belongs_to: &'static str,
+    origin: Option<&'static str>,
+    rows: &'static [Row],
+) -> Family {
+    Family {
+        belongs_to,
+        origin,
+        rows,
+    }
 }
 
 impl Family {

@@ -4,8 +4,8 @@ use crate::catalog::Condition::{BuiltKernel, Gpu, Revision};
 use crate::catalog::Variation::PerUnit;
 use crate::catalog::Width::{Pointer, U32, U64};
 use crate::catalog::constants::{
-    AFFINITY_DOMAINS, DOT_PRODUCT_ACCELERATION, DOT_PRODUCT_INPUTS, FISSION_DOMAINS, FISSION_TYPES, INTEL_FEATURES,
-    PARTITION_TYPES,
+    AFFINITY_DOMAINS, DOT_PRODUCT_ACCELERATION, DOT_PRODUCT_INPUTS, FISSION_DOMAINS, FISSION_TYPES,
+    INTEL_FEATURES, PARTITION_TYPES,
 };
 use crate::catalog::query::row;
 use crate::catalog::{Kind, Scope, Section, Unit, Version};

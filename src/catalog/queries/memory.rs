@@ -4,8 +4,8 @@ use crate::catalog::Condition::Gpu;
 use crate::catalog::Variation::{PerUnit, Slight};
 use crate::catalog::Width::Pointer;
 use crate::catalog::constants::{
-    ARM_SVM_CAPABILITIES, ATOMIC_CAPABILITIES, CACHE_TYPES, FLOAT_ATOMICS, IMG_ALLOCATION_FLAGS, LOCAL_MEMORY_TYPES,
-    SVM_CAPABILITIES, SVM_TYPE_CAPABILITIES, USM_CAPABILITIES,
+    ARM_SVM_CAPABILITIES, ATOMIC_CAPABILITIES, CACHE_TYPES, FLOAT_ATOMICS, IMG_ALLOCATION_FLAGS,
+    LOCAL_MEMORY_TYPES, SVM_CAPABILITIES, SVM_TYPE_CAPABILITIES, USM_CAPABILITIES,
 };
 use crate::catalog::query::row;
 use crate::catalog::{Kind, Scope, Section, Unit};

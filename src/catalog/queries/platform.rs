@@ -2,7 +2,8 @@
 
 use crate::catalog::Width::U32;
 use crate::catalog::constants::{
-    MEMORY_HANDLES, PLATFORM_COMMAND_BUFFER_CAPABILITIES, SEMAPHORE_HANDLES, SEMAPHORE_TYPES, SVM_TYPE_CAPABILITIES,
+    MEMORY_HANDLES, PLATFORM_COMMAND_BUFFER_CAPABILITIES, SEMAPHORE_HANDLES, SEMAPHORE_TYPES,
+    SVM_TYPE_CAPABILITIES,
 };
 use crate::catalog::query::row;
 use crate::catalog::{Kind, Scope, Section, Unit};

@@ -11,7 +11,10 @@ use super::{Condition, Kind, QueryId, Scope, Unit, extensions, names, query};
 
 fn repeats<T: Clone + Eq + Hash>(items: impl IntoIterator<Item = T>) -> Vec<T> {
     let mut seen = HashSet::new();
-    items.into_iter().filter(|item| !seen.insert(item.clone())).collect()
+    items
+        .into_iter()
+        .filter(|item| !seen.insert(item.clone()))
+        .collect()
 }
 
 fn query_names() -> impl Iterator<Item = &'static str> {
@@ -20,22 +23,37 @@ fn query_names() -> impl Iterator<Item = &'static str> {
 
 #[test]
 fn every_name_stands_once_whatever_its_letter_case() {
-    let others = terms().map(|term| term.name).chain(extensions::all().map(|extension| extension.name));
-    assert_eq!(repeats(query_names().chain(others).map(names::normalize)), [""; 0]);
+    let others = terms()
+        .map(|term| term.name)
+        .chain(extensions::all().map(|extension| extension.name));
+    assert_eq!(
+        repeats(query_names().chain(others).map(names::normalize)),
+        [""; 0]
+    );
 }
 
 #[test]
 fn numbers_and_labels_are_unique_within_a_scope() {
     for scope in [Scope::Platform, Scope::Device] {
-        assert_eq!(repeats(QueryId::in_scope(scope).map(|id| id.number)), [0; 0]);
-        assert_eq!(repeats(QueryId::in_scope(scope).map(|id| id.label)), [""; 0]);
+        assert_eq!(
+            repeats(QueryId::in_scope(scope).map(|id| id.number)),
+            [0; 0]
+        );
+        assert_eq!(
+            repeats(QueryId::in_scope(scope).map(|id| id.label)),
+            [""; 0]
+        );
     }
 }
 
 #[test]
 fn labels_fit_the_table_of_a_small_terminal() {
     for id in QueryId::all() {
-        assert!(id.label.len() <= 26 && id.label.starts_with(char::is_uppercase), "{id:?}: {}", id.label);
+        assert!(
+            id.label.len() <= 26 && id.label.starts_with(char::is_uppercase),
+            "{id:?}: {}",
+            id.label
+        );
     }
 }
 
@@ -44,10 +62,17 @@ fn every_meaning_is_one_short_line() {
     let meanings = QueryId::all()
         .map(|id| (id.name, id.meaning))
         .chain(terms().map(|term| (term.name, term.meaning)))
-        .chain(constants::groups().flat_map(|group| group.constants).map(|constant| (constant.name, constant.meaning)))
+        .chain(
+            constants::groups()
+                .flat_map(|group| group.constants)
+                .map(|constant| (constant.name, constant.meaning)),
+        )
         .chain(extensions::all().map(|extension| (extension.name, extension.meaning)));
     for (name, meaning) in meanings {
-        assert!(meaning.ends_with('.') && meaning.len() <= 100, "{name}: {meaning}");
+        assert!(
+            meaning.ends_with('.') && meaning.len() <= 100,
+            "{name}: {meaning}"
+        );
     }
 }
 
@@ -56,7 +81,11 @@ fn every_query_is_brought_by_a_version_or_a_described_extension() {
     for id in QueryId::all() {
         assert!(id.since.is_some() || !id.extensions.is_empty(), "{id:?}");
         for extension in id.extensions {
-            assert_eq!(extensions::find(extension).map(|found| found.name), Some(*extension), "{id:?}");
+            assert_eq!(
+                extensions::find(extension).map(|found| found.name),
+                Some(*extension),
+                "{id:?}"
+            );
         }
     }
 }
@@ -70,7 +99,9 @@ fn conditions_rest_on_what_is_known_by_then() {
                 assert!(other < id && other.scope() == id.scope(), "{id:?}");
                 assert!(matches!(other.kind, Kind::Bool | Kind::Number(_)), "{id:?}");
             }
-            Condition::Revision(extension, _) => assert!(id.extensions.contains(&extension), "{id:?}"),
+            Condition::Revision(extension, _) => {
+                assert!(id.extensions.contains(&extension), "{id:?}")
+            }
             Condition::Gpu => assert!(query!("CL_DEVICE_TYPE") < id, "{id:?}"),
             Condition::Always | Condition::BuiltKernel => {}
         }
@@ -80,7 +111,10 @@ fn conditions_rest_on_what_is_known_by_then() {
 #[test]
 fn only_numbers_have_units() {
     for id in QueryId::all().filter(|id| id.unit != Unit::None) {
-        assert!(matches!(id.kind, Kind::Number(_) | Kind::Numbers(_)), "{id:?}");
+        assert!(
+            matches!(id.kind, Kind::Number(_) | Kind::Numbers(_)),
+            "{id:?}"
+        );
     }
 }
 
@@ -88,17 +122,30 @@ fn only_numbers_have_units() {
 fn words_can_be_joined_by_commas_and_bits_are_single() {
     for group in constants::groups() {
         for constant in group.constants {
-            assert!(!constant.words.is_empty() && !constant.words.contains(','), "{}", constant.name);
-            assert!(!group.is_bitfield || constant.value.count_ones() <= 1, "{}", constant.name);
+            assert!(
+                !constant.words.is_empty() && !constant.words.contains(','),
+                "{}",
+                constant.name
+            );
+            assert!(
+                !group.is_bitfield || constant.value.count_ones() <= 1,
+                "{}",
+                constant.name
+            );
         }
     }
 }
 
 #[test]
 fn a_withdrawn_bit_is_named_only_in_the_earlier_layout() {
-    let layouts: Vec<_> =
-        query!("CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR").groups().map(|group| group.names_of_bits(0x8)).collect();
-    assert_eq!(layouts, [["0x8"], ["CL_COMMAND_BUFFER_CAPABILITY_OUT_OF_ORDER_KHR"]]);
+    let layouts: Vec<_> = query!("CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR")
+        .groups()
+        .map(|group| group.names_of_bits(0x8))
+        .collect();
+    assert_eq!(
+        layouts,
+        [["0x8"], ["CL_COMMAND_BUFFER_CAPABILITY_OUT_OF_ORDER_KHR"]]
+    );
 }
 
 #[test]
@@ -113,8 +160,14 @@ fn every_query_is_found_by_each_name_in_lower_case() {
 #[test]
 fn extensions_are_found_in_any_letter_case() {
     assert_eq!(extensions::find("CL_KHR_FP64").unwrap().name, "cl_khr_fp64");
-    assert_eq!(extensions::find("cl_apple_gl_sharing").unwrap().name, "cl_APPLE_gl_sharing");
-    assert_eq!(extensions::find("__opencl_c_pipes").unwrap().name, "__opencl_c_pipes");
+    assert_eq!(
+        extensions::find("cl_apple_gl_sharing").unwrap().name,
+        "cl_APPLE_gl_sharing"
+    );
+    assert_eq!(
+        extensions::find("__opencl_c_pipes").unwrap().name,
+        "__opencl_c_pipes"
+    );
     assert!(extensions::find("cl_khr_fp").is_none());
 }
 
@@ -136,6 +189,10 @@ fn terms_write_values_as_c_does() {
     ];
     for (name, category, value) in expected {
         let term = terms().find(|term| term.name == name).expect(name);
-        assert_eq!((term.category, term.value.as_str()), (category, value), "{name}");
+        assert_eq!(
+            (term.category, term.value.as_str()),
+            (category, value),
+            "{name}"
+        );
     }
 }

@@ -27,7 +27,9 @@ struct Enum {
 }
 
 fn tagged<'a>(within: Node<'a, 'a>, tag: &'a str) -> impl Iterator<Item = Node<'a, 'a>> {
-    within.descendants().filter(move |node| node.has_tag_name(tag))
+    within
+        .descendants()
+        .filter(move |node| node.has_tag_name(tag))
 }
 
 fn name<'a>(node: Node<'a, 'a>) -> &'a str {
@@ -39,7 +41,11 @@ impl Registry {
         let shared = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared");
         if !shared.exists() {
             // Not `eprintln!`, which the harness hides when a test passes.
-            writeln!(std::io::stderr(), "left out: a check against the registry, which needs ../shared").unwrap();
+            writeln!(
+                std::io::stderr(),
+                "left out: a check against the registry, which needs ../shared"
+            )
+            .unwrap();
             return None;
         }
         let text = std::fs::read_to_string(shared.join("registry/cl.xml")).unwrap();
@@ -47,24 +53,37 @@ impl Registry {
     }
 
     fn read(root: Node) -> Self {
-        let extensions = tagged(root, "extension").map(|node| name(node).to_owned()).collect();
+        let extensions = tagged(root, "extension")
+            .map(|node| name(node).to_owned())
+            .collect();
         let mut enums = BTreeMap::new();
         for block in tagged(root, "enums") {
             for node in tagged(block, "enum") {
                 let bit = || format!("1 << {}", node.attribute("bitpos").unwrap());
                 let value = node.attribute("value").map_or_else(bit, String::from);
                 let is_error = name(block).starts_with("ErrorCodes");
-                enums.insert(name(node).to_owned(), Enum { value, is_error, ..Enum::default() });
+                enums.insert(
+                    name(node).to_owned(),
+                    Enum {
+                        value,
+                        is_error,
+                        ..Enum::default()
+                    },
+                );
             }
         }
         for require in tagged(root, "require") {
             let source = require.parent().unwrap();
-            let origin =
-                source.attribute("number").map_or(name(source).to_owned(), |number| format!("OpenCL {number}"));
+            let origin = source
+                .attribute("number")
+                .map_or(name(source).to_owned(), |number| format!("OpenCL {number}"));
             let comment = require.attribute("comment").unwrap_or_default();
-            let scope = [("cl_platform_info", Scope::Platform), ("cl_device_info", Scope::Device)]
-                .into_iter()
-                .find_map(|(c_type, scope)| comment.contains(c_type).then_some(scope));
+            let scope = [
+                ("cl_platform_info", Scope::Platform),
+                ("cl_device_info", Scope::Device),
+            ]
+            .into_iter()
+            .find_map(|(c_type, scope)| comment.contains(c_type).then_some(scope));
             for node in tagged(require, "enum") {
                 let entry = enums.get_mut(name(node)).unwrap();
                 entry.origins.insert(origin.clone());
@@ -87,12 +106,22 @@ fn evaluate(text: &str) -> Result<i128, &str> {
 
 #[test]
 fn every_query_has_a_row_with_its_number() {
-    let Some(registry) = Registry::load() else { return };
+    let Some(registry) = Registry::load() else {
+        return;
+    };
     for (scope, count) in [(Scope::Platform, 16), (Scope::Device, 211)] {
         let mut rows = BTreeSet::new();
-        for (name, entry) in registry.enums.iter().filter(|(_, entry)| entry.scope == Some(scope)) {
+        for (name, entry) in registry
+            .enums
+            .iter()
+            .filter(|(_, entry)| entry.scope == Some(scope))
+        {
             let id = QueryId::named(name).expect(name);
-            assert_eq!((id.scope(), Ok(id.number.into())), (scope, evaluate(&entry.value)), "{name}");
+            assert_eq!(
+                (id.scope(), Ok(id.number.into())),
+                (scope, evaluate(&entry.value)),
+                "{name}"
+            );
             rows.insert(id);
         }
         assert_eq!(rows.len(), count);
@@ -101,9 +130,13 @@ fn every_query_has_a_row_with_its_number() {
 
 #[test]
 fn names_outside_the_registry_are_the_known_ones() {
-    let Some(registry) = Registry::load() else { return };
+    let Some(registry) = Registry::load() else {
+        return;
+    };
     let names = query_names().chain(terms().map(|term| term.name));
-    let outside: BTreeSet<_> = names.filter(|name| !registry.enums.contains_key(*name)).collect();
+    let outside: BTreeSet<_> = names
+        .filter(|name| !registry.enums.contains_key(*name))
+        .collect();
     let known = [
         "CL_COMMAND_BUFFER_CAPABILITY_OUT_OF_ORDER_KHR",
         "CL_DEVICE_ATTRIBUTE_ASYNC_ENGINE_COUNT_NV",
@@ -124,34 +157,71 @@ fn names_outside_the_registry_are_the_known_ones() {
 
 #[test]
 fn rows_have_the_registrys_numbers_and_gates() {
-    let Some(registry) = Registry::load() else { return };
+    let Some(registry) = Registry::load() else {
+        return;
+    };
     for id in QueryId::all().filter(|id| registry.enums.contains_key(id.name)) {
-        assert_eq!(Ok(id.number.into()), evaluate(&registry.enums[id.name].value), "{id:?}");
-        let origins = id.names().flat_map(|name| &registry.enums[name].origins).map(String::as_str);
-        let (versions, extensions): (BTreeSet<_>, _) = origins.partition(|origin| origin.starts_with("OpenCL"));
-        assert_eq!(id.since, versions.into_iter().filter_map(Version::in_text).min(), "{id:?}");
-        let registered = id.extensions.iter().copied().filter(|name| registry.extensions.contains(*name));
+        assert_eq!(
+            Ok(id.number.into()),
+            evaluate(&registry.enums[id.name].value),
+            "{id:?}"
+        );
+        let origins = id
+            .names()
+            .flat_map(|name| &registry.enums[name].origins)
+            .map(String::as_str);
+        let (versions, extensions): (BTreeSet<_>, _) =
+            origins.partition(|origin| origin.starts_with("OpenCL"));
+        assert_eq!(
+            id.since,
+            versions.into_iter().filter_map(Version::in_text).min(),
+            "{id:?}"
+        );
+        let registered = id
+            .extensions
+            .iter()
+            .copied()
+            .filter(|name| registry.extensions.contains(*name));
         assert_eq!(registered.collect::<BTreeSet<_>>(), extensions, "{id:?}");
     }
 }
 
 #[test]
 fn every_other_name_is_a_term_with_its_value_and_origin() {
-    let Some(registry) = Registry::load() else { return };
+    let Some(registry) = Registry::load() else {
+        return;
+    };
     assert_eq!(registry.enums.len(), 1333);
     let terms: BTreeMap<_, _> = terms().map(|term| (term.name, term)).collect();
-    for (name, entry) in registry.enums.iter().filter(|(name, _)| QueryId::named(name).is_none()) {
+    for (name, entry) in registry
+        .enums
+        .iter()
+        .filter(|(name, _)| QueryId::named(name).is_none())
+    {
         let term = terms.get(name.as_str()).expect(name);
         assert_eq!(evaluate(&term.value), evaluate(&entry.value), "{name}");
-        assert!(!entry.is_error || term.category == Category::Error, "{name}");
-        assert!(term.origin.map_or(entry.origins.is_empty(), |origin| entry.origins.contains(origin)), "{name}");
+        assert!(
+            !entry.is_error || term.category == Category::Error,
+            "{name}"
+        );
+        assert!(
+            term.origin.map_or(entry.origins.is_empty(), |origin| entry
+                .origins
+                .contains(origin)),
+            "{name}"
+        );
     }
 }
 
 #[test]
 fn the_registered_extensions_are_the_registrys() {
-    let Some(registry) = Registry::load() else { return };
-    let ours: BTreeSet<_> = extensions::EXTENSIONS.iter().map(|extension| extension.name.to_owned()).collect();
+    let Some(registry) = Registry::load() else {
+        return;
+    };
+    let ours: BTreeSet<_> = extensions::EXTENSIONS
+        .iter()
+        .map(|extension| extension.name.to_owned())
+        .collect();
     assert_eq!(ours, registry.extensions);
     assert_eq!(ours.len(), 155);
 }

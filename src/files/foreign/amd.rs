@@ -47,11 +47,15 @@ const SVM: Words = &[
     ("Atomics", "CL_DEVICE_SVM_ATOMICS"),
 ];
 
-const EXECUTION: Words =
-    &[("Execute OpenCL kernels", "CL_EXEC_KERNEL"), ("Execute native function", "CL_EXEC_NATIVE_KERNEL")];
+const EXECUTION: Words = &[
+    ("Execute OpenCL kernels", "CL_EXEC_KERNEL"),
+    ("Execute native function", "CL_EXEC_NATIVE_KERNEL"),
+];
 
-const QUEUE: Words =
-    &[("Out-of-Order", "CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE"), ("Profiling", "CL_QUEUE_PROFILING_ENABLE")];
+const QUEUE: Words = &[
+    ("Out-of-Order", "CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE"),
+    ("Profiling", "CL_QUEUE_PROFILING_ENABLE"),
+];
 
 const SIZE: Field = Element(query!("CL_DEVICE_MAX_WORK_ITEM_SIZES"));
 

@@ -89,19 +89,29 @@ impl Format {
                     evidence += ENOUGH;
                 }
                 evidence += 1;
-                *if line.is_aligned { &mut aligned } else { &mut narrow } += 1;
+                *if line.is_aligned {
+                    &mut aligned
+                } else {
+                    &mut narrow
+                } += 1;
             }
             lines += 1;
         }
         let is_report = evidence >= ENOUGH || evidence > 0 && evidence * 2 >= lines;
-        is_report.then_some(Survey { evidence, preamble, is_collapsed: narrow * 4 > aligned })
+        is_report.then_some(Survey {
+            evidence,
+            preamble,
+            is_collapsed: narrow * 4 > aligned,
+        })
     }
 
     fn is_certain(&self, line: &Line) -> bool {
         match line.field {
             _ if line.is_common_word() => false,
             Field::Query(id) if !matches!(id.kind, Kind::Text | Kind::Items(_)) => {
-                !line.value.is_empty() && line.value.len() < 1024 && Fact::read(id, line.value, self.words).is_some()
+                !line.value.is_empty()
+                    && line.value.len() < 1024
+                    && Fact::read(id, line.value, self.words).is_some()
             }
             Field::PlatformCount | Field::DeviceCount => line.count().is_some(),
             Field::Platform(_) | Field::Device(_) | Field::NullPlatform => line.is_aligned,
@@ -112,9 +122,11 @@ impl Format {
 
     /// Whether the line is one of its own, and not the rest of the line above.
     pub fn begins_entry(&self, text: &str) -> bool {
-        let has_column = text.starts_with(char::is_uppercase) && (text.contains("   ") || text.contains('\t'));
-        let is_label =
-            |line: Line| !line.is_common_word() || line.is_aligned || text[line.label.len()..].starts_with(':');
+        let has_column =
+            text.starts_with(char::is_uppercase) && (text.contains("   ") || text.contains('\t'));
+        let is_label = |line: Line| {
+            !line.is_common_word() || line.is_aligned || text[line.label.len()..].starts_with(':')
+        };
         has_column || (self.recognize)(text).is_some_and(is_label)
     }
 }
@@ -123,7 +135,13 @@ impl<'a> Line<'a> {
     /// `rest` is all that follows the label.
     pub fn new(label: &'a str, rest: &'a str, field: Field) -> Self {
         let is_aligned = rest.is_empty() || gap(rest) == Some(0);
-        Self { label, value: rest.trim(), field, tag: None, is_aligned }
+        Self {
+            label,
+            value: rest.trim(),
+            field,
+            tag: None,
+            is_aligned,
+        }
     }
 
     /// A line that no format knows, split where its value seems to begin.
@@ -147,15 +165,30 @@ impl<'a> Line<'a> {
 
     /// What the line says, given its whole value.
     pub fn facts(&self, text: &str, words: Words) -> Option<Vec<Fact>> {
-        let failed = |id| values::failure(text).map(|failure| vec![Fact { id, answer: Err(failure) }]);
+        let failed = |id| {
+            values::failure(text).map(|failure| {
+                vec![Fact {
+                    id,
+                    answer: Err(failure),
+                }]
+            })
+        };
         match self.field {
             Field::Query(id) | Field::Element(id) => Some(vec![Fact::read(id, text, words)?]),
             Field::Flags(id, _) => failed(id),
             Field::Derived(id, derive) => failed(id).or_else(|| derive(text)),
             Field::Parts(separator, ids) => {
                 let parts = text.splitn(ids.len(), separator);
-                let read = || ids.iter().zip(parts.clone()).map(|(id, part)| Fact::read(*id, part, words)).collect();
-                let culprit = ids.iter().find(|id| text.contains(id.name)).unwrap_or(&ids[0]);
+                let read = || {
+                    ids.iter()
+                        .zip(parts.clone())
+                        .map(|(id, part)| Fact::read(*id, part, words))
+                        .collect()
+                };
+                let culprit = ids
+                    .iter()
+                    .find(|id| text.contains(id.name))
+                    .unwrap_or(&ids[0]);
                 failed(*culprit).or_else(|| (parts.clone().count() == ids.len()).then(read)?)
             }
             _ => None,
@@ -165,7 +198,10 @@ impl<'a> Line<'a> {
 
 /// The facts that are these numbers.
 pub fn numbers<const N: usize>(pairs: [(QueryId, u64); N]) -> Vec<Fact> {
-    pairs.into_iter().map(|(id, number)| Fact::new(id, Value::Number(number))).collect()
+    pairs
+        .into_iter()
+        .map(|(id, number)| Fact::new(id, Value::Number(number)))
+        .collect()
 }
 
 /// Where the first run of spaces begins that is wider than one between words.
@@ -176,9 +212,13 @@ pub fn gap(text: &str) -> Option<usize> {
 
 /// What follows `label` at the start of `text`, however its words are spaced.
 pub fn after_label<'a>(text: &'a str, label: &str) -> Option<&'a str> {
-    let rest = label
-        .chars()
-        .try_fold(text, |rest, c| if c == ' ' { Some(rest.trim_start()) } else { rest.strip_prefix(c) })?;
+    let rest = label.chars().try_fold(text, |rest, c| {
+        if c == ' ' {
+            Some(rest.trim_start())
+        } else {
+            rest.strip_prefix(c)
+        }
+    })?;
     (rest.is_empty() || rest.starts_with([' ', '\t', ':'])).then_some(rest)
 }
 
@@ -189,23 +229,37 @@ impl Labels {
     pub fn new(rows: impl IntoIterator<Item = (&'static str, Field)>) -> Self {
         let mut by_word: HashMap<_, Vec<_>> = HashMap::new();
         for (label, field) in rows {
-            by_word.entry(first_word(label)).or_default().push((label, field));
+            by_word
+                .entry(first_word(label))
+                .or_default()
+                .push((label, field));
         }
-        by_word.values_mut().for_each(|rows| rows.sort_by_key(|(label, _)| std::cmp::Reverse(label.len())));
+        by_word
+            .values_mut()
+            .for_each(|rows| rows.sort_by_key(|(label, _)| std::cmp::Reverse(label.len())));
         Self(by_word)
     }
 
     /// The longest label with which the text begins, what follows it, and its meaning.
     pub fn find<'a>(&self, text: &'a str) -> Option<(&'static str, &'a str, Field)> {
         let rows = self.0.get(first_word(text))?;
-        rows.iter().find_map(|(label, field)| Some((*label, after_label(text, label)?, *field)))
+        rows.iter()
+            .find_map(|(label, field)| Some((*label, after_label(text, label)?, *field)))
     }
 
     /// A line of the form `label: value`. Headings may lack the colon.
     pub fn before_colon<'a>(&self, text: &'a str) -> Option<Line<'a>> {
         let (label, rest, field) = self.find(text)?;
         let is_heading = rest.is_empty() && matches!(field, Field::Flags(..) | Field::SomeFlags(_));
-        Some(Line::new(label, if is_heading { rest } else { rest.trim_start().strip_prefix(':')? }, field))
+        Some(Line::new(
+            label,
+            if is_heading {
+                rest
+            } else {
+                rest.trim_start().strip_prefix(':')?
+            },
+            field,
+        ))
     }
 }
 

@@ -23,8 +23,14 @@ pub use paste::unpaste;
 use super::limit::Limit;
 use crate::model::Snapshot;
 
-const LINE_FORMATS: [&Format; 6] =
-    [&clinfo::HUMAN, &clinfo::RAW, &clinfo::LIST, &amd::FORMAT, &oclinfo::FORMAT, &clinfo::RAW_LIST];
+const LINE_FORMATS: [&Format; 6] = [
+    &clinfo::HUMAN,
+    &clinfo::RAW,
+    &clinfo::LIST,
+    &amd::FORMAT,
+    &oclinfo::FORMAT,
+    &clinfo::RAW_LIST,
+];
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ForeignError {
@@ -38,11 +44,18 @@ pub enum ForeignError {
 pub fn read(text: &str) -> Result<Snapshot, ForeignError> {
     Limit::LINES.check(paste::line_count(text))?;
     let text = unpaste(text);
-    let text = paste::wrap::rejoin(&text, |line| LINE_FORMATS.iter().any(|format| format.begins_entry(line)));
+    let text = paste::wrap::rejoin(&text, |line| {
+        LINE_FORMATS.iter().any(|format| format.begins_entry(line))
+    });
     if let Some(snapshot) = json::read(&text)? {
         return Ok(snapshot);
     }
-    let scored = LINE_FORMATS.iter().rev().filter_map(|format| Some((format, format.survey(&text)?)));
-    let (format, survey) = scored.max_by_key(|(_, survey)| survey.evidence).ok_or(ForeignError::Unrecognized)?;
+    let scored = LINE_FORMATS
+        .iter()
+        .rev()
+        .filter_map(|format| Some((format, format.survey(&text)?)));
+    let (format, survey) = scored
+        .max_by_key(|(_, survey)| survey.evidence)
+        .ok_or(ForeignError::Unrecognized)?;
     lines::read(format, &survey, &text)
 }

@@ -10,11 +10,22 @@ pub type Words = &'static [(&'static str, &'static str)];
 pub const EMPTY: &str = "(n/a)";
 const END_OF_SET: &str = "END_OF_SET";
 const UNITS: [&str; 8] = ["MHz", "Mhz", "ns", "bytes", "bits", "pixels", "images", "C"];
-const NO_CONSTANT: [&str; 6] = ["CL_NONE", "None", "none", "NONE", "none specified", "NONE SPECIFIED"];
+const NO_CONSTANT: [&str; 6] = [
+    "CL_NONE",
+    "None",
+    "none",
+    "NONE",
+    "none specified",
+    "NONE SPECIFIED",
+];
 
 /// The value, if all of the text is one of this kind.
 pub fn parse(kind: Kind, text: &str, words: Words) -> Option<Value> {
-    let text = if text.trim() == EMPTY { "" } else { text.trim() };
+    let text = if text.trim() == EMPTY {
+        ""
+    } else {
+        text.trim()
+    };
     Some(match kind {
         Kind::Bool => Value::Bool(boolean(text)?),
         Kind::Number(_) => Value::Number(quantity(text)?),
@@ -26,11 +37,15 @@ pub fn parse(kind: Kind, text: &str, words: Words) -> Option<Value> {
         Kind::Items(separator) => Value::items(text, separator),
         Kind::TextPointers => Value::items(text, ' '),
         Kind::Enum(group) => Value::Text(group.name_of(constant(group, text, words)?)),
-        Kind::Enums(group, _) if group.named(END_OF_SET).is_some() && !text.contains(END_OF_SET) => {
+        Kind::Enums(group, _)
+            if group.named(END_OF_SET).is_some() && !text.contains(END_OF_SET) =>
+        {
             Value::Names(constants(group, &with_ends_of_sets(text), words)?)
         }
         Kind::Enums(group, _) => Value::Names(constants(group, text, words)?),
-        Kind::Bits(group) | Kind::BoolStruct(group) => Value::Names(group.names_of_bits(bits(group, text, words)?)),
+        Kind::Bits(group) | Kind::BoolStruct(group) => {
+            Value::Names(group.names_of_bits(bits(group, text, words)?))
+        }
         Kind::Version => Value::Version(version(text)?),
         Kind::NameVersions => Value::NameVersions(name_versions(text)?),
         Kind::Uuid => identifier(text, &[8, 4, 4, 4, 12])?,
@@ -45,10 +60,16 @@ pub fn parse(kind: Kind, text: &str, words: Words) -> Option<Value> {
 
 /// One of clinfo's errors, such as `<printDeviceInfo:7: get CL_DEVICE_NAME : error -30>`.
 pub fn failure(text: &str) -> Option<Failure> {
-    let (_, outcome) = text.trim().strip_prefix('<')?.strip_suffix('>')?.rsplit_once(" : ")?;
+    let (_, outcome) = text
+        .trim()
+        .strip_prefix('<')?
+        .strip_suffix('>')?
+        .rsplit_once(" : ")?;
     match outcome.strip_prefix("error ") {
         Some(code) => code.parse().ok().map(Failure::error),
-        None => outcome.starts_with("size mismatch").then(|| Failure::new(FailureKind::BadReply, outcome)),
+        None => outcome
+            .starts_with("size mismatch")
+            .then(|| Failure::new(FailureKind::BadReply, outcome)),
     }
 }
 
@@ -62,16 +83,24 @@ pub fn boolean(text: &str) -> Option<bool> {
 
 /// Whether the word could be an extension, an intermediate language or a version, and not part of a message.
 pub fn is_list_item(word: &str) -> bool {
-    let is_name =
-        word.contains('_') || word.starts_with("cl") || word.starts_with("SPIR") || Version::parse(word).is_some();
-    is_name && word.chars().all(|c| c.is_ascii_alphanumeric() || "_.-+,;".contains(c)) && !word.contains("..")
+    let is_name = word.contains('_')
+        || word.starts_with("cl")
+        || word.starts_with("SPIR")
+        || Version::parse(word).is_some();
+    is_name
+        && word
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || "_.-+,;".contains(c))
+        && !word.contains("..")
 }
 
 /// Whether the value's own end shows that none of it is missing.
 pub fn is_closed(value: &Value, text: &str) -> bool {
     match value {
         Value::Bool(_) => true,
-        Value::Number(_) | Value::Version(_) => text.ends_with(')') || UNITS.iter().any(|unit| text.ends_with(unit)),
+        Value::Number(_) | Value::Version(_) => {
+            text.ends_with(')') || UNITS.iter().any(|unit| text.ends_with(unit))
+        }
         _ => false,
     }
 }
@@ -85,14 +114,30 @@ fn number(text: &str) -> Option<u64> {
 
 /// An exact number, which a unit and a remark may follow: `1024 bits (128 bytes)`.
 fn quantity(text: &str) -> Option<u64> {
-    let text = if text.ends_with(')') { text.split_once('(')?.0.trim_end() } else { text };
-    number(UNITS.iter().find_map(|unit| text.strip_suffix(unit)).unwrap_or(text).trim_end())
+    let text = if text.ends_with(')') {
+        text.split_once('(')?.0.trim_end()
+    } else {
+        text
+    };
+    number(
+        UNITS
+            .iter()
+            .find_map(|unit| text.strip_suffix(unit))
+            .unwrap_or(text)
+            .trim_end(),
+    )
 }
 
 fn numbers(text: &str) -> Option<Vec<u64>> {
     let is_remark = |word: &str| word.starts_with('(') && word.ends_with(')');
-    let words = text.split([' ', '\t', ',', 'x']).filter(|word| !word.is_empty() && !is_remark(word));
-    if text.ends_with([',', 'x']) { None } else { words.map(|word| word.parse().ok()).collect() }
+    let words = text
+        .split([' ', '\t', ',', 'x'])
+        .filter(|word| !word.is_empty() && !is_remark(word));
+    if text.ends_with([',', 'x']) {
+        None
+    } else {
+        words.map(|word| word.parse().ok()).collect()
+    }
 }
 
 fn version(text: &str) -> Option<Version> {
@@ -111,7 +156,9 @@ fn name_versions(text: &str) -> Option<Vec<NameVersion>> {
                 packed
             }
             None if number(word).is_some() && !name.is_empty() => {
-                words.next().filter(|dotted| dotted.starts_with('(') && dotted.ends_with(')'))?;
+                words
+                    .next()
+                    .filter(|dotted| dotted.starts_with('(') && dotted.ends_with(')'))?;
                 word
             }
             None if name.len() < 2 => {
@@ -123,16 +170,31 @@ fn name_versions(text: &str) -> Option<Vec<NameVersion>> {
         if name.len() > 1 && name[0].contains('_') {
             return None;
         }
-        items.push(NameVersion { name: name.join(" "), version: version(packed)? });
+        items.push(NameVersion {
+            name: name.join(" "),
+            version: version(packed)?,
+        });
         name.clear();
     }
     name.is_empty().then_some(items)
 }
 
 fn constant(group: &Group, text: &str, words: Words) -> Option<u64> {
-    let text = text.split_once("<unknown> (").and_then(|(_, code)| code.strip_suffix(')')).unwrap_or(text);
-    let mut names = words.iter().filter(|(word, _)| *word == text).map(|(_, name)| *name).chain([text]);
-    let value = names.find_map(|name| group.named(name).map(|constant| constant.value).or_else(|| number(name)));
+    let text = text
+        .split_once("<unknown> (")
+        .and_then(|(_, code)| code.strip_suffix(')'))
+        .unwrap_or(text);
+    let mut names = words
+        .iter()
+        .filter(|(word, _)| *word == text)
+        .map(|(_, name)| *name)
+        .chain([text]);
+    let value = names.find_map(|name| {
+        group
+            .named(name)
+            .map(|constant| constant.value)
+            .or_else(|| number(name))
+    });
     value.or_else(|| NO_CONSTANT.contains(&text).then_some(0))
 }
 
@@ -140,7 +202,9 @@ fn each_constant(group: &Group, text: &str, words: Words) -> Option<Vec<u64>> {
     if text.is_empty() {
         return Some(Vec::new());
     }
-    text.split(['|', ',', ';']).map(|item| constant(group, item.trim(), words)).collect()
+    text.split(['|', ',', ';'])
+        .map(|item| constant(group, item.trim(), words))
+        .collect()
 }
 
 fn constants(group: &Group, text: &str, words: Words) -> Option<Vec<String>> {
@@ -149,29 +213,53 @@ fn constants(group: &Group, text: &str, words: Words) -> Option<Vec<String>> {
 
 /// clinfo writes `GL WGL, D3D9 (KHR)` for two sets of constants, each of which a zero ends.
 fn with_ends_of_sets(text: &str) -> String {
-    let sets = text.split(['|', ',']).map(str::trim).filter(|set| !set.is_empty());
-    sets.map(|set| format!("{},{END_OF_SET}", set.replace(' ', ",").replace(",(", " ("))).collect::<Vec<_>>().join(",")
+    let sets = text
+        .split(['|', ','])
+        .map(str::trim)
+        .filter(|set| !set.is_empty());
+    sets.map(|set| format!("{},{END_OF_SET}", set.replace(' ', ",").replace(",(", " (")))
+        .collect::<Vec<_>>()
+        .join(",")
 }
 
 pub fn bits(group: &Group, text: &str, words: Words) -> Option<u64> {
-    Some(each_constant(group, text, words)?.into_iter().fold(0, |bits, bit| bits | bit))
+    Some(
+        each_constant(group, text, words)?
+            .into_iter()
+            .fold(0, |bits, bit| bits | bit),
+    )
 }
 
 fn identifier(text: &str, lengths: &[usize]) -> Option<Value> {
     let fits = text.split('-').map(str::len).eq(lengths.iter().copied());
-    (fits && text.chars().all(|c| c == '-' || c.is_ascii_hexdigit())).then(|| Value::Text(text.to_ascii_lowercase()))
+    (fits && text.chars().all(|c| c == '-' || c.is_ascii_hexdigit()))
+        .then(|| Value::Text(text.to_ascii_lowercase()))
 }
 
 /// Domain, bus, device and function of `PCI-E, 0000:c3:00.0`, `PCI-E, c3:00.0` or `PCI[ B#-61, D#0, F#0 ]`.
 pub fn pci_address(text: &str) -> Option<[u32; 4]> {
     let parts: Option<Vec<u32>> = match text.strip_prefix("PCI[") {
         Some(fields) => {
-            let decimal = |field: &str| field.split_once('#')?.1.trim().parse().ok().map(i32::cast_unsigned);
+            let decimal = |field: &str| {
+                field
+                    .split_once('#')?
+                    .1
+                    .trim()
+                    .parse()
+                    .ok()
+                    .map(i32::cast_unsigned)
+            };
             fields.strip_suffix(']')?.split(',').map(decimal).collect()
         }
         None => {
-            let (slot, function) = text.trim_start_matches("PCI-E,").trim_start().rsplit_once('.')?;
-            slot.split(':').chain([function]).map(|hex| u32::from_str_radix(hex, 16).ok()).collect()
+            let (slot, function) = text
+                .trim_start_matches("PCI-E,")
+                .trim_start()
+                .rsplit_once('.')?;
+            slot.split(':')
+                .chain([function])
+                .map(|hex| u32::from_str_radix(hex, 16).ok())
+                .collect()
         }
     };
     // AMD's bus is a signed byte, which both programs print as a whole integer.

@@ -36,8 +36,10 @@ const SUMMARY_QUERIES: [QueryId; 14] = [
 ];
 
 /// People look for these to learn that they are missing.
-const LISTED_EVEN_IF_UNSUPPORTED: [QueryId; 2] =
-    [query!("CL_DEVICE_HALF_FP_CONFIG"), query!("CL_DEVICE_DOUBLE_FP_CONFIG")];
+const LISTED_EVEN_IF_UNSUPPORTED: [QueryId; 2] = [
+    query!("CL_DEVICE_HALF_FP_CONFIG"),
+    query!("CL_DEVICE_DOUBLE_FP_CONFIG"),
+];
 
 #[derive(Clone, Debug)]
 pub struct Row {
@@ -79,15 +81,31 @@ pub enum Standing {
 impl Row {
     fn new(key: Key, section: &Rc<Text>, label: impl Into<Text>, cells: Vec<Span>) -> Self {
         let has_value = cells.iter().any(|cell| cell.tone == Tone::Plain);
-        let standing = if has_value { Standing::Supported } else { Standing::Notable };
+        let standing = if has_value {
+            Standing::Supported
+        } else {
+            Standing::Notable
+        };
         let mut known = cells.iter().filter(|cell| &*cell.text != NOT_RECORDED);
-        let differs = known.next().is_some_and(|first| known.any(|cell| cell != first));
-        Self { key, section: Rc::clone(section), label: label.into(), cells, standing, differs, keywords: None }
+        let differs = known
+            .next()
+            .is_some_and(|first| known.any(|cell| cell != first));
+        Self {
+            key,
+            section: Rc::clone(section),
+            label: label.into(),
+            cells,
+            standing,
+            differs,
+            keywords: None,
+        }
     }
 
     /// What an extension or a feature is for.
     pub fn hint(&self) -> Option<&'static str> {
-        let Key::Capability(name) = &self.key else { return None };
+        let Key::Capability(name) = &self.key else {
+            return None;
+        };
         Some(extensions::find(name)?.meaning)
     }
 
@@ -110,13 +128,24 @@ pub fn of_platform(platform: &Platform, view: View) -> Vec<Row> {
 }
 
 pub fn of_devices(devices: &[&Device], view: View) -> Vec<Row> {
-    let subjects: Vec<&dyn Subject> = devices.iter().map(|device| *device as &dyn Subject).collect();
+    let subjects: Vec<&dyn Subject> = devices
+        .iter()
+        .map(|device| *device as &dyn Subject)
+        .collect();
     let summary = Rc::new(SUMMARY.into());
-    let summary_rows = SUMMARY_QUERIES.iter().map(|id| query_row(*id, &summary, &subjects, view));
-    let mut rows: Vec<_> = summary_rows.filter(|row| row.standing != Standing::Absent).collect();
+    let summary_rows = SUMMARY_QUERIES
+        .iter()
+        .map(|id| query_row(*id, &summary, &subjects, view));
+    let mut rows: Vec<_> = summary_rows
+        .filter(|row| row.standing != Standing::Absent)
+        .collect();
     rows.push(derived::PRECISION.row(&summary, devices));
 
-    let last_of_images = query!("CL_DEVICE_IMAGE_SUPPORT").section().queries.last().map(|row| row.name);
+    let last_of_images = query!("CL_DEVICE_IMAGE_SUPPORT")
+        .section()
+        .queries
+        .last()
+        .map(|row| row.name);
     catalog_rows(&subjects, view, &mut rows, |id, section, rows| {
         rows.extend(derived::after(id).map(|derived| derived.row(section, devices)));
         if Some(id.name) == last_of_images {
@@ -129,7 +158,12 @@ pub fn of_devices(devices: &[&Device], view: View) -> Vec<Row> {
 
 /// A row that stands among both platform and device rows, so that its label says whose it is.
 pub fn card_row(id: QueryId, at: DeviceAt, view: View) -> Row {
-    let mut row = query_row(id, &Rc::new(SUMMARY.into()), &[at.subject(id.scope())], view);
+    let mut row = query_row(
+        id,
+        &Rc::new(SUMMARY.into()),
+        &[at.subject(id.scope())],
+        view,
+    );
     if id.scope() == Scope::Platform && !view.api {
         row.label = format!("Platform {}", id.label.to_lowercase()).into();
     }
@@ -142,7 +176,9 @@ fn catalog_rows(
     rows: &mut Vec<Row>,
     mut after_each: impl FnMut(QueryId, &Rc<Text>, &mut Vec<Row>),
 ) {
-    let Some(first) = subjects.first() else { return };
+    let Some(first) = subjects.first() else {
+        return;
+    };
     let mut section: Rc<Text> = Rc::default();
     for id in QueryId::in_scope(first.scope()) {
         if &**section != id.section().title {
@@ -166,26 +202,54 @@ fn query_row(id: QueryId, section: &Rc<Text>, subjects: &[&dyn Subject], view: V
         _ => Standing::Absent,
     };
     let recorded = subjects.iter().find(|subject| subject.value(id).is_some());
-    let differs = recorded.is_some_and(|first| subjects.iter().any(|other| differs(id, *first, *other)));
-    let cells_in = |view: View| subjects.iter().map(|subject| view.answer(id, subject.answer(id))).collect::<Vec<_>>();
+    let differs =
+        recorded.is_some_and(|first| subjects.iter().any(|other| differs(id, *first, *other)));
+    let cells_in = |view: View| {
+        subjects
+            .iter()
+            .map(|subject| view.answer(id, subject.answer(id)))
+            .collect::<Vec<_>>()
+    };
     let mut cells = cells_in(view);
     // Rounding must not hide the difference.
     if differs && cells.iter().all(|cell| *cell == cells[0]) {
-        cells = cells_in(View { exact_sizes: true, ..view });
+        cells = cells_in(View {
+            exact_sizes: true,
+            ..view
+        });
     }
-    let standing = subjects.iter().map(standing).min().unwrap_or(Standing::Absent);
-    Row { standing, differs, ..Row::new(Key::Query(id), section, view.label(id), cells) }
+    let standing = subjects
+        .iter()
+        .map(standing)
+        .min()
+        .unwrap_or(Standing::Absent);
+    Row {
+        standing,
+        differs,
+        ..Row::new(Key::Query(id), section, view.label(id), cells)
+    }
 }
 
 fn other_rows(subjects: &[&dyn Subject], rows: &mut Vec<Row>) {
     let section = Rc::new("Other lines".into());
     for (column, subject) in subjects.iter().enumerate() {
-        let extras = subject.extras().iter().map(|extra| (&extra.label, extra.value.clone()));
-        let unknown = subject.attributes().unknown().map(|(name, value)| (name, value.to_string()));
+        let extras = subject
+            .extras()
+            .iter()
+            .map(|extra| (&extra.label, extra.value.clone()));
+        let unknown = subject
+            .attributes()
+            .unknown()
+            .map(|(name, value)| (name, value.to_string()));
         for (label, value) in extras.chain(unknown) {
             let mut cells = vec![Tone::Faint.of(NOT_RECORDED); subjects.len()];
             cells[column] = Tone::Plain.of(value);
-            rows.push(Row::new(Key::Other(label.clone()), &section, label.as_str(), cells));
+            rows.push(Row::new(
+                Key::Other(label.clone()),
+                &section,
+                label.as_str(),
+                cells,
+            ));
         }
     }
 }

@@ -11,12 +11,18 @@ use super::{Extent, Options, ProbeError, Progress, host, run};
 use crate::model::{Change, Driver, Sighting, Snapshot, Trial};
 
 /// Probes this machine and adds host facts and trials. `status` is told what is going on.
-pub fn examine(timeout: Duration, extent: Extent, mut status: impl FnMut(&str)) -> Result<Snapshot, ProbeError> {
+pub fn examine(
+    timeout: Duration,
+    extent: Extent,
+    mut status: impl FnMut(&str),
+) -> Result<Snapshot, ProbeError> {
     status("Loading the drivers");
     let mut options = Options::new(timeout, extent);
     if extent.self_test && !has_linker() {
         // A kernel that PoCL cached while it had a linker would hide that it can link no other.
-        options.environment.push(("POCL_KERNEL_CACHE".to_owned(), Some("0".to_owned())));
+        options
+            .environment
+            .push(("POCL_KERNEL_CACHE".to_owned(), Some("0".to_owned())));
     }
     let mut snapshot = run(&options, |progress| status(&describe(&progress, extent)))?;
     let host = host::gather(&snapshot);
@@ -27,34 +33,69 @@ pub fn examine(timeout: Duration, extent: Extent, mut status: impl FnMut(&str)) 
     snapshot.trials = thread::scope(|scope| {
         let start = |trial| scope.spawn(|| carry_out(trial, &snapshot.drivers, timeout));
         let running: Vec<_> = planned.into_iter().map(start).collect();
-        let finish = |trial: thread::ScopedJoinHandle<_>| trial.join().unwrap_or_else(|e| std::panic::resume_unwind(e));
-        running.into_iter().map(finish).filter_map(Result::transpose).collect::<Result<_, _>>()
+        let finish = |trial: thread::ScopedJoinHandle<_>| {
+            trial
+                .join()
+                .unwrap_or_else(|e| std::panic::resume_unwind(e))
+        };
+        running
+            .into_iter()
+            .map(finish)
+            .filter_map(Result::transpose)
+            .collect::<Result<_, _>>()
     })?;
     snapshot.host = Some(host);
     Ok(snapshot)
 }
 
 fn has_linker() -> bool {
-    env::split_paths(&env::var_os("PATH").unwrap_or_default()).any(|folder| folder.join("ld").exists())
+    env::split_paths(&env::var_os("PATH").unwrap_or_default())
+        .any(|folder| folder.join("ld").exists())
 }
 
 fn describe(Progress { snapshot, waits }: &Progress, extent: Extent) -> String {
-    let untested = snapshot.devices().find(|at| extent.self_test && at.device.self_test.is_none());
+    let untested = snapshot
+        .devices()
+        .find(|at| extent.self_test && at.device.self_test.is_none());
     match (waits.first(), untested) {
-        (Some(wait), _) => format!("Waiting for {}", wait.driver.as_deref().unwrap_or("the drivers")),
-        (None, Some(at)) => format!("Running a kernel on {} {}", at.address(), Sighting::from(at).name),
+        (Some(wait), _) => format!(
+            "Waiting for {}",
+            wait.driver.as_deref().unwrap_or("the drivers")
+        ),
+        (None, Some(at)) => format!(
+            "Running a kernel on {} {}",
+            at.address(),
+            Sighting::from(at).name
+        ),
         (None, None) => "Asking the drivers".to_owned(),
     }
 }
 
 /// Gives the trial with its outcome, or nothing if it needs a temporary folder and there is none.
-fn carry_out(mut trial: Trial, drivers: &[Driver], timeout: Duration) -> Result<Option<Trial>, ProbeError> {
-    let only = trial.library.as_ref().filter(|_| trial.change != Change::LeftOut);
+fn carry_out(
+    mut trial: Trial,
+    drivers: &[Driver],
+    timeout: Duration,
+) -> Result<Option<Trial>, ProbeError> {
+    let only = trial
+        .library
+        .as_ref()
+        .filter(|_| trial.change != Change::LeftOut);
     let exit = matches!(trial.change, Change::NormalExit | Change::Alone);
-    let mut options = Options::new(timeout, Extent { exit, ..Extent::default() });
-    options.alone = only.filter(|_| CAN_ISOLATE).map(|library| Driver::registered("", library.clone()));
+    let mut options = Options::new(
+        timeout,
+        Extent {
+            exit,
+            ..Extent::default()
+        },
+    );
+    options.alone = only
+        .filter(|_| CAN_ISOLATE)
+        .map(|library| Driver::registered("", library.clone()));
     let mut environment = trial.environment.clone();
-    let Ok(_scratch) = prepare(&trial, drivers, &mut environment) else { return Ok(None) };
+    let Ok(_scratch) = prepare(&trial, drivers, &mut environment) else {
+        return Ok(None);
+    };
     options.environment = environment.into_iter().collect();
 
     let seen = run(&options, |_| {})?;
@@ -62,7 +103,11 @@ fn carry_out(mut trial: Trial, drivers: &[Driver], timeout: Duration) -> Result<
         Some(library) => seen.devices_from(library).map(Sighting::from).collect(),
         None => seen.devices().map(Sighting::from).collect(),
     };
-    trial.fault = seen.joint_fault.into_iter().chain(seen.drivers.into_iter().flat_map(|driver| driver.faults)).next();
+    trial.fault = seen
+        .joint_fault
+        .into_iter()
+        .chain(seen.drivers.into_iter().flat_map(|driver| driver.faults))
+        .next();
     Ok(Some(trial))
 }
 
@@ -78,10 +123,16 @@ fn prepare(
         _ => return Ok(None),
     };
     let folder = tempfile::tempdir()?;
-    environment.insert(variable.to_owned(), Some(format!("{}/", folder.path().display())));
+    environment.insert(
+        variable.to_owned(),
+        Some(format!("{}/", folder.path().display())),
+    );
     if trial.change == Change::LeftOut {
         environment.insert("OCL_ICD_FILENAMES".to_owned(), None);
-        for (index, driver) in drivers.iter().enumerate().filter(|(_, it)| Some(&it.library) != trial.library.as_ref())
+        for (index, driver) in drivers
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| Some(&it.library) != trial.library.as_ref())
         {
             fs::write(folder.path().join(format!("{index}.icd")), &driver.library)?;
         }

@@ -24,16 +24,31 @@ const LINKED_NAMES: [&str; 3] = [Host::LOADER, "libOpenCL.so", "libnvidia-nvvm.s
 
 pub fn libraries(machine: &Machine, snapshot: &Snapshot) -> Vec<Library> {
     let searched = linker_folders(machine, snapshot);
-    let subfolders = searched.iter().flat_map(|folder| DRIVER_SUBFOLDERS.map(|name| format!("{folder}/{name}")));
-    let all: Vec<_> = searched.iter().cloned().chain(subfolders).chain(DRIVER_FOLDERS.map(String::from)).collect();
+    let subfolders = searched
+        .iter()
+        .flat_map(|folder| DRIVER_SUBFOLDERS.map(|name| format!("{folder}/{name}")));
+    let all: Vec<_> = searched
+        .iter()
+        .cloned()
+        .chain(subfolders)
+        .chain(DRIVER_FOLDERS.map(String::from))
+        .collect();
 
     let linked = LINKED_NAMES.map(|name| (name, &searched));
     let drivers = Runtime::ALL.map(|runtime| (runtime.library(), &all));
     let mut libraries = Vec::new();
     for (name, folders) in linked.into_iter().chain(drivers) {
         let mut seen = HashSet::new();
-        let paths = folders.iter().map(|folder| format!("{folder}/{name}")).filter(|path| is_taken(machine, path));
-        let found = paths.filter_map(|path| Some(Library { target: machine.resolve(&path)?, path }));
+        let paths = folders
+            .iter()
+            .map(|folder| format!("{folder}/{name}"))
+            .filter(|path| is_taken(machine, path));
+        let found = paths.filter_map(|path| {
+            Some(Library {
+                target: machine.resolve(&path)?,
+                path,
+            })
+        });
         libraries.extend(found.filter(|library| seen.insert(library.target.clone())));
     }
     libraries
@@ -41,24 +56,57 @@ pub fn libraries(machine: &Machine, snapshot: &Snapshot) -> Vec<Library> {
 
 /// Roughly in the dynamic linker's order, and last the loader's own, however it was found.
 fn linker_folders(machine: &Machine, snapshot: &Snapshot) -> Vec<String> {
-    let files = machine.list("/etc/ld.so.conf.d").unwrap_or_default().into_iter().chain(["/etc/ld.so.conf".to_owned()]);
+    let files = machine
+        .list("/etc/ld.so.conf.d")
+        .unwrap_or_default()
+        .into_iter()
+        .chain(["/etc/ld.so.conf".to_owned()]);
     let configured: Vec<_> = files.filter_map(|file| machine.read(&file)).collect();
-    let configured = configured.iter().flat_map(|text| text.lines()).map(str::trim);
-    let of_loader = snapshot.loader.iter().filter_map(|loader| Some(loader.path.as_ref()?.rsplit_once('/')?.0));
-    let chosen = machine.variable("LD_LIBRARY_PATH").unwrap_or_default().split(':');
-    let chosen: Vec<_> = chosen.filter_map(|folder| Some(path::absolute(folder).ok()?.display().to_string())).collect();
+    let configured = configured
+        .iter()
+        .flat_map(|text| text.lines())
+        .map(str::trim);
+    let of_loader = snapshot
+        .loader
+        .iter()
+        .filter_map(|loader| Some(loader.path.as_ref()?.rsplit_once('/')?.0));
+    let chosen = machine
+        .variable("LD_LIBRARY_PATH")
+        .unwrap_or_default()
+        .split(':');
+    let chosen: Vec<_> = chosen
+        .filter_map(|folder| Some(path::absolute(folder).ok()?.display().to_string()))
+        .collect();
 
-    let folders = chosen.iter().map(String::as_str).chain(configured).chain(LINKER_FOLDERS).chain(of_loader);
+    let folders = chosen
+        .iter()
+        .map(String::as_str)
+        .chain(configured)
+        .chain(LINKER_FOLDERS)
+        .chain(of_loader);
     let mut seen = HashSet::new();
-    let existing = folders
-        .filter(|folder| folder.starts_with('/') && machine.resolve(folder).is_some_and(|real| seen.insert(real)));
-    existing.map(|folder| folder.trim_end_matches('/').to_owned()).collect()
+    let existing = folders.filter(|folder| {
+        folder.starts_with('/')
+            && machine
+                .resolve(folder)
+                .is_some_and(|real| seen.insert(real))
+    });
+    existing
+        .map(|folder| folder.trim_end_matches('/').to_owned())
+        .collect()
 }
 
 /// Whether the dynamic linker would stop at this file. It passes over libraries of another word size, which systems
 /// keep under the same names, and not over damaged ones.
 fn is_taken(machine: &Machine, path: &str) -> bool {
-    let (file, class) = (machine.path(path), if cfg!(target_pointer_width = "64") { 2 } else { 1 });
+    let (file, class) = (
+        machine.path(path),
+        if cfg!(target_pointer_width = "64") {
+            2
+        } else {
+            1
+        },
+    );
     let mut start = [0; 5];
     let opened = file.is_file().then(|| File::open(file).ok()).flatten();
     opened.is_some_and(|mut file| {
@@ -67,19 +115,31 @@ fn is_taken(machine: &Machine, path: &str) -> bool {
 }
 
 pub fn vendors_folders(machine: &Machine, snapshot: &Snapshot) -> Vec<VendorsFolder> {
-    let in_force = snapshot.loader.iter().filter_map(|loader| loader.vendors_folder.as_deref());
+    let in_force = snapshot
+        .loader
+        .iter()
+        .filter_map(|loader| loader.vendors_folder.as_deref());
     let mut seen = HashSet::new();
-    let paths = in_force.chain(Host::SYSTEM_FOLDERS).filter(|path| seen.insert(machine.resolve(path)));
+    let paths = in_force
+        .chain(Host::SYSTEM_FOLDERS)
+        .filter(|path| seen.insert(machine.resolve(path)));
     let folders = paths.filter_map(|path| {
-        let folder = VendorsFolder { path: path.to_owned(), ..VendorsFolder::default() };
+        let folder = VendorsFolder {
+            path: path.to_owned(),
+            ..VendorsFolder::default()
+        };
         match machine.list(path) {
             Ok(files) => {
-                let files = files.into_iter().filter_map(|file| vendors_file(machine, file)).collect();
+                let files = files
+                    .into_iter()
+                    .filter_map(|file| vendors_file(machine, file))
+                    .collect();
                 Some(VendorsFolder { files, ..folder })
             }
-            Err(error) if error.kind() == ErrorKind::PermissionDenied => {
-                Some(VendorsFolder { error: Some(error.to_string()), ..folder })
-            }
+            Err(error) if error.kind() == ErrorKind::PermissionDenied => Some(VendorsFolder {
+                error: Some(error.to_string()),
+                ..folder
+            }),
             Err(_) => None,
         }
     });
@@ -90,6 +150,8 @@ pub fn vendors_folders(machine: &Machine, snapshot: &Snapshot) -> Vec<VendorsFol
 fn vendors_file(machine: &Machine, path: String) -> Option<VendorsFile> {
     let file = machine.path(&path);
     let text = file.is_file().then(|| read_start(&file).ok()).flatten();
-    let names_library = |text: &String| text.contains(".so") && text.split_whitespace().count() == 1;
-    (is_icd_file(Path::new(&path)) || text.as_ref().is_some_and(names_library)).then_some(VendorsFile { path, text })
+    let names_library =
+        |text: &String| text.contains(".so") && text.split_whitespace().count() == 1;
+    (is_icd_file(Path::new(&path)) || text.as_ref().is_some_and(names_library))
+        .then_some(VendorsFile { path, text })
 }

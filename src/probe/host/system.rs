@@ -34,26 +34,59 @@ const SANDBOX_MARKS: &[(&str, Sandbox)] = &[
     ("/run/systemd/container", Sandbox::Other),
 ];
 
-const SCHEDULER_MARKS: &[(&str, &str)] =
-    &[("SLURM_JOB_ID", "Slurm"), ("PBS_JOBID", "PBS"), ("LSB_JOBID", "LSF"), ("_CONDOR_JOB_AD", "HTCondor")];
+const SCHEDULER_MARKS: &[(&str, &str)] = &[
+    ("SLURM_JOB_ID", "Slurm"),
+    ("PBS_JOBID", "PBS"),
+    ("LSB_JOBID", "LSF"),
+    ("_CONDOR_JOB_AD", "HTCondor"),
+];
 
 pub fn describe(machine: &Machine) -> Host {
-    let first_of = |names: &[&str]| names.iter().find_map(|name| machine.variable(name)).map(String::from);
-    let is_marked = |mark: &str| if mark.starts_with('/') { machine.has(mark) } else { first_of(&[mark]).is_some() };
-    let recorded = VARIABLES.iter().chain(Runtime::ALL.iter().flat_map(|runtime| runtime.hiding_variables()));
-    let Identity { kernel, name, user_id } = identity();
+    let first_of = |names: &[&str]| {
+        names
+            .iter()
+            .find_map(|name| machine.variable(name))
+            .map(String::from)
+    };
+    let is_marked = |mark: &str| {
+        if mark.starts_with('/') {
+            machine.has(mark)
+        } else {
+            first_of(&[mark]).is_some()
+        }
+    };
+    let recorded = VARIABLES.iter().chain(
+        Runtime::ALL
+            .iter()
+            .flat_map(|runtime| runtime.hiding_variables()),
+    );
+    let Identity {
+        kernel,
+        name,
+        user_id,
+    } = identity();
     Host {
         os: machine.os.to_owned(),
         architecture: std::env::consts::ARCH.to_owned(),
         kernel,
         distribution: distribution(machine),
         name,
-        user: user_id.and_then(|id| name_in(machine, "/etc/passwd", id)).or_else(|| first_of(&["USER", "USERNAME"])),
+        user: user_id
+            .and_then(|id| name_in(machine, "/etc/passwd", id))
+            .or_else(|| first_of(&["USER", "USERNAME"])),
         home: first_of(&["HOME", "USERPROFILE"]),
         superuser: user_id == Some(0),
-        sandbox: SANDBOX_MARKS.iter().find(|(mark, _)| is_marked(mark)).map(|(_, sandbox)| *sandbox),
-        scheduler: SCHEDULER_MARKS.iter().find(|(mark, _)| is_marked(mark)).map(|(_, name)| (*name).to_owned()),
-        variables: recorded.filter_map(|name| Some(((*name).to_owned(), first_of(&[name])?))).collect(),
+        sandbox: SANDBOX_MARKS
+            .iter()
+            .find(|(mark, _)| is_marked(mark))
+            .map(|(_, sandbox)| *sandbox),
+        scheduler: SCHEDULER_MARKS
+            .iter()
+            .find(|(mark, _)| is_marked(mark))
+            .map(|(_, name)| (*name).to_owned()),
+        variables: recorded
+            .filter_map(|name| Some(((*name).to_owned(), first_of(&[name])?)))
+            .collect(),
         ..Host::default()
     }
 }
@@ -61,13 +94,22 @@ pub fn describe(machine: &Machine) -> Host {
 /// The name of an id in `/etc/passwd` or `/etc/group`. Asking the C library could mean waiting for a server.
 pub fn name_in(machine: &Machine, file: &str, id: u32) -> Option<String> {
     let table = machine.read(file)?;
-    let row = table.lines().find(|row| row.split(':').nth(2).and_then(|field| field.parse().ok()) == Some(id))?;
+    let row = table
+        .lines()
+        .find(|row| row.split(':').nth(2).and_then(|field| field.parse().ok()) == Some(id))?;
     row.split(':').next().map(String::from)
 }
 
 fn distribution(machine: &Machine) -> Option<Distribution> {
-    let release = machine.read("/etc/os-release").or_else(|| machine.read("/usr/lib/os-release"))?;
-    let words = |key| release.lines().find_map(|line| shlex::split(line.strip_prefix(key)?)).unwrap_or_default();
+    let release = machine
+        .read("/etc/os-release")
+        .or_else(|| machine.read("/usr/lib/os-release"))?;
+    let words = |key| {
+        release
+            .lines()
+            .find_map(|line| shlex::split(line.strip_prefix(key)?))
+            .unwrap_or_default()
+    };
     let ids = [words("ID="), words("ID_LIKE=")].concat().join(" ");
     Some(Distribution {
         name: words("PRETTY_NAME=").join(" "),
@@ -86,10 +128,18 @@ fn identity() -> Identity {
     let system = rustix::system::uname();
     let text = |text: &std::ffi::CStr| Some(text.to_string_lossy().into_owned());
     let user_id = Some(rustix::process::geteuid().as_raw());
-    Identity { kernel: text(system.release()), name: text(system.nodename()), user_id }
+    Identity {
+        kernel: text(system.release()),
+        name: text(system.nodename()),
+        user_id,
+    }
 }
 
 #[cfg(windows)]
 fn identity() -> Identity {
-    Identity { kernel: None, name: std::env::var("COMPUTERNAME").ok(), user_id: None }
+    Identity {
+        kernel: None,
+        name: std::env::var("COMPUTERNAME").ok(),
+        user_id: None,
+    }
 }

@@ -7,7 +7,9 @@ use std::ptr::null_mut;
 
 use cl3::OpenClRuntime;
 use opencl3::device::CL_DEVICE_TYPE_ALL;
-use opencl3::error_codes::{CL_DEVICE_NOT_FOUND, CL_INVALID_OPERATION, CL_PLATFORM_NOT_FOUND_KHR, CL_SUCCESS};
+use opencl3::error_codes::{
+    CL_DEVICE_NOT_FOUND, CL_INVALID_OPERATION, CL_PLATFORM_NOT_FOUND_KHR, CL_SUCCESS,
+};
 
 use super::decode;
 use crate::model::{Failure, FailureKind};
@@ -41,17 +43,27 @@ impl Api {
     }
 
     pub fn devices(self, platform: Handle) -> Result<Vec<Handle>, Failure> {
-        handles(|room, list, count| status(self.0.clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, room, list, count)))
+        handles(|room, list, count| {
+            status(
+                self.0
+                    .clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, room, list, count),
+            )
+        })
     }
 
     pub fn platform_info(self, platform: Handle) -> InfoCall<'static> {
         Box::new(move |query, size, buffer, reply| {
-            status(self.0.clGetPlatformInfo(platform, query, size, buffer, reply))
+            status(
+                self.0
+                    .clGetPlatformInfo(platform, query, size, buffer, reply),
+            )
         })
     }
 
     pub fn device_info(self, device: Handle) -> InfoCall<'static> {
-        Box::new(move |query, size, buffer, reply| status(self.0.clGetDeviceInfo(device, query, size, buffer, reply)))
+        Box::new(move |query, size, buffer, reply| {
+            status(self.0.clGetDeviceInfo(device, query, size, buffer, reply))
+        })
     }
 }
 
@@ -61,7 +73,11 @@ pub fn status(status: Option<i32>) -> i32 {
 }
 
 fn check(status: i32) -> Result<(), Failure> {
-    if status == CL_SUCCESS { Ok(()) } else { Err(Failure::error(status)) }
+    if status == CL_SUCCESS {
+        Ok(())
+    } else {
+        Err(Failure::error(status))
+    }
 }
 
 /// Asks for a reply's size, and then for the reply.
@@ -69,29 +85,51 @@ pub fn fetch(call: &InfoCall, query: u32) -> Result<Vec<u8>, Failure> {
     let mut size = 0;
     check(call(query, 0, null_mut(), &raw mut size))?;
     // Some drivers refuse to fetch an empty reply.
-    if size == 0 { Ok(Vec::new()) } else { fetch_sized(call, query, size) }
+    if size == 0 {
+        Ok(Vec::new())
+    } else {
+        fetch_sized(call, query, size)
+    }
 }
 
 pub fn fetch_sized(call: &InfoCall, query: u32, size: usize) -> Result<Vec<u8>, Failure> {
     if size > REPLY_LIMIT {
-        return Err(Failure::new(FailureKind::BadReply, format!("it claims to be {size} bytes long")));
+        return Err(Failure::new(
+            FailureKind::BadReply,
+            format!("it claims to be {size} bytes long"),
+        ));
     }
     // Words, so that the buffer is aligned for any reply.
     let mut buffer = vec![0_u64; (size + SLACK).div_ceil(8)];
     let mut written = size;
-    check(call(query, size, buffer.as_mut_ptr().cast(), &raw mut written))?;
-    Ok(buffer.iter().flat_map(|word| word.to_ne_bytes()).take(written.min(size)).collect())
+    check(call(
+        query,
+        size,
+        buffer.as_mut_ptr().cast(),
+        &raw mut written,
+    ))?;
+    Ok(buffer
+        .iter()
+        .flat_map(|word| word.to_ne_bytes())
+        .take(written.min(size))
+        .collect())
 }
 
 /// Asks for a list's length, and then for the list.
-pub fn list<T: Copy>(blank: T, call: impl Fn(u32, *mut T, *mut u32) -> i32) -> Result<Vec<T>, Failure> {
+pub fn list<T: Copy>(
+    blank: T,
+    call: impl Fn(u32, *mut T, *mut u32) -> i32,
+) -> Result<Vec<T>, Failure> {
     let mut count = 0;
     match call(0, null_mut(), &raw mut count) {
         CL_DEVICE_NOT_FOUND | CL_PLATFORM_NOT_FOUND_KHR => return Ok(Vec::new()),
         status => check(status)?,
     }
     if count > LIST_LIMIT {
-        return Err(Failure::new(FailureKind::BadReply, format!("it claims to list {count} items")));
+        return Err(Failure::new(
+            FailureKind::BadReply,
+            format!("it claims to list {count} items"),
+        ));
     }
     let mut items = vec![blank; count as usize];
     if count > 0 {

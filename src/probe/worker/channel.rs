@@ -38,18 +38,30 @@ impl Channel {
             die();
         })?;
         started.wait();
-        Ok((Self { output, setbacks: job.setbacks.clone() }, job))
+        Ok((
+            Self {
+                output,
+                setbacks: job.setbacks.clone(),
+            },
+            job,
+        ))
     }
 
     /// The message leaves with the next announcement.
     pub fn send(&mut self, message: &Message) {
-        if serde_json::to_writer(&mut self.output, message).is_err() || self.output.write_all(b"\n").is_err() {
+        if serde_json::to_writer(&mut self.output, message).is_err()
+            || self.output.write_all(b"\n").is_err()
+        {
             die();
         }
     }
 
     /// Announces a step and makes it, unless earlier workers have shown that it is no use. Reports its failure.
-    pub fn attempt<T>(&mut self, step: Step, call: impl FnOnce() -> Result<T, Failure>) -> Option<T> {
+    pub fn attempt<T>(
+        &mut self,
+        step: Step,
+        call: impl FnOnce() -> Result<T, Failure>,
+    ) -> Option<T> {
         if self.setbacks.iter().any(|setback| setback.step == step) {
             return None;
         }
@@ -86,17 +98,21 @@ impl Channel {
     }
 
     fn setbacks_on(&self, platform: usize) -> impl Iterator<Item = &Setback> + Clone {
-        self.setbacks.iter().filter(move |setback| setback.step.place.platform() == Some(platform))
+        self.setbacks
+            .iter()
+            .filter(move |setback| setback.step.place.platform() == Some(platform))
     }
 
     fn reason_to_skip(&self, step: Step) -> Option<&'static str> {
         let setbacks = self.setbacks_on(step.place.platform()?);
-        let same_call =
-            setbacks.clone().filter(|other| (other.step.stage, other.step.query) == (step.stage, step.query));
+        let same_call = setbacks
+            .clone()
+            .filter(|other| (other.step.stage, other.step.query) == (step.stage, step.query));
         let stalls = setbacks.clone().filter(|setback| setback.stalled);
         if same_call.count() >= STRIKES_PER_CALL {
             Some("it crashed or hung on other devices of this driver")
-        } else if stalls.count() >= STALLS_PER_PLATFORM || setbacks.count() >= SETBACKS_PER_PLATFORM {
+        } else if stalls.count() >= STALLS_PER_PLATFORM || setbacks.count() >= SETBACKS_PER_PLATFORM
+        {
             Some("the driver kept crashing or hanging")
         } else {
             None
@@ -124,14 +140,22 @@ fn duplicate(stream: impl std::os::windows::io::AsHandle) -> io::Result<File> {
 fn seclude() -> io::Result<()> {
     let nothing = if cfg!(windows) { c"NUL" } else { c"/dev/null" };
     // SAFETY: the path is a C string, and only the standard descriptors are replaced, which stay open.
-    if unsafe { libc::dup2(libc::open(nothing.as_ptr(), libc::O_RDONLY), 0) < 0 || libc::dup2(2, 1) < 0 } {
+    if unsafe {
+        libc::dup2(libc::open(nothing.as_ptr(), libc::O_RDONLY), 0) < 0 || libc::dup2(2, 1) < 0
+    } {
         return Err(io::Error::last_os_error());
     }
     #[cfg(unix)]
     // SAFETY: the limit outlives the call, and `setsid` takes no arguments.
     unsafe {
         // A driver's crash is expected here, and must leave no core file behind.
-        libc::setrlimit(libc::RLIMIT_CORE, &libc::rlimit { rlim_cur: 0, rlim_max: 0 });
+        libc::setrlimit(
+            libc::RLIMIT_CORE,
+            &libc::rlimit {
+                rlim_cur: 0,
+                rlim_max: 0,
+            },
+        );
         libc::setsid();
     }
     #[cfg(windows)]

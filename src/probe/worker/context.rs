@@ -38,11 +38,19 @@ pub fn failure(error: ClError) -> Failure {
 pub fn examine(target: &Target, extent: Extent, channel: &mut Channel) {
     let step = |stage| Step::new(target.place, stage);
     let properties = [CL_CONTEXT_PLATFORM, target.platform as isize, 0];
-    let create = || Context::from_devices(&[target.handle], &properties, None, null_mut()).map_err(failure);
-    let Some(context) = channel.attempt(step(Stage::CreateContext), create).map(ManuallyDrop::new) else { return };
+    let create =
+        || Context::from_devices(&[target.handle], &properties, None, null_mut()).map_err(failure);
+    let Some(context) = channel
+        .attempt(step(Stage::CreateContext), create)
+        .map(ManuallyDrop::new)
+    else {
+        return;
+    };
 
     if extent.deep
-        && let Some(formats) = channel.attempt(step(Stage::ListImageFormats), || image_formats(target, &context))
+        && let Some(formats) = channel.attempt(step(Stage::ListImageFormats), || {
+            image_formats(target, &context)
+        })
     {
         channel.send(&Message::ImageFormats(formats));
     }
@@ -55,18 +63,30 @@ pub fn examine(target: &Target, extent: Extent, channel: &mut Channel) {
         build(target, &context).map_err(|(failure, log)| refusal.insert((failure, log)).0.clone())
     });
     if let Some((failure, log)) = refusal.filter(|_| extent.self_test) {
-        channel.send(&Message::SelfTest(SelfTest { stage: Stage::BuildKernel, failure: Some(failure), log }));
+        channel.send(&Message::SelfTest(SelfTest {
+            stage: Stage::BuildKernel,
+            failure: Some(failure),
+            log,
+        }));
     }
     let Some(kernel) = built else { return };
 
     if target.device.advertises(QueryId::OF_KERNEL) != Some(false) {
         let info: InfoCall = Box::new(|query, size, buffer, reply| {
-            api::status(target.api.0.clGetKernelWorkGroupInfo(kernel.get(), target.handle, query, size, buffer, reply))
+            api::status(target.api.0.clGetKernelWorkGroupInfo(
+                kernel.get(),
+                target.handle,
+                query,
+                size,
+                buffer,
+                reply,
+            ))
         });
         Asker::new(target.place, info, &[]).ask(QueryId::OF_KERNEL, channel);
     }
     if extent.self_test
-        && let Some(result) = channel.attempt(step(Stage::RunKernel), || self_test::run(&context, &kernel))
+        && let Some(result) =
+            channel.attempt(step(Stage::RunKernel), || self_test::run(&context, &kernel))
     {
         channel.send(&Message::SelfTest(result));
     }
@@ -75,16 +95,29 @@ pub fn examine(target: &Target, extent: Extent, channel: &mut Channel) {
 /// Fails with the build log.
 fn build(target: &Target, context: &Context) -> Result<ManuallyDrop<Kernel>, (Failure, String)> {
     let without_log = |error| (failure(error), String::new());
-    let program = ManuallyDrop::new(Program::create_from_source(context, self_test::SOURCE).map_err(without_log)?);
+    let program = ManuallyDrop::new(
+        Program::create_from_source(context, self_test::SOURCE).map_err(without_log)?,
+    );
     // `Program::build` goes on to ask what an OpenCL 1.1 driver does not know.
-    if let Err(code) = cl3::program::build_program(program.get(), &[target.handle], c"", None, null_mut()) {
+    if let Err(code) =
+        cl3::program::build_program(program.get(), &[target.handle], c"", None, null_mut())
+    {
         let info: InfoCall = Box::new(|query, size, buffer, reply| {
-            api::status(target.api.0.clGetProgramBuildInfo(program.get(), target.handle, query, size, buffer, reply))
+            api::status(target.api.0.clGetProgramBuildInfo(
+                program.get(),
+                target.handle,
+                query,
+                size,
+                buffer,
+                reply,
+            ))
         });
         let log = api::fetch(&info, CL_PROGRAM_BUILD_LOG).unwrap_or_default();
         return Err((Failure::error(code), decode::text(&log)));
     }
-    Kernel::create(&program, self_test::KERNEL_NAME).map(ManuallyDrop::new).map_err(without_log)
+    Kernel::create(&program, self_test::KERNEL_NAME)
+        .map(ManuallyDrop::new)
+        .map_err(without_log)
 }
 
 fn image_formats(target: &Target, context: &Context) -> Result<Vec<ImageFormats>, Failure> {
@@ -93,14 +126,25 @@ fn image_formats(target: &Target, context: &Context) -> Result<Vec<ImageFormats>
         return Ok(all);
     }
     let version = target.device.version();
-    let is_known = |constant: &&Constant| version.is_none_or(|version| version >= first_version(constant));
+    let is_known =
+        |constant: &&Constant| version.is_none_or(|version| version >= first_version(constant));
     let mut refusal = None;
     for image_type in IMAGE_TYPES.constants.iter().filter(is_known) {
         for access in IMAGE_ACCESS.constants.iter().filter(is_known) {
-            let blank = cl_image_format { image_channel_order: 0, image_channel_data_type: 0 };
+            let blank = cl_image_format {
+                image_channel_order: 0,
+                image_channel_data_type: 0,
+            };
             let listed = api::list(blank, |room, list, count| {
                 let (flags, kind) = (access.value, image_type.value as u32);
-                api::status(target.api.0.clGetSupportedImageFormats(context.get(), flags, kind, room, list, count))
+                api::status(target.api.0.clGetSupportedImageFormats(
+                    context.get(),
+                    flags,
+                    kind,
+                    room,
+                    list,
+                    count,
+                ))
             });
             match listed {
                 Ok(formats) => all.push(ImageFormats {
@@ -126,12 +170,18 @@ fn first_version(constant: &Constant) -> Version {
 }
 
 fn by_channel_order(formats: Vec<cl_image_format>) -> BTreeMap<String, Vec<String>> {
-    let mut pairs: Vec<_> = formats.iter().map(|it| (it.image_channel_order, it.image_channel_data_type)).collect();
+    let mut pairs: Vec<_> = formats
+        .iter()
+        .map(|it| (it.image_channel_order, it.image_channel_data_type))
+        .collect();
     pairs.sort_unstable();
     pairs.dedup();
     let mut orders = BTreeMap::<_, Vec<_>>::new();
     for (order, data_type) in pairs {
-        orders.entry(CHANNEL_ORDERS.name_of(order.into())).or_default().push(CHANNEL_TYPES.name_of(data_type.into()));
+        orders
+            .entry(CHANNEL_ORDERS.name_of(order.into()))
+            .or_default()
+            .push(CHANNEL_TYPES.name_of(data_type.into()));
     }
     orders
 }

@@ -19,68 +19,115 @@ pub fn decode(kind: Kind, bytes: &[u8], siblings: &[Handle]) -> Result<Value, Fa
         Kind::Enum(group) => Value::Text(group.name_of(scalar(bytes, Width::U32)?)),
         Kind::Enums(group, width) => Value::Names(group.names_of_list(numbers(bytes, width)?)),
         Kind::Bits(group) => Value::Names(group.names_of_bits(scalar(bytes, Width::U32)?)),
-        Kind::BitsList(group) => {
-            Value::NameSets(numbers(bytes, Width::U64)?.map(|bits| group.names_of_bits(bits)).collect())
-        }
+        Kind::BitsList(group) => Value::NameSets(
+            numbers(bytes, Width::U64)?
+                .map(|bits| group.names_of_bits(bits))
+                .collect(),
+        ),
         Kind::BoolStruct(group) => {
             let members = numbers(at_least(bytes, 4 * group.constants.len())?, Width::U32)?;
-            let bits = members.zip(0..64).map(|(member, position)| u64::from(member != 0) << position).sum();
+            let bits = members
+                .zip(0..64)
+                .map(|(member, position)| u64::from(member != 0) << position)
+                .sum();
             Value::Names(group.names_of_bits(bits))
         }
         Kind::Version => Value::Version(Version::unpack(scalar(bytes, Width::U32)? as u32)),
-        Kind::NameVersions => Value::NameVersions(records(bytes, 4 + NAME_BYTES)?.map(name_version).collect()),
-        Kind::QueueFamilies => Value::QueueFamilies(records(bytes, 24 + NAME_BYTES)?.map(queue_family).collect()),
+        Kind::NameVersions => {
+            Value::NameVersions(records(bytes, 4 + NAME_BYTES)?.map(name_version).collect())
+        }
+        Kind::QueueFamilies => {
+            Value::QueueFamilies(records(bytes, 24 + NAME_BYTES)?.map(queue_family).collect())
+        }
         Kind::Uuid => Value::Text(hex_groups(at_least(bytes, 16)?, &[4, 2, 2, 2, 6])),
         Kind::Luid => Value::Text(hex_groups(at_least(bytes, 8)?, &[2, 6])),
         Kind::PciBusInfo => {
             let bytes = at_least(bytes, 16)?;
-            let [domain, bus, device, function] = [0, 4, 8, 12].map(|at| number(&bytes[at..at + 4]) as u32);
+            let [domain, bus, device, function] =
+                [0, 4, 8, 12].map(|at| number(&bytes[at..at + 4]) as u32);
             Value::pci_address(domain, bus, device, function)
         }
         Kind::AmdTopology => amd_topology(at_least(bytes, 24)?)?,
         Kind::TextPointers => {
             // SAFETY: the specification makes these C strings. If a driver lies, only this worker is lost.
             let resolve = |address| unsafe { api::text_at(address as usize as *const _) };
-            Value::Names(numbers(bytes, Width::Pointer)?.filter_map(resolve).collect())
+            Value::Names(
+                numbers(bytes, Width::Pointer)?
+                    .filter_map(resolve)
+                    .collect(),
+            )
         }
         Kind::Devices => {
-            let index = |address| siblings.iter().position(|sibling| sibling.addr() as u64 == address);
-            Value::Numbers(numbers(bytes, Width::Pointer)?.filter_map(index).map(|index| index as u64).collect())
+            let index = |address| {
+                siblings
+                    .iter()
+                    .position(|sibling| sibling.addr() as u64 == address)
+            };
+            Value::Numbers(
+                numbers(bytes, Width::Pointer)?
+                    .filter_map(index)
+                    .map(|index| index as u64)
+                    .collect(),
+            )
         }
     })
 }
 
 /// Up to the terminator, if there is one.
 pub fn text(bytes: &[u8]) -> String {
-    String::from_utf8_lossy(bytes.split(|byte| *byte == 0).next().unwrap_or(bytes)).trim().to_owned()
+    String::from_utf8_lossy(bytes.split(|byte| *byte == 0).next().unwrap_or(bytes))
+        .trim()
+        .to_owned()
 }
 
 fn wrong_size(bytes: &[u8], expected: &str) -> Failure {
     match bytes.len() {
         0 => Failure::new(FailureKind::NoValue, "the reply is empty"),
-        length => Failure::new(FailureKind::BadReply, format!("{length} bytes, not {expected}")),
+        length => Failure::new(
+            FailureKind::BadReply,
+            format!("{length} bytes, not {expected}"),
+        ),
     }
 }
 
 fn at_least(bytes: &[u8], length: usize) -> Result<&[u8], Failure> {
-    if bytes.len() < length { Err(wrong_size(bytes, &length.to_string())) } else { Ok(bytes) }
+    if bytes.len() < length {
+        Err(wrong_size(bytes, &length.to_string()))
+    } else {
+        Ok(bytes)
+    }
 }
 
 /// Some drivers answer a 32-bit query with 64 bits, which loses nothing.
 fn scalar(bytes: &[u8], width: Width) -> Result<u64, Failure> {
     let fits = bytes.len() == width.bytes() || bytes.len() == 8;
-    if fits { Ok(number(bytes)) } else { Err(wrong_size(bytes, &width.bytes().to_string())) }
+    if fits {
+        Ok(number(bytes))
+    } else {
+        Err(wrong_size(bytes, &width.bytes().to_string()))
+    }
 }
 
 /// Four or eight bytes.
 fn number(bytes: &[u8]) -> u64 {
-    let narrow = || bytes.try_into().map(u32::from_ne_bytes).map_or(0, u64::from);
-    bytes.try_into().map_or_else(|_| narrow(), u64::from_ne_bytes)
+    let narrow = || {
+        bytes
+            .try_into()
+            .map(u32::from_ne_bytes)
+            .map_or(0, u64::from)
+    };
+    bytes
+        .try_into()
+        .map_or_else(|_| narrow(), u64::from_ne_bytes)
 }
 
 fn records(bytes: &[u8], size: usize) -> Result<impl Iterator<Item = &[u8]>, Failure> {
     let whole = bytes.len().is_multiple_of(size);
-    if whole { Ok(bytes.chunks(size)) } else { Err(wrong_size(bytes, &format!("a multiple of {size}"))) }
+    if whole {
+        Ok(bytes.chunks(size))
+    } else {
+        Err(wrong_size(bytes, &format!("a multiple of {size}")))
+    }
 }
 
 fn numbers(bytes: &[u8], width: Width) -> Result<impl Iterator<Item = u64>, Failure> {
@@ -88,7 +135,10 @@ fn numbers(bytes: &[u8], width: Width) -> Result<impl Iterator<Item = u64>, Fail
 }
 
 fn name_version(record: &[u8]) -> NameVersion {
-    NameVersion { name: text(&record[4..]), version: Version::unpack(number(&record[..4]) as u32) }
+    NameVersion {
+        name: text(&record[4..]),
+        version: Version::unpack(number(&record[..4]) as u32),
+    }
 }
 
 fn queue_family(record: &[u8]) -> QueueFamily {
@@ -102,14 +152,25 @@ fn queue_family(record: &[u8]) -> QueueFamily {
 
 fn amd_topology(bytes: &[u8]) -> Result<Value, Failure> {
     match number(&bytes[..4]) {
-        TOPOLOGY_TYPE_PCIE => Ok(Value::pci_address(0, bytes[21].into(), bytes[22].into(), bytes[23].into())),
-        other => Err(Failure::new(FailureKind::NoValue, format!("topology type {other:#x} is not PCIe"))),
+        TOPOLOGY_TYPE_PCIE => Ok(Value::pci_address(
+            0,
+            bytes[21].into(),
+            bytes[22].into(),
+            bytes[23].into(),
+        )),
+        other => Err(Failure::new(
+            FailureKind::NoValue,
+            format!("topology type {other:#x} is not PCIe"),
+        )),
     }
 }
 
 fn hex_groups(bytes: &[u8], lengths: &[usize]) -> String {
     let mut digits = bytes.iter().map(|byte| format!("{byte:02x}"));
-    let groups: Vec<String> = lengths.iter().map(|length| digits.by_ref().take(*length).collect()).collect();
+    let groups: Vec<String> = lengths
+        .iter()
+        .map(|length| digits.by_ref().take(*length).collect())
+        .collect();
     groups.join("-")
 }
 
@@ -122,7 +183,10 @@ mod tests {
     use crate::model::Shape;
 
     fn words(values: &[u32]) -> Vec<u8> {
-        values.iter().flat_map(|value| value.to_ne_bytes()).collect()
+        values
+            .iter()
+            .flat_map(|value| value.to_ne_bytes())
+            .collect()
     }
 
     fn json(id: QueryId, bytes: &[u8]) -> String {
@@ -131,13 +195,31 @@ mod tests {
 
     #[test]
     fn structures_are_decoded() {
-        assert_eq!(json(query!("CL_DEVICE_PCI_BUS_INFO_KHR"), &words(&[1, 0xc3, 2, 7])), r#""0001:c3:02.7""#);
+        assert_eq!(
+            json(
+                query!("CL_DEVICE_PCI_BUS_INFO_KHR"),
+                &words(&[1, 0xc3, 2, 7])
+            ),
+            r#""0001:c3:02.7""#
+        );
         let topology = [words(&[1, 0, 0, 0, 0]), vec![0, 0xc3, 2, 1]].concat();
-        assert_eq!(json(query!("CL_DEVICE_TOPOLOGY_AMD"), &topology), r#""0000:c3:02.1""#);
+        assert_eq!(
+            json(query!("CL_DEVICE_TOPOLOGY_AMD"), &topology),
+            r#""0000:c3:02.1""#
+        );
         let uuid: Vec<u8> = (0..16).collect();
-        assert_eq!(json(query!("CL_DEVICE_UUID_KHR"), &uuid), r#""00010203-0405-0607-0809-0a0b0c0d0e0f""#);
+        assert_eq!(
+            json(query!("CL_DEVICE_UUID_KHR"), &uuid),
+            r#""00010203-0405-0607-0809-0a0b0c0d0e0f""#
+        );
 
-        let mut family = [&2_u64.to_ne_bytes()[..], &0_u64.to_ne_bytes(), &words(&[4]), b"ccs"].concat();
+        let mut family = [
+            &2_u64.to_ne_bytes()[..],
+            &0_u64.to_ne_bytes(),
+            &words(&[4]),
+            b"ccs",
+        ]
+        .concat();
         family.resize(88, 0);
         assert_eq!(
             json(query!("CL_DEVICE_QUEUE_FAMILY_PROPERTIES_INTEL"), &family),
@@ -147,10 +229,18 @@ mod tests {
 
     #[test]
     fn pointers_are_resolved() {
-        let texts = [c"SPV_KHR_a".as_ptr() as usize, 0].map(usize::to_ne_bytes).concat();
-        assert_eq!(decode(Kind::TextPointers, &texts, &[]), Ok(Value::Names(vec!["SPV_KHR_a".into()])));
+        let texts = [c"SPV_KHR_a".as_ptr() as usize, 0]
+            .map(usize::to_ne_bytes)
+            .concat();
+        assert_eq!(
+            decode(Kind::TextPointers, &texts, &[]),
+            Ok(Value::Names(vec!["SPV_KHR_a".into()]))
+        );
         let siblings = [8, 16].map(std::ptr::without_provenance_mut);
-        assert_eq!(decode(Kind::Devices, &16_usize.to_ne_bytes(), &siblings), Ok(Value::Numbers(vec![1])));
+        assert_eq!(
+            decode(Kind::Devices, &16_usize.to_ne_bytes(), &siblings),
+            Ok(Value::Numbers(vec![1]))
+        );
     }
 
     proptest! {

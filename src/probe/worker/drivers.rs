@@ -19,7 +19,8 @@ type ListPlatforms = unsafe extern "system" fn(u32, *mut Handle, *mut u32) -> i3
 #[repr(C)]
 struct Dispatch {
     platforms: *const c_void,
-    platform_info: Option<unsafe extern "system" fn(Handle, u32, usize, *mut c_void, *mut usize) -> i32>,
+    platform_info:
+        Option<unsafe extern "system" fn(Handle, u32, usize, *mut c_void, *mut usize) -> i32>,
     devices: Option<unsafe extern "system" fn(Handle, u64, u32, *mut Handle, *mut u32) -> i32>,
 }
 
@@ -40,15 +41,26 @@ pub struct Roster<'a> {
 impl<'a> Roster<'a> {
     /// Matches platforms to drivers by where their code lies, which runs none of it.
     pub fn new(mut drivers: Vec<Driver>, platforms: &'a [Handle], channel: &mut Channel) -> Self {
-        let paths: Vec<_> = drivers.iter().map(|driver| path_if_loaded(&driver.library)).collect();
+        let paths: Vec<_> = drivers
+            .iter()
+            .map(|driver| path_if_loaded(&driver.library))
+            .collect();
         let mut owners = Vec::new();
         for &platform in platforms {
             // SAFETY: with drivers registered there is an ICD loader, which lists only cl_khr_icd platforms.
-            let table = if drivers.is_empty() { None } else { unsafe { dispatch(platform) } };
+            let table = if drivers.is_empty() {
+                None
+            } else {
+                unsafe { dispatch(platform) }
+            };
             let home = table.and_then(|table| file_of(table.platform_info? as *const c_void));
-            let matches: Vec<_> = (0..paths.len()).filter(|index| home.is_some() && paths[*index] == home).collect();
+            let matches: Vec<_> = (0..paths.len())
+                .filter(|index| home.is_some() && paths[*index] == home)
+                .collect();
             // A library that is registered twice may give its platform twice.
-            let unused = matches.iter().find(|index| !owners.contains(&Some(**index)));
+            let unused = matches
+                .iter()
+                .find(|index| !owners.contains(&Some(**index)));
             owners.push(unused.or(matches.first()).copied());
             for index in matches {
                 (drivers[index].status, drivers[index].path) = (DriverStatus::Ok, home.clone());
@@ -56,7 +68,11 @@ impl<'a> Roster<'a> {
             }
         }
         channel.send(&Message::Platforms(owners.clone()));
-        Self { drivers, platforms, owners }
+        Self {
+            drivers,
+            platforms,
+            owners,
+        }
     }
 
     /// Opens each driver that gave no platform, now that the loader has had its turn, to learn the real reason.
@@ -65,16 +81,23 @@ impl<'a> Roster<'a> {
             if driver.status != DriverStatus::Unknown {
                 continue;
             }
-            let Some(offered) = offered_platforms(index, driver, channel) else { continue };
-            let listed: Vec<_> = (0..self.owners.len()).filter(|at| offered.contains(&self.platforms[*at])).collect();
+            let Some(offered) = offered_platforms(index, driver, channel) else {
+                continue;
+            };
+            let listed: Vec<_> = (0..self.owners.len())
+                .filter(|at| offered.contains(&self.platforms[*at]))
+                .collect();
             if offered.is_empty() {
                 driver.status = DriverStatus::NoPlatform;
             } else if listed.is_empty() {
                 driver.status = DriverStatus::NotLoaded;
-                driver.error = Some("the library offers a platform, and the loader passed it over".to_owned());
+                driver.error =
+                    Some("the library offers a platform, and the loader passed it over".to_owned());
             } else {
                 driver.status = DriverStatus::Ok;
-                listed.into_iter().for_each(|at| self.owners[at] = Some(index));
+                listed
+                    .into_iter()
+                    .for_each(|at| self.owners[at] = Some(index));
                 channel.send(&Message::Platforms(self.owners.clone()));
             }
             channel.send(&Message::Inspected(index, driver.clone()));
@@ -89,19 +112,33 @@ pub fn rehearse(driver: &Driver, channel: &mut Channel) {
     for (index, platform) in platforms.into_iter().enumerate() {
         // SAFETY: the platform came from clIcdGetPlatformIDsKHR.
         let table = unsafe { dispatch(platform) };
-        let Some(&Dispatch { platform_info: Some(info), devices: Some(devices), .. }) = table else { continue };
+        let Some(&Dispatch {
+            platform_info: Some(info),
+            devices: Some(devices),
+            ..
+        }) = table
+        else {
+            continue;
+        };
         let place = Place::Platform(index);
         // SAFETY: the driver's own function, with its own platform and a buffer of the stated size.
-        let call = Box::new(move |query, size, buffer, reply| unsafe { info(platform, query, size, buffer, reply) });
+        let call = Box::new(move |query, size, buffer, reply| unsafe {
+            info(platform, query, size, buffer, reply)
+        });
         Asker::new(place, call, &[]).ask_advertised(&mut Platform::default(), channel);
         // SAFETY: as above.
-        let call = |room, list, count| unsafe { devices(platform, CL_DEVICE_TYPE_ALL, room, list, count) };
+        let call =
+            |room, list, count| unsafe { devices(platform, CL_DEVICE_TYPE_ALL, room, list, count) };
         channel.attempt(Step::new(place, Stage::ListDevices), || api::handles(call));
     }
 }
 
 /// Loads a driver and asks it for its platforms, or reports why that cannot be done.
-fn offered_platforms(index: usize, driver: &mut Driver, channel: &mut Channel) -> Option<Vec<Handle>> {
+fn offered_platforms(
+    index: usize,
+    driver: &mut Driver,
+    channel: &mut Channel,
+) -> Option<Vec<Handle>> {
     let step = |stage| Step::new(Place::Driver(index), stage);
     let Some(list) = channel.attempt(step(Stage::Load), || Ok::<_, Failure>(open(driver)))? else {
         channel.send(&Message::Inspected(index, driver.clone()));
@@ -110,7 +147,9 @@ fn offered_platforms(index: usize, driver: &mut Driver, channel: &mut Channel) -
     // SAFETY: `handles` passes a list with the stated room.
     let call = |room, platforms, count| unsafe { list(room, platforms, count) };
     // Drivers without their hardware answer with all sorts of errors.
-    channel.attempt(step(Stage::ListPlatforms), || Ok(api::handles(call).unwrap_or_default()))
+    channel.attempt(step(Stage::ListPlatforms), || {
+        Ok(api::handles(call).unwrap_or_default())
+    })
 }
 
 /// The driver's entry point. Notes in `driver` where it was found, or why it was not.
@@ -120,7 +159,11 @@ fn open(driver: &mut Driver) -> Option<ListPlatforms> {
         Ok(library) => ManuallyDrop::new(library),
         Err(error) => {
             driver.status = DriverStatus::NotLoaded;
-            driver.error = Some(std::error::Error::source(&error).unwrap_or(&error).to_string());
+            driver.error = Some(
+                std::error::Error::source(&error)
+                    .unwrap_or(&error)
+                    .to_string(),
+            );
             return None;
         }
     };

@@ -10,7 +10,11 @@ use super::decode;
 use crate::model::{Host, Loader};
 
 const FIND_FUNCTION: &CStr = c"clGetExtensionFunctionAddress";
-pub const LOADER: &str = if cfg!(windows) { "OpenCL.dll" } else { Host::LOADER };
+pub const LOADER: &str = if cfg!(windows) {
+    "OpenCL.dll"
+} else {
+    Host::LOADER
+};
 
 /// The file of the loader that `cl3` has opened.
 pub fn loader_path() -> Option<String> {
@@ -22,24 +26,41 @@ pub fn loader_path() -> Option<String> {
 pub fn name_loader(loader: Loader) -> Loader {
     type LoaderInfo = unsafe extern "system" fn(u32, usize, *mut c_void, *mut usize) -> i32;
     // SAFETY: the loader is open already, so none of its code runs now or when this handle is dropped.
-    let Ok(library) = (unsafe { Library::new(loader.path.as_deref().unwrap_or(LOADER)) }) else { return loader };
+    let Ok(library) = (unsafe { Library::new(loader.path.as_deref().unwrap_or(LOADER)) }) else {
+        return loader;
+    };
     let address = extension_function(&library, c"clGetICDLoaderInfoOCLICD");
     // SAFETY: this is the signature that cl_loader_info gives the function, and null is `None`.
-    let Some(info) = (unsafe { std::mem::transmute::<*mut c_void, Option<LoaderInfo>>(address) }) else {
+    let Some(info) = (unsafe { std::mem::transmute::<*mut c_void, Option<LoaderInfo>>(address) })
+    else {
         return loader;
     };
     // SAFETY: `fetch` passes a buffer of the stated size.
-    let call: InfoCall = Box::new(move |query, size, buffer, reply| unsafe { info(query, size, buffer, reply) });
-    let [opencl_version, version, name, vendor] =
-        [1, 2, 3, 4].map(|query| api::fetch(&call, query).ok().map(|bytes| decode::text(&bytes)));
-    Loader { name, vendor, version, opencl_version, ..loader }
+    let call: InfoCall =
+        Box::new(move |query, size, buffer, reply| unsafe { info(query, size, buffer, reply) });
+    let [opencl_version, version, name, vendor] = [1, 2, 3, 4].map(|query| {
+        api::fetch(&call, query)
+            .ok()
+            .map(|bytes| decode::text(&bytes))
+    });
+    Loader {
+        name,
+        vendor,
+        version,
+        opencl_version,
+        ..loader
+    }
 }
 
 /// The address of an extension's function in a loader or a driver, or null. `cl3`'s wrapper drops this result.
 pub fn extension_function(library: &Library, name: &CStr) -> *mut c_void {
     type Find = unsafe extern "system" fn(*const c_char) -> *mut c_void;
     // SAFETY: this is the function's signature in every version of OpenCL, and the name is a C string.
-    unsafe { library.get::<Find>(FIND_FUNCTION).map_or(null_mut(), |find| find(name.as_ptr())) }
+    unsafe {
+        library
+            .get::<Find>(FIND_FUNCTION)
+            .map_or(null_mut(), |find| find(name.as_ptr()))
+    }
 }
 
 /// The file of a library with OpenCL's entry points that is in this process already.

@@ -4,7 +4,9 @@ use super::api::{self, Handle, InfoCall};
 use super::channel::Channel;
 use super::decode::decode;
 use crate::catalog::{Kind, QueryId, Scope, query};
-use crate::model::{Answer, Attributes, Device, Failure, FailureKind, Platform, Subject, Unmet, Value};
+use crate::model::{
+    Answer, Attributes, Device, Failure, FailureKind, Platform, Subject, Unmet, Value,
+};
 use crate::probe::protocol::{Message, Place, Step};
 
 pub struct Asker<'a> {
@@ -32,26 +34,41 @@ impl Remembers for Device {
 
 impl<'a> Asker<'a> {
     pub fn new(place: Place, call: InfoCall<'a>, siblings: &'a [Handle]) -> Self {
-        Self { place, call, siblings }
+        Self {
+            place,
+            call,
+            siblings,
+        }
     }
 
     pub fn ask_advertised(&self, subject: &mut impl Remembers, channel: &mut Channel) {
         let identity = subject.identity();
-        let mut first = vec![identity.name, identity.version, identity.extensions, identity.versioned_extensions];
+        let mut first = vec![
+            identity.name,
+            identity.version,
+            identity.extensions,
+            identity.versioned_extensions,
+        ];
         first.extend((subject.scope() == Scope::Device).then_some(query!("CL_DEVICE_TYPE")));
-        let rest = QueryId::in_scope(subject.scope()).filter(|id| !first.contains(id) && !id.needs_kernel());
+        let rest = QueryId::in_scope(subject.scope())
+            .filter(|id| !first.contains(id) && !id.needs_kernel());
 
         for id in first.iter().copied().chain(rest) {
             if subject.answer(id) != Answer::NotRecorded {
                 continue;
             }
-            let is_promised = subject.advertises(id) == Some(true) && subject.meets_condition(id) == Some(true);
+            let is_promised =
+                subject.advertises(id) == Some(true) && subject.meets_condition(id) == Some(true);
             let kind = subject.kind_of(id);
-            let answer = channel.attempt(Step::query(self.place, id), || match self.fetch(id, kind) {
-                // With the version or the extensions unknown, a refusal may well be right.
-                Err(Failure { kind: FailureKind::Error, .. }) if !is_promised => Ok(None),
-                result => result.map(Some),
-            });
+            let answer =
+                channel.attempt(Step::query(self.place, id), || match self.fetch(id, kind) {
+                    // With the version or the extensions unknown, a refusal may well be right.
+                    Err(Failure {
+                        kind: FailureKind::Error,
+                        ..
+                    }) if !is_promised => Ok(None),
+                    result => result.map(Some),
+                });
             if let Some(value) = answer.flatten() {
                 send(&value, channel);
                 subject.attributes_mut().insert(id, value);
@@ -67,7 +84,10 @@ impl<'a> Asker<'a> {
                 && !matches!(id.kind, Kind::TextPointers | Kind::Devices)
         });
         for id in candidates {
-            let step = Step { unadvertised: true, ..Step::query(self.place, id) };
+            let step = Step {
+                unadvertised: true,
+                ..Step::query(self.place, id)
+            };
             if let Some(value) = channel.attempt(step, || self.fetch(id, id.kind)) {
                 send(&value, channel);
             }
@@ -76,7 +96,9 @@ impl<'a> Asker<'a> {
 
     /// Asks a query that is known to apply.
     pub fn ask(&self, id: QueryId, channel: &mut Channel) {
-        if let Some(value) = channel.attempt(Step::query(self.place, id), || self.fetch(id, id.kind)) {
+        if let Some(value) =
+            channel.attempt(Step::query(self.place, id), || self.fetch(id, id.kind))
+        {
             send(&value, channel);
         }
     }

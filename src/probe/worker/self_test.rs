@@ -22,11 +22,20 @@ const SEED: u32 = 0x5eed_0001;
 pub fn run(context: &Context, kernel: &Kernel) -> Result<SelfTest, Failure> {
     let results = launch(context, kernel).map_err(failure)?;
     let expected = (0..).map(|item: u32| (item, item * item + SEED));
-    let wrong = expected.zip(results).find(|((_, expected), result)| expected != result);
+    let wrong = expected
+        .zip(results)
+        .find(|((_, expected), result)| expected != result);
     let failure = wrong.map(|((item, expected), result)| {
-        Failure::new(FailureKind::BadReply, format!("work-item {item} gave {result:#x}, not {expected:#x}"))
+        Failure::new(
+            FailureKind::BadReply,
+            format!("work-item {item} gave {result:#x}, not {expected:#x}"),
+        )
     });
-    Ok(SelfTest { stage: Stage::VerifyResult, failure, log: String::new() })
+    Ok(SelfTest {
+        stage: Stage::VerifyResult,
+        failure,
+        log: String::new(),
+    })
 }
 
 fn launch(context: &Context, kernel: &Kernel) -> Result<[u32; ITEMS], ClError> {
@@ -36,11 +45,29 @@ fn launch(context: &Context, kernel: &Kernel) -> Result<[u32; ITEMS], ClError> {
     // SAFETY: the arguments are those of the kernel's source, the buffer holds an item for each work-item, and the
     // read blocks until it has filled `results`, which is as long as the buffer.
     unsafe {
-        let buffer = ManuallyDrop::new(Buffer::<u32>::create(context, CL_MEM_WRITE_ONLY, ITEMS, null_mut())?);
+        let buffer = ManuallyDrop::new(Buffer::<u32>::create(
+            context,
+            CL_MEM_WRITE_ONLY,
+            ITEMS,
+            null_mut(),
+        )?);
         kernel.set_arg(0, &buffer.get())?;
         kernel.set_arg(1, &SEED)?;
-        let run = ManuallyDrop::new(queue.enqueue_nd_range_kernel(kernel.get(), 1, null(), &ITEMS, null(), &[])?);
-        std::mem::forget(queue.enqueue_read_buffer(&buffer, CL_BLOCKING, 0, &mut results, &[run.get()])?);
+        let run = ManuallyDrop::new(queue.enqueue_nd_range_kernel(
+            kernel.get(),
+            1,
+            null(),
+            &ITEMS,
+            null(),
+            &[],
+        )?);
+        std::mem::forget(queue.enqueue_read_buffer(
+            &buffer,
+            CL_BLOCKING,
+            0,
+            &mut results,
+            &[run.get()],
+        )?);
     }
     Ok(results)
 }

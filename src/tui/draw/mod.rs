@@ -25,7 +25,11 @@ pub fn screen(frame: &mut Frame, app: &mut App) {
     let mut rest = frame.area();
     let header = take_top(&mut rest, 1);
     let footer = take_bottom(&mut rest, 1);
-    let waits: usize = app.sources.iter().map(|source| source.waits.len().min(3)).sum();
+    let waits: usize = app
+        .sources
+        .iter()
+        .map(|source| source.waits.len().min(3))
+        .sum();
     let strip_height = match frame.area() {
         area if area.height < STRIP_FROM_HEIGHT => 0,
         area if area.width < WIDE => 3,
@@ -38,9 +42,20 @@ pub fn screen(frame: &mut Frame, app: &mut App) {
     app.geometry = Geometry::default();
     let tree_width = tree_width(app, rest.width);
     if tree_width > 0 {
-        tree::draw(buffer, Rect { width: tree_width, ..rest }, app);
+        tree::draw(
+            buffer,
+            Rect {
+                width: tree_width,
+                ..rest
+            },
+            app,
+        );
     }
-    let detail = Rect { x: rest.x + tree_width, width: rest.width - tree_width, ..rest };
+    let detail = Rect {
+        x: rest.x + tree_width,
+        width: rest.width - tree_width,
+        ..rest
+    };
     if app.shown == Shown::Nothing {
         page::draw(buffer, detail, app);
     } else {
@@ -49,7 +64,14 @@ pub fn screen(frame: &mut Frame, app: &mut App) {
     bars::strip(buffer, strip, app);
     bars::header(buffer, header, app);
     bars::waits(buffer, waiting, app);
-    page::popup(buffer, Rect { height: rest.height + waiting.height + strip.height, ..rest }, app);
+    page::popup(
+        buffer,
+        Rect {
+            height: rest.height + waiting.height + strip.height,
+            ..rest
+        },
+        app,
+    );
     if let Some(cursor) = bars::footer(buffer, footer, app) {
         frame.set_cursor_position(cursor);
     }
@@ -57,8 +79,10 @@ pub fn screen(frame: &mut Frame, app: &mut App) {
 
 /// A narrow screen shows only the pane with the focus. A comparison or a page takes the tree's room if it needs it.
 fn tree_width(app: &App, total: u16) -> u16 {
-    let beside =
-        (app.tree.width.min(usize::from(total)) as u16).saturating_add(tree::MARGIN).clamp(24, 50).min(total * 7 / 20);
+    let beside = (app.tree.width.min(usize::from(total)) as u16)
+        .saturating_add(tree::MARGIN)
+        .clamp(24, 50)
+        .min(total * 7 / 20);
     match app.focus {
         Pane::Tree if total < TWO_PANES_FROM => total,
         Pane::Detail if total < TWO_PANES_FROM || table::is_cramped(app, total - beside) => 0,
@@ -68,7 +92,10 @@ fn tree_width(app: &App, total: u16) -> u16 {
 }
 
 fn take_top(area: &mut Rect, lines: u16) -> Rect {
-    let taken = Rect { height: lines.min(area.height), ..*area };
+    let taken = Rect {
+        height: lines.min(area.height),
+        ..*area
+    };
     (area.y, area.height) = (area.y + taken.height, area.height - taken.height);
     taken
 }
@@ -76,21 +103,38 @@ fn take_top(area: &mut Rect, lines: u16) -> Rect {
 fn take_bottom(area: &mut Rect, lines: u16) -> Rect {
     let height = lines.min(area.height);
     area.height -= height;
-    Rect { y: area.bottom(), height, ..*area }
+    Rect {
+        y: area.bottom(),
+        height,
+        ..*area
+    }
 }
 
 /// Writes a line at an offset within an area, and nothing outside it.
 fn put(buffer: &mut Buffer, area: Rect, (x, y): (usize, usize), line: &Line) {
     if x < area.width.into() && y < area.height.into() {
-        buffer.set_line(area.x + x as u16, area.y + y as u16, line, area.width - x as u16);
+        buffer.set_line(
+            area.x + x as u16,
+            area.y + y as u16,
+            line,
+            area.width - x as u16,
+        );
     }
 }
 
 /// Styles a whole line of an area. A selection has no colours of its own, which would show as patches.
 fn paint(buffer: &mut Buffer, area: Rect, y: usize, style: Style) {
-    let line = Rect { y: area.y + y as u16, height: 1, ..area }.intersection(area);
+    let line = Rect {
+        y: area.y + y as u16,
+        height: 1,
+        ..area
+    }
+    .intersection(area);
     if style == Theme::SELECTED {
-        buffer.set_style(line, Style::new().fg(ratatui::style::Color::Reset).not_dim());
+        buffer.set_style(
+            line,
+            Style::new().fg(ratatui::style::Color::Reset).not_dim(),
+        );
     }
     buffer.set_style(line, style);
 }
@@ -99,8 +143,18 @@ fn paint(buffer: &mut Buffer, area: Rect, y: usize, style: Style) {
 fn pane(buffer: &mut Buffer, area: Rect, title: &Text, corner: &str, border: Style) -> Rect {
     let room = usize::from(area.width).saturating_sub(4);
     let corner = Text::from(corner).cut(room * 2 / 3);
-    let title = title.cut(room.saturating_sub(if corner.is_empty() { 0 } else { corner.width() + 3 }));
-    let padded = |text: &Text| if text.is_empty() { String::new() } else { format!(" {text} ") };
+    let title = title.cut(room.saturating_sub(if corner.is_empty() {
+        0
+    } else {
+        corner.width() + 3
+    }));
+    let padded = |text: &Text| {
+        if text.is_empty() {
+            String::new()
+        } else {
+            format!(" {text} ")
+        }
+    };
     let block = Block::bordered()
         .border_style(border)
         .title(Line::styled(padded(&title), Theme::STRONG.not_dim()))
@@ -112,7 +166,12 @@ fn pane(buffer: &mut Buffer, area: Rect, title: &Text, corner: &str, border: Sty
 
 /// Marks on a pane's right border which `shown` of `total` items are in view.
 fn scrollbar(buffer: &mut Buffer, inner: Rect, first: usize, shown: usize, total: usize) {
-    let track = Rect { x: inner.right(), width: 1, ..inner }.intersection(buffer.area);
+    let track = Rect {
+        x: inner.right(),
+        width: 1,
+        ..inner
+    }
+    .intersection(buffer.area);
     let height = usize::from(track.height);
     if shown >= total || inner.is_empty() {
         return;

@@ -13,12 +13,26 @@ pub const MARGIN: u16 = 9;
 
 pub fn draw(buffer: &mut Buffer, area: Rect, app: &mut App) {
     let focused = app.focus == Pane::Tree;
-    let corner = if app.filter.search.is_empty() { "" } else { "matches" };
-    let inner = pane(buffer, area, &"Platforms".into(), corner, app.theme.border(focused));
+    let corner = if app.filter.search.is_empty() {
+        ""
+    } else {
+        "matches"
+    };
+    let inner = pane(
+        buffer,
+        area,
+        &"Platforms".into(),
+        corner,
+        app.theme.border(focused),
+    );
     app.geometry.tree = inner;
     let (height, total) = (usize::from(inner.height), app.tree.rows.len());
     let lowest_top = (app.tree.cursor + 1).saturating_sub(height.max(1));
-    app.tree.top = app.tree.top.min(total.saturating_sub(height)).clamp(lowest_top, app.tree.cursor);
+    app.tree.top = app
+        .tree
+        .top
+        .min(total.saturating_sub(height))
+        .clamp(lowest_top, app.tree.cursor);
 
     for position in (app.tree.top..total).take(height) {
         let y = position - app.tree.top;
@@ -26,25 +40,40 @@ pub fn draw(buffer: &mut Buffer, area: Rect, app: &mut App) {
             Node::Device(id) if !app.filter.search.is_empty() => Some(app.count_matches(id)),
             _ => None,
         };
-        let count = matches.map(|matches| format!(" {matches} ")).unwrap_or_default();
+        let count = matches
+            .map(|matches| format!(" {matches} "))
+            .unwrap_or_default();
         let row = &app.tree.rows[position];
         let marker = match (row.node, row.folded) {
             (_, Some(true)) => Tone::Faint.of("▸"),
             (_, Some(false)) => Tone::Faint.of("▾"),
             (Node::Device(id), _) if app.marks.contains(&id) => Tone::Warning.of("●"),
             (Node::Problem(..), _) => Tone::Bad.of("✗"),
-            (Node::About(source), _) if !app.sources[source].snapshot.warnings.is_empty() => Tone::Warning.of("!"),
+            (Node::About(source), _) if !app.sources[source].snapshot.warnings.is_empty() => {
+                Tone::Warning.of("!")
+            }
             _ => Tone::Plain.of(" "),
         };
         let indent = 1 + row.depth;
-        let label = row.label.text.cut(usize::from(inner.width).saturating_sub(indent + 2 + count.len()));
-        let tone = if matches == Some(0) { Tone::Faint } else { row.label.tone };
+        let label = row
+            .label
+            .text
+            .cut(usize::from(inner.width).saturating_sub(indent + 2 + count.len()));
+        let tone = if matches == Some(0) {
+            Tone::Faint
+        } else {
+            row.label.tone
+        };
         let spans = [
             Span::styled(format!("{} ", marker.text), app.theme.tone(marker.tone)),
             Span::styled(&*label, app.theme.tone(tone)),
         ];
         put(buffer, inner, (indent, y), &Line::from_iter(spans));
-        let count_style = if matches == Some(0) { Theme::FAINT } else { app.theme.tone(Tone::Good).bold() };
+        let count_style = if matches == Some(0) {
+            Theme::FAINT
+        } else {
+            app.theme.tone(Tone::Good).bold()
+        };
         put(
             buffer,
             inner,
@@ -52,7 +81,12 @@ pub fn draw(buffer: &mut Buffer, area: Rect, app: &mut App) {
             &Line::styled(count, count_style),
         );
         if position == app.tree.cursor {
-            put(buffer, inner, (0, y), &Line::from(if focused { " " } else { "▶" }));
+            put(
+                buffer,
+                inner,
+                (0, y),
+                &Line::from(if focused { " " } else { "▶" }),
+            );
             paint(buffer, inner, y, Theme::cursor(focused));
         }
     }

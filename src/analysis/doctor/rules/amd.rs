@@ -10,9 +10,14 @@ use crate::model::{Change, Gpu, Runtime, Vendor};
 
 pub fn pre_vega(case: &Case) -> Vec<Draft> {
     let draft = |gain: &Gain| {
-        case.proved(gain, Severity::Note, "ROC_ENABLE_PRE_VEGA", "ROCm lists GPUs older than Vega only when asked")
-            .evidence(gain.outcome())
-            .fix(Step::new("Ask for them.").adopt(gain.trial))
+        case.proved(
+            gain,
+            Severity::Note,
+            "ROC_ENABLE_PRE_VEGA",
+            "ROCm lists GPUs older than Vega only when asked",
+        )
+        .evidence(gain.outcome())
+        .fix(Step::new("Ask for them.").adopt(gain.trial))
     };
     case.gains(Change::RocmPreVega).map(draft).collect()
 }
@@ -28,9 +33,14 @@ pub fn skipped(case: &Case) -> Vec<Draft> {
         } else {
             "It is of the generation before Vega, which ROCm has dropped."
         };
-        let tried =
-            case.trials(Change::RocmPreVega).next().map(|_| "ROC_ENABLE_PRE_VEGA=1 does not bring it back.".to_owned());
-        let draft = loss.blame_gpus("ROCm does not take this AMD GPU").evidence(evidence).evidences(tried);
+        let tried = case
+            .trials(Change::RocmPreVega)
+            .next()
+            .map(|_| "ROC_ENABLE_PRE_VEGA=1 does not bring it back.".to_owned());
+        let draft = loss
+            .blame_gpus("ROCm does not take this AMD GPU")
+            .evidence(evidence)
+            .evidences(tried);
         Some(draft.fix(use_rusticl(case, &loss)))
     };
     Vec::from_iter(case.loss(Vendor::Amd).and_then(draft))

@@ -16,7 +16,12 @@ pub fn new_kernel(case: &Case) -> Vec<Draft> {
             gain.library(),
             "This release of Intel's driver finds no GPU on Linux 6.8 or later",
         )
-        .evidences(case.host.kernel.as_ref().map(|release| format!("The kernel is {release}.")))
+        .evidences(
+            case.host
+                .kernel
+                .as_ref()
+                .map(|release| format!("The kernel is {release}.")),
+        )
         .evidence(gain.outcome())
         .fix(Step::new("Upgrade Intel's compute runtime. Until then, set these.").adopt(gain.trial))
     };
@@ -26,11 +31,16 @@ pub fn new_kernel(case: &Case) -> Vec<Draft> {
 pub fn legacy(case: &Case) -> Vec<Draft> {
     let draft = |loss: Loss| {
         let driver = case.loaded(Runtime::IntelGpu)?;
-        let has_legacy = case.drivers().any(|(_, driver)| driver.library.contains("_legacy"));
+        let has_legacy = case
+            .drivers()
+            .any(|(_, driver)| driver.library.contains("_legacy"));
         let loss = loss.only(|gpu| is_intel_gen8_to_11(gpu) && !has_legacy)?;
         let draft = loss
             .blame_gpus("Intel's driver has probably dropped this GPU")
-            .evidence(format!("{} loads, and offers no device for it.", driver.library))
+            .evidence(format!(
+                "{} loads, and offers no device for it.",
+                driver.library
+            ))
             .evidence("It is of Gen8 to Gen11, which releases after 24.35 do not support.");
         Some(draft.fix(install_legacy()).fix(use_rusticl(case, &loss)))
     };

@@ -16,7 +16,8 @@ mod report;
 mod settings;
 
 use super::Link::{
-    self, Device, DeviceNode, DriverLibrary, Gpu, KernelDriver, Loader, Platform, Registration, SelfTest,
+    self, Device, DeviceNode, DriverLibrary, Gpu, KernelDriver, Loader, Platform, Registration,
+    SelfTest,
 };
 use super::case::Case;
 use super::finding::Draft;
@@ -42,9 +43,21 @@ pub const RULES: &[Rule] = &[
     rule("vendors-folder", Registration, loader::closed_folder),
     rule("vendors-folder", Registration, loader::wrong_folder),
     rule("driver-conflict", DriverLibrary, faults::conflict),
-    rule("library-missing", DriverLibrary, registration::library_missing),
-    rule("dependency-missing", DriverLibrary, registration::dependency_missing),
-    rule("library-not-loaded", DriverLibrary, registration::not_loaded),
+    rule(
+        "library-missing",
+        DriverLibrary,
+        registration::library_missing,
+    ),
+    rule(
+        "dependency-missing",
+        DriverLibrary,
+        registration::dependency_missing,
+    ),
+    rule(
+        "library-not-loaded",
+        DriverLibrary,
+        registration::not_loaded,
+    ),
     rule("library-missing", DriverLibrary, report::library_missing),
     rule("library-not-loaded", DriverLibrary, report::not_loaded),
     rule("not-registered", Registration, registration::unregistered),
@@ -55,7 +68,11 @@ pub const RULES: &[Rule] = &[
     rule("intel-new-kernel", Platform, intel::new_kernel),
     rule("rusticl-off", Device, settings::rusticl_for_gpus),
     rule("no-kernel-driver", KernelDriver, hardware::no_kernel_driver),
-    rule("nvidia-version-mismatch", KernelDriver, nvidia::version_mismatch),
+    rule(
+        "nvidia-version-mismatch",
+        KernelDriver,
+        nvidia::version_mismatch,
+    ),
     rule("node-missing", DeviceNode, access::missing),
     rule("no-runtime", Registration, hardware::no_runtime),
     rule("node-permission", DeviceNode, access::permission),
@@ -73,7 +90,11 @@ pub const RULES: &[Rule] = &[
     rule("rusticl-off", Device, settings::rusticl_as_last_resort),
     rule("no-usable-device", Device, platforms::nothing_usable),
     rule("rusticl-off", Device, settings::rusticl_as_extra),
-    rule("registered-twice", Registration, platforms::registered_twice),
+    rule(
+        "registered-twice",
+        Registration,
+        platforms::registered_twice,
+    ),
     rule("listed-twice", Device, platforms::listed_twice),
     rule("no-compiler", SelfTest, kernels::no_compiler),
     rule("empty-platform", Platform, platforms::empty),

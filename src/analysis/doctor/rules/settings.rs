@@ -12,7 +12,13 @@ use crate::model::{Change, Runtime};
 pub fn hidden(case: &Case) -> Vec<Draft> {
     let mut gains: Vec<_> = case.gains(Change::Unhidden).collect();
     // For each driver, the fewest variables that bring back the most.
-    gains.sort_by_key(|gain| (&gain.trial.library, Reverse(gain.devices.len()), gain.trial.environment.len()));
+    gains.sort_by_key(|gain| {
+        (
+            &gain.trial.library,
+            Reverse(gain.devices.len()),
+            gain.trial.environment.len(),
+        )
+    });
     gains.dedup_by_key(|gain| &gain.trial.library);
     let draft = |gain: &Gain| {
         let known = Runtime::ALL.into_iter().flat_map(Runtime::hiding_variables);
@@ -26,11 +32,23 @@ pub fn hidden(case: &Case) -> Vec<Draft> {
         };
         // To pick some of a driver's devices is what these variables are for.
         let picks = case.snapshot.devices_from(gain.library()).next().is_some();
-        let summary = format!("{culprit} hides {}", wording::some(gain.devices.len(), "device"));
-        case.proved(gain, if picks { Severity::Note } else { Severity::Warning }, &culprit, summary)
-            .evidences(names.filter_map(|name| Some(wording::setting(name, case.host.variable(name)?))))
-            .evidence(gain.outcome())
-            .fix(fix)
+        let summary = format!(
+            "{culprit} hides {}",
+            wording::some(gain.devices.len(), "device")
+        );
+        case.proved(
+            gain,
+            if picks {
+                Severity::Note
+            } else {
+                Severity::Warning
+            },
+            &culprit,
+            summary,
+        )
+        .evidences(names.filter_map(|name| Some(wording::setting(name, case.host.variable(name)?))))
+        .evidence(gain.outcome())
+        .fix(fix)
     };
     gains.into_iter().map(draft).collect()
 }
@@ -38,36 +56,56 @@ pub fn hidden(case: &Case) -> Vec<Draft> {
 pub fn pocl_cache(case: &Case) -> Vec<Draft> {
     let draft = |gain: &Gain| {
         let chosen = case.host.variable("POCL_CACHE_DIR");
-        let fix =
-            Step::new("Give it a folder that you can write to.").run(r#"export POCL_CACHE_DIR="$(mktemp -d)""#, &[]);
+        let fix = Step::new("Give it a folder that you can write to.")
+            .run(r#"export POCL_CACHE_DIR="$(mktemp -d)""#, &[]);
         let culprit = chosen.unwrap_or("POCL_CACHE_DIR");
-        case.proved(gain, Severity::Warning, culprit, "PoCL cannot write to its cache, so it has no device")
-            .evidences(chosen.map(|folder| wording::setting("POCL_CACHE_DIR", folder)))
-            .evidence(gain.outcome_when("With POCL_CACHE_DIR set to a new folder"))
-            .fix(fix)
+        case.proved(
+            gain,
+            Severity::Warning,
+            culprit,
+            "PoCL cannot write to its cache, so it has no device",
+        )
+        .evidences(chosen.map(|folder| wording::setting("POCL_CACHE_DIR", folder)))
+        .evidence(gain.outcome_when("With POCL_CACHE_DIR set to a new folder"))
+        .fix(fix)
     };
     case.gains(Change::PoclCache).map(draft).collect()
 }
 
 pub fn rusticl_for_gpus(case: &Case) -> Vec<Draft> {
-    let gains = case.gains(Change::RusticlEnabled).filter(|gain| gain.devices.iter().any(|device| device.gpu));
-    gains.map(|gain| rusticl_off(case, gain).at_most(case.unless_gpu(Severity::Note))).collect()
+    let gains = case
+        .gains(Change::RusticlEnabled)
+        .filter(|gain| gain.devices.iter().any(|device| device.gpu));
+    gains
+        .map(|gain| rusticl_off(case, gain).at_most(case.unless_gpu(Severity::Note)))
+        .collect()
 }
 
 /// Its CPU device is missed only when there is no other, and no other reason for that.
 pub fn rusticl_as_last_resort(case: &Case) -> Vec<Draft> {
-    let gains = case.gains(Change::RusticlEnabled).filter(|_| case.usable_devices == 0);
-    gains.map(|gain| rusticl_off(case, gain).about([Topic::Failure])).collect()
+    let gains = case
+        .gains(Change::RusticlEnabled)
+        .filter(|_| case.usable_devices == 0);
+    gains
+        .map(|gain| rusticl_off(case, gain).about([Topic::Failure]))
+        .collect()
 }
 
 pub fn rusticl_as_extra(case: &Case) -> Vec<Draft> {
-    case.gains(Change::RusticlEnabled).map(|gain| rusticl_off(case, gain).at_most(Severity::Note)).collect()
+    case.gains(Change::RusticlEnabled)
+        .map(|gain| rusticl_off(case, gain).at_most(Severity::Note))
+        .collect()
 }
 
 fn rusticl_off(case: &Case, gain: &Gain) -> Draft {
-    let value = case.host.variable("RUSTICL_ENABLE").filter(|value| !value.is_empty());
+    let value = case
+        .host
+        .variable("RUSTICL_ENABLE")
+        .filter(|value| !value.is_empty());
     let summary = match value {
-        Some(value) => format!("RUSTICL_ENABLE is \"{value}\", which leaves a driver of rusticl off"),
+        Some(value) => {
+            format!("RUSTICL_ENABLE is \"{value}\", which leaves a driver of rusticl off")
+        }
         None => "rusticl is off until RUSTICL_ENABLE asks for it".to_owned(),
     };
     case.proved(gain, Severity::Note, "RUSTICL_ENABLE", summary)

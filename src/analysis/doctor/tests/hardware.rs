@@ -7,7 +7,11 @@ use crate::model::{Change, Failure, Loader, SelfTest, Snapshot, Stage};
 const OTHER_SLOT: &str = "0000:02:00.0";
 
 fn fail_build(rig: &mut Rig, log: &str) {
-    let test = SelfTest { stage: Stage::BuildKernel, failure: Some(Failure::error(-11)), log: log.to_owned() };
+    let test = SelfTest {
+        stage: Stage::BuildKernel,
+        failure: Some(Failure::error(-11)),
+        log: log.to_owned(),
+    };
     Arc::make_mut(&mut rig.snapshot.platforms[1].devices[0]).self_test = Some(test);
 }
 
@@ -20,7 +24,10 @@ fn displays_that_cannot_compute_are_a_note() {
         ((0x8086, 0x0412), "i915"),
     ] {
         let rig = Rig::plain();
-        rig.tree.gpu(SLOT, ids, driver).render_node("renderD128", SLOT).restrict("/dev/dri/renderD128");
+        rig.tree
+            .gpu(SLOT, ids, driver)
+            .render_node("renderD128", SLOT)
+            .restrict("/dev/dri/renderD128");
         rig.assert_only(Note, "display-only");
     }
 }
@@ -29,23 +36,34 @@ fn displays_that_cannot_compute_are_a_note() {
 fn a_loader_without_its_short_name_is_a_note() {
     let rig = Rig::plain();
     rig.tree.remove("/usr/lib/libOpenCL.so");
-    assert_eq!(rig.assert_only(Note, "no-loader-link"), ["sudo apt install ocl-icd-opencl-dev"]);
+    assert_eq!(
+        rig.assert_only(Note, "no-loader-link"),
+        ["sudo apt install ocl-icd-opencl-dev"]
+    );
 }
 
 #[test]
 fn a_driver_without_its_hardware_is_no_finding() {
     let mut rig = Rig::intel(ARC);
-    rig.lose_gpu().tree.remove(&format!("/sys/bus/pci/devices/{SLOT}")).remove("/dev/dri");
+    rig.lose_gpu()
+        .tree
+        .remove(&format!("/sys/bus/pci/devices/{SLOT}"))
+        .remove("/dev/dri");
     assert_eq!(rig.try_all(None).findings(), []);
 }
 
 #[test]
 fn a_gpu_without_a_runtime_gets_its_distributions_package() {
     let mut rig = Rig::nvidia();
-    rig.unregister().tree.remove("/usr/lib/libnvidia-opencl.so.1");
+    rig.unregister()
+        .tree
+        .remove("/usr/lib/libnvidia-opencl.so.1");
     for (release, command) in [
         ("ID=debian", "sudo apt install nvidia-opencl-icd"),
-        ("ID=linuxmint\nID_LIKE=\"ubuntu debian\"", "sudo apt install libnvidia-compute-580"),
+        (
+            "ID=linuxmint\nID_LIKE=\"ubuntu debian\"",
+            "sudo apt install libnvidia-compute-580",
+        ),
         ("ID=fedora", "sudo dnf install xorg-x11-drv-nvidia-cuda"),
         ("ID=manjaro\nID_LIKE=arch", "sudo pacman -S opencl-nvidia"),
     ] {
@@ -57,17 +75,30 @@ fn a_gpu_without_a_runtime_gets_its_distributions_package() {
 #[test]
 fn a_second_gpu_without_a_runtime_is_a_warning() {
     let rig = Rig::nvidia();
-    rig.tree.gpu(OTHER_SLOT, ARC, "xe").render_node("renderD128", OTHER_SLOT);
-    assert_eq!(rig.assert_only(Warning, "no-runtime"), ["sudo apt install intel-opencl-icd"]);
+    rig.tree
+        .gpu(OTHER_SLOT, ARC, "xe")
+        .render_node("renderD128", OTHER_SLOT);
+    assert_eq!(
+        rig.assert_only(Warning, "no-runtime"),
+        ["sudo apt install intel-opencl-icd"]
+    );
 }
 
 #[test]
 fn rocm_is_found_in_its_own_folder() {
     let mut rig = Rig::amd(NAVI);
-    rig.unregister().tree.remove("/usr/lib/libamdocl64.so").library("/opt/rocm/lib/libamdocl64.so");
-    let fix = [r"printf '%s\n' /opt/rocm/lib/libamdocl64.so | sudo tee /etc/OpenCL/vendors/amdocl64.icd"];
+    rig.unregister()
+        .tree
+        .remove("/usr/lib/libamdocl64.so")
+        .library("/opt/rocm/lib/libamdocl64.so");
+    let fix =
+        [r"printf '%s\n' /opt/rocm/lib/libamdocl64.so | sudo tee /etc/OpenCL/vendors/amdocl64.icd"];
     assert_eq!(rig.assert_only(Error, "not-registered"), fix);
-    assert_eq!(rig.try_all(Some(Change::UnusedLibrary)).assert_only(Error, "not-registered"), fix);
+    assert_eq!(
+        rig.try_all(Some(Change::UnusedLibrary))
+            .assert_only(Error, "not-registered"),
+        fix
+    );
 }
 
 #[test]
@@ -80,7 +111,9 @@ fn a_closed_node_is_blamed_only_when_its_gpu_is_missing() {
         rig.tree.restrict(node);
         rig.assert_quiet();
         assert_eq!(
-            rig.lose_gpu().try_all(None).assert_only(Error, "node-permission"),
+            rig.lose_gpu()
+                .try_all(None)
+                .assert_only(Error, "node-permission"),
             [r#"sudo usermod -aG render "$USER""#]
         );
     }
@@ -89,15 +122,27 @@ fn a_closed_node_is_blamed_only_when_its_gpu_is_missing() {
 #[test]
 fn two_causes_give_two_findings() {
     let mut rig = Rig::intel(ARC);
-    rig.unregister().tree.remove("/usr/lib/libigdrcl.so").restrict("/dev/dri/renderD128");
-    assert_eq!(Vec::from_iter(rig.findings().iter().map(|finding| finding.code)), ["no-runtime", "node-permission"]);
+    rig.unregister()
+        .tree
+        .remove("/usr/lib/libigdrcl.so")
+        .restrict("/dev/dri/renderD128");
+    assert_eq!(
+        Vec::from_iter(rig.findings().iter().map(|finding| finding.code)),
+        ["no-runtime", "node-permission"]
+    );
 }
 
 #[test]
 fn a_gpu_needs_its_own_kernel_driver() {
     let mut rig = Rig::amd(NAVI);
-    rig.lose_gpu().tree.remove("/dev").remove(&format!("/sys/bus/pci/devices/{SLOT}/driver"));
-    assert_eq!(rig.assert_only(Error, "no-kernel-driver"), ["sudo modprobe amdgpu"]);
+    rig.lose_gpu()
+        .tree
+        .remove("/dev")
+        .remove(&format!("/sys/bus/pci/devices/{SLOT}/driver"));
+    assert_eq!(
+        rig.assert_only(Error, "no-kernel-driver"),
+        ["sudo modprobe amdgpu"]
+    );
     rig.tree.gpu(SLOT, NAVI, "vfio-pci");
     rig.assert_only(Error, "no-kernel-driver");
 }
@@ -114,7 +159,10 @@ fn nvidia_needs_its_uvm_module() {
     let mut rig = Rig::nvidia();
     rig.lose_gpu().assert_only(Error, "gpu-not-listed");
     rig.tree.remove("/dev/nvidia-uvm");
-    assert_eq!(rig.assert_only(Error, "nvidia-uvm"), ["sudo nvidia-modprobe -c 0 -u"]);
+    assert_eq!(
+        rig.assert_only(Error, "nvidia-uvm"),
+        ["sudo nvidia-modprobe -c 0 -u"]
+    );
 }
 
 #[test]
@@ -122,7 +170,10 @@ fn a_suspend_is_blamed_only_when_the_gpu_is_missing() {
     let mut rig = Rig::nvidia();
     rig.tree.file("/sys/power/suspend_stats/success", "2\n");
     rig.assert_quiet();
-    assert_eq!(rig.lose_gpu().assert_only(Error, "nvidia-uvm"), ["sudo rmmod nvidia_uvm && sudo modprobe nvidia_uvm"]);
+    assert_eq!(
+        rig.lose_gpu().assert_only(Error, "nvidia-uvm"),
+        ["sudo rmmod nvidia_uvm && sudo modprobe nvidia_uvm"]
+    );
 }
 
 #[test]
@@ -130,7 +181,10 @@ fn nvidias_module_and_library_must_match() {
     let mut rig = Rig::nvidia();
     rig.lose_gpu().nvidia_module("575.57.08");
     rig.assert_only(Error, "nvidia-version-mismatch");
-    assert_eq!(rig.findings()[0].summary, "NVIDIA's kernel module is 575.57.08, and its library is 580.95.05");
+    assert_eq!(
+        rig.findings()[0].summary,
+        "NVIDIA's kernel module is 575.57.08, and its library is 580.95.05"
+    );
 }
 
 #[test]
@@ -149,16 +203,24 @@ fn clover_needs_libclc() {
     let mut rig = Rig::plain();
     rig.gpu(SLOT, NAVI, "amdgpu", "libMesaOpenCL.so.1");
     rig.assert_quiet();
-    fail_build(&mut rig, "cannot open file '/usr/lib/clc/gfx1100-amdgcn-mesa-mesa3d.bc': No such file");
+    fail_build(
+        &mut rig,
+        "cannot open file '/usr/lib/clc/gfx1100-amdgcn-mesa-mesa3d.bc': No such file",
+    );
     rig.assert_only(Error, "clover-no-libclc");
-    assert_eq!(rig.findings()[0].culprit, "/usr/lib/clc/gfx1100-amdgcn-mesa-mesa3d.bc");
+    assert_eq!(
+        rig.findings()[0].culprit,
+        "/usr/lib/clc/gfx1100-amdgcn-mesa-mesa3d.bc"
+    );
 }
 
 #[test]
 fn wsl_is_blamed_only_without_a_gpu() {
     let (works, lacks) = (Rig::intel(ARC), Rig::plain());
     for rig in [&works, &lacks] {
-        rig.tree.pci(SLOT, 0x03_0200, (0x1414, 0x008e)).node("/dev/dxg");
+        rig.tree
+            .pci(SLOT, 0x03_0200, (0x1414, 0x008e))
+            .node("/dev/dxg");
     }
     works.assert_quiet();
     lacks.assert_only(Warning, "wsl-no-gpu");
@@ -171,16 +233,28 @@ fn rusticl_is_told_the_gpus_own_driver() {
     rig.tree.render_node("renderD128", SLOT);
     rig.try_all(None).assert_quiet();
     rig.lose_gpu().try_all(Some(Change::RusticlEnabled));
-    assert_eq!(rig.assert_only(Error, "rusticl-off"), ["export RUSTICL_ENABLE=radeonsi"]);
+    assert_eq!(
+        rig.assert_only(Error, "rusticl-off"),
+        ["export RUSTICL_ENABLE=radeonsi"]
+    );
 }
 
 #[test]
 fn rocm_is_asked_for_polaris_and_else_gives_way_to_rusticl() {
     let mut rig = Rig::amd(POLARIS);
     rig.lose_gpu().try_all(Some(Change::RocmPreVega));
-    assert_eq!(rig.assert_only(Error, "rocm-pre-vega"), ["export ROC_ENABLE_PRE_VEGA=1"]);
+    assert_eq!(
+        rig.assert_only(Error, "rocm-pre-vega"),
+        ["export ROC_ENABLE_PRE_VEGA=1"]
+    );
     let fix = rig.try_all(None).assert_only(Error, "rocm-skips-gpu");
-    assert_eq!(fix, ["sudo apt install mesa-opencl-icd", "export RUSTICL_ENABLE=radeonsi"]);
+    assert_eq!(
+        fix,
+        [
+            "sudo apt install mesa-opencl-icd",
+            "export RUSTICL_ENABLE=radeonsi"
+        ]
+    );
 }
 
 #[test]
@@ -194,10 +268,22 @@ fn rocm_cannot_have_what_the_kernel_skipped() {
 #[test]
 fn intels_driver_is_too_old_for_the_kernel_or_too_new_for_the_gpu() {
     let mut rig = Rig::intel(COFFEE_LAKE);
-    let fix = rig.lose_gpu().try_all(Some(Change::IntelAddressSpace)).assert_only(Error, "intel-new-kernel");
-    assert_eq!(fix, ["export NEOReadDebugKeys=1", "export OverrideGpuAddressSpace=48"]);
+    let fix = rig
+        .lose_gpu()
+        .try_all(Some(Change::IntelAddressSpace))
+        .assert_only(Error, "intel-new-kernel");
+    assert_eq!(
+        fix,
+        [
+            "export NEOReadDebugKeys=1",
+            "export OverrideGpuAddressSpace=48"
+        ]
+    );
     rig.try_all(None).assert_only(Error, "intel-legacy");
-    Rig::intel(ARC).lose_gpu().try_all(None).assert_only(Error, "gpu-not-listed");
+    Rig::intel(ARC)
+        .lose_gpu()
+        .try_all(None)
+        .assert_only(Error, "gpu-not-listed");
 }
 
 #[test]
@@ -211,12 +297,24 @@ fn one_gpu_under_two_platforms_is_a_note() {
 fn a_loader_is_installed_if_absent_and_reinstalled_if_damaged() {
     let mut rig = Rig::plain();
     let fail = |rig: &mut Rig, error: &str| {
-        let loader = Loader { error: Some(error.to_owned()), ..Loader::default() };
-        rig.snapshot = Snapshot { loader: Some(loader), ..Snapshot::default() };
+        let loader = Loader {
+            error: Some(error.to_owned()),
+            ..Loader::default()
+        };
+        rig.snapshot = Snapshot {
+            loader: Some(loader),
+            ..Snapshot::default()
+        };
         rig.try_all(None).assert_only(Error, "no-loader")
     };
     rig.tree.file("/usr/lib/libOpenCL.so.1", "");
-    assert_eq!(fail(&mut rig, "/usr/lib/libOpenCL.so.1: file too short"), ["sudo apt reinstall ocl-icd-libopencl1"]);
+    assert_eq!(
+        fail(&mut rig, "/usr/lib/libOpenCL.so.1: file too short"),
+        ["sudo apt reinstall ocl-icd-libopencl1"]
+    );
     rig.tree.remove("/usr/lib/libOpenCL.so.1");
-    assert_eq!(fail(&mut rig, "libOpenCL.so.1: No such file or directory"), ["sudo apt install ocl-icd-libopencl1"]);
+    assert_eq!(
+        fail(&mut rig, "libOpenCL.so.1: No such file or directory"),
+        ["sudo apt install ocl-icd-libopencl1"]
+    );
 }

@@ -11,15 +11,21 @@ const DRIVER: &str = "/usr/local/nvidia/lib64/libnvidia-opencl.so.1";
 fn servers(variable: bool, cuda_wins: bool) -> [Rig; 2] {
     [false, true].map(|sparse| {
         let mut rig = Rig::nvidia();
-        rig.tree.remove("/etc/OpenCL/vendors/1.icd").remove("/usr/lib/libnvidia-opencl.so.1").library(DRIVER);
-        rig.tree.library(CUDA_LOADER).file("/etc/ld.so.conf.d/cuda.conf", "/usr/local/cuda/lib64\n");
+        rig.tree
+            .remove("/etc/OpenCL/vendors/1.icd")
+            .remove("/usr/lib/libnvidia-opencl.so.1")
+            .library(DRIVER);
+        rig.tree
+            .library(CUDA_LOADER)
+            .file("/etc/ld.so.conf.d/cuda.conf", "/usr/local/cuda/lib64\n");
         let driver = &mut rig.snapshot.drivers[1];
         (driver.registration, driver.library) = ("OCL_ICD_FILENAMES".to_owned(), DRIVER.to_owned());
         if variable {
             rig.tree.set("OCL_ICD_FILENAMES", DRIVER);
         }
         if let Some(loader) = rig.snapshot.loader.as_mut().filter(|_| cuda_wins) {
-            (loader.path, loader.family) = (Some(CUDA_LOADER.to_owned()), Some(LoaderFamily::Khronos));
+            (loader.path, loader.family) =
+                (Some(CUDA_LOADER.to_owned()), Some(LoaderFamily::Khronos));
         }
         if sparse {
             rig.tree.remove("/sys").remove("/proc");
@@ -41,14 +47,23 @@ fn ocl_icd_ignores_the_variable() {
     for mut rig in servers(true, false) {
         rig.unregister().try_all(Some(Change::LoaderVariable));
         // CUDA's loader and the library by itself both find the GPU too.
-        let devices =
-            rig.snapshot.trials.iter().find(|it| it.change == Change::LoaderVariable).unwrap().devices.clone();
+        let devices = rig
+            .snapshot
+            .trials
+            .iter()
+            .find(|it| it.change == Change::LoaderVariable)
+            .unwrap()
+            .devices
+            .clone();
         let others = rig
             .snapshot
             .trials
             .iter_mut()
             .filter(|it| matches!(it.change, Change::OtherLoader | Change::UnusedLibrary));
-        assert_eq!(others.map(|trial| trial.devices = devices.clone()).count(), 2);
+        assert_eq!(
+            others.map(|trial| trial.devices = devices.clone()).count(),
+            2
+        );
         let fix = rig.assert_only(Error, "loader-ignores-variable");
         assert_eq!(fix[1], format!("export OCL_ICD_VENDORS={DRIVER}"));
         assert_eq!(rig.findings().len(), 1);
@@ -58,8 +73,16 @@ fn ocl_icd_ignores_the_variable() {
 #[test]
 fn without_the_variable_the_driver_is_not_registered() {
     for mut rig in servers(false, true) {
-        let fix = rig.unregister().try_all(Some(Change::UnusedLibrary)).assert_only(Error, "not-registered");
-        assert_eq!(fix, [format!(r"printf '%s\n' {DRIVER} | sudo tee /etc/OpenCL/vendors/nvidia.icd")]);
+        let fix = rig
+            .unregister()
+            .try_all(Some(Change::UnusedLibrary))
+            .assert_only(Error, "not-registered");
+        assert_eq!(
+            fix,
+            [format!(
+                r"printf '%s\n' {DRIVER} | sudo tee /etc/OpenCL/vendors/nvidia.icd"
+            )]
+        );
     }
 }
 
@@ -67,7 +90,9 @@ fn without_the_variable_the_driver_is_not_registered() {
 fn an_empty_variable_hides_the_gpu() {
     for mut rig in servers(true, true) {
         rig.lose_gpu().tree.set("CUDA_VISIBLE_DEVICES", "");
-        let fix = rig.try_all(Some(Change::Unhidden)).assert_only(Error, "hidden-by-variable");
+        let fix = rig
+            .try_all(Some(Change::Unhidden))
+            .assert_only(Error, "hidden-by-variable");
         assert_eq!(fix, ["unset CUDA_VISIBLE_DEVICES"]);
     }
 }
@@ -75,7 +100,10 @@ fn an_empty_variable_hides_the_gpu() {
 #[test]
 fn a_loader_that_finds_less_than_another_is_blamed() {
     for mut rig in servers(true, true) {
-        let fix = rig.lose_gpu().try_all(Some(Change::OtherLoader)).assert_only(Error, "loader-shadowed");
+        let fix = rig
+            .lose_gpu()
+            .try_all(Some(Change::OtherLoader))
+            .assert_only(Error, "loader-shadowed");
         assert_eq!(fix, ["export LD_PRELOAD=/usr/lib/libOpenCL.so.1"]);
     }
 }

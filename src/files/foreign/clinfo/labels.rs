@@ -16,9 +16,20 @@ pub const LOADER_PROFILE: Field = Loader(|loader| &mut loader.opencl_version);
 
 const SIZE: Field = Element(query!("CL_DEVICE_MAX_WORK_ITEM_SIZES"));
 const CORE_IDS: Field = Derived(query!("CL_DEVICE_COMPUTE_UNITS_BITFIELD_ARM"), core_ids);
-const COMPUTE_CAPABILITY: Field =
-    Parts('.', &[query!("CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV"), query!("CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV")]);
-const GRAPHICS_IP: Field = Parts('.', &[query!("CL_DEVICE_GFXIP_MAJOR_AMD"), query!("CL_DEVICE_GFXIP_MINOR_AMD")]);
+const COMPUTE_CAPABILITY: Field = Parts(
+    '.',
+    &[
+        query!("CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV"),
+        query!("CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV"),
+    ],
+);
+const GRAPHICS_IP: Field = Parts(
+    '.',
+    &[
+        query!("CL_DEVICE_GFXIP_MAJOR_AMD"),
+        query!("CL_DEVICE_GFXIP_MINOR_AMD"),
+    ],
+);
 
 #[rustfmt::skip]
 pub const LABELS: &[(&str, Field)] = &[
@@ -276,11 +287,18 @@ fn nvidia_topology(text: &str) -> Option<Vec<Fact>> {
 
 /// clinfo prints the width of 2D images here, by mistake, so only the height is this query's.
 fn planar_height(text: &str) -> Option<Vec<Fact>> {
-    Some(vec![Fact::read(query!("CL_DEVICE_PLANAR_YUV_MAX_HEIGHT_INTEL"), text.split_once('x')?.1, &[])?])
+    Some(vec![Fact::read(
+        query!("CL_DEVICE_PLANAR_YUV_MAX_HEIGHT_INTEL"),
+        text.split_once('x')?.1,
+        &[],
+    )?])
 }
 
 fn core_ids(text: &str) -> Option<Vec<Fact>> {
-    Some(numbers([(query!("CL_DEVICE_COMPUTE_UNITS_BITFIELD_ARM"), mask(text)?)]))
+    Some(numbers([(
+        query!("CL_DEVICE_COMPUTE_UNITS_BITFIELD_ARM"),
+        mask(text)?,
+    )]))
 }
 
 fn job_slots(text: &str) -> Option<Vec<Fact>> {
@@ -291,6 +309,7 @@ fn job_slots(text: &str) -> Option<Vec<Fact>> {
 fn mask(text: &str) -> Option<u64> {
     text.split(',').map(str::trim).try_fold(0, |mask, range| {
         let (low, high) = range.split_once('-').unwrap_or((range, range));
-        (low.parse().ok()?..=high.parse().ok()?).try_fold(mask, |mask, bit| Some(mask | 1u64.checked_shl(bit)?))
+        (low.parse().ok()?..=high.parse().ok()?)
+            .try_fold(mask, |mask, bit| Some(mask | 1u64.checked_shl(bit)?))
     })
 }

@@ -10,31 +10,56 @@ pub const FP: Words = &[
     ("Round to infinity", "CL_FP_ROUND_TO_INF"),
     ("IEEE754-2008 fused multiply-add", "CL_FP_FMA"),
     ("Support is emulated in software", "CL_FP_SOFT_FLOAT"),
-    ("Correctly-rounded divide and sqrt operations", "CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT"),
+    (
+        "Correctly-rounded divide and sqrt operations",
+        "CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT",
+    ),
 ];
 
 /// clinfo prints the bits for global memory twice, and those for local memory never.
 pub const FP_ATOMICS: Words = &[
-    ("Global Load/Store", "CL_DEVICE_GLOBAL_FP_ATOMIC_LOAD_STORE_EXT"),
+    (
+        "Global Load/Store",
+        "CL_DEVICE_GLOBAL_FP_ATOMIC_LOAD_STORE_EXT",
+    ),
     ("Global Add", "CL_DEVICE_GLOBAL_FP_ATOMIC_ADD_EXT"),
     ("Global Min/Max", "CL_DEVICE_GLOBAL_FP_ATOMIC_MIN_MAX_EXT"),
-    ("Global Load/Store", "CL_DEVICE_GLOBAL_FP_ATOMIC_LOAD_STORE_EXT"),
+    (
+        "Global Load/Store",
+        "CL_DEVICE_GLOBAL_FP_ATOMIC_LOAD_STORE_EXT",
+    ),
     ("Global Add", "CL_DEVICE_GLOBAL_FP_ATOMIC_ADD_EXT"),
     ("Global Min/Max", "CL_DEVICE_GLOBAL_FP_ATOMIC_MIN_MAX_EXT"),
 ];
 
 pub const SVM: Words = &[
-    ("Coarse-grained buffer sharing", "CL_DEVICE_SVM_COARSE_GRAIN_BUFFER"),
-    ("Fine-grained buffer sharing", "CL_DEVICE_SVM_FINE_GRAIN_BUFFER"),
-    ("Fine-grained system sharing", "CL_DEVICE_SVM_FINE_GRAIN_SYSTEM"),
+    (
+        "Coarse-grained buffer sharing",
+        "CL_DEVICE_SVM_COARSE_GRAIN_BUFFER",
+    ),
+    (
+        "Fine-grained buffer sharing",
+        "CL_DEVICE_SVM_FINE_GRAIN_BUFFER",
+    ),
+    (
+        "Fine-grained system sharing",
+        "CL_DEVICE_SVM_FINE_GRAIN_SYSTEM",
+    ),
     ("Atomics", "CL_DEVICE_SVM_ATOMICS"),
 ];
 
-pub const QUEUE: Words =
-    &[("Out-of-order execution", "CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE"), ("Profiling", "CL_QUEUE_PROFILING_ENABLE")];
+pub const QUEUE: Words = &[
+    (
+        "Out-of-order execution",
+        "CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE",
+    ),
+    ("Profiling", "CL_QUEUE_PROFILING_ENABLE"),
+];
 
-pub const EXECUTION: Words =
-    &[("Run OpenCL kernels", "CL_EXEC_KERNEL"), ("Run native kernels", "CL_EXEC_NATIVE_KERNEL")];
+pub const EXECUTION: Words = &[
+    ("Run OpenCL kernels", "CL_EXEC_KERNEL"),
+    ("Run native kernels", "CL_EXEC_NATIVE_KERNEL"),
+];
 
 #[rustfmt::skip]
 pub const WORDS: Words = &[

@@ -13,12 +13,18 @@ use crate::catalog::{Kind, QueryId, Scope, query};
 use crate::model::{Origin, Snapshot};
 
 /// Lists that repeat one name, which clinfo writes as objects with repeated keys.
-const REPEATING: [QueryId; 2] = [query!("CL_DEVICE_OPENCL_C_ALL_VERSIONS"), query!("CL_DEVICE_ILS_WITH_VERSION")];
+const REPEATING: [QueryId; 2] = [
+    query!("CL_DEVICE_OPENCL_C_ALL_VERSIONS"),
+    query!("CL_DEVICE_ILS_WITH_VERSION"),
+];
 
 /// The last report in the text, if there is one.
 pub fn read(text: &str) -> Result<Option<Snapshot>, ForeignError> {
     let mut parser = Parser::new(text);
-    let mut reader = Reader { draft: Draft::default(), is_reformatted: false };
+    let mut reader = Reader {
+        draft: Draft::default(),
+        is_reformatted: false,
+    };
     let mut unread = None;
     while let Some(start) = next_start(parser.rest) {
         let from = &parser.rest[start..];
@@ -30,11 +36,16 @@ pub fn read(text: &str) -> Result<Option<Snapshot>, ForeignError> {
         let before = before[..before.len() - from.len()].trim_end();
         if has_platforms(&root) || before.ends_with('{') && says_no_platform(&root) {
             reader.is_reformatted = !from.starts_with("\"platforms\" : [");
-            reader.draft.begin_run(root.get("platforms").map(|list| elements(list).count()));
+            reader
+                .draft
+                .begin_run(root.get("platforms").map(|list| elements(list).count()));
             reader.strays(before.trim_end_matches('{'))?;
             reader.report(&root)?;
             // With `-d` clinfo leaves the platforms empty, and leaves out those that were not chosen.
-            if root.get("platforms").is_none_or(|list| elements(list).any(is_empty_object)) {
+            if root
+                .get("platforms")
+                .is_none_or(|list| elements(list).any(is_empty_object))
+            {
                 reader.draft.warn(NO_START);
             }
             if !is_closed {
@@ -50,26 +61,43 @@ pub fn read(text: &str) -> Result<Option<Snapshot>, ForeignError> {
 
 /// Where a report's first key is. Programs that sort keys put the devices first.
 fn next_start(text: &str) -> Option<usize> {
-    let opens_list =
-        |rest: &str| rest.trim_start().strip_prefix(':').is_some_and(|rest| rest.trim_start().starts_with('['));
+    let opens_list = |rest: &str| {
+        rest.trim_start()
+            .strip_prefix(':')
+            .is_some_and(|rest| rest.trim_start().starts_with('['))
+    };
     let is_key = |at: &usize| {
-        ["\"platforms\"", "\"devices\""].iter().any(|key| text[*at..].strip_prefix(key).is_some_and(opens_list))
+        ["\"platforms\"", "\"devices\""]
+            .iter()
+            .any(|key| text[*at..].strip_prefix(key).is_some_and(opens_list))
     };
     text.match_indices('"').map(|(at, _)| at).find(is_key)
 }
 
 fn has_platforms(root: &Node) -> bool {
-    let any_has = |list, key| root.get(list).into_iter().flat_map(elements).any(|element| element.get(key).is_some());
+    let any_has = |list, key| {
+        root.get(list)
+            .into_iter()
+            .flat_map(elements)
+            .any(|element| element.get(key).is_some())
+    };
     any_has("platforms", "CL_PLATFORM_NAME") || any_has("devices", "online")
 }
 
 fn says_no_platform(root: &Node) -> bool {
-    root.get("platforms").is_some_and(|list| list.is_whole() && list.members().is_empty())
-        && root.members().iter().all(|(key, _)| ["platforms", "icd_loader"].contains(&&**key))
+    root.get("platforms")
+        .is_some_and(|list| list.is_whole() && list.members().is_empty())
+        && root
+            .members()
+            .iter()
+            .all(|(key, _)| ["platforms", "icd_loader"].contains(&&**key))
 }
 
 fn elements<'a>(list: &'a Node<'a>) -> impl Iterator<Item = &'a Node<'a>> {
-    list.members().iter().map(|(_, node)| node).filter(|node| !matches!(node, Node::Stray(_)))
+    list.members()
+        .iter()
+        .map(|(_, node)| node)
+        .filter(|node| !matches!(node, Node::Stray(_)))
 }
 
 fn is_empty_object(node: &Node) -> bool {
@@ -90,7 +118,11 @@ impl Reader {
         })?;
         self.each(root.get("devices"), Self::section)?;
         self.draft.end_platforms();
-        for (key, node) in root.members().iter().filter(|(key, _)| !["platforms", "devices"].contains(&&**key)) {
+        for (key, node) in root
+            .members()
+            .iter()
+            .filter(|(key, _)| !["platforms", "devices"].contains(&&**key))
+        {
             if key != "icd_loader" {
                 self.keep(key, node)?;
                 continue;
@@ -137,9 +169,16 @@ impl Reader {
     }
 
     /// With `-l` a platform or a device is only its name.
-    fn subject(&mut self, subject: &Node, name: QueryId, add: fn(&mut Draft, Fact)) -> Result<(), ForeignError> {
+    fn subject(
+        &mut self,
+        subject: &Node,
+        name: QueryId,
+        add: fn(&mut Draft, Fact),
+    ) -> Result<(), ForeignError> {
         if let Node::Scalar(text) = subject {
-            Fact::read(name, text, WORDS).into_iter().for_each(|fact| add(&mut self.draft, fact));
+            Fact::read(name, text, WORDS)
+                .into_iter()
+                .for_each(|fact| add(&mut self.draft, fact));
         }
         for (key, node) in subject.members() {
             let fact = match node {
@@ -158,15 +197,18 @@ impl Reader {
     }
 
     fn fact(&self, key: &str, node: &Node, scope: Scope) -> Result<Option<Fact>, ForeignError> {
-        let Some(Field::Query(id)) = raw_field(key) else { return Ok(None) };
-        let lost_repeats = self.is_reformatted && REPEATING.contains(&id) && node.members().len() == 1;
+        let Some(Field::Query(id)) = raw_field(key) else {
+            return Ok(None);
+        };
+        let lost_repeats =
+            self.is_reformatted && REPEATING.contains(&id) && node.members().len() == 1;
         if id.scope() != scope || !node.is_whole() || lost_repeats {
             return Ok(None);
         }
         let text = match (node, id.kind) {
-            (Node::Group(_), Kind::NameVersions) => {
-                join(node, " ", |name, version| format!("{name}:{}", as_raw(version)))
-            }
+            (Node::Group(_), Kind::NameVersions) => join(node, " ", |name, version| {
+                format!("{name}:{}", as_raw(version))
+            }),
             _ => as_raw(node),
         };
         Limit::VALUE_BYTES.check(text.len())?;
@@ -182,11 +224,13 @@ impl Reader {
     }
 
     fn strays(&mut self, text: &str) -> Result<(), ForeignError> {
-        text.lines().filter(|line| !line.trim().is_empty()).try_for_each(|line| {
-            Limit::VALUE_BYTES.check(line.len())?;
-            self.draft.add_stray(line);
-            self.draft.within_limits()
-        })
+        text.lines()
+            .filter(|line| !line.trim().is_empty())
+            .try_for_each(|line| {
+                Limit::VALUE_BYTES.check(line.len())?;
+                self.draft.add_stray(line);
+                self.draft.within_limits()
+            })
     }
 }
 
@@ -209,5 +253,10 @@ fn as_written(node: &Node) -> String {
 }
 
 fn join(group: &Node, separator: &str, spell: impl Fn(&str, &Node) -> String) -> String {
-    group.members().iter().map(|(key, node)| spell(key, node)).collect::<Vec<_>>().join(separator)
+    group
+        .members()
+        .iter()
+        .map(|(key, node)| spell(key, node))
+        .collect::<Vec<_>>()
+        .join(separator)
 }

@@ -35,13 +35,18 @@ impl<'a> Node<'a> {
 
     /// clinfo pads one of its keys with spaces.
     pub fn get(&self, key: &str) -> Option<&Self> {
-        self.members().iter().find(|(name, _)| name.trim() == key).map(|(_, node)| node)
+        self.members()
+            .iter()
+            .find(|(name, _)| name.trim() == key)
+            .map(|(_, node)| node)
     }
 
     pub fn is_whole(&self) -> bool {
         match self {
             Self::Scalar(_) => true,
-            Self::Group(group) => group.is_closed && group.members.iter().all(|(_, node)| node.is_whole()),
+            Self::Group(group) => {
+                group.is_closed && group.members.iter().all(|(_, node)| node.is_whole())
+            }
             Self::Stray(_) => false,
         }
     }
@@ -49,7 +54,10 @@ impl<'a> Node<'a> {
 
 impl<'a> Parser<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { rest: text, nodes: 0 }
+        Self {
+            rest: text,
+            nodes: 0,
+        }
     }
 
     /// Reads members up to the bracket that closes their group.
@@ -57,10 +65,15 @@ impl<'a> Parser<'a> {
         Limit::NESTING.check(depth)?;
         let mut members = Vec::new();
         loop {
-            self.rest = self.rest.trim_start_matches(|c: char| c == ',' || c.is_whitespace());
+            self.rest = self
+                .rest
+                .trim_start_matches(|c: char| c == ',' || c.is_whitespace());
             let is_closed = self.skip(['}', ']']);
             if is_closed || self.rest.is_empty() {
-                return Ok(Group { members: members.into(), is_closed });
+                return Ok(Group {
+                    members: members.into(),
+                    is_closed,
+                });
             }
             self.nodes += 1;
             Limit::ITEMS.check(self.nodes)?;
@@ -72,7 +85,11 @@ impl<'a> Parser<'a> {
     }
 
     fn skip<const N: usize>(&mut self, signs: [char; N]) -> bool {
-        self.rest.trim_start().strip_prefix(signs).map(|rest| self.rest = rest).is_some()
+        self.rest
+            .trim_start()
+            .strip_prefix(signs)
+            .map(|rest| self.rest = rest)
+            .is_some()
     }
 
     /// clinfo has arrays only under keys, so any other `[` begins a message such as `[WARN] …`.
@@ -82,7 +99,11 @@ impl<'a> Parser<'a> {
         }
         self.rest = self.rest.trim_start();
         let start = self.rest;
-        let node = if start.starts_with('"') { self.string() } else { self.bare() };
+        let node = if start.starts_with('"') {
+            self.string()
+        } else {
+            self.bare()
+        };
         Limit::VALUE_BYTES.check(start.len() - self.rest.len())?;
         Ok(node)
     }
@@ -94,7 +115,9 @@ impl<'a> Parser<'a> {
             escaped = byte == b'\\' && !escaped;
             closes
         });
-        let Some(length) = end else { return Node::Stray(self.take(self.rest.len())) };
+        let Some(length) = end else {
+            return Node::Stray(self.take(self.rest.len()));
+        };
         let quoted = self.take(length + 2);
         let content = &quoted[1..=length];
         if content.trim().contains('\n') {
@@ -109,11 +132,18 @@ impl<'a> Parser<'a> {
     /// A number, a word or an error in angle brackets counts only if a comma or a bracket follows.
     fn bare(&mut self) -> Node<'a> {
         let length = if self.rest.starts_with('<') {
-            self.rest.find(['>', '\n']).map_or(self.rest.len(), |end| end + 1)
+            self.rest
+                .find(['>', '\n'])
+                .map_or(self.rest.len(), |end| end + 1)
         } else {
-            self.rest.find(|c: char| !c.is_ascii_alphanumeric()).unwrap_or(self.rest.len())
+            self.rest
+                .find(|c: char| !c.is_ascii_alphanumeric())
+                .unwrap_or(self.rest.len())
         };
-        if self.rest[length..].trim_start().starts_with([',', '}', ']']) {
+        if self.rest[length..]
+            .trim_start()
+            .starts_with([',', '}', ']'])
+        {
             Node::Scalar(self.take(length).into())
         } else {
             Node::Stray(self.take(self.rest.find('\n').unwrap_or(self.rest.len())))

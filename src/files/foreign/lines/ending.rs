@@ -16,17 +16,23 @@ enum Ending {
 
 impl Reader<'_> {
     pub(super) fn close_last(&mut self, has_line_break: bool) {
-        let Some(entry) = self.open.take() else { return };
+        let Some(entry) = self.open.take() else {
+            return;
+        };
         let label = entry.line.label;
         match self.ending(&entry, has_line_break) {
             Ending::Whole => self.close(&entry),
             Ending::Uncertain => {
                 self.close(&entry);
-                self.draft.warn(format!("the file ends without a line break, so {label:?} may be cut short"));
+                self.draft.warn(format!(
+                    "the file ends without a line break, so {label:?} may be cut short"
+                ));
             }
             Ending::Cut => {
                 self.keep_extra(label, &entry.as_written());
-                self.draft.warn(format!("the file ends within {label:?}, which is therefore not recorded"));
+                self.draft.warn(format!(
+                    "the file ends within {label:?}, which is therefore not recorded"
+                ));
             }
         }
     }
@@ -41,11 +47,15 @@ impl Reader<'_> {
             (_, Some(fact)) if entry.has_rows() => {
                 whole_if((has_line_break || entry.text.ends_with(')')) && self.has_all_items(fact))
             }
-            (_, Some(Fact { answer: Ok(value), .. })) if has_line_break || values::is_closed(value, &entry.text) => {
-                Ending::Whole
-            }
+            (
+                _,
+                Some(Fact {
+                    answer: Ok(value), ..
+                }),
+            ) if has_line_break || values::is_closed(value, &entry.text) => Ending::Whole,
             (_, Some(fact)) => {
-                let ends_report = self.format.last.is_none_or(|last| last == fact.id) || self.has_all_items(fact);
+                let ends_report =
+                    self.format.last.is_none_or(|last| last == fact.id) || self.has_all_items(fact);
                 if (ends_report || self.is_filtered()) && !ends_mid_name(fact) {
                     Ending::Uncertain
                 } else {
@@ -60,10 +70,14 @@ impl Reader<'_> {
         let told = |id| self.draft.device()?.value(id);
         match &fact.answer {
             Ok(Value::Numbers(sizes)) if fact.id == query!("CL_DEVICE_MAX_WORK_ITEM_SIZES") => {
-                told(query!("CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS")) == Some(&Value::Number(sizes.len() as u64))
+                told(query!("CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS"))
+                    == Some(&Value::Number(sizes.len() as u64))
             }
-            Ok(Value::NameVersions(rows)) if fact.id == query!("CL_DEVICE_EXTENSIONS_WITH_VERSION") => {
-                told(query!("CL_DEVICE_EXTENSIONS")).is_some_and(|plain| rows.len() >= plain.names().count())
+            Ok(Value::NameVersions(rows))
+                if fact.id == query!("CL_DEVICE_EXTENSIONS_WITH_VERSION") =>
+            {
+                told(query!("CL_DEVICE_EXTENSIONS"))
+                    .is_some_and(|plain| rows.len() >= plain.names().count())
             }
             _ => false,
         }
@@ -72,14 +86,26 @@ impl Reader<'_> {
 
 /// Whether a list of extensions ends in only the first part of a name.
 fn ends_mid_name(fact: &Fact) -> bool {
-    let is_list = [query!("CL_DEVICE_EXTENSIONS"), query!("CL_PLATFORM_EXTENSIONS")].contains(&fact.id);
+    let is_list = [
+        query!("CL_DEVICE_EXTENSIONS"),
+        query!("CL_PLATFORM_EXTENSIONS"),
+    ]
+    .contains(&fact.id);
     let is_part = |last: &str| {
-        extensions::find(last).is_none() && extensions::EXTENSIONS.iter().any(|known| known.name.starts_with(last))
+        extensions::find(last).is_none()
+            && extensions::EXTENSIONS
+                .iter()
+                .any(|known| known.name.starts_with(last))
     };
-    is_list && fact.answer.as_ref().is_ok_and(|list| list.names().last().is_none_or(is_part))
+    is_list
+        && fact
+            .answer
+            .as_ref()
+            .is_ok_and(|list| list.names().last().is_none_or(is_part))
 }
 
 /// The loader's last line, such as `OpenCL 3.0`.
 fn is_opencl_version(text: &str) -> bool {
-    text.strip_prefix("OpenCL ").is_some_and(|version| matches!(version.as_bytes(), [_, b'.', _]))
+    text.strip_prefix("OpenCL ")
+        .is_some_and(|version| matches!(version.as_bytes(), [_, b'.', _]))
 }

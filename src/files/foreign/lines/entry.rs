@@ -21,15 +21,25 @@ pub struct Entry<'a> {
 
 impl<'a> Entry<'a> {
     pub fn new(line: Line<'a>) -> Self {
-        Self { line, text: line.value.to_owned(), lines: 1, flags: Vec::new() }
+        Self {
+            line,
+            text: line.value.to_owned(),
+            lines: 1,
+            flags: Vec::new(),
+        }
     }
 
     /// Whether lines below may add to it even after a driver's message.
     pub fn has_rows(&self) -> bool {
         match self.line.field {
             // Under its `CL_` name, a list takes one line.
-            Field::Query(id) => matches!(id.kind, Kind::NameVersions) && !self.line.label.starts_with("CL_"),
-            field => matches!(field, Field::Flags(..) | Field::SomeFlags(_) | Field::Element(_)),
+            Field::Query(id) => {
+                matches!(id.kind, Kind::NameVersions) && !self.line.label.starts_with("CL_")
+            }
+            field => matches!(
+                field,
+                Field::Flags(..) | Field::SomeFlags(_) | Field::Element(_)
+            ),
         }
     }
 
@@ -41,8 +51,12 @@ impl<'a> Entry<'a> {
     /// Takes in the next line, if it is part of this entry.
     pub fn take(&mut self, text: &str, known: Option<&Line>, words: Words) -> bool {
         let more = match (self.line.field, known) {
-            (Field::Flags(_, flags) | Field::SomeFlags(flags), _) => return self.take_flag(flags, text),
-            (Field::Element(_), Some(next)) if matches!(next.field, Field::Element(_)) => next.value,
+            (Field::Flags(_, flags) | Field::SomeFlags(flags), _) => {
+                return self.take_flag(flags, text);
+            }
+            (Field::Element(_), Some(next)) if matches!(next.field, Field::Element(_)) => {
+                next.value
+            }
             (Field::Query(id), None)
                 if self.begins_with(id, text, words) || self.goes_on_with(id.kind, text, words) =>
             {
@@ -50,7 +64,8 @@ impl<'a> Entry<'a> {
             }
             _ => return false,
         };
-        self.text.extend([if self.text.is_empty() { "" } else { " " }, more]);
+        self.text
+            .extend([if self.text.is_empty() { "" } else { " " }, more]);
         self.lines += 1;
         true
     }
@@ -68,13 +83,16 @@ impl<'a> Entry<'a> {
     /// Wrapping moves a value that begins with a long word to a line of its own.
     fn begins_with(&self, id: QueryId, text: &str, words: Words) -> bool {
         let word = text.split(' ').next().unwrap_or(text);
-        let may_be_message =
-            matches!(id.kind, Kind::Text | Kind::Items(_)) && (word.len() < LONG_WORD || word.contains([':', '/']));
+        let may_be_message = matches!(id.kind, Kind::Text | Kind::Items(_))
+            && (word.len() < LONG_WORD || word.contains([':', '/']));
         self.text.is_empty() && !may_be_message && Fact::read(id, text, words).is_some()
     }
 
     fn goes_on_with(&self, kind: Kind, text: &str, words: Words) -> bool {
-        let are_names = || text.split_whitespace().all(|word| values::is_list_item(word) && word.contains('_'));
+        let are_names = || {
+            text.split_whitespace()
+                .all(|word| values::is_list_item(word) && word.contains('_'))
+        };
         match kind {
             Kind::Items(_) | Kind::NameVersions if are_names() => true,
             // A wrapped row has its name and its version on separate lines.
@@ -92,27 +110,40 @@ impl<'a> Entry<'a> {
     pub fn facts(&self, words: Words) -> Option<Vec<Fact>> {
         match self.line.field {
             Field::Flags(id, all) if self.has_every_flag(id, all) => {
-                let set: Vec<_> =
-                    self.flags.iter().filter(|(.., set)| *set).map(|(_, constant, _)| *constant).collect();
+                let set: Vec<_> = self
+                    .flags
+                    .iter()
+                    .filter(|(.., set)| *set)
+                    .map(|(_, constant, _)| *constant)
+                    .collect();
                 Some(vec![Fact::read(id, &set.join("|"), words)?])
             }
             // clinfo did not ask, because the device lacks the extension.
-            Field::Flags(..) if self.flags.is_empty() && self.text == values::EMPTY => Some(Vec::new()),
+            Field::Flags(..) if self.flags.is_empty() && self.text == values::EMPTY => {
+                Some(Vec::new())
+            }
             _ => self.line.facts(&self.text, words),
         }
     }
 
     fn has_every_flag(&self, id: QueryId, all: Words) -> bool {
         // The specification defines this bit for single precision alone, and later versions of clinfo follow it.
-        let is_optional =
-            |name| name == "CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT" && id != query!("CL_DEVICE_SINGLE_FP_CONFIG");
-        all.iter().all(|(_, name)| is_optional(*name) || self.flags.iter().any(|(_, met, _)| met == name))
+        let is_optional = |name| {
+            name == "CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT"
+                && id != query!("CL_DEVICE_SINGLE_FP_CONFIG")
+        };
+        all.iter()
+            .all(|(_, name)| is_optional(*name) || self.flags.iter().any(|(_, met, _)| met == name))
     }
 
     /// The value as it is kept when it is not understood.
     pub fn as_written(&self) -> String {
-        let flags = self.flags.iter().map(|(label, _, set)| format!("{label}: {}", if *set { "Yes" } else { "No" }));
-        let text = Some(self.text.split_whitespace().collect::<Vec<_>>().join(" ")).filter(|text| !text.is_empty());
+        let flags = self
+            .flags
+            .iter()
+            .map(|(label, _, set)| format!("{label}: {}", if *set { "Yes" } else { "No" }));
+        let text = Some(self.text.split_whitespace().collect::<Vec<_>>().join(" "))
+            .filter(|text| !text.is_empty());
         text.into_iter().chain(flags).collect::<Vec<_>>().join(", ")
     }
 }

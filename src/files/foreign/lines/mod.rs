@@ -60,14 +60,21 @@ pub fn read(format: &Format, survey: &Survey, text: &str) -> Result<Snapshot, Fo
 impl<'a> Reader<'a> {
     fn read(&mut self, text: &'a str, has_line_break: bool) {
         let known = (self.format.recognize)(text).filter(|line| !self.is_sentence(line));
-        if self.open.as_mut().is_some_and(|entry| entry.take(text, known.as_ref(), self.format.words)) {
+        if self
+            .open
+            .as_mut()
+            .is_some_and(|entry| entry.take(text, known.as_ref(), self.format.words))
+        {
             return;
         }
         let is_message = known.is_none() && (gap(text).is_none() || !has_line_break);
         if let Some(entry) = self.open.take_if(|entry| !(is_message && entry.has_rows())) {
             self.close(&entry);
             if is_message && self.may_go_on(&entry.line, text) {
-                self.draft.warn(format!("lines seem to be wrapped, so {:?} may lack its end", entry.line.label));
+                self.draft.warn(format!(
+                    "lines seem to be wrapped, so {:?} may lack its end",
+                    entry.line.label
+                ));
             }
         }
         match known {
@@ -79,19 +86,26 @@ impl<'a> Reader<'a> {
 
     /// Whether `next` could as well be the rest of a text as a message, in a file with no list to show its wrapping.
     fn may_go_on(&self, line: &Line, next: &str) -> bool {
-        let is_full = wrap::WIDTHS.contains(&self.width) && wrap::is_full(self.previous, next, self.width);
+        let is_full =
+            wrap::WIDTHS.contains(&self.width) && wrap::is_full(self.previous, next, self.width);
         line.is_text() && is_full && !paste::is_prompt(next)
     }
 
     /// Text that merely begins with a label's words, where the real lines are in columns.
     fn is_sentence(&self, line: &Line) -> bool {
-        line.is_text() && !line.is_aligned && !self.is_collapsed && self.format.origin == Origin::Clinfo
+        line.is_text()
+            && !line.is_aligned
+            && !self.is_collapsed
+            && self.format.origin == Origin::Clinfo
     }
 
     fn is_aside(&mut self, line: &Line) -> bool {
-        let names_platform = matches!(line.field, Field::Query(id) if id.scope() == Scope::Platform);
+        let names_platform =
+            matches!(line.field, Field::Query(id) if id.scope() == Scope::Platform);
         let is_over = match self.aside {
-            Some(Aside::NullPlatform) => names_platform && !self.previous.trim_start().starts_with("clCreate"),
+            Some(Aside::NullPlatform) => {
+                names_platform && !self.previous.trim_start().starts_with("clCreate")
+            }
             _ => names_platform || matches!(line.field, Field::NullPlatform),
         };
         if is_over || matches!(line.field, Field::PlatformCount | Field::Loader(_)) {
@@ -128,11 +142,15 @@ impl<'a> Reader<'a> {
             }
             (Field::Platform(index), _) => {
                 self.draft.open_section(Some(index));
-                name(query!("CL_PLATFORM_NAME"), &line).into_iter().for_each(|name| self.draft.add_to_section(name));
+                name(query!("CL_PLATFORM_NAME"), &line)
+                    .into_iter()
+                    .for_each(|name| self.draft.add_to_section(name));
             }
             (Field::Device(index), _) => {
                 self.draft.open_device(Some(index));
-                name(query!("CL_DEVICE_NAME"), &line).into_iter().for_each(|name| self.draft.add_to_device(name));
+                name(query!("CL_DEVICE_NAME"), &line)
+                    .into_iter()
+                    .for_each(|name| self.draft.add_to_device(name));
             }
             (Field::NullPlatform, _) => {
                 self.draft.end_platforms();
@@ -157,18 +175,33 @@ impl<'a> Reader<'a> {
             return;
         }
         let device = self.draft.device();
-        let repeats = |record: &Record| matches!(field, Field::Query(id) if record.would_repeat(id));
+        let repeats =
+            |record: &Record| matches!(field, Field::Query(id) if record.would_repeat(id));
         let steps_back = match (tag.device, device) {
-            (Some(_), Some(device)) => tag.device < device.index || tag.device == device.index && repeats(device),
+            (Some(_), Some(device)) => {
+                tag.device < device.index || tag.device == device.index && repeats(device)
+            }
             (Some(_), None) => false,
-            (None, _) => self.draft.section().is_some_and(|section| repeats(&section.platform)),
+            (None, _) => self
+                .draft
+                .section()
+                .is_some_and(|section| repeats(&section.platform)),
         };
-        if steps_back || self.draft.section().is_none_or(|section| section.suffix.as_deref() != Some(tag.suffix)) {
+        if steps_back
+            || self
+                .draft
+                .section()
+                .is_none_or(|section| section.suffix.as_deref() != Some(tag.suffix))
+        {
             // clinfo numbers the platforms that have no suffix.
-            let index = tag.suffix.strip_prefix('P').and_then(|index| index.parse().ok());
+            let index = tag
+                .suffix
+                .strip_prefix('P')
+                .and_then(|index| index.parse().ok());
             self.draft.open_section(index).suffix = Some(tag.suffix.to_owned());
         }
-        if tag.device.is_some() && tag.device != self.draft.device().and_then(|device| device.index) {
+        if tag.device.is_some() && tag.device != self.draft.device().and_then(|device| device.index)
+        {
             self.draft.open_device(tag.device);
         }
     }
@@ -189,21 +222,32 @@ impl<'a> Reader<'a> {
 
     /// Whether the lines that announce platforms and devices are missing, as after `grep`.
     fn is_filtered(&self) -> bool {
-        self.draft.run().announced.is_none() && self.draft.section().is_none_or(|section| section.announced.is_none())
+        self.draft.run().announced.is_none()
+            && self
+                .draft
+                .section()
+                .is_none_or(|section| section.announced.is_none())
     }
 
     /// Whether the facts have a place.
     fn store(&mut self, line: &Line, facts: Vec<Fact>) -> bool {
-        let Some(id) = facts.first().map(|fact| fact.id) else { return true };
-        let is_placed =
-            line.tag.is_some() || self.draft.section().is_some_and(|section| section.platform.index.is_some());
+        let Some(id) = facts.first().map(|fact| fact.id) else {
+            return true;
+        };
+        let is_placed = line.tag.is_some()
+            || self
+                .draft
+                .section()
+                .is_some_and(|section| section.platform.index.is_some());
         let add = match id.scope() {
             Scope::Platform if is_placed => Draft::add_to_section,
             Scope::Platform => Draft::add_to_list,
             Scope::Device if line.tag.is_some() || self.make_room(line, id) => Draft::add_to_device,
             Scope::Device => return false,
         };
-        facts.into_iter().for_each(|fact| add(&mut self.draft, fact));
+        facts
+            .into_iter()
+            .for_each(|fact| add(&mut self.draft, fact));
         true
     }
 
@@ -211,10 +255,13 @@ impl<'a> Reader<'a> {
     fn make_room(&mut self, line: &Line, id: QueryId) -> bool {
         let (section, device) = (self.draft.section(), self.draft.device());
         let is_first = self.format.first == Some(id);
-        if device.is_some_and(|device| !device.would_repeat(id) && (!is_first || device.is_empty())) {
+        if device.is_some_and(|device| !device.would_repeat(id) && (!is_first || device.is_empty()))
+        {
             return true;
         }
-        let is_finished = device.zip(self.format.last).is_some_and(|(device, last)| device.has(last));
+        let is_finished = device
+            .zip(self.format.last)
+            .is_some_and(|(device, last)| device.has(last));
         let may_begin = if line.is_common_word() {
             self.draft.has_platform() && self.is_filtered() && !is_finished
         } else {

@@ -71,21 +71,48 @@ pub const DEVICE: &[Row] = &[
 pub const WORDS: Words = &[
     ("denorms are supported", "CL_FP_DENORM"),
     ("INF and NaNs are supported", "CL_FP_INF_NAN"),
-    ("round to nearest even rounding mode supported", "CL_FP_ROUND_TO_NEAREST"),
-    ("round to zero rounding mode supported", "CL_FP_ROUND_TO_ZERO"),
-    ("round to +ve and -ve infinity rounding modes supported", "CL_FP_ROUND_TO_INF"),
+    (
+        "round to nearest even rounding mode supported",
+        "CL_FP_ROUND_TO_NEAREST",
+    ),
+    (
+        "round to zero rounding mode supported",
+        "CL_FP_ROUND_TO_ZERO",
+    ),
+    (
+        "round to +ve and -ve infinity rounding modes supported",
+        "CL_FP_ROUND_TO_INF",
+    ),
     ("IEEE754-2008 fused multiply-add is supported", "CL_FP_FMA"),
-    ("basic floating-point operations are implemented in software", "CL_FP_SOFT_FLOAT"),
-    ("divide and sqrt are correctly rounded", "CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT"),
-    ("The OpenCL device can execute OpenCL kernels", "CL_EXEC_KERNEL"),
-    ("The OpenCL device can execute native kernels", "CL_EXEC_NATIVE_KERNEL"),
+    (
+        "basic floating-point operations are implemented in software",
+        "CL_FP_SOFT_FLOAT",
+    ),
+    (
+        "divide and sqrt are correctly rounded",
+        "CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT",
+    ),
+    (
+        "The OpenCL device can execute OpenCL kernels",
+        "CL_EXEC_KERNEL",
+    ),
+    (
+        "The OpenCL device can execute native kernels",
+        "CL_EXEC_NATIVE_KERNEL",
+    ),
     ("None", "CL_NONE"),
     ("Read-Only cache", "CL_READ_ONLY_CACHE"),
     ("Read-Write cache", "CL_READ_WRITE_CACHE"),
     ("Local memory storage", "CL_LOCAL"),
     ("Global memory storage", "CL_GLOBAL"),
-    ("The commands are executed out-of-order", "CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE"),
-    ("The profiling of commands is enabled", "CL_QUEUE_PROFILING_ENABLE"),
+    (
+        "The commands are executed out-of-order",
+        "CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE",
+    ),
+    (
+        "The profiling of commands is enabled",
+        "CL_QUEUE_PROFILING_ENABLE",
+    ),
     ("Default", "CL_DEVICE_TYPE_DEFAULT"),
     ("CPU", "CL_DEVICE_TYPE_CPU"),
     ("GPU", "CL_DEVICE_TYPE_GPU"),
@@ -95,5 +122,9 @@ pub const WORDS: Words = &[
 
 /// The name that a query has in OpenCL 1.0, which oclinfo goes by.
 pub fn cl_name(id: QueryId) -> &'static str {
-    if id == query!("CL_DEVICE_QUEUE_ON_HOST_PROPERTIES") { "CL_DEVICE_QUEUE_PROPERTIES" } else { id.name }
+    if id == query!("CL_DEVICE_QUEUE_ON_HOST_PROPERTIES") {
+        "CL_DEVICE_QUEUE_PROPERTIES"
+    } else {
+        id.name
+    }
 }

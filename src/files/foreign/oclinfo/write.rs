@@ -46,8 +46,13 @@ fn fields(subject: &impl Subject, rows: &[Row], cl_names: bool) -> impl Iterator
     rows.iter().map(move |&(label, id)| {
         let label = if cl_names { table::cl_name(id) } else { label };
         // oclinfo asks every query, whether or not the device advertises it.
-        let value = subject.value(id).or_else(|| subject.unadvertised().attributes.get(id));
-        match value.map(|value| spell(id, value, cl_names)).filter(|text| !text.is_empty()) {
+        let value = subject
+            .value(id)
+            .or_else(|| subject.unadvertised().attributes.get(id));
+        match value
+            .map(|value| spell(id, value, cl_names))
+            .filter(|text| !text.is_empty())
+        {
             Some(text) => format!("{label}: {text}"),
             None => format!("{label}:"),
         }
@@ -56,15 +61,24 @@ fn fields(subject: &impl Subject, rows: &[Row], cl_names: bool) -> impl Iterator
 
 fn spell(id: QueryId, value: &Value, cl_names: bool) -> String {
     let constant = |name: &str| {
-        let words = table::WORDS.iter().find(|(_, constant)| !cl_names && *constant == name);
+        let words = table::WORDS
+            .iter()
+            .find(|(_, constant)| !cl_names && *constant == name);
         words.map_or(name, |(words, _)| words).to_owned()
     };
     match (value, id.kind) {
-        (Value::Bool(set), _) => {
-            (if cl_names { ["CL_FALSE", "CL_TRUE"] } else { ["No", "Yes"] })[usize::from(*set)].to_owned()
-        }
+        (Value::Bool(set), _) => (if cl_names {
+            ["CL_FALSE", "CL_TRUE"]
+        } else {
+            ["No", "Yes"]
+        })[usize::from(*set)]
+        .to_owned(),
         (Value::Number(number), _) => number.to_string(),
-        (Value::Numbers(numbers), _) => numbers.iter().map(u64::to_string).collect::<Vec<_>>().join(", "),
+        (Value::Numbers(numbers), _) => numbers
+            .iter()
+            .map(u64::to_string)
+            .collect::<Vec<_>>()
+            .join(", "),
         (Value::Text(name), Kind::Enum(_)) => constant(name),
         (Value::Text(text), _) => text.clone(),
         (Value::Names(items), Kind::Items(_)) => items.join(" "),

@@ -7,8 +7,27 @@ use std::borrow::Cow;
 
 use super::Limit;
 
-const HTML_TAGS: [&str; 11] = ["pre", "code", "tt", "span", "font", "b", "p", "div", "br", "details", "blockquote"];
-const FORUM_TAGS: [&str; 6] = ["[code]", "[/code]", "[CODE]", "[/CODE]", "{code}", "{noformat}"];
+const HTML_TAGS: [&str; 11] = [
+    "pre",
+    "code",
+    "tt",
+    "span",
+    "font",
+    "b",
+    "p",
+    "div",
+    "br",
+    "details",
+    "blockquote",
+];
+const FORUM_TAGS: [&str; 6] = [
+    "[code]",
+    "[/code]",
+    "[CODE]",
+    "[/CODE]",
+    "{code}",
+    "{noformat}",
+];
 
 /// In this order, so that nothing is decoded twice.
 #[rustfmt::skip]
@@ -24,13 +43,19 @@ pub fn unpaste(text: &str) -> Cow<'_, str> {
         return text.into();
     }
     let mut text = without_html_tags(text);
-    for (from, to) in REPLACEMENTS.into_iter().chain(FORUM_TAGS.map(|tag| (tag, "\n"))) {
+    for (from, to) in REPLACEMENTS
+        .into_iter()
+        .chain(FORUM_TAGS.map(|tag| (tag, "\n")))
+    {
         if text.contains(from) {
             text = text.replace(from, to).into();
         }
     }
     let mut plain = String::with_capacity(text.len());
-    for line in text.split_inclusive('\n').filter(|line| !line.trim().is_empty()) {
+    for line in text
+        .split_inclusive('\n')
+        .filter(|line| !line.trim().is_empty())
+    {
         let line = without_colours(line);
         let bare = without_markdown(line.trim_end_matches('\n'));
         if !bare.trim().is_empty() {
@@ -44,17 +69,21 @@ pub fn unpaste(text: &str) -> Cow<'_, str> {
 
 /// How many lines are not blank.
 pub fn line_count(text: &str) -> usize {
-    text.as_bytes().split(|byte| matches!(byte, b'\n' | b'\r')).filter(|line| !line.trim_ascii().is_empty()).count()
+    text.as_bytes()
+        .split(|byte| matches!(byte, b'\n' | b'\r'))
+        .filter(|line| !line.trim_ascii().is_empty())
+        .count()
 }
 
 /// Whether the line is a shell's prompt, or the command that printed the report.
 pub fn is_prompt(line: &str) -> bool {
     let line = line.trim();
-    let is_program =
-        |word: &str| ["clinfo", "oclinfo"].contains(&word.trim_end_matches(".exe").trim_start_matches("./"));
+    let is_program = |word: &str| {
+        ["clinfo", "oclinfo"].contains(&word.trim_end_matches(".exe").trim_start_matches("./"))
+    };
     let mut words = line.split_whitespace();
-    let is_command =
-        words.find(|word| *word != "sudo").is_some_and(is_program) && words.all(|word| word.starts_with('-'));
+    let is_command = words.find(|word| *word != "sudo").is_some_and(is_program)
+        && words.all(|word| word.starts_with('-'));
     let has_sign = line.find(['$', '#', '%', '>', '❯']).is_some_and(|sign| {
         let (place, command) = line.split_at(sign);
         let is_place = place.contains(['@', '~']) || place.contains(":\\") || place.contains(":/");
@@ -65,7 +94,11 @@ pub fn is_prompt(line: &str) -> bool {
 }
 
 fn without_colours(line: &str) -> Cow<'_, str> {
-    if line.contains('\x1b') { anstream::adapter::strip_str(line).to_string().into() } else { line.into() }
+    if line.contains('\x1b') {
+        anstream::adapter::strip_str(line).to_string().into()
+    } else {
+        line.into()
+    }
 }
 
 fn without_markdown(mut line: &str) -> &str {
@@ -75,7 +108,12 @@ fn without_markdown(mut line: &str) -> &str {
     let trimmed = line.trim();
     let unfenced = trimmed.trim_matches(['`', '~']);
     let is_fence = trimmed.starts_with("```") || trimmed.starts_with("~~~");
-    if is_fence && unfenced.trim().chars().all(|c| c.is_ascii_alphanumeric() || c == '-') {
+    if is_fence
+        && unfenced
+            .trim()
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || c == '-')
+    {
         ""
     } else if trimmed.starts_with('`') || trimmed.ends_with('`') {
         trimmed.trim_matches('`')
@@ -89,10 +127,18 @@ fn without_html_tags(text: &str) -> Cow<'_, str> {
     let mut pieces = text.split('<');
     let mut plain = String::from(pieces.next().unwrap_or_default());
     for piece in pieces {
-        let tag = piece.split_once('>').filter(|(tag, _)| !tag.contains('\n')).and_then(|(tag, after)| {
-            let name = tag.trim_matches('/').split(' ').next()?;
-            Some((HTML_TAGS.into_iter().find(|known| known.eq_ignore_ascii_case(name))?, after))
-        });
+        let tag = piece
+            .split_once('>')
+            .filter(|(tag, _)| !tag.contains('\n'))
+            .and_then(|(tag, after)| {
+                let name = tag.trim_matches('/').split(' ').next()?;
+                Some((
+                    HTML_TAGS
+                        .into_iter()
+                        .find(|known| known.eq_ignore_ascii_case(name))?,
+                    after,
+                ))
+            });
         match tag {
             Some(("pre" | "p" | "div" | "br", after)) => plain.extend(["\n", after]),
             Some((_, after)) => plain.push_str(after),

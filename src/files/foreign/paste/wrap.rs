@@ -19,11 +19,16 @@ struct Wrap {
 
 /// Joins each full line with the next one, unless that `begins_entry`.
 pub fn rejoin(text: &str, begins_entry: impl Fn(&str) -> bool) -> Cow<'_, str> {
-    let Some(wrap) = Wrap::find(text, &begins_entry) else { return text.into() };
+    let Some(wrap) = Wrap::find(text, &begins_entry) else {
+        return text.into();
+    };
     let mut joined = String::with_capacity(text.len());
     let mut previous = "";
     for line in text.split_inclusive('\n') {
-        if let Some(joint) = wrap.joint(previous, line).filter(|_| !begins_entry(line.trim())) {
+        if let Some(joint) = wrap
+            .joint(previous, line)
+            .filter(|_| !begins_entry(line.trim()))
+        {
             joined.pop();
             joined.push_str(joint);
         }
@@ -48,17 +53,32 @@ impl Wrap {
                 && !next.starts_with("  ")
                 && !begins_entry(next.trim())
         };
-        let breaks: Vec<_> = text.lines().zip(text.lines().skip(1)).filter(is_break).collect();
+        let breaks: Vec<_> = text
+            .lines()
+            .zip(text.lines().skip(1))
+            .filter(is_break)
+            .collect();
         let widest = breaks.iter().map(|(line, _)| columns(line)).max()?;
-        let ragged = breaks.iter().filter(|(line, _)| columns(line) + 1 < widest).count();
-        let starts_word = |(_, next): &(&str, &str)| WORD_STARTS.iter().any(|start| next.starts_with(start));
+        let ragged = breaks
+            .iter()
+            .filter(|(line, _)| columns(line) + 1 < widest)
+            .count();
+        let starts_word =
+            |(_, next): &(&str, &str)| WORD_STARTS.iter().any(|start| next.starts_with(start));
         let between_words = ragged * 2 > breaks.len() || breaks.iter().all(starts_word);
         // Between words, no list need have filled its line to the last column.
         let slack = if between_words { LONGEST_WORD } else { 0 };
-        let breakable = text.lines().filter(|line| !between_words || line.trim().contains(' ')).map(columns);
+        let breakable = text
+            .lines()
+            .filter(|line| !between_words || line.trim().contains(' '))
+            .map(columns);
         let width = breakable.filter(|other| *other <= widest + slack).max()?;
-        let is_sure = breaks.len() > 1 || !between_words && text.lines().all(|line| columns(line) <= width);
-        (is_sure && WIDTHS.contains(&width)).then_some(Self { width, between_words })
+        let is_sure =
+            breaks.len() > 1 || !between_words && text.lines().all(|line| columns(line) <= width);
+        (is_sure && WIDTHS.contains(&width)).then_some(Self {
+            width,
+            between_words,
+        })
     }
 
     /// What the break between two lines has replaced, if they were one.
@@ -82,10 +102,22 @@ fn in_list(line: &str) -> bool {
 /// Whether `next` is only the last few letters of an extension's name.
 fn ends_name(line: &str, next: &str) -> bool {
     let start = line.rsplit(' ').next().unwrap_or(line);
-    let is_piece = next.trim_end().bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
-    is_piece && start.starts_with('c') && extensions::find(start).is_none() && !next.starts_with("clinfo")
+    let is_piece = next
+        .trim_end()
+        .bytes()
+        .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    is_piece
+        && start.starts_with('c')
+        && extensions::find(start).is_none()
+        && !next.starts_with("clinfo")
 }
 
 pub fn columns(line: &str) -> usize {
-    line.chars().fold(0, |column, c| if c == '\t' { (column / 8 + 1) * 8 } else { column + 1 })
+    line.chars().fold(0, |column, c| {
+        if c == '\t' {
+            (column / 8 + 1) * 8
+        } else {
+            column + 1
+        }
+    })
 }

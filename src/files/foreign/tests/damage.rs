@@ -65,10 +65,18 @@ fn a_report_cut_at_any_byte_gives_no_wrong_value_without_saying_so() {
         let whole = answers(&snapshot(sample));
         for cut in (0..sample.len()).map(|length| &sample[..length]) {
             let Ok(found) = read(cut) else { continue };
-            let wrong: Vec<_> =
-                answers(&found).into_iter().filter(|(name, answer)| whole.get(name) != Some(answer)).collect();
-            let is_flagged = found.warnings.iter().any(|warning| warning.contains("may be cut short"));
-            assert!(wrong.len() <= usize::from(is_flagged), "{wrong:?} from:\n{cut}");
+            let wrong: Vec<_> = answers(&found)
+                .into_iter()
+                .filter(|(name, answer)| whole.get(name) != Some(answer))
+                .collect();
+            let is_flagged = found
+                .warnings
+                .iter()
+                .any(|warning| warning.contains("may be cut short"));
+            assert!(
+                wrong.len() <= usize::from(is_flagged),
+                "{wrong:?} from:\n{cut}"
+            );
         }
     }
 }

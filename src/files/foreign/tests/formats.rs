@@ -10,7 +10,16 @@ use crate::model::{Failure, Origin};
 #[test]
 fn each_format_is_told_from_its_content() {
     let origins = SAMPLES.map(|sample| snapshot(sample).origin);
-    assert_eq!(origins, [Origin::Clinfo, Origin::ClinfoRaw, Origin::ClinfoJson, Origin::AmdClinfo, Origin::Oclinfo]);
+    assert_eq!(
+        origins,
+        [
+            Origin::Clinfo,
+            Origin::ClinfoRaw,
+            Origin::ClinfoJson,
+            Origin::AmdClinfo,
+            Origin::Oclinfo
+        ]
+    );
     for sample in SAMPLES {
         assert_eq!(snapshot(sample).warnings, [""; 0]);
     }
@@ -20,9 +29,15 @@ fn each_format_is_told_from_its_content() {
 fn the_three_formats_of_clinfo_agree() {
     let human = snapshot(HUMAN);
     for other in [RAW, JSON].map(snapshot) {
-        assert_eq!((&other.platforms, &other.loader), (&human.platforms, &human.loader));
+        assert_eq!(
+            (&other.platforms, &other.loader),
+            (&human.platforms, &human.loader)
+        );
     }
-    assert_eq!(json!(human.loader), json!({ "name": "Acme Loader", "opencl_version": "OpenCL 3.0" }));
+    assert_eq!(
+        json!(human.loader),
+        json!({ "name": "Acme Loader", "opencl_version": "OpenCL 3.0" })
+    );
     assert_eq!(human.platforms[0].devices[0].extras, []);
 }
 
@@ -30,7 +45,16 @@ fn the_three_formats_of_clinfo_agree() {
 fn values_are_typed() {
     let mut found = attributes(HUMAN);
     let lists = ["CL_DEVICE_EXTENSIONS", "CL_DEVICE_EXTENSIONS_WITH_VERSION"];
-    let lengths = lists.map(|list| found.as_object_mut().unwrap().remove(list).unwrap().as_array().unwrap().len());
+    let lengths = lists.map(|list| {
+        found
+            .as_object_mut()
+            .unwrap()
+            .remove(list)
+            .unwrap()
+            .as_array()
+            .unwrap()
+            .len()
+    });
     assert_eq!(lengths, [9, 9]);
     let expected = json!({
         "CL_DEVICE_NAME": "Anvil 9000",
@@ -70,7 +94,13 @@ fn values_are_typed() {
 #[test]
 fn an_error_is_a_failure() {
     let failures = &snapshot(HUMAN).platforms[0].devices[0].failures;
-    assert_eq!(failures.iter().collect::<Vec<_>>(), [(query!("CL_DEVICE_SEMAPHORE_TYPES_KHR"), &Failure::error(-30))]);
+    assert_eq!(
+        failures.iter().collect::<Vec<_>>(),
+        [(
+            query!("CL_DEVICE_SEMAPHORE_TYPES_KHR"),
+            &Failure::error(-30)
+        )]
+    );
 }
 
 #[test]
@@ -97,15 +127,25 @@ fn rarer_lines_of_clinfo_are_understood() {
         ("Built-in kernels   blur;edge.detect;", "BUILT_IN_KERNELS", json!(["blur", "edge.detect"])),
     ];
     for (line, name, expected) in cases {
-        assert_eq!(attributes(&format!("Device Name   X\n{line}\n"))[format!("CL_DEVICE_{name}")], expected, "{line}");
+        assert_eq!(
+            attributes(&format!("Device Name   X\n{line}\n"))[format!("CL_DEVICE_{name}")],
+            expected,
+            "{line}"
+        );
     }
 }
 
 #[test]
 fn every_word_names_a_constant_of_the_catalog() {
     use super::super::{amd, clinfo, oclinfo};
-    for (word, name) in [clinfo::HUMAN, amd::FORMAT, oclinfo::FORMAT].iter().flat_map(|format| format.words) {
-        assert!(name.starts_with("0x") || QueryId::all().any(|id| id.constant(name).is_some()), "{word}: {name}");
+    for (word, name) in [clinfo::HUMAN, amd::FORMAT, oclinfo::FORMAT]
+        .iter()
+        .flat_map(|format| format.words)
+    {
+        assert!(
+            name.starts_with("0x") || QueryId::all().any(|id| id.constant(name).is_some()),
+            "{word}: {name}"
+        );
         assert!(
             !QueryId::all().any(|id| id.constant(name).and(id.constant(word)).is_some()),
             "{word} is a constant itself"
@@ -122,7 +162,10 @@ fn bits_are_named_for_the_version_of_their_extension() {
         );
         attributes(&text)["CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR"].clone()
     };
-    assert_eq!(with_version("0x9004"), json!(["CL_COMMAND_BUFFER_CAPABILITY_OUT_OF_ORDER_KHR"]));
+    assert_eq!(
+        with_version("0x9004"),
+        json!(["CL_COMMAND_BUFFER_CAPABILITY_OUT_OF_ORDER_KHR"])
+    );
     assert_eq!(with_version("0x9007"), json!(["0x8"]));
 }
 
@@ -131,7 +174,10 @@ fn answers_that_the_device_does_not_advertise_are_set_apart() {
     let text = "Device Version   OpenCL 1.1\nPipe support   No\nWarp size (NV)   <f:1: get X : error -30>\n\
                 Device Extensions   cl_khr_fp64\n";
     let device = &snapshot(text).platforms[0].devices[0];
-    assert_eq!(json!(device.unadvertised.attributes), json!({ "CL_DEVICE_PIPE_SUPPORT": false }));
+    assert_eq!(
+        json!(device.unadvertised.attributes),
+        json!({ "CL_DEVICE_PIPE_SUPPORT": false })
+    );
     assert!(device.failures.is_empty());
 }
 
@@ -151,8 +197,14 @@ fn a_bitfield_with_bits_left_out_is_not_recorded() {
     let partial = "  Single precision floating point capability\n    Denorms:\t No\n    Quiet NaNs:\t Yes\n  Name:";
     let text = AMD.replacen("  Name:", partial, 1);
     assert_eq!(attributes(&text), attributes(AMD));
-    assert_eq!(snapshot(&text).platforms[0].devices[0].extras[0].value, "Denorms: No, Quiet NaNs: Yes");
-    assert_eq!(attributes(&HUMAN.replace("Denormals", "..."))["CL_DEVICE_SINGLE_FP_CONFIG"], json!(null));
+    assert_eq!(
+        snapshot(&text).platforms[0].devices[0].extras[0].value,
+        "Denorms: No, Quiet NaNs: Yes"
+    );
+    assert_eq!(
+        attributes(&HUMAN.replace("Denormals", "..."))["CL_DEVICE_SINGLE_FP_CONFIG"],
+        json!(null)
+    );
 }
 
 #[test]
@@ -160,10 +212,16 @@ fn amd_spells_values_its_own_way() {
     let found = attributes(AMD);
     assert_eq!(found["CL_DEVICE_VENDOR_ID"], 0x1ac3);
     assert_eq!(found["CL_DEVICE_TOPOLOGY_AMD"], "0000:c3:00.0");
-    assert_eq!(found["CL_DEVICE_MAX_WORK_ITEM_SIZES"], json!([1024, 512, 64]));
+    assert_eq!(
+        found["CL_DEVICE_MAX_WORK_ITEM_SIZES"],
+        json!([1024, 512, 64])
+    );
     assert_eq!(found["CL_DEVICE_LOCAL_MEM_TYPE"], "CL_LOCAL");
     assert_eq!(found["CL_DEVICE_ERROR_CORRECTION_SUPPORT"], false);
-    assert_eq!(found["CL_DEVICE_QUEUE_ON_HOST_PROPERTIES"], json!(["CL_QUEUE_PROFILING_ENABLE"]));
+    assert_eq!(
+        found["CL_DEVICE_QUEUE_ON_HOST_PROPERTIES"],
+        json!(["CL_QUEUE_PROFILING_ENABLE"])
+    );
 }
 
 #[test]
@@ -171,26 +229,45 @@ fn json_that_clinfo_gets_wrong_is_read() {
     let text = "{ \"platforms\" : [, { } ], \"devices\" : [, { \"online\" : [, { \"CL_DEVICE_NAME\" : \"A\tB\", \
                 \"CL_DEVICE_P2P_DEVICES_AMD\" : [ 0x55e0 ], \"CL_DEVICE_MAX_SAMPLERS\" : 16, \
                 \"CL_DEVICE_EXTENSIONS_WITH_VERSION\" : <f:5: get number of X : error -30> } ] } ] }";
-    assert_eq!(attributes(text), json!({ "CL_DEVICE_NAME": "A\tB", "CL_DEVICE_MAX_SAMPLERS": 16 }));
+    assert_eq!(
+        attributes(text),
+        json!({ "CL_DEVICE_NAME": "A\tB", "CL_DEVICE_MAX_SAMPLERS": 16 })
+    );
     let device = &snapshot(text).platforms[0].devices[0];
-    assert_eq!((device.failures.iter().count(), &*device.extras[0].value), (1, "0x55e0"));
+    assert_eq!(
+        (device.failures.iter().count(), &*device.extras[0].value),
+        (1, "0x55e0")
+    );
 }
 
 #[test]
 fn json_that_lost_repeated_keys_does_not_record_their_lists() {
     let sorted = format!("{:#}", serde_json::from_str::<Json>(JSON).unwrap());
     assert_eq!(outline(&snapshot(&sorted)), outline(&snapshot(JSON)));
-    assert_eq!(attributes(&sorted)["CL_DEVICE_OPENCL_C_ALL_VERSIONS"], json!(null));
+    assert_eq!(
+        attributes(&sorted)["CL_DEVICE_OPENCL_C_ALL_VERSIONS"],
+        json!(null)
+    );
     assert_eq!(attributes(&sorted)["CL_DEVICE_MAX_COMPUTE_UNITS"], 24);
 }
 
 #[test]
 fn oclinfo_is_read_back_as_written() {
     let original = snapshot(OCLINFO);
-    assert_eq!(attributes(OCLINFO)["CL_DEVICE_SINGLE_FP_CONFIG"], json!(["CL_FP_DENORM", "CL_FP_INF_NAN"]));
+    assert_eq!(
+        attributes(OCLINFO)["CL_DEVICE_SINGLE_FP_CONFIG"],
+        json!(["CL_FP_DENORM", "CL_FP_INF_NAN"])
+    );
     for cl_names in [false, true] {
-        let lines =
-            write(&original, Layout { platform_fields: true, device_counts: true, device_fields: true, cl_names });
+        let lines = write(
+            &original,
+            Layout {
+                platform_fields: true,
+                device_counts: true,
+                device_fields: true,
+                cl_names,
+            },
+        );
         assert_eq!(lines.len(), 1 + 2 + 5 + 1 + 2 + 51);
         assert_eq!(snapshot(&(lines.join("\n") + "\n")), original);
     }
@@ -200,8 +277,32 @@ fn oclinfo_is_read_back_as_written() {
 fn oclinfo_has_shorter_layouts() {
     let machine = snapshot(OCLINFO);
     assert_eq!(write(&machine, Layout::default()), ["Platform(s): 1"]);
-    let counts = write(&machine, Layout { device_counts: true, ..Layout::default() });
-    assert_eq!(counts, ["Platform(s): 1", "Platform # 1", "============", "Device(s): 1"]);
-    let fields = write(&machine, Layout { platform_fields: true, cl_names: true, ..Layout::default() });
-    assert_eq!([&fields[3], &fields[5]], ["CL_PLATFORM_NAME: Acme Compute", "CL_PLATFORM_VENDOR:"]);
+    let counts = write(
+        &machine,
+        Layout {
+            device_counts: true,
+            ..Layout::default()
+        },
+    );
+    assert_eq!(
+        counts,
+        [
+            "Platform(s): 1",
+            "Platform # 1",
+            "============",
+            "Device(s): 1"
+        ]
+    );
+    let fields = write(
+        &machine,
+        Layout {
+            platform_fields: true,
+            cl_names: true,
+            ..Layout::default()
+        },
+    );
+    assert_eq!(
+        [&fields[3], &fields[5]],
+        ["CL_PLATFORM_NAME: Acme Compute", "CL_PLATFORM_VENDOR:"]
+    );
 }

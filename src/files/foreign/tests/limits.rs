@@ -14,7 +14,13 @@ fn devices_and_platforms() {
     assert_eq!(snapshot(&devices(4096)).devices().count(), 4096);
     assert_refused(&devices(4097), Limit::DEVICES);
     assert_refused(&"Platform Vendor   X\n".repeat(513), Limit::PLATFORMS);
-    assert_refused(&format!(r#"{{ "devices" : [ {{ "online" : [ {} ] }} ] }}"#, "{},".repeat(4097)), Limit::DEVICES);
+    assert_refused(
+        &format!(
+            r#"{{ "devices" : [ {{ "online" : [ {} ] }} ] }}"#,
+            "{},".repeat(4097)
+        ),
+        Limit::DEVICES,
+    );
 }
 
 #[test]
@@ -33,5 +39,8 @@ fn values() {
 #[test]
 fn nesting() {
     let deep = format!("{{ \"platforms\" : [ {}", "{".repeat(1_000_000));
-    assert_eq!(read(&deep).unwrap_err().to_string(), "it holds more than 16 levels of JSON, which is the limit");
+    assert_eq!(
+        read(&deep).unwrap_err().to_string(),
+        "it holds more than 16 levels of JSON, which is the limit"
+    );
 }

@@ -3,11 +3,18 @@
 use super::*;
 
 fn escape_html(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+    text.replace('&', "&amp;")
+        .replace('<', "&lt;")
+        .replace('>', "&gt;")
+        .replace('"', "&quot;")
 }
 
 fn fold(line: &str, width: usize) -> String {
-    line.as_bytes().chunks(width).map(String::from_utf8_lossy).collect::<Vec<_>>().join("\n")
+    line.as_bytes()
+        .chunks(width)
+        .map(String::from_utf8_lossy)
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 fn expand_tabs(line: &str) -> String {
@@ -18,7 +25,9 @@ fn expand_tabs(line: &str) -> String {
 }
 
 fn wrap_words(line: &str, width: usize) -> String {
-    let options = textwrap::Options::new(width).break_words(false).word_splitter(textwrap::WordSplitter::NoHyphenation);
+    let options = textwrap::Options::new(width)
+        .break_words(false)
+        .word_splitter(textwrap::WordSplitter::NoHyphenation);
     textwrap::fill(&expand_tabs(line), options)
 }
 
@@ -28,8 +37,10 @@ fn assert_harmless(mess: impl Fn(&str) -> String) {
         let (text, clean) = (mess(sample), snapshot(sample));
         let found = snapshot(&text);
         let kept = answers(&found);
-        let lost: Vec<_> =
-            answers(&clean).into_iter().filter(|(name, answer)| kept.get(name) != Some(answer)).collect();
+        let lost: Vec<_> = answers(&clean)
+            .into_iter()
+            .filter(|(name, answer)| kept.get(name) != Some(answer))
+            .collect();
         assert_eq!((lost, &found.warnings), (vec![], &clean.warnings), "{text}");
         assert_eq!(
             (found.origin, &found.loader, &found.platforms),
@@ -56,17 +67,25 @@ fn line_ends() {
 
 #[test]
 fn prompts() {
-    for prompt in
-        ["$ clinfo", "me@box:~/src$ sudo clinfo -a", "[root@n1 opt]# ./clinfo", "PS C:\\Users\\me> clinfo.exe"]
-    {
+    for prompt in [
+        "$ clinfo",
+        "me@box:~/src$ sudo clinfo -a",
+        "[root@n1 opt]# ./clinfo",
+        "PS C:\\Users\\me> clinfo.exe",
+    ] {
         assert_harmless(|text| format!("{prompt}\n{text}me@box:~$ "));
     }
 }
 
 #[test]
 fn fences() {
-    for (open, close) in [("```\n", "```"), ("```text\n", "```\n"), ("~~~\n", "~~~"), ("[code]", "[/code]"), ("`", "`")]
-    {
+    for (open, close) in [
+        ("```\n", "```"),
+        ("```text\n", "```\n"),
+        ("~~~\n", "~~~"),
+        ("[code]", "[/code]"),
+        ("`", "`"),
+    ] {
         assert_harmless(|text| format!("{open}{text}{close}"));
     }
     assert_harmless_on_each_line(|_, line| format!("  `{}`", line.trim_start()));
@@ -75,14 +94,25 @@ fn fences() {
 #[test]
 fn html() {
     assert_harmless(|text| format!("<pre>{text}</pre>"));
-    assert_harmless(|text| format!("<pre class=\"log\"><code>{}</code></pre>\n", escape_html(text)));
-    assert_harmless(|text| escape_html(text).replace(' ', "&nbsp;").replace('\n', "<br/>"));
+    assert_harmless(|text| {
+        format!(
+            "<pre class=\"log\"><code>{}</code></pre>\n",
+            escape_html(text)
+        )
+    });
+    assert_harmless(|text| {
+        escape_html(text)
+            .replace(' ', "&nbsp;")
+            .replace('\n', "<br/>")
+    });
 }
 
 #[test]
 fn quoting() {
     assert_harmless_on_each_line(|_, line| format!("> {line}"));
-    assert_harmless_on_each_line(|number, line| format!("{}{line}", [">> ", "", "> > "][number % 3]));
+    assert_harmless_on_each_line(|number, line| {
+        format!("{}{line}", [">> ", "", "> > "][number % 3])
+    });
     assert_harmless(|text| text.replace('_', "\\_"));
 }
 
@@ -99,7 +129,10 @@ fn spacing() {
 #[test]
 fn colours() {
     assert_harmless_on_each_line(|_, line| {
-        format!("\x1b[1;32m{}\x1b[0m", line.replace("Name", "\x1b[01;31m\x1b[KName"))
+        format!(
+            "\x1b[1;32m{}\x1b[0m",
+            line.replace("Name", "\x1b[01;31m\x1b[KName")
+        )
     });
 }
 
@@ -109,9 +142,13 @@ fn prefixes() {
     assert_harmless_on_each_line(|_, line| format!("# {line}"));
     assert_harmless_on_each_line(|_, line| format!("gpu-job_1  | {line}"));
     assert_harmless_on_each_line(|number, line| format!("{:6}\t{line}", number + 1));
-    assert_harmless_on_each_line(|number, line| format!("2026-03-01T10:00:{number:02}.1234567Z {line}"));
+    assert_harmless_on_each_line(|number, line| {
+        format!("2026-03-01T10:00:{number:02}.1234567Z {line}")
+    });
     assert_harmless_on_each_line(|number, line| format!("[{:4}.{number:03}] {line}", number * 7));
-    assert_harmless_on_each_line(|number, line| format!("Mar  1 10:00:{number:02} box clinfo[4242]: {line}"));
+    assert_harmless_on_each_line(|number, line| {
+        format!("Mar  1 10:00:{number:02} box clinfo[4242]: {line}")
+    });
 }
 
 #[test]
@@ -127,16 +164,27 @@ fn lines_broken_between_words() {
         assert_harmless_on_each_line(|_, line| wrap_words(line, width));
     }
     for sample in [HUMAN, AMD, OCLINFO] {
-        assert_eq!(answers(&snapshot(&each_line(sample, |_, line| wrap_words(line, 78)))), answers(&snapshot(sample)));
+        assert_eq!(
+            answers(&snapshot(&each_line(sample, |_, line| wrap_words(
+                line, 78
+            )))),
+            answers(&snapshot(sample))
+        );
     }
     for sample in [HUMAN, RAW, AMD, OCLINFO] {
-        assert_eq!(snapshot(&sample.replace(" cl_khr_semaphore cl", "\n      cl_khr_semaphore cl")), snapshot(sample));
+        assert_eq!(
+            snapshot(&sample.replace(" cl_khr_semaphore cl", "\n      cl_khr_semaphore cl")),
+            snapshot(sample)
+        );
     }
 }
 
 #[test]
 fn wrapping_that_no_list_gives_away_is_a_warning() {
-    let line = format!("{:50}Anvil 9000 with a name that is too long for one line\n", "  Device Name");
+    let line = format!(
+        "{:50}Anvil 9000 with a name that is too long for one line\n",
+        "  Device Name"
+    );
     for text in [fold(&line, 80), wrap_words(&line, 80)] {
         assert!(snapshot(&text).warnings[0].contains("wrapped"), "{text}");
     }
@@ -147,12 +195,19 @@ fn a_drivers_message_may_come_between_any_two_lines() {
     const MESSAGE: &str = "libacme: cannot open /dev/acme1: Permission denied";
     for sample in SAMPLES.map(|sample| sample.replace("{ \"online", "\n{ \"online")) {
         for place in 0..sample.lines().count() {
-            let text = each_line(
-                &sample,
-                |number, line| if number == place { format!("{MESSAGE}\n{line}") } else { line.into() },
-            );
+            let text = each_line(&sample, |number, line| {
+                if number == place {
+                    format!("{MESSAGE}\n{line}")
+                } else {
+                    line.into()
+                }
+            });
             let found = snapshot(&text);
-            assert_eq!((answers(&found), &found.warnings), (answers(&snapshot(&sample)), &vec![]), "{text}");
+            assert_eq!(
+                (answers(&found), &found.warnings),
+                (answers(&snapshot(&sample)), &vec![]),
+                "{text}"
+            );
             assert!(json!(found).to_string().contains(MESSAGE), "{text}");
         }
     }
@@ -162,10 +217,16 @@ fn a_drivers_message_may_come_between_any_two_lines() {
 fn a_drivers_message_within_a_value_spoils_only_that_value() {
     for sample in SAMPLES {
         for value in ["8589934592", "cl_khr_pci_bus_info cl"] {
-            let text = sample.replace(value, &format!("{}warning: no fan\n{}", &value[..9], &value[9..]));
+            let text = sample.replace(
+                value,
+                &format!("{}warning: no fan\n{}", &value[..9], &value[9..]),
+            );
             let (found, clean) = (answers(&snapshot(&text)), answers(&snapshot(sample)));
             assert_eq!(found.len() + 1, clean.len(), "{text}");
-            assert!(found.iter().all(|(name, answer)| clean[name] == *answer), "{text}");
+            assert!(
+                found.iter().all(|(name, answer)| clean[name] == *answer),
+                "{text}"
+            );
         }
     }
 }

@@ -31,13 +31,24 @@ fn attributes(text: &str) -> Json {
 
 /// Every answer under its address, as in `0:0 CL_DEVICE_NAME`.
 fn answers(snapshot: &Snapshot) -> serde_json::Map<String, Json> {
-    let platforms = snapshot.platforms.iter().map(|platform| (platform.index.to_string(), json!(platform)));
-    let devices = snapshot.devices().map(|at| (at.address(), json!(at.device)));
+    let platforms = snapshot
+        .platforms
+        .iter()
+        .map(|platform| (platform.index.to_string(), json!(platform)));
+    let devices = snapshot
+        .devices()
+        .map(|at| (at.address(), json!(at.device)));
     let mut answers = serde_json::Map::new();
     for (address, subject) in platforms.chain(devices) {
-        for map in [&subject["attributes"], &subject["failures"], &subject["unadvertised"]["attributes"]] {
+        for map in [
+            &subject["attributes"],
+            &subject["failures"],
+            &subject["unadvertised"]["attributes"],
+        ] {
             let entries = map.as_object().into_iter().flatten();
-            answers.extend(entries.map(|(name, answer)| (format!("{address} {name}"), answer.clone())));
+            answers.extend(
+                entries.map(|(name, answer)| (format!("{address} {name}"), answer.clone())),
+            );
         }
     }
     answers
@@ -48,12 +59,23 @@ fn outline(snapshot: &Snapshot) -> Vec<String> {
     use crate::model::Subject;
     let mut lines = Vec::new();
     for platform in &snapshot.platforms {
-        lines.push(format!("{} {}", platform.index, platform.name().unwrap_or("?")));
-        lines.extend(platform.devices().map(|at| format!("{} {}", at.address(), at.device.name().unwrap_or("?"))));
+        lines.push(format!(
+            "{} {}",
+            platform.index,
+            platform.name().unwrap_or("?")
+        ));
+        lines.extend(
+            platform
+                .devices()
+                .map(|at| format!("{} {}", at.address(), at.device.name().unwrap_or("?"))),
+        );
     }
     lines
 }
 
 fn each_line(text: &str, change: impl Fn(usize, &str) -> String) -> String {
-    text.lines().enumerate().map(|(number, line)| change(number, line) + "\n").collect()
+    text.lines()
+        .enumerate()
+        .map(|(number, line)| change(number, line) + "\n")
+        .collect()
 }
