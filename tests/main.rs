@@ -8,4 +8,5 @@ mod drivers;
 mod dumps;
 mod explorer;
 mod faults;
+mod fleet;
 mod support;

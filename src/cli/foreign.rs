@@ -6,9 +6,11 @@ use std::path::PathBuf;
 use anyhow::bail;
 use clap::{Command, CommandFactory};
 
-use super::args::{Cli, Common};
+use super::args::Cli;
+use super::options::Common;
+use super::output;
 use super::source::Source;
-use super::{Outcome, Verdict, output};
+use super::verdict::{Outcome, Verdict};
 use crate::files::foreign::oclinfo::{self, Layout};
 use crate::present::Text;
 use crate::probe::Extent;
@@ -67,7 +69,7 @@ pub fn long_flags() -> impl Iterator<Item = &'static str> {
         .filter_map(|spelling| spelling.strip_prefix("--"))
 }
 
-const TAKE_A_VALUE: [&str; 5] = ["-d", "--device", "--prop", "--color", "--timeout"];
+const TAKE_A_VALUE: [&str; 6] = ["-d", "--device", "--prop", "--color", "--timeout", "--run"];
 
 /// Rewrites a command line that names no command into one of ours.
 pub fn translate(arguments: Vec<OsString>) -> anyhow::Result<Vec<OsString>> {

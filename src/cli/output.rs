@@ -7,7 +7,7 @@ use anyhow::Context;
 use clap::ColorChoice;
 use serde::Serialize;
 
-use super::args::Format;
+use super::options::OutputFormat;
 use crate::files::json;
 use crate::present::{Block, Text, Tone};
 use crate::report::{markdown, text};
@@ -62,9 +62,9 @@ pub fn print_json(value: &impl Serialize) -> anyhow::Result<()> {
 }
 
 /// As Markdown if that is the format, and otherwise as text.
-pub fn print_document(blocks: &[Block], format: Format) -> anyhow::Result<()> {
+pub fn print_document(blocks: &[Block], format: OutputFormat) -> anyhow::Result<()> {
     match format {
-        Format::Markdown => print(markdown::render(blocks)),
+        OutputFormat::Markdown => print(markdown::render(blocks)),
         _ => print_styled(&text::render(blocks, width_of(&io::stdout()))),
     }
 }
@@ -72,7 +72,7 @@ pub fn print_document(blocks: &[Block], format: Format) -> anyhow::Result<()> {
 /// Prints each as it comes, with a blank line between them.
 pub fn print_documents(
     documents: impl Iterator<Item = anyhow::Result<Vec<Block>>>,
-    format: Format,
+    format: OutputFormat,
 ) -> anyhow::Result<()> {
     for (position, document) in documents.enumerate() {
         print(if position == 0 { "" } else { "\n" })?;

@@ -1,10 +1,11 @@
 //! Where a command's snapshot comes from: this machine, a file or the sample.
 
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 
-use super::args::Common;
+use super::options::Common;
 use super::output::{self, Status};
 use crate::analysis::select::{Selector, narrow};
 use crate::files;
@@ -42,14 +43,14 @@ pub fn short_name(path: &Path, all: &[PathBuf]) -> String {
     )
 }
 
-pub fn read(path: &Path) -> anyhow::Result<Snapshot> {
+pub fn read(path: &Path, run: Option<NonZeroUsize>) -> anyhow::Result<Snapshot> {
     if path.is_dir() {
         bail!(
             "cannot read {}: it is a folder, which only `clexplore diff` takes",
             path.display()
         );
     }
-    files::read(path).with_context(|| format!("cannot read {}", name_of(path)))
+    files::read(path, run).with_context(|| format!("cannot read {}", name_of(path)))
 }
 
 impl Source {
@@ -77,7 +78,7 @@ impl Source {
             Some(path) if common.demo => {
                 bail!("--demo and {} are two sources; give one", name_of(path))
             }
-            Some(path) => Self::file(path),
+            Some(path) => Self::file(path, common),
             None if common.demo => Self::sample(),
             None => Ok(Self {
                 name: THIS_MACHINE.to_owned(),
@@ -95,11 +96,11 @@ impl Source {
         })
     }
 
-    pub fn file(path: &Path) -> anyhow::Result<Self> {
+    pub fn file(path: &Path, common: &Common) -> anyhow::Result<Self> {
         Ok(Self {
             name: name_of(path),
             is_live: false,
-            snapshot: read(path)?,
+            snapshot: read(path, common.run)?,
         })
     }
 

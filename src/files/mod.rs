@@ -46,7 +46,8 @@ pub fn is_stdin(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
-pub fn read(path: &Path) -> Result<Snapshot, ReadError> {
+/// `_run` picks one of several runs in the file, counting from 1.
+pub fn read(path: &Path, _run: Option<std::num::NonZeroUsize>) -> Result<Snapshot, ReadError> {
     let mut bytes = Vec::new();
     if is_stdin(path) {
         io::stdin().take(SIZE_LIMIT + 1).read_to_end(&mut bytes)?;

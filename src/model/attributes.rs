@@ -15,6 +15,8 @@ use crate::catalog::{Kind, QueryId};
 
 pub type Attributes = ByQuery<Value>;
 pub type Failures = ByQuery<Failure>;
+/// By how much each of some numbers may differ from the true value.
+pub type Margins = ByQuery<u64>;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct ByQuery<T> {
@@ -100,6 +102,12 @@ impl Entry for Value {
 }
 
 impl Entry for Failure {
+    fn read<'de, M: MapAccess<'de>>(_: QueryId, map: &mut M) -> Result<Self, M::Error> {
+        map.next_value()
+    }
+}
+
+impl Entry for u64 {
     fn read<'de, M: MapAccess<'de>>(_: QueryId, map: &mut M) -> Result<Self, M::Error> {
         map.next_value()
     }
@@ -197,5 +205,15 @@ impl JsonSchema for Failures {
 
     fn json_schema(generator: &mut SchemaGenerator) -> Schema {
         generator.subschema_for::<BTreeMap<String, Failure>>()
+    }
+}
+
+impl JsonSchema for Margins {
+    fn schema_name() -> Cow<'static, str> {
+        "Margins".into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        generator.subschema_for::<BTreeMap<String, u64>>()
     }
 }

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{FailureKind, Fault, Runtime, file_name};
+use super::{FailureKind, Fault, LoadError, Runtime, file_name};
 
 /// The library that applications link to, which finds the drivers.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -25,8 +25,8 @@ pub struct Loader {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub vendors_folder: Option<String>,
     /// Why no loader could be opened, in the dynamic linker's words.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub error: Option<String>,
+    #[serde(flatten)]
+    pub error: Option<LoadError>,
 }
 
 /// Loaders differ in the variables that they read and in how they order platforms.
@@ -38,6 +38,9 @@ pub enum LoaderFamily {
     Khronos,
     /// Apple's framework, or a driver that is installed in the loader's place.
     Other,
+    /// A name from a later release.
+    #[serde(other)]
+    Unknown,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -52,8 +55,11 @@ pub struct Driver {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub path: Option<String>,
     /// Why it did not load, in the dynamic linker's words where it gave any.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub error: Option<String>,
+    #[serde(flatten)]
+    pub error: Option<LoadError>,
+    /// The end of what the driver printed in a process of its own, if it gave no device there.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub output: String,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub faults: Vec<Fault>,
 }
@@ -71,7 +77,10 @@ pub enum DriverStatus {
     Crashed,
     TimedOut,
     Exited,
-    /// The probe ended before it came to this driver.
+    /// It was still answering, call by slow call, when the timeout ran out.
+    TooSlow,
+    /// The probe ended before it came to this driver, or the status is from a later release.
+    #[serde(other)]
     Unknown,
 }
 
@@ -85,6 +94,7 @@ impl Driver {
             status: DriverStatus::Unknown,
             path: None,
             error: None,
+            output: String::new(),
             faults: Vec::new(),
         }
     }
@@ -115,6 +125,7 @@ impl Driver {
             self.status = match fault.failure.kind {
                 FailureKind::TimedOut => DriverStatus::TimedOut,
                 FailureKind::Exited => DriverStatus::Exited,
+                FailureKind::TooSlow => DriverStatus::TooSlow,
                 _ => DriverStatus::Crashed,
             };
         }

@@ -5,14 +5,28 @@ use std::time::Instant;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::catalog::constants;
+use super::ErrorCode;
 
 /// Why a call gave no value.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(from = "StoredFailure")]
 pub struct Failure {
     pub kind: FailureKind,
     /// The error's name, the signal, the exit status or the time waited.
     pub detail: String,
+    /// The code that the call returned, when the kind is `Error`.
+    #[serde(skip)]
+    pub code: Option<ErrorCode>,
+}
+
+// In a file, an error's code is stored as part of its detail.
+/// Why a call gave no value.
+#[derive(Deserialize, JsonSchema)]
+#[schemars(rename = "Failure")]
+struct StoredFailure {
+    kind: FailureKind,
+    /// The error's name, the signal, the exit status or the time waited.
+    detail: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -30,6 +44,11 @@ pub enum FailureKind {
     Exited,
     /// Not asked, because the driver kept crashing or hanging.
     Skipped,
+    /// The driver was still answering, call by slow call, when the timeout ran out.
+    TooSlow,
+    /// A name from a later release.
+    #[serde(other)]
+    Unknown,
 }
 
 /// A call into a driver.
@@ -81,6 +100,9 @@ pub enum Stage {
     RunKernel,
     VerifyResult,
     Exit,
+    /// A name from a later release.
+    #[serde(other)]
+    Unknown,
 }
 
 impl Stage {
@@ -96,37 +118,37 @@ impl Stage {
             Self::RunKernel => "running a kernel",
             Self::VerifyResult => "verifying a kernel's result",
             Self::Exit => "exiting",
+            Self::Unknown => "at an unknown stage",
         }
     }
 }
 
 impl Failure {
+    /// A failure that has no OpenCL error code.
     pub fn new(kind: FailureKind, detail: impl Into<String>) -> Self {
         Self {
             kind,
             detail: detail.into(),
+            code: None,
         }
     }
 
     /// A call that returned this OpenCL error code.
-    pub fn error(code: i32) -> Self {
-        let detail = match constants::error_name(code) {
-            Some(name) => format!("{name} ({code})"),
-            None => format!("error {code}"),
-        };
-        Self::new(FailureKind::Error, detail)
+    pub fn error(code: ErrorCode) -> Self {
+        Self {
+            kind: FailureKind::Error,
+            detail: code.to_string(),
+            code: Some(code),
+        }
     }
+}
 
-    /// The code that [`Self::error`] was given.
-    pub fn code(&self) -> Option<i32> {
-        let number = self
-            .detail
-            .trim_end_matches(')')
-            .rsplit([' ', '('])
-            .next()?;
-        number
-            .parse()
-            .ok()
-            .filter(|_| self.kind == FailureKind::Error)
+impl From<StoredFailure> for Failure {
+    fn from(StoredFailure { kind, detail }: StoredFailure) -> Self {
+        let code = match kind {
+            FailureKind::Error => ErrorCode::from_stored(&detail),
+            _ => None,
+        };
+        Self { kind, detail, code }
     }
 }

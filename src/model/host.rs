@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Loader, Vendor};
+use super::{LoadErrorKind, Loader, Vendor};
 
 /// Facts about the machine. From `gpus` on, they are recorded on Linux alone.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -36,7 +36,7 @@ pub struct Host {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub gpus: Option<Vec<Gpu>>,
     /// The files under `/dev` through which drivers reach GPUs.
-    pub nodes: Vec<Node>,
+    pub nodes: Vec<DeviceNode>,
     /// The version of NVIDIA's kernel module, if it is loaded.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub nvidia_module: Option<String>,
@@ -85,7 +85,7 @@ pub struct Gpu {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
-pub struct Node {
+pub struct DeviceNode {
     pub path: String,
     pub access: Access,
     /// The permission bits, such as 432 for `rw-rw----`.
@@ -167,7 +167,7 @@ impl Host {
             .filter(move |gpu| gpu.vendor() == Some(vendor))
     }
 
-    pub fn node(&self, path: &str) -> Option<&Node> {
+    pub fn node(&self, path: &str) -> Option<&DeviceNode> {
         self.nodes.iter().find(|node| node.path == path)
     }
 
@@ -185,11 +185,11 @@ impl Host {
         let error = loader
             .error
             .as_ref()
-            .filter(|error| !error.contains("No such file"))?;
+            .filter(|error| !error.message.contains("No such file"))?;
         // What the variable names is tried first, and is passed over unless it opens.
         let chosen = self
             .variable("OPENCL_DYLIB_PATH")
-            .filter(|it| !it.is_empty() && error.ends_with("no OpenCL loader"));
+            .filter(|it| !it.is_empty() && error.kind == LoadErrorKind::NotALoader);
         chosen.or_else(|| Some(&self.libraries_named(Self::LOADER).next()?.path))
     }
 

@@ -2,24 +2,30 @@
 
 mod attributes;
 mod driver;
+mod error_code;
 mod failure;
+mod features;
 mod host;
 mod images;
+mod load_error;
 mod runtime;
 mod snapshot;
 mod subject;
 mod trial;
 mod value;
 
-pub use attributes::{Attributes, Failures};
+pub use attributes::{Attributes, Failures, Margins};
 pub use driver::{Driver, DriverStatus, Loader, LoaderFamily};
+pub use error_code::ErrorCode;
 pub use failure::{Call, Failure, FailureKind, Fault, Stage, Wait};
 pub use host::{
-    Access, Distribution, Gpu, Host, Library, Node, Sandbox, VendorsFile, VendorsFolder, file_name,
+    Access, DeviceNode, Distribution, Gpu, Host, Library, Sandbox, VendorsFile, VendorsFolder,
+    file_name,
 };
 pub use images::{Formats, ImageFormats};
+pub use load_error::{LoadError, LoadErrorKind};
 pub use runtime::{Runtime, Vendor, mesa_driver};
 pub use snapshot::{Device, DeviceAt, Extra, Origin, Platform, SelfTest, Snapshot, Unadvertised};
 pub use subject::{Answer, Subject, Unmet};
-pub use trial::{Change, Sighting, Trial};
+pub use trial::{DeviceSummary, Trial, TrialKind};
 pub use value::{NameVersion, QueueFamily, Shape, Value, is_unsafe};

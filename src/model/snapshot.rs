@@ -4,7 +4,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Attributes, Driver, Failure, Failures, Fault, Host, ImageFormats, Loader, Stage, Subject, Trial,
+    Attributes, Driver, Failure, Failures, Fault, Host, ImageFormats, Loader, Margins, Stage,
+    Subject, Trial,
 };
 use crate::catalog::{QueryId, Scope};
 
@@ -16,7 +17,10 @@ pub struct Snapshot {
     /// True for the built-in sample machine.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub sample: bool,
-    /// What was wrong with the report that this was read from.
+    /// When the machine was probed, in UTC, such as `2026-03-01T14:05:09Z`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub taken_at: Option<String>,
+    /// What went wrong in clexplore's own work, or was wrong with the report that this was read from.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -50,6 +54,9 @@ pub enum Origin {
     ClinfoJson,
     AmdClinfo,
     Oclinfo,
+    /// A name from a later release.
+    #[serde(other)]
+    Unknown,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -65,6 +72,9 @@ pub struct Platform {
     // Filled in only for writing: it follows from the attributes.
     #[serde(skip_deserializing, skip_serializing_if = "Vec::is_empty")]
     pub not_recorded: Vec<&'static str>,
+    /// The items that were seen of lists that a report may have cut short. They prove no absence.
+    #[serde(default, skip_serializing_if = "Attributes::is_empty")]
+    pub cut_short: Attributes,
     #[serde(default, skip_serializing_if = "Unadvertised::is_empty")]
     pub unadvertised: Unadvertised,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -86,10 +96,16 @@ pub struct Device {
     // Filled in only for writing: it follows from the attributes.
     #[serde(skip_deserializing, skip_serializing_if = "Vec::is_empty")]
     pub not_recorded: Vec<&'static str>,
+    /// The items that were seen of lists that a report may have cut short. They prove no absence.
+    #[serde(default, skip_serializing_if = "Attributes::is_empty")]
+    pub cut_short: Attributes,
     #[serde(default, skip_serializing_if = "Unadvertised::is_empty")]
     pub unadvertised: Unadvertised,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub extras: Vec<Extra>,
+    /// For each size that a report rounded, by how much the true value may differ either way.
+    #[serde(default, skip_serializing_if = "Margins::is_empty")]
+    pub rounded: Margins,
     /// Absent when they were not asked for, or could not be listed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub image_formats: Option<Vec<ImageFormats>>,
@@ -174,12 +190,15 @@ impl Snapshot {
                 index: device.index,
                 attributes,
                 failures,
+                cut_short: device.cut_short.only(keep),
+                rounded: device.rounded.only(keep),
                 ..Device::default()
             })
         };
         let platform = |platform: &Platform| Platform {
             attributes: platform.attributes.only(keep),
             failures: platform.failures.only(keep),
+            cut_short: platform.cut_short.only(keep),
             unadvertised: Unadvertised::default(),
             extras: Vec::new(),
             devices: platform.devices.iter().map(device).collect(),

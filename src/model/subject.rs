@@ -38,6 +38,9 @@ pub trait Subject {
     fn failures(&self) -> &Failures;
     fn unadvertised(&self) -> &Unadvertised;
     fn extras(&self) -> &[Extra];
+    fn cut_short(&self) -> &Attributes;
+    /// By how much the true value may differ from the stored one, if a report rounded it.
+    fn rounding_margin(&self, id: QueryId) -> Option<u64>;
 
     fn identity(&self) -> Identity {
         match self.scope() {
@@ -90,6 +93,22 @@ pub trait Subject {
             .or_else(|| self.value(identity.versioned_extensions))
     }
 
+    /// Whether a list holds this name, if enough was recorded to tell.
+    fn lists(&self, id: QueryId, name: &str) -> Option<bool> {
+        if let Some(whole_list) = self.value(id) {
+            return Some(whole_list.lists(name));
+        }
+        // A list that may be cut short proves that a name is there, and never that it is not.
+        self.cut_short().get(id)?.lists(name).then_some(true)
+    }
+
+    /// Whether it has this extension, if enough was recorded to tell.
+    fn has_extension(&self, name: &str) -> Option<bool> {
+        let identity = self.identity();
+        self.lists(identity.extensions, name)
+            .or_else(|| self.lists(identity.versioned_extensions, name))
+    }
+
     fn extension_version(&self, extension: &str) -> Option<Version> {
         match self.value(self.identity().versioned_extensions)? {
             Value::NameVersions(items) => {
@@ -133,16 +152,15 @@ pub trait Subject {
         if by_version == Some(true) || id.extensions.is_empty() {
             return by_version;
         }
-        let listed = self.extensions()?;
-        if id
-            .extensions
-            .iter()
-            .any(|extension| listed.lists(extension))
-        {
-            Some(true)
-        } else {
-            by_version
+        let mut advertised = by_version;
+        for extension in id.extensions {
+            match self.has_extension(extension) {
+                Some(true) => return Some(true),
+                Some(false) => {}
+                None => advertised = None,
+            }
         }
+        advertised
     }
 
     /// Whether the query's condition holds, if enough was recorded to tell.
@@ -184,30 +202,62 @@ pub trait Subject {
     }
 }
 
-macro_rules! subject {
-    ($type:ident) => {
-        impl Subject for $type {
-            fn scope(&self) -> Scope {
-                Scope::$type
-            }
+impl Subject for Platform {
+    fn scope(&self) -> Scope {
+        Scope::Platform
+    }
 
-            fn attributes(&self) -> &Attributes {
-                &self.attributes
-            }
+    fn attributes(&self) -> &Attributes {
+        &self.attributes
+    }
 
-            fn failures(&self) -> &Failures {
-                &self.failures
-            }
+    fn failures(&self) -> &Failures {
+        &self.failures
+    }
 
-            fn unadvertised(&self) -> &Unadvertised {
-                &self.unadvertised
-            }
+    fn unadvertised(&self) -> &Unadvertised {
+        &self.unadvertised
+    }
 
-            fn extras(&self) -> &[Extra] {
-                &self.extras
-            }
-        }
-    };
+    fn extras(&self) -> &[Extra] {
+        &self.extras
+    }
+
+    fn cut_short(&self) -> &Attributes {
+        &self.cut_short
+    }
+
+    fn rounding_margin(&self, _: QueryId) -> Option<u64> {
+        None
+    }
 }
-subject!(Platform);
-subject!(Device);
+
+impl Subject for Device {
+    fn scope(&self) -> Scope {
+        Scope::Device
+    }
+
+    fn attributes(&self) -> &Attributes {
+        &self.attributes
+    }
+
+    fn failures(&self) -> &Failures {
+        &self.failures
+    }
+
+    fn unadvertised(&self) -> &Unadvertised {
+        &self.unadvertised
+    }
+
+    fn extras(&self) -> &[Extra] {
+        &self.extras
+    }
+
+    fn cut_short(&self) -> &Attributes {
+        &self.cut_short
+    }
+
+    fn rounding_margin(&self, id: QueryId) -> Option<u64> {
+        self.rounded.get(id).copied()
+    }
+}

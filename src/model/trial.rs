@@ -11,14 +11,14 @@ use crate::catalog::query;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Trial {
-    pub change: Change,
+    pub change: TrialKind,
     /// The one library that was loaded or, for `left_out`, the one that was not.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub library: Option<String>,
     /// The variables that were set or, where null, unset.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub environment: BTreeMap<String, Option<String>>,
-    pub devices: Vec<Sighting>,
+    pub devices: Vec<DeviceSummary>,
     /// The first crash, hang or exit.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fault: Option<Fault>,
@@ -27,7 +27,7 @@ pub struct Trial {
 /// How a trial differs from the probe proper.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum Change {
+pub enum TrialKind {
     /// All drivers, in a process that exits as an application does.
     NormalExit,
     /// One registered driver, in a process that exits as an application does.
@@ -54,14 +54,14 @@ pub enum Change {
 /// Enough of a device to know it again.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
-pub struct Sighting {
+pub struct DeviceSummary {
     pub platform: String,
     pub name: String,
     pub vendor_id: u64,
     pub gpu: bool,
 }
 
-impl From<DeviceAt<'_>> for Sighting {
+impl From<DeviceAt<'_>> for DeviceSummary {
     fn from(DeviceAt { platform, device }: DeviceAt) -> Self {
         // A name is repeated for each device and each trial.
         let start = |name: Option<&str>| name.unwrap_or_default().chars().take(256).collect();

@@ -103,7 +103,7 @@ pub fn problems(snapshot: &Snapshot) -> Vec<Problem<'_>> {
                 .faults
                 .first()
                 .map(fault_detail)
-                .or(driver.error.clone())
+                .or(driver.error.as_ref().map(ToString::to_string))
                 .unwrap_or_default(),
             faults: &driver.faults,
         })
@@ -158,6 +158,7 @@ fn status(driver: &Driver) -> &'static str {
         DriverStatus::Crashed => verb(FailureKind::Crashed),
         DriverStatus::TimedOut => verb(FailureKind::TimedOut),
         DriverStatus::Exited => verb(FailureKind::Exited),
+        DriverStatus::TooSlow => verb(FailureKind::TooSlow),
         DriverStatus::Unknown => "was not reached",
     }
 }
@@ -166,7 +167,9 @@ fn verb(kind: FailureKind) -> &'static str {
     match kind {
         FailureKind::TimedOut => "hung",
         FailureKind::Exited => "exited",
-        _ => "crashed",
+        FailureKind::TooSlow => "ran out of time",
+        FailureKind::Crashed => "crashed",
+        _ => "failed",
     }
 }
 
@@ -226,6 +229,7 @@ pub fn about(snapshot: &Snapshot) -> Vec<Block> {
         Origin::ClinfoRaw => Some("clinfo --raw"),
         Origin::ClinfoJson => Some("clinfo --json"),
         Origin::AmdClinfo => Some("AMD's clinfo"),
+        Origin::Unknown => Some("an unknown program"),
         Origin::Oclinfo => Some("oclinfo"),
     };
     let warnings = snapshot
@@ -249,7 +253,10 @@ pub fn about(snapshot: &Snapshot) -> Vec<Block> {
             ("Loader supports", loader.opencl_version.as_ref()),
             ("Loader file", loader.path.as_ref()),
             ("Vendors folder", loader.vendors_folder.as_ref()),
-            ("Not loaded", loader.error.as_ref()),
+            (
+                "Not loaded",
+                loader.error.as_ref().map(|error| &error.message),
+            ),
         ]);
         let inferred = "inferred, since the drivers do not load together";
         fields.extend(

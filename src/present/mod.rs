@@ -1,10 +1,10 @@
 //! Values and findings → rows and documents of safe text.
 
 pub mod check;
-pub mod diff;
 pub mod doctor;
 mod document;
 pub mod explain;
+pub mod fleet;
 pub mod layout;
 pub mod machine;
 pub mod notes;

@@ -155,7 +155,8 @@ pub fn unit_name(unit: Unit) -> &'static str {
 pub fn failed(failure: &Failure) -> Span {
     let what = match failure.kind {
         FailureKind::NoValue => return Tone::Faint.of(format!("no value: {}", failure.detail)),
-        FailureKind::Error => "failed",
+        FailureKind::TooSlow => "too slow",
+        FailureKind::Error | FailureKind::Unknown => "failed",
         FailureKind::BadReply => "bad reply",
         FailureKind::Crashed => "crashed",
         FailureKind::TimedOut => "timed out",

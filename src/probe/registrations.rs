@@ -4,7 +4,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use crate::model::{Driver, DriverStatus, Host, Loader, LoaderFamily};
+use crate::model::{Driver, DriverStatus, Host, LoadError, LoadErrorKind, Loader, LoaderFamily};
 
 const DEFAULT_FOLDER: &str = Host::SYSTEM_FOLDERS[0];
 /// No path is longer.
@@ -125,21 +125,30 @@ fn in_folder(folder: &Path, family: LoaderFamily) -> impl Iterator<Item = Driver
 /// No loader trims anything but one line feed, so a carriage return or a space stays in the library's name.
 fn from_icd_file(path: &Path, family: LoaderFamily) -> Driver {
     let registration = path.display().to_string();
-    let refused = |error| Driver {
+    let refused = |kind, message: String| Driver {
         status: DriverStatus::NotLoaded,
-        error: Some(error),
+        error: Some(LoadError::new(kind, message)),
         ..Driver::registered(&registration, String::new())
     };
     let text = match read_start(path) {
         Ok(text) => text,
-        Err(error) => return refused(format!("cannot read the file: {error}")),
+        Err(error) => {
+            let kind = match error.kind() {
+                io::ErrorKind::PermissionDenied => LoadErrorKind::FileDenied,
+                _ => LoadErrorKind::FileUnreadable,
+            };
+            return refused(kind, format!("cannot read the file: {error}"));
+        }
     };
     let library = match family {
         LoaderFamily::OclIcd => text.split('\n').next(),
         _ => text.strip_suffix('\n'),
     };
     match library.unwrap_or(&text) {
-        "" => refused("the file's first line names no library".to_owned()),
+        "" => refused(
+            LoadErrorKind::FileEmpty,
+            "the file's first line names no library".to_owned(),
+        ),
         library => Driver::registered(&registration, library.to_owned()),
     }
 }

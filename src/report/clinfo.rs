@@ -136,7 +136,7 @@ impl Page<'_> {
                 .filter(|_| self.contents.all);
             let value = match unadvertised.map_or(subject.answer(id), Answer::Value) {
                 Answer::Value(value) => spell(id, value),
-                Answer::Failed(failure) => match failure.code() {
+                Answer::Failed(failure) => match failure.code.map(|code| code.0) {
                     Some(code) => format!("<get {} : error {code}>", id.name),
                     None => format!("<{}>", failed(failure).text),
                 },

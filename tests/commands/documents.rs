@@ -22,7 +22,7 @@ fn the_examples_of_commands_print_what_they_show() {
 }
 
 #[test]
-#[ignore = "needs jq"]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs jq")]
 fn the_examples_of_json_print_what_they_show() {
     run_examples("docs/json.md");
 }

@@ -3,7 +3,7 @@ use std::fs;
 use crate::support::{Machine, Runnable, Terminal, clexplore};
 
 #[test]
-#[ignore = "needs a loader"]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs a loader")]
 fn the_chain_shows_where_it_breaks() {
     let machine = Machine::new().register("old.icd", "/opt/libold.so");
     let run = machine
@@ -17,7 +17,7 @@ fn the_chain_shows_where_it_breaks() {
 }
 
 #[test]
-#[ignore = "needs a loader"]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs a loader")]
 fn a_saved_machine_gets_the_same_diagnosis_elsewhere() {
     let machine = Machine::new()
         .with_mock("sound", "")
@@ -38,7 +38,7 @@ fn a_saved_machine_gets_the_same_diagnosis_elsewhere() {
 }
 
 #[test]
-#[ignore = "needs a loader"]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs a loader")]
 fn a_part_of_a_machine_is_not_taken_for_a_loss() {
     let machine = Machine::new()
         .with_mock("a", "devices=2")
@@ -52,7 +52,7 @@ fn a_part_of_a_machine_is_not_taken_for_a_loss() {
 }
 
 #[test]
-#[ignore = "needs a loader"]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs a loader")]
 fn the_block_for_a_bug_report_is_redacted_markdown() {
     let machine = Machine::new()
         .register("old.icd", "/home/mwalker/*x*/libold.so")
@@ -78,7 +78,7 @@ fn the_block_for_a_bug_report_is_redacted_markdown() {
 }
 
 #[test]
-#[ignore = "needs a loader"]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs a loader")]
 fn a_drivers_text_cannot_act_on_the_terminal() {
     let machine = Machine::new().with_mock("mock", "nasty-name noisy crash-context");
     machine
@@ -92,7 +92,7 @@ fn a_drivers_text_cannot_act_on_the_terminal() {
 }
 
 #[test]
-#[ignore = "needs a loader"]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs a loader")]
 fn a_terminal_is_told_what_is_going_on() {
     let machine = Machine::new().with_mock("mock", "hang-query");
     Terminal::start(&machine.clexplore(&["doctor"]), 80, 24).sees("Waiting for mock.icd");

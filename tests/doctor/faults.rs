@@ -8,7 +8,7 @@ fn beside_a_sound_driver(faults: &str) -> Machine {
 }
 
 #[test]
-#[ignore = "needs a loader"]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs a loader")]
 fn a_driver_that_dies_is_named_with_its_step_and_its_last_words() {
     for (faults, severity, evidence, log) in [
         ("crash-load", "error", "crashes while loading (SIGSEGV)", ""),
@@ -44,7 +44,7 @@ fn a_driver_that_dies_is_named_with_its_step_and_its_last_words() {
 }
 
 #[test]
-#[ignore = "needs a loader"]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs a loader")]
 fn a_call_that_hung_is_not_made_again() {
     for (faults, severity) in [
         ("hang-load", "error"),
@@ -77,7 +77,7 @@ fn a_call_that_hung_is_not_made_again() {
 }
 
 #[test]
-#[ignore = "needs a loader"]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs a loader")]
 fn drivers_that_abort_together_are_named_and_the_bystander_is_not() {
     let machine = beside_a_sound_driver("aborts-beside-rival").with_mock("rival", "");
     let finding = doctor_without_kernels(&machine).only("error", "drivers-fail-together");
@@ -90,7 +90,7 @@ fn drivers_that_abort_together_are_named_and_the_bystander_is_not() {
 }
 
 #[test]
-#[ignore = "needs a loader"]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs a loader")]
 fn a_driver_that_loses_its_devices_beside_another_is_named() {
     let machine = Machine::new()
         .with_mock("shy", "devices=2 hides-beside-rival")
@@ -104,7 +104,7 @@ fn a_driver_that_loses_its_devices_beside_another_is_named() {
 }
 
 #[test]
-#[ignore = "needs a loader"]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs a loader")]
 fn a_platform_without_devices_is_a_note_and_one_that_refuses_is_not() {
     doctor_without_kernels(&beside_a_sound_driver("devices=0")).only("note", "empty-platform");
     doctor_without_kernels(&beside_a_sound_driver("refuses-devices"))
@@ -114,7 +114,7 @@ fn a_platform_without_devices_is_a_note_and_one_that_refuses_is_not() {
 }
 
 #[test]
-#[ignore = "needs a loader"]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs a loader")]
 fn a_context_that_fails_on_many_devices_is_one_finding() {
     for (faults, detail) in [
         ("devices=3", "CL_OUT_OF_RESOURCES"),
@@ -130,7 +130,7 @@ fn a_context_that_fails_on_many_devices_is_one_finding() {
 }
 
 #[test]
-#[ignore = "needs a loader"]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs a loader")]
 fn a_selector_limits_the_self_test_alone() {
     let machine = Machine::new().with_mock("mock", "devices=2 crash-context");
     let findings = Findings::of(&mut machine.clexplore(&["doctor", "--json", "-d", "0:1"]));

@@ -23,7 +23,7 @@ fn under_nvidias_loader(machine: Machine) -> Machine {
 }
 
 #[test]
-#[ignore = "needs a loader"]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs a loader")]
 fn a_file_in_the_loaders_place_is_named_and_passed_over() {
     for contents in [
         "",
@@ -51,7 +51,7 @@ fn a_file_in_the_loaders_place_is_named_and_passed_over() {
 }
 
 #[test]
-#[ignore = "needs a loader"]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs a loader")]
 fn another_library_in_the_loaders_place_is_named() {
     let machine = Machine::new().with_mock("mock", "");
     let file = machine.path("libOpenCL.so.1").display().to_string();
@@ -79,7 +79,7 @@ fn another_library_in_the_loaders_place_is_named() {
 }
 
 #[test]
-#[ignore = "needs a loader"]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs a loader")]
 fn ocl_icd_ignores_the_list_of_libraries() {
     let (machine, library) = unregistered();
     let machine = machine.env("OCL_ICD_FILENAMES", &library);
@@ -92,7 +92,7 @@ fn ocl_icd_ignores_the_list_of_libraries() {
 }
 
 #[test]
-#[ignore = "needs a loader"]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs a loader")]
 fn an_ignored_variable_that_costs_nothing_is_not_blamed() {
     let machine = Machine::new().with_mock("mock", "");
     let library = library(&machine, "mock");
@@ -105,7 +105,7 @@ fn an_ignored_variable_that_costs_nothing_is_not_blamed() {
 }
 
 #[test]
-#[ignore = "needs a loader"]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs a loader")]
 fn a_folder_that_does_not_exist_is_named() {
     for variable in ["OCL_ICD_VENDORS", "OPENCL_VENDOR_PATH"] {
         let machine = Machine::new()
@@ -119,7 +119,7 @@ fn a_folder_that_does_not_exist_is_named() {
 }
 
 #[test]
-#[ignore = "needs a loader"]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs a loader")]
 fn a_known_driver_that_nothing_names_is_tried_and_registered() {
     let (machine, library) = unregistered();
     let machine = with_own_libraries(machine).with_mock("idle", "devices=0");
@@ -133,7 +133,7 @@ fn a_known_driver_that_nothing_names_is_tried_and_registered() {
 }
 
 #[test]
-#[ignore = "needs NVIDIA's loader"]
+#[cfg_attr(not(feature = "test-nvidia-loader"), ignore = "needs NVIDIA's loader")]
 fn nvidias_loader_reads_the_list_and_is_a_note() {
     let (machine, library) = unregistered();
     doctor(&under_nvidias_loader(machine).env("OCL_ICD_FILENAMES", &library))
@@ -141,7 +141,7 @@ fn nvidias_loader_reads_the_list_and_is_a_note() {
 }
 
 #[test]
-#[ignore = "needs NVIDIA's loader"]
+#[cfg_attr(not(feature = "test-nvidia-loader"), ignore = "needs NVIDIA's loader")]
 fn nvidias_loader_wants_a_folder_with_a_slash() {
     for value in ["vendors", "vendors/mock.icd", "libmock.so"] {
         let machine = under_nvidias_loader(Machine::new().with_mock("mock", ""));
@@ -154,7 +154,7 @@ fn nvidias_loader_wants_a_folder_with_a_slash() {
 }
 
 #[test]
-#[ignore = "needs NVIDIA's loader"]
+#[cfg_attr(not(feature = "test-nvidia-loader"), ignore = "needs NVIDIA's loader")]
 fn nvidias_loader_is_stricter_about_blank_lines() {
     let (machine, library) = unregistered();
     let machine = machine.register("mock.icd", format!("{library}\n\n"));

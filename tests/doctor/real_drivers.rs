@@ -3,7 +3,10 @@ use crate::support::RealDriver::{Clover, Oclgrind, Pocl, Rusticl};
 use crate::support::{Machine, Runnable};
 
 #[test]
-#[ignore = "needs PoCL, Mesa and Oclgrind"]
+#[cfg_attr(
+    not(feature = "test-drivers"),
+    ignore = "needs PoCL, Mesa and Oclgrind"
+)]
 fn healthy_drivers_get_an_all_clear() {
     let machine = Machine::new()
         .with(Pocl)
@@ -19,7 +22,7 @@ fn healthy_drivers_get_an_all_clear() {
 }
 
 #[test]
-#[ignore = "needs PoCL and Mesa"]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs PoCL and Mesa")]
 fn rusticl_is_an_error_only_when_it_is_all_there_is() {
     let machine = Machine::new().with(Rusticl).env("RUSTICL_ENABLE", "");
     let finding = doctor(&machine).only("error", "rusticl-off");
@@ -39,7 +42,7 @@ fn rusticl_is_an_error_only_when_it_is_all_there_is() {
 }
 
 #[test]
-#[ignore = "needs PoCL"]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs PoCL")]
 fn pocls_variable_is_blamed_only_when_it_hides_the_device() {
     doctor(&Machine::new().with(Pocl).env("GPU_DEVICE_ORDINAL", "")).problems(0);
     let machine = Machine::new().with(Pocl).env("POCL_DEVICES", "none");
@@ -50,7 +53,7 @@ fn pocls_variable_is_blamed_only_when_it_hides_the_device() {
 }
 
 #[test]
-#[ignore = "needs PoCL"]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs PoCL")]
 fn pocl_needs_a_cache() {
     let machine = Machine::new()
         .with(Pocl)
@@ -63,7 +66,7 @@ fn pocl_needs_a_cache() {
 }
 
 #[test]
-#[ignore = "needs PoCL"]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs PoCL")]
 fn pocl_needs_a_linker_even_with_the_kernel_in_its_cache() {
     let machine = Machine::new().with(Pocl);
     doctor(&machine).problems(0);
@@ -79,7 +82,7 @@ fn pocl_needs_a_linker_even_with_the_kernel_in_its_cache() {
 }
 
 #[test]
-#[ignore = "needs PoCL"]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs PoCL")]
 fn a_failed_build_comes_with_its_log_and_a_wrong_result_is_noticed() {
     let spoiled = |flags| {
         doctor(
@@ -98,7 +101,7 @@ fn a_failed_build_comes_with_its_log_and_a_wrong_result_is_noticed() {
 }
 
 #[test]
-#[ignore = "needs PoCL"]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs PoCL")]
 fn an_empty_folder_in_place_of_the_systems_is_blamed() {
     let machine = Machine::new();
     doctor(&machine)

@@ -13,7 +13,7 @@ fn registered_as(text: &str) -> Machine {
 }
 
 #[test]
-#[ignore = "needs a loader"]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs a loader")]
 fn a_sound_file_is_no_finding() {
     for text in ["{}\n", "{}"] {
         doctor(&registered_as(text)).problems(0);
@@ -21,7 +21,7 @@ fn a_sound_file_is_no_finding() {
 }
 
 #[test]
-#[ignore = "needs a loader"]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs a loader")]
 fn stray_characters_are_named_and_mended() {
     for (text, flaw) in [
         ("{}\r\n", "Windows line ending"),
@@ -41,7 +41,7 @@ fn stray_characters_are_named_and_mended() {
 }
 
 #[test]
-#[ignore = "needs a loader"]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs a loader")]
 fn an_empty_file_is_an_error_only_when_nothing_works() {
     doctor(&registered_as("")).only("error", "icd-malformed");
     let machine = registered_as("{}").register("empty.icd", "");
@@ -51,7 +51,7 @@ fn an_empty_file_is_an_error_only_when_nothing_works() {
 }
 
 #[test]
-#[ignore = "needs a loader"]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs a loader")]
 fn a_wrong_suffix_is_mended() {
     for name in ["vendors/mock.txt", "vendors/mock", "vendors/mock.icd.bak"] {
         let machine = registered_as("{}");
@@ -64,7 +64,7 @@ fn a_wrong_suffix_is_mended() {
 }
 
 #[test]
-#[ignore = "needs a loader"]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs a loader")]
 fn a_user_other_than_root_needs_to_read_the_file_and_its_folder() {
     for (closed, code) in [
         ("vendors/mock.icd", "icd-malformed"),
@@ -97,7 +97,7 @@ fn a_user_other_than_root_needs_to_read_the_file_and_its_folder() {
 }
 
 #[test]
-#[ignore = "needs a loader"]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs a loader")]
 fn a_library_that_is_gone_is_told_from_one_that_it_needs() {
     let machine = registered_as("{}").register("old.icd", "/opt/old/libold.so\n");
     doctor(&machine)
@@ -119,7 +119,7 @@ fn a_library_that_is_gone_is_told_from_one_that_it_needs() {
 }
 
 #[test]
-#[ignore = "needs a loader"]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs a loader")]
 fn a_damaged_library_gets_the_linkers_words() {
     let machine = registered_as("{}");
     fs::write(library(&machine, "mock"), "junk").unwrap();
@@ -129,7 +129,7 @@ fn a_damaged_library_gets_the_linkers_words() {
 }
 
 #[test]
-#[ignore = "needs a loader"]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs a loader")]
 fn a_loader_or_another_library_is_no_driver() {
     for (named, what) in [
         ("libOpenCL.so.1", "a loader"),
@@ -144,7 +144,7 @@ fn a_loader_or_another_library_is_no_driver() {
 }
 
 #[test]
-#[ignore = "needs a loader"]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs a loader")]
 fn a_driver_that_is_registered_twice_is_a_note() {
     let machine = registered_as("{}");
     let library = library(&machine, "mock");
@@ -154,7 +154,7 @@ fn a_driver_that_is_registered_twice_is_a_note() {
 }
 
 #[test]
-#[ignore = "needs a loader"]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs a loader")]
 fn a_files_name_is_no_command() {
     let machine = registered_as("{}").register("$(touch pwned) `touch pwned` 'x;.icd", "/gone.so");
     doctor(&machine)

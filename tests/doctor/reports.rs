@@ -101,7 +101,7 @@ fn a_device_without_a_compiler_is_a_note() {
 }
 
 #[test]
-#[ignore = "needs a loader"]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs a loader")]
 fn a_file_without_trials_says_so_and_guesses_no_fix() {
     let machine = Machine::new().with_mock("idle", "devices=0");
     let mut saved = machine.clexplore(&["save", "-"]).run().json();

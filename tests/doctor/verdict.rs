@@ -12,7 +12,7 @@ fn beside_a_sound_driver(faults: &str, arguments: &[&str]) -> Run {
 }
 
 #[test]
-#[ignore = "needs a loader"]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs a loader")]
 fn the_devices_of_a_failing_driver_are_not_usable() {
     let run = beside_a_sound_driver("crash-queries devices=4", &["--no-self-test"]).exits(1);
     let run = run
@@ -24,7 +24,7 @@ fn the_devices_of_a_failing_driver_are_not_usable() {
 }
 
 #[test]
-#[ignore = "needs a loader"]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs a loader")]
 fn a_fault_at_start_up_is_said_to_cost_every_device() {
     let run = beside_a_sound_driver("crash-load", &[])
         .prints("1 of 2 loaded; bad.icd crashes while loading");
@@ -34,7 +34,7 @@ fn a_fault_at_start_up_is_said_to_cost_every_device() {
 }
 
 #[test]
-#[ignore = "needs a loader"]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs a loader")]
 fn a_fault_is_counted_at_the_link_that_reports_it() {
     beside_a_sound_driver("crash-context", &[])
         .prints("✓ Drivers: 2 of 2 loaded")
@@ -44,7 +44,7 @@ fn a_fault_is_counted_at_the_link_that_reports_it() {
 }
 
 #[test]
-#[ignore = "needs a loader"]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs a loader")]
 fn a_device_that_is_left_out_of_the_report_is_not_counted_as_usable() {
     beside_a_sound_driver("", &["-d", "0:0"])
         .prints("passed on 0 of 1 device")
@@ -75,7 +75,7 @@ fn a_selector_that_matches_nothing_is_the_verdict() {
 }
 
 #[test]
-#[ignore = "needs a loader"]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs a loader")]
 fn a_note_is_one_line_until_more_is_asked_for() {
     let run = beside_a_sound_driver("devices=0", &["--no-self-test"]);
     run.prints("· Mock platform has no device [empty-platform]\n")

@@ -25,7 +25,10 @@ fn raw_values(output: &str) -> BTreeMap<String, Vec<&str>> {
 }
 
 #[test]
-#[ignore = "needs PoCL, Mesa, Oclgrind and clinfo"]
+#[cfg_attr(
+    not(feature = "test-drivers"),
+    ignore = "needs PoCL, Mesa, Oclgrind and clinfo"
+)]
 fn every_value_of_clinfo_is_there_and_equal() {
     for driver in ALL {
         let machine = Machine::new().with(driver);
@@ -65,7 +68,10 @@ fn every_value_of_clinfo_is_there_and_equal() {
 }
 
 #[test]
-#[ignore = "needs PoCL, Mesa, Oclgrind and clinfo"]
+#[cfg_attr(
+    not(feature = "test-drivers"),
+    ignore = "needs PoCL, Mesa, Oclgrind and clinfo"
+)]
 fn clinfos_lists_and_selections_are_the_same_lines() {
     let machine = ALL.into_iter().fold(Machine::new(), Machine::with);
     for flags in [
@@ -83,7 +89,10 @@ fn clinfos_lists_and_selections_are_the_same_lines() {
 }
 
 #[test]
-#[ignore = "needs PoCL, Mesa and Oclgrind"]
+#[cfg_attr(
+    not(feature = "test-drivers"),
+    ignore = "needs PoCL, Mesa and Oclgrind"
+)]
 fn a_saved_file_shows_what_the_live_run_showed() {
     let machine = ALL.into_iter().fold(Machine::new(), Machine::with);
     machine.clexplore(&["save", "saved.json"]).run().exits(0);
@@ -126,7 +135,7 @@ fn a_saved_file_shows_what_the_live_run_showed() {
 }
 
 #[test]
-#[ignore = "needs PoCL and Mesa"]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs PoCL and Mesa")]
 fn deep_and_all_ask_more() {
     let pocl = Machine::new().with(RealDriver::Pocl);
     pocl.clexplore(&["show"])
@@ -149,7 +158,10 @@ fn deep_and_all_ask_more() {
 }
 
 #[test]
-#[ignore = "needs PoCL, Mesa and Oclgrind"]
+#[cfg_attr(
+    not(feature = "test-drivers"),
+    ignore = "needs PoCL, Mesa and Oclgrind"
+)]
 fn the_explorer_opens_on_real_drivers() {
     let machine = ALL.into_iter().fold(Machine::new(), Machine::with);
     let mut explorer = Terminal::start(&machine.clexplore(&[]), 120, 40);

@@ -45,25 +45,25 @@ fn assert_reads_back(driver: RealDriver) {
 }
 
 #[test]
-#[ignore = "needs PoCL and clinfo"]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs PoCL and clinfo")]
 fn pocl() {
     assert_reads_back(RealDriver::Pocl);
 }
 
 #[test]
-#[ignore = "needs rusticl and clinfo"]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs rusticl and clinfo")]
 fn rusticl() {
     assert_reads_back(RealDriver::Rusticl);
 }
 
 #[test]
-#[ignore = "needs Clover and clinfo"]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs Clover and clinfo")]
 fn clover() {
     assert_reads_back(RealDriver::Clover);
 }
 
 #[test]
-#[ignore = "needs Oclgrind and clinfo"]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs Oclgrind and clinfo")]
 fn oclgrind() {
     assert_reads_back(RealDriver::Oclgrind);
 }

@@ -1,25 +1,16 @@
 //! Other people's reports, which lie beside the project in `../shared`.
 
 use std::fs;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
 use super::{answers, clexplore, each, json, stdout, subjects, without_unprinted_bit};
 
-fn shared(folder: &str) -> Option<PathBuf> {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR"))
+fn shared(folder: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
         .join("../shared")
-        .join(folder);
-    if !path.is_dir() {
-        // The test harness would swallow `eprintln!`.
-        let _ = writeln!(
-            io::stderr(),
-            "left out a test that needs ../shared/{folder}"
-        );
-    }
-    path.is_dir().then_some(path)
+        .join(folder)
 }
 
 fn read(path: &Path) -> Value {
@@ -50,10 +41,9 @@ fn summary(platform: &Value, device: &Value) -> Value {
 }
 
 #[test]
+#[cfg_attr(not(feature = "test-shared-data"), ignore = "needs ../shared")]
 fn every_dump_gives_its_devices_and_warns_only_of_real_damage() {
-    let Some(folder) = shared("dumps") else {
-        return;
-    };
+    let folder = shared("dumps");
     for (name, snapshot, expected) in dumps(&folder) {
         let devices = each(&snapshot, "platforms")
             .flat_map(|platform| each(platform, "devices").map(|device| summary(platform, device)));
@@ -78,6 +68,7 @@ fn every_dump_gives_its_devices_and_warns_only_of_real_damage() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "test-shared-data"), ignore = "needs ../shared")]
 fn every_label_that_gives_a_value_is_understood() {
     // No query stands behind these, or their program prints only a part of the value.
     const KEPT: [&str; 8] = [
@@ -90,9 +81,7 @@ fn every_label_that_gives_a_value_is_understood() {
         "CL_DEVICE_OPENCL_C_ALL_VERSIONS",
         "CL_DEVICE_ILS_WITH_VERSION",
     ];
-    let Some(folder) = shared("dumps") else {
-        return;
-    };
+    let folder = shared("dumps");
     for (name, snapshot, _) in dumps(&folder) {
         for extra in subjects(&snapshot).flat_map(|(_, subject)| each(subject, "extras")) {
             let has_no_value = extra["value"] == "" || extra["value"] == "<REDACTED_UUID>";
@@ -108,10 +97,9 @@ fn every_label_that_gives_a_value_is_understood() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "test-shared-data"), ignore = "needs ../shared")]
 fn three_formats_of_one_machine_agree() {
-    let Some(folder) = shared("dumps") else {
-        return;
-    };
+    let folder = shared("dumps");
     let [human, raw, mut json] = [
         "human-nvidia-h200-pocl.txt",
         "raw-nvidia-h200-pocl.txt",
@@ -126,10 +114,9 @@ fn three_formats_of_one_machine_agree() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "test-shared-data"), ignore = "needs ../shared")]
 fn oclinfo_is_translated_between_its_labels_and_cl_names() {
-    let Some(folder) = shared("oclinfo") else {
-        return;
-    };
+    let folder = shared("oclinfo");
     // The source of these files lost two spaces in one list of extensions.
     let lines = |text: &str| -> Vec<String> {
         text.replace(" cl_", "cl_")
@@ -151,10 +138,9 @@ fn oclinfo_is_translated_between_its_labels_and_cl_names() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "test-shared-data"), ignore = "needs ../shared")]
 fn a_dump_in_utf_16_or_with_a_mark_reads_the_same() {
-    let Some(folder) = shared("dumps") else {
-        return;
-    };
+    let folder = shared("dumps");
     let original = folder.join("amd-multi-windows-gfx90c-rtx-3050-cpu.md");
     let marked = format!(
         "\u{feff}{}",
@@ -171,10 +157,9 @@ fn a_dump_in_utf_16_or_with_a_mark_reads_the_same() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "test-shared-data"), ignore = "needs ../shared")]
 fn our_raw_lines_of_every_dump_read_back_the_same() {
-    let Some(folder) = shared("dumps") else {
-        return;
-    };
+    let folder = shared("dumps");
     let file = tempfile::NamedTempFile::new().unwrap();
     for (name, snapshot, _) in dumps(&folder) {
         fs::write(

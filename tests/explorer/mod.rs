@@ -305,7 +305,7 @@ fn without_a_device_it_opens_on_the_diagnosis_and_offers_the_sample() {
 }
 
 #[test]
-#[ignore = "needs a loader"]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs a loader")]
 fn it_says_whether_the_loader_or_the_platform_is_missing() {
     let machine = Machine::new().file("broken/libOpenCL.so.1", "");
     Terminal::start(&machine.clexplore(&[]), 120, 30).sees("The OpenCL loader found no platform");

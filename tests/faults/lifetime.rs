@@ -16,7 +16,7 @@ fn holders(machine: &Machine) -> usize {
 }
 
 #[test]
-#[ignore = "needs PoCL"]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs PoCL")]
 fn keys_work_while_a_driver_is_waited_for() {
     let machine = beside_pocl("hang-load");
     let mut explorer = Terminal::start(&machine.clexplore(&["--timeout", "600"]), 100, 30);
@@ -32,7 +32,7 @@ fn keys_work_while_a_driver_is_waited_for() {
 }
 
 #[test]
-#[ignore = "needs PoCL"]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs PoCL")]
 fn no_worker_outlives_a_killed_parent() {
     let machine = beside_pocl("hang-query");
     let mut parent = machine
@@ -46,7 +46,7 @@ fn no_worker_outlives_a_killed_parent() {
 }
 
 #[test]
-#[ignore = "needs PoCL"]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs PoCL")]
 fn an_idle_explorer_holds_no_driver() {
     let machine = beside_pocl("");
     let mut explorer = Terminal::start(&machine.clexplore(&[]), 100, 30);

@@ -105,7 +105,7 @@ fn survives(machine: &Machine, line: &str) -> Value {
 macro_rules! start_up_faults {
     ($($test:ident: $fault:literal => $status:literal, $stage:literal, $line:literal;)*) => {$(
         #[test]
-        #[ignore = "needs PoCL"]
+        #[cfg_attr(not(feature = "test-drivers"), ignore = "needs PoCL")]
         fn $test() {
             let snapshot = survives(&beside_pocl($fault), concat!("faulty.icd ", $line));
             let culprit = driver(&snapshot, "faulty.icd");
@@ -128,7 +128,7 @@ start_up_faults! {
 }
 
 #[test]
-#[ignore = "needs PoCL"]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs PoCL")]
 fn crash_on_one_query_loses_only_that_value() {
     let snapshot = survives(
         &beside_pocl("crash-query"),
@@ -148,7 +148,7 @@ fn crash_on_one_query_loses_only_that_value() {
 }
 
 #[test]
-#[ignore = "needs PoCL"]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs PoCL")]
 fn a_query_that_hangs_is_not_waited_for_on_each_of_256_devices() {
     let snapshot = survives(
         &beside_pocl("hang-query devices=256"),
@@ -170,7 +170,7 @@ fn a_query_that_hangs_is_not_waited_for_on_each_of_256_devices() {
 }
 
 #[test]
-#[ignore = "needs PoCL"]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs PoCL")]
 fn a_driver_that_hangs_or_crashes_on_every_query_is_given_up() {
     for (fault, line, most_faults) in [
         ("hang-queries", "faulty.icd hung", 3),
@@ -192,7 +192,7 @@ fn a_driver_that_hangs_or_crashes_on_every_query_is_given_up() {
 }
 
 #[test]
-#[ignore = "needs PoCL"]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs PoCL")]
 fn abort_on_creating_a_context_keeps_the_plain_values() {
     let snapshot = survives(
         &beside_pocl("abort-context"),
@@ -208,7 +208,7 @@ fn abort_on_creating_a_context_keeps_the_plain_values() {
 }
 
 #[test]
-#[ignore = "needs PoCL"]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs PoCL")]
 fn harmless_faults_cost_nothing() {
     for fault in [
         "crash-exit",
@@ -228,7 +228,7 @@ fn harmless_faults_cost_nothing() {
 }
 
 #[test]
-#[ignore = "needs PoCL"]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs PoCL")]
 fn a_driver_that_does_not_load_has_the_linkers_reason() {
     let machine = Machine::new()
         .with(RealDriver::Pocl)
@@ -247,7 +247,7 @@ fn a_driver_that_does_not_load_has_the_linkers_reason() {
 }
 
 #[test]
-#[ignore = "needs PoCL and clinfo"]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs PoCL and clinfo")]
 fn indexes_are_those_that_an_application_sees() {
     let machine = beside_pocl("devices=256")
         .with_mock("bare", "devices=0")

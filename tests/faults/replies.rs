@@ -10,7 +10,7 @@ fn device_with(fault: &str) -> Value {
 }
 
 #[test]
-#[ignore = "needs PoCL"]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs PoCL")]
 fn a_reply_of_the_wrong_size_is_a_failure_and_no_number() {
     for (fault, kind, detail) in [
         ("short", "bad_reply", "4 bytes, not 8"),
@@ -31,7 +31,7 @@ fn a_reply_of_the_wrong_size_is_a_failure_and_no_number() {
 }
 
 #[test]
-#[ignore = "needs PoCL"]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs PoCL")]
 fn a_string_ends_with_its_reply() {
     assert_eq!(
         device_with("unterminated")["attributes"]["CL_DEVICE_NAME"],
@@ -40,7 +40,7 @@ fn a_string_ends_with_its_reply() {
 }
 
 #[test]
-#[ignore = "needs PoCL"]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs PoCL")]
 fn refused_queries_are_failures() {
     let device = device_with("refuses");
     assert_eq!(
@@ -56,7 +56,7 @@ fn refused_queries_are_failures() {
 }
 
 #[test]
-#[ignore = "needs PoCL"]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs PoCL")]
 fn unknown_bits_values_and_extensions_are_kept() {
     let attributes = &device_with("unknown-bits")["attributes"];
     assert_eq!(
@@ -73,7 +73,7 @@ fn unknown_bits_values_and_extensions_are_kept() {
 }
 
 #[test]
-#[ignore = "needs PoCL"]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs PoCL")]
 fn a_platform_without_devices_is_listed() {
     let machine = beside_pocl("devices=0");
     survives(&machine, "");
@@ -85,7 +85,7 @@ fn a_platform_without_devices_is_listed() {
 }
 
 #[test]
-#[ignore = "needs PoCL"]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs PoCL")]
 fn a_hostile_name_stays_text_everywhere() {
     let name = "=Mock \x1b[2J\x1b]0;title\x07\u{9b}\"quoted\"|\nline\u{fffd}";
     assert_eq!(

@@ -9,8 +9,8 @@ use super::gpus::{self, Loss};
 use super::health::{self, Health};
 use crate::analysis::select::Selector;
 use crate::model::{
-    Change, DeviceAt, Driver, DriverStatus, Fault, Host, Library, Loader, Runtime, Sighting,
-    Snapshot, Stage, Trial, VendorsFolder,
+    DeviceAt, DeviceSummary, Driver, DriverStatus, Fault, Host, Library, Loader, Runtime, Snapshot,
+    Stage, Trial, TrialKind, VendorsFolder,
 };
 
 static NO_HOST: LazyLock<Host> = LazyLock::new(Host::default);
@@ -36,7 +36,7 @@ pub struct Case<'a> {
 impl<'a> Case<'a> {
     pub fn new(snapshot: &'a Snapshot, selectors: &'a [Selector]) -> Self {
         let host = snapshot.host.as_ref().unwrap_or(&NO_HOST);
-        let listed: Vec<_> = snapshot.devices().map(Sighting::from).collect();
+        let listed: Vec<_> = snapshot.devices().map(DeviceSummary::from).collect();
         let devices: Vec<_> = snapshot
             .devices()
             .map(|at| (at, Health::of(snapshot, at)))
@@ -111,7 +111,7 @@ impl<'a> Case<'a> {
     /// What strikes a program that has all drivers loaded, at start-up or at exit.
     pub fn joint_fault(&self) -> Option<&'a Fault> {
         let in_trials = self
-            .trials(Change::NormalExit)
+            .trials(TrialKind::NormalExit)
             .filter_map(|trial| trial.fault.as_ref());
         self.snapshot
             .joint_fault
@@ -143,7 +143,7 @@ impl<'a> Case<'a> {
         self.loader.error.is_none() && self.snapshot.trials.is_empty()
     }
 
-    pub fn trials(&self, change: Change) -> impl Iterator<Item = &'a Trial> + use<'a> {
+    pub fn trials(&self, change: TrialKind) -> impl Iterator<Item = &'a Trial> + use<'a> {
         self.snapshot
             .trials
             .iter()
@@ -151,7 +151,7 @@ impl<'a> Case<'a> {
     }
 
     /// The trials of this kind that brought out a device.
-    pub fn gains(&self, change: Change) -> impl Iterator<Item = &Gain<'a>> {
+    pub fn gains(&self, change: TrialKind) -> impl Iterator<Item = &Gain<'a>> {
         self.gains
             .iter()
             .filter(move |gain| gain.trial.change == change)

@@ -6,26 +6,28 @@ use super::case::Case;
 use super::finding::{Draft, Severity, Topic};
 use super::gpus::gpu_vendor;
 use super::wording;
-use crate::model::{Change, Sighting, Stage, Trial};
+use crate::model::{DeviceSummary, Stage, Trial, TrialKind};
 
 pub struct Gain<'a> {
     pub trial: &'a Trial,
-    pub devices: Vec<&'a Sighting>,
+    pub devices: Vec<&'a DeviceSummary>,
     absences: Vec<Topic>,
 }
 
 /// How many there are of each device.
-type Tally<'a> = HashMap<&'a Sighting, usize>;
+type Tally<'a> = HashMap<&'a DeviceSummary, usize>;
 
 /// What each trial found beyond the `listed` devices, for those that found any.
-pub fn of<'a>(trials: &'a [Trial], listed: &[Sighting]) -> Vec<Gain<'a>> {
+pub fn of<'a>(trials: &'a [Trial], listed: &[DeviceSummary]) -> Vec<Gain<'a>> {
     let listed = tally(listed);
-    let alone = trials.iter().filter(|trial| trial.change == Change::Alone);
+    let alone = trials
+        .iter()
+        .filter(|trial| trial.change == TrialKind::Alone);
     let alone: HashMap<_, _> = alone
         .map(|trial| (&trial.library, tally(&trial.devices)))
         .collect();
     let mut numbers = HashMap::new();
-    let mut absence = |device: &'a Sighting| {
+    let mut absence = |device: &'a DeviceSummary| {
         let next = numbers.len();
         Topic::Absence(*numbers.entry(device).or_insert(next))
     };
@@ -39,7 +41,7 @@ pub fn of<'a>(trials: &'a [Trial], listed: &[Sighting]) -> Vec<Gain<'a>> {
         // A setting is tried on a driver alone, and must not take the credit for what being alone does.
         let known = alone
             .get(&trial.library)
-            .filter(|_| trial.change != Change::Alone)
+            .filter(|_| trial.change != TrialKind::Alone)
             .unwrap_or(&listed);
         let devices = beyond(&trial.devices, known);
         Gain {
@@ -51,7 +53,7 @@ pub fn of<'a>(trials: &'a [Trial], listed: &[Sighting]) -> Vec<Gain<'a>> {
     gains.filter(|gain| !gain.devices.is_empty()).collect()
 }
 
-fn tally(devices: &[Sighting]) -> Tally<'_> {
+fn tally(devices: &[DeviceSummary]) -> Tally<'_> {
     let mut tally = Tally::new();
     devices
         .iter()
@@ -60,9 +62,9 @@ fn tally(devices: &[Sighting]) -> Tally<'_> {
 }
 
 /// The devices of `found` that are left when each of `known` has cancelled one like it.
-fn beyond<'a>(found: &'a [Sighting], known: &Tally) -> Vec<&'a Sighting> {
+fn beyond<'a>(found: &'a [DeviceSummary], known: &Tally) -> Vec<&'a DeviceSummary> {
     let mut seen = Tally::new();
-    let is_new = |device: &&'a Sighting| {
+    let is_new = |device: &&'a DeviceSummary| {
         let count = seen.entry(device).or_default();
         *count += 1;
         *count > known.get(device).copied().unwrap_or(0)

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::case::Case;
 use super::finding::{Draft, Severity, Topic};
 use super::wording;
-use crate::model::{Gpu, Host, Node, Sighting, Snapshot, Subject, Vendor};
+use crate::model::{DeviceNode, DeviceSummary, Gpu, Host, Snapshot, Subject, Vendor};
 
 /// One maker's GPUs that OpenCL does not list.
 #[derive(Clone)]
@@ -25,7 +25,7 @@ pub fn losses<'a>(snapshot: &Snapshot, host: &'a Host) -> Vec<Loss<'a>> {
             .collect();
         let own = snapshot
             .devices()
-            .filter(|at| gpu_vendor(&Sighting::from(*at)) == Some(vendor));
+            .filter(|at| gpu_vendor(&DeviceSummary::from(*at)) == Some(vendor));
         let listed: HashSet<_> = own
             .map(|at| at.device.pci_address())
             .collect::<Option<_>>()?;
@@ -106,7 +106,7 @@ impl Loss<'_> {
     }
 }
 
-pub fn gpu_vendor(device: &Sighting) -> Option<Vendor> {
+pub fn gpu_vendor(device: &DeviceSummary) -> Option<Vendor> {
     Vendor::with_id(device.vendor_id).filter(|_| device.gpu)
 }
 
@@ -157,7 +157,7 @@ pub fn is_amd_gfx8(gpu: &Gpu) -> bool {
 }
 
 /// Whether this is one of `/dev/nvidia0` and its siblings.
-pub fn is_nvidia_gpu(node: &Node) -> bool {
+pub fn is_nvidia_gpu(node: &DeviceNode) -> bool {
     node.path
         .strip_prefix("/dev/nvidia")
         .is_some_and(|number| number.parse::<u32>().is_ok())

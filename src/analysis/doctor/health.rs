@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use crate::catalog::{QueryId, query};
 use crate::model::{
-    Change, Device, DeviceAt, Driver, Extra, Failure, Fault, Snapshot, Stage, Subject,
+    Device, DeviceAt, Driver, Extra, Failure, Fault, Snapshot, Stage, Subject, TrialKind,
 };
 
 /// Whether a program can use a device or, if not, the first reason.
@@ -84,7 +84,7 @@ pub fn faults_of<'a>(snapshot: &'a Snapshot, driver: &'a Driver) -> Vec<&'a Faul
     let mut alone = snapshot
         .trials
         .iter()
-        .filter(|trial| trial.change == Change::Alone);
+        .filter(|trial| trial.change == TrialKind::Alone);
     let alone = alone.find(|trial| trial.library.as_ref() == Some(&driver.library));
     let at_exit = alone
         .and_then(|trial| trial.fault.as_ref())

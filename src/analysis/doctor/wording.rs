@@ -71,7 +71,9 @@ pub fn does(failure: &Failure) -> &'static str {
         FailureKind::Crashed => "crashes",
         FailureKind::TimedOut => "hangs",
         FailureKind::Exited => "ends the program",
+        FailureKind::TooSlow => "is too slow",
         FailureKind::Error
+        | FailureKind::Unknown
         | FailureKind::NoValue
         | FailureKind::BadReply
         | FailureKind::Skipped => "fails",

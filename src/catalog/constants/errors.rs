@@ -1,7 +1,7 @@
 //! The codes that calls and events report, each with its usual cause.
 
 #[derive(Debug)]
-pub struct ErrorCode {
+pub struct ErrorRow {
     pub code: i32,
     pub name: &'static str,
     /// The version or extension that brings it, if any does.
@@ -21,8 +21,8 @@ const fn error(
     name: &'static str,
     origin: Option<&'static str>,
     cause: &'static str,
-) -> ErrorCode {
-    ErrorCode {
+) -> ErrorRow {
+    ErrorRow {
         code,
         name,
         origin,
@@ -32,7 +32,7 @@ const fn error(
 
 /// Where two share a code, the first one names it.
 #[rustfmt::skip]
-pub static ERRORS: &[ErrorCode] = &[
+pub static ERRORS: &[ErrorRow] = &[
     error(0, "CL_SUCCESS", Some("OpenCL 1.0"), "The call worked."),
     error(-1, "CL_DEVICE_NOT_FOUND", Some("OpenCL 1.0"),
         "The platform has no device of the type asked for, or its driver can't reach the hardware."),

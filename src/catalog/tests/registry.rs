@@ -1,7 +1,6 @@
 //! The catalog against the Khronos API registry, `cl.xml`.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::Write;
 use std::path::Path;
 
 use roxmltree::{Document, Node};
@@ -37,19 +36,10 @@ fn name<'a>(node: Node<'a, 'a>) -> &'a str {
 }
 
 impl Registry {
-    fn load() -> Option<Self> {
-        let shared = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared");
-        if !shared.exists() {
-            // Not `eprintln!`, which the harness hides when a test passes.
-            writeln!(
-                std::io::stderr(),
-                "left out: a check against the registry, which needs ../shared"
-            )
-            .unwrap();
-            return None;
-        }
-        let text = std::fs::read_to_string(shared.join("registry/cl.xml")).unwrap();
-        Some(Self::read(Document::parse(&text).unwrap().root()))
+    fn load() -> Self {
+        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/registry/cl.xml");
+        let text = std::fs::read_to_string(path).expect("the registry is in ../shared");
+        Self::read(Document::parse(&text).unwrap().root())
     }
 
     fn read(root: Node) -> Self {
@@ -105,10 +95,9 @@ fn evaluate(text: &str) -> Result<i128, &str> {
 }
 
 #[test]
+#[cfg_attr(not(feature = "test-shared-data"), ignore = "needs ../shared")]
 fn every_query_has_a_row_with_its_number() {
-    let Some(registry) = Registry::load() else {
-        return;
-    };
+    let registry = Registry::load();
     for (scope, count) in [(Scope::Platform, 16), (Scope::Device, 211)] {
         let mut rows = BTreeSet::new();
         for (name, entry) in registry
@@ -129,10 +118,9 @@ fn every_query_has_a_row_with_its_number() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "test-shared-data"), ignore = "needs ../shared")]
 fn names_outside_the_registry_are_the_known_ones() {
-    let Some(registry) = Registry::load() else {
-        return;
-    };
+    let registry = Registry::load();
     let names = query_names().chain(terms().map(|term| term.name));
     let outside: BTreeSet<_> = names
         .filter(|name| !registry.enums.contains_key(*name))
@@ -156,10 +144,9 @@ fn names_outside_the_registry_are_the_known_ones() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "test-shared-data"), ignore = "needs ../shared")]
 fn rows_have_the_registrys_numbers_and_gates() {
-    let Some(registry) = Registry::load() else {
-        return;
-    };
+    let registry = Registry::load();
     for id in QueryId::all().filter(|id| registry.enums.contains_key(id.name)) {
         assert_eq!(
             Ok(id.number.into()),
@@ -187,10 +174,9 @@ fn rows_have_the_registrys_numbers_and_gates() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "test-shared-data"), ignore = "needs ../shared")]
 fn every_other_name_is_a_term_with_its_value_and_origin() {
-    let Some(registry) = Registry::load() else {
-        return;
-    };
+    let registry = Registry::load();
     assert_eq!(registry.enums.len(), 1333);
     let terms: BTreeMap<_, _> = terms().map(|term| (term.name, term)).collect();
     for (name, entry) in registry
@@ -214,10 +200,9 @@ fn every_other_name_is_a_term_with_its_value_and_origin() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "test-shared-data"), ignore = "needs ../shared")]
 fn the_registered_extensions_are_the_registrys() {
-    let Some(registry) = Registry::load() else {
-        return;
-    };
+    let registry = Registry::load();
     let ours: BTreeSet<_> = extensions::EXTENSIONS
         .iter()
         .map(|extension| extension.name.to_owned())

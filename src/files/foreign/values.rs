@@ -66,7 +66,11 @@ pub fn failure(text: &str) -> Option<Failure> {
         .strip_suffix('>')?
         .rsplit_once(" : ")?;
     match outcome.strip_prefix("error ") {
-        Some(code) => code.parse().ok().map(Failure::error),
+        Some(code) => code
+            .parse()
+            .ok()
+            .map(crate::model::ErrorCode)
+            .map(Failure::error),
         None => outcome
             .starts_with("size mismatch")
             .then(|| Failure::new(FailureKind::BadReply, outcome)),

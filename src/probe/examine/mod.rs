@@ -8,7 +8,7 @@ use std::{env, fs, io, thread};
 
 use super::supervisor::CAN_ISOLATE;
 use super::{Extent, Options, ProbeError, Progress, host, run};
-use crate::model::{Change, Driver, Sighting, Snapshot, Trial};
+use crate::model::{DeviceSummary, Driver, Snapshot, Trial, TrialKind};
 
 /// Probes this machine and adds host facts and trials. `status` is told what is going on.
 pub fn examine(
@@ -65,7 +65,7 @@ fn describe(Progress { snapshot, waits }: &Progress, extent: Extent) -> String {
         (None, Some(at)) => format!(
             "Running a kernel on {} {}",
             at.address(),
-            Sighting::from(at).name
+            DeviceSummary::from(at).name
         ),
         (None, None) => "Asking the drivers".to_owned(),
     }
@@ -80,8 +80,8 @@ fn carry_out(
     let only = trial
         .library
         .as_ref()
-        .filter(|_| trial.change != Change::LeftOut);
-    let exit = matches!(trial.change, Change::NormalExit | Change::Alone);
+        .filter(|_| trial.change != TrialKind::LeftOut);
+    let exit = matches!(trial.change, TrialKind::NormalExit | TrialKind::Alone);
     let mut options = Options::new(
         timeout,
         Extent {
@@ -100,8 +100,11 @@ fn carry_out(
 
     let seen = run(&options, |_| {})?;
     trial.devices = match only {
-        Some(library) => seen.devices_from(library).map(Sighting::from).collect(),
-        None => seen.devices().map(Sighting::from).collect(),
+        Some(library) => seen
+            .devices_from(library)
+            .map(DeviceSummary::from)
+            .collect(),
+        None => seen.devices().map(DeviceSummary::from).collect(),
     };
     trial.fault = seen
         .joint_fault
@@ -118,8 +121,8 @@ fn prepare(
     environment: &mut BTreeMap<String, Option<String>>,
 ) -> io::Result<Option<tempfile::TempDir>> {
     let variable = match trial.change {
-        Change::PoclCache => "POCL_CACHE_DIR",
-        Change::LeftOut => "OCL_ICD_VENDORS",
+        TrialKind::PoclCache => "POCL_CACHE_DIR",
+        TrialKind::LeftOut => "OCL_ICD_VENDORS",
         _ => return Ok(None),
     };
     let folder = tempfile::tempdir()?;
@@ -127,7 +130,7 @@ fn prepare(
         variable.to_owned(),
         Some(format!("{}/", folder.path().display())),
     );
-    if trial.change == Change::LeftOut {
+    if trial.change == TrialKind::LeftOut {
         environment.insert("OCL_ICD_FILENAMES".to_owned(), None);
         for (index, driver) in drivers
             .iter()

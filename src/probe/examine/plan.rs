@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::path::{self, Path};
 
 use crate::model::{
-    Change, Driver, DriverStatus, FailureKind, Fault, Host, Loader, LoaderFamily, Runtime,
-    Sighting, Snapshot, Stage, Trial, Vendor, mesa_driver,
+    DeviceSummary, Driver, DriverStatus, FailureKind, Fault, Host, Loader, LoaderFamily, Runtime,
+    Snapshot, Stage, Trial, TrialKind, Vendor, mesa_driver,
 };
 use crate::probe::registrations::{is_icd_file, read_start};
 use crate::probe::supervisor::CAN_ISOLATE;
@@ -36,7 +36,7 @@ pub fn trials(snapshot: &Snapshot, host: &Host) -> Vec<Trial> {
             snapshot
                 .joint_fault
                 .is_none()
-                .then(|| trial(Change::NormalExit, None, [])),
+                .then(|| trial(TrialKind::NormalExit, None, [])),
         );
         trials.extend(left_out(snapshot));
         trials.extend(loader_variables(snapshot, host, loader));
@@ -62,7 +62,7 @@ pub fn trials(snapshot: &Snapshot, host: &Host) -> Vec<Trial> {
         .iter()
         .filter(|driver| !driver.library.is_empty() && done.insert(&driver.library))
     {
-        trials.extend(CAN_ISOLATE.then(|| trial(Change::Alone, Some(&driver.library), [])));
+        trials.extend(CAN_ISOLATE.then(|| trial(TrialKind::Alone, Some(&driver.library), [])));
         if !matches!(
             driver.status,
             DriverStatus::NotLoaded | DriverStatus::NotADriver
@@ -76,14 +76,14 @@ pub fn trials(snapshot: &Snapshot, host: &Host) -> Vec<Trial> {
         trials.extend(
             unused
                 .into_iter()
-                .map(|library| trial(Change::UnusedLibrary, Some(library), [])),
+                .map(|library| trial(TrialKind::UnusedLibrary, Some(library), [])),
         );
     }
     trials
 }
 
 fn trial<'a>(
-    change: Change,
+    change: TrialKind,
     library: Option<&str>,
     environment: impl IntoIterator<Item = (&'a str, Option<&'a str>)>,
 ) -> Trial {
@@ -116,12 +116,12 @@ fn left_out(snapshot: &Snapshot) -> Vec<Trial> {
         .iter()
         .filter(|driver| CAN_ISOLATE && clash && !driver.failed());
     suspects
-        .map(|driver| trial(Change::LeftOut, Some(&driver.library), []))
+        .map(|driver| trial(TrialKind::LeftOut, Some(&driver.library), []))
         .collect()
 }
 
 fn loader_variables(snapshot: &Snapshot, host: &Host, loader: &Loader) -> Vec<Trial> {
-    let with = |name, value: Option<&str>| trial(Change::LoaderVariable, None, [(name, value)]);
+    let with = |name, value: Option<&str>| trial(TrialKind::LoaderVariable, None, [(name, value)]);
     let as_folder = |folder: &str| {
         with(
             "OCL_ICD_VENDORS",
@@ -177,7 +177,7 @@ fn system_folders(host: &Host, loader: &Loader) -> Vec<Trial> {
     values
         .map(|value| {
             trial(
-                Change::SystemFolder,
+                TrialKind::SystemFolder,
                 None,
                 [("OCL_ICD_VENDORS", Some(&*value))],
             )
@@ -196,7 +196,7 @@ fn off_the_search_path(host: &Host, file: &str) -> Option<Trial> {
     let rest = Some(kept.join(":")).filter(|rest| !rest.is_empty());
     (!dropped.is_empty()).then(|| {
         trial(
-            Change::OtherLoader,
+            TrialKind::OtherLoader,
             None,
             [("LD_LIBRARY_PATH", rest.as_deref())],
         )
@@ -214,7 +214,7 @@ fn other_loaders(host: &Host, in_use: Option<&str>) -> Vec<Trial> {
     others
         .map(|it| {
             trial(
-                Change::OtherLoader,
+                TrialKind::OtherLoader,
                 None,
                 chosen.into_iter().chain([("LD_PRELOAD", Some(&*it.path))]),
             )
@@ -236,7 +236,7 @@ fn unhidden(driver: &Driver, host: &Host) -> Vec<Trial> {
     choices
         .map(|unset| {
             trial(
-                Change::Unhidden,
+                TrialKind::Unhidden,
                 Some(&driver.library),
                 unset.iter().copied(),
             )
@@ -248,14 +248,14 @@ fn unhidden(driver: &Driver, host: &Host) -> Vec<Trial> {
 fn switched_on(driver: &Driver, snapshot: &Snapshot, host: &Host) -> Option<Trial> {
     let devices: Vec<_> = snapshot
         .devices_from(&driver.library)
-        .map(Sighting::from)
+        .map(DeviceSummary::from)
         .collect();
     let gpus = devices.iter().filter(|device| device.gpu).count();
     let lacks = |vendor| gpus < host.gpus_of(vendor).count();
     let library = Some(&*driver.library);
     match driver.runtime()? {
         Runtime::Rocm if lacks(Vendor::Amd) => Some(trial(
-            Change::RocmPreVega,
+            TrialKind::RocmPreVega,
             library,
             [("ROC_ENABLE_PRE_VEGA", Some("1"))],
         )),
@@ -264,9 +264,9 @@ fn switched_on(driver: &Driver, snapshot: &Snapshot, host: &Host) -> Option<Tria
                 ("NEOReadDebugKeys", Some("1")),
                 ("OverrideGpuAddressSpace", Some("48")),
             ];
-            Some(trial(Change::IntelAddressSpace, library, keys))
+            Some(trial(TrialKind::IntelAddressSpace, library, keys))
         }
-        Runtime::Pocl if devices.is_empty() => Some(trial(Change::PoclCache, library, [])),
+        Runtime::Pocl if devices.is_empty() => Some(trial(TrialKind::PoclCache, library, [])),
         Runtime::Rusticl => {
             let kernel_drivers = host
                 .nodes
@@ -283,7 +283,7 @@ fn switched_on(driver: &Driver, snapshot: &Snapshot, host: &Host) -> Option<Tria
                 wanted.join(",")
             };
             let enabled = trial(
-                Change::RusticlEnabled,
+                TrialKind::RusticlEnabled,
                 library,
                 [("RUSTICL_ENABLE", Some(&*value))],
             );

@@ -1,7 +1,7 @@
 //! GPUs as the Linux kernel shows them.
 
 use super::Machine;
-use crate::model::{Gpu, Node, Vendor, file_name};
+use crate::model::{DeviceNode, Gpu, Vendor, file_name};
 
 const DISPLAY_CLASS: u32 = 0x03;
 /// The class of AMD's newer Instinct cards, and of much that has nothing to do with OpenCL.
@@ -56,7 +56,7 @@ fn kfd_device_ids(machine: &Machine) -> Option<Vec<u16>> {
     ids.collect()
 }
 
-pub fn nodes(machine: &Machine) -> Vec<Node> {
+pub fn nodes(machine: &Machine) -> Vec<DeviceNode> {
     let paths = ["/dev", "/dev/dri"]
         .into_iter()
         .flat_map(|folder| machine.list(folder).unwrap_or_default());
@@ -64,7 +64,7 @@ pub fn nodes(machine: &Machine) -> Vec<Node> {
         .filter(|path| is_for_compute(file_name(path)))
         .filter_map(|path| {
             let device = format!("/sys/class/drm/{}/device", file_name(&path));
-            Some(Node {
+            Some(DeviceNode {
                 gpu: machine
                     .link_name(&device)
                     .filter(|name| machine.has(&format!("/sys/bus/pci/devices/{name}"))),
@@ -90,7 +90,7 @@ fn is_for_compute(name: &str) -> bool {
 }
 
 #[cfg(unix)]
-fn permissions(machine: &Machine, path: String) -> Option<Node> {
+fn permissions(machine: &Machine, path: String) -> Option<DeviceNode> {
     use std::os::unix::fs::MetadataExt;
 
     use rustix::fs::Access as Wanted;
@@ -107,18 +107,18 @@ fn permissions(machine: &Machine, path: String) -> Option<Node> {
         Err(_) => Access::Unknown,
     };
     let group = super::system::name_in(machine, "/etc/group", metadata.gid());
-    Some(Node {
+    Some(DeviceNode {
         path,
         access,
         mode: metadata.mode() & 0o777,
         group_id: metadata.gid(),
         group,
-        ..Node::default()
+        ..DeviceNode::default()
     })
 }
 
 #[cfg(windows)]
-fn permissions(_: &Machine, _: String) -> Option<Node> {
+fn permissions(_: &Machine, _: String) -> Option<DeviceNode> {
     None
 }
 

@@ -12,7 +12,7 @@ use opencl3::error_codes::{
 };
 
 use super::decode;
-use crate::model::{Failure, FailureKind};
+use crate::model::{ErrorCode, Failure, FailureKind, LoadError, LoadErrorKind};
 
 const REPLY_LIMIT: usize = 1 << 20;
 const LIST_LIMIT: u32 = 4096;
@@ -30,11 +30,17 @@ pub struct Api(pub &'static OpenClRuntime);
 
 impl Api {
     /// Opens the loader, which opens no driver yet.
-    pub fn load() -> Result<Self, String> {
+    pub fn load() -> Result<Self, LoadError> {
         match cl3::load_library() {
             Ok(runtime) if runtime.has_clGetPlatformIDs() => Ok(Self(runtime)),
-            Ok(_) => Err(format!("{} is no OpenCL loader", super::libraries::LOADER)),
-            Err(error) => Err(error.to_string().replace("Could not open library: ", "")),
+            Ok(_) => Err(LoadError::new(
+                LoadErrorKind::NotALoader,
+                format!("{} is no OpenCL loader", super::libraries::LOADER),
+            )),
+            Err(error) => Err(LoadError::new(
+                LoadErrorKind::Linker,
+                error.to_string().replace("Could not open library: ", ""),
+            )),
         }
     }
 
@@ -76,7 +82,7 @@ fn check(status: i32) -> Result<(), Failure> {
     if status == CL_SUCCESS {
         Ok(())
     } else {
-        Err(Failure::error(status))
+        Err(Failure::error(ErrorCode(status)))
     }
 }
 

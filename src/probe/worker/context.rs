@@ -18,7 +18,7 @@ use super::queries::Asker;
 use super::{decode, self_test};
 use crate::catalog::constants::{CHANNEL_ORDERS, CHANNEL_TYPES, IMAGE_ACCESS, IMAGE_TYPES};
 use crate::catalog::{Constant, QueryId, Version, query};
-use crate::model::{Device, Failure, ImageFormats, SelfTest, Stage, Subject};
+use crate::model::{Device, ErrorCode, Failure, ImageFormats, SelfTest, Stage, Subject};
 use crate::probe::protocol::{Extent, Message, Place, Step};
 
 const CL_CONTEXT_PLATFORM: isize = 0x1084;
@@ -32,7 +32,7 @@ pub struct Target<'a> {
 }
 
 pub fn failure(error: ClError) -> Failure {
-    Failure::error(error.0)
+    Failure::error(ErrorCode(error.0))
 }
 
 pub fn examine(target: &Target, extent: Extent, channel: &mut Channel) {
@@ -113,7 +113,7 @@ fn build(target: &Target, context: &Context) -> Result<ManuallyDrop<Kernel>, (Fa
             ))
         });
         let log = api::fetch(&info, CL_PROGRAM_BUILD_LOG).unwrap_or_default();
-        return Err((Failure::error(code), decode::text(&log)));
+        return Err((Failure::error(ErrorCode(code)), decode::text(&log)));
     }
     Kernel::create(&program, self_test::KERNEL_NAME)
         .map(ManuallyDrop::new)

@@ -10,7 +10,7 @@ use super::api::{self, Handle};
 use super::channel::Channel;
 use super::libraries::{extension_function, file_of, path_if_loaded};
 use super::queries::Asker;
-use crate::model::{Driver, DriverStatus, Failure, Platform, Stage};
+use crate::model::{Driver, DriverStatus, Failure, LoadError, LoadErrorKind, Platform, Stage};
 use crate::probe::protocol::{Message, Place, Step};
 
 type ListPlatforms = unsafe extern "system" fn(u32, *mut Handle, *mut u32) -> i32;
@@ -91,8 +91,10 @@ impl<'a> Roster<'a> {
                 driver.status = DriverStatus::NoPlatform;
             } else if listed.is_empty() {
                 driver.status = DriverStatus::NotLoaded;
-                driver.error =
-                    Some("the library offers a platform, and the loader passed it over".to_owned());
+                driver.error = Some(LoadError::new(
+                    LoadErrorKind::PassedOver,
+                    "the library offers a platform, and the loader passed it over".to_owned(),
+                ));
             } else {
                 driver.status = DriverStatus::Ok;
                 listed
@@ -159,11 +161,12 @@ fn open(driver: &mut Driver) -> Option<ListPlatforms> {
         Ok(library) => ManuallyDrop::new(library),
         Err(error) => {
             driver.status = DriverStatus::NotLoaded;
-            driver.error = Some(
+            driver.error = Some(LoadError::new(
+                LoadErrorKind::Linker,
                 std::error::Error::source(&error)
                     .unwrap_or(&error)
                     .to_string(),
-            );
+            ));
             return None;
         }
     };
@@ -173,7 +176,10 @@ fn open(driver: &mut Driver) -> Option<ListPlatforms> {
     let entry = unsafe { std::mem::transmute::<*mut c_void, Option<ListPlatforms>>(address) };
     if entry.is_none() {
         driver.status = DriverStatus::NotADriver;
-        driver.error = Some("the library has no clIcdGetPlatformIDsKHR".to_owned());
+        driver.error = Some(LoadError::new(
+            LoadErrorKind::NoEntryPoint,
+            "the library has no clIcdGetPlatformIDsKHR".to_owned(),
+        ));
     }
     entry
 }

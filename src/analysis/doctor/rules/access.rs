@@ -5,12 +5,12 @@ use crate::analysis::doctor::finding::{Draft, Severity, Topic};
 use crate::analysis::doctor::fix::Step;
 use crate::analysis::doctor::gpus::{Loss, is_nvidia_gpu};
 use crate::analysis::doctor::wording;
-use crate::model::{Access, Node, Runtime, Sandbox, Vendor, mesa_driver};
+use crate::model::{Access, DeviceNode, Runtime, Sandbox, Vendor, mesa_driver};
 
 const GROUP_READ_WRITE: u32 = 0o060;
 
 /// Whether the drivers of the lost GPUs open this node.
-fn serves(case: &Case, node: &Node, loss: &Loss) -> bool {
+fn serves(case: &Case, node: &DeviceNode, loss: &Loss) -> bool {
     let renders = loss
         .gpus
         .iter()
@@ -24,7 +24,7 @@ fn serves(case: &Case, node: &Node, loss: &Loss) -> bool {
 
 pub fn permission(case: &Case) -> Vec<Draft> {
     let losses = &case.losses;
-    let is_on_chip = |node: &Node| {
+    let is_on_chip = |node: &DeviceNode| {
         node.gpu.is_none()
             && (node.path.starts_with("/dev/mali")
                 || node
@@ -33,7 +33,7 @@ pub fn permission(case: &Case) -> Vec<Draft> {
                     .and_then(mesa_driver)
                     .is_some())
     };
-    let matters = |node: &&Node| {
+    let matters = |node: &&DeviceNode| {
         losses.iter().any(|loss| serves(case, node, loss)) || is_on_chip(node) && !case.lists_gpu()
     };
     let nodes: Vec<_> = case
@@ -58,7 +58,7 @@ pub fn permission(case: &Case) -> Vec<Draft> {
     };
     let severity = case.unless_gpu(struck.clone().map(weight).min().unwrap_or(Severity::Error));
     let paths = wording::list(nodes.iter().map(|node| &node.path));
-    let owner = |node: &Node| {
+    let owner = |node: &DeviceNode| {
         node.group
             .clone()
             .unwrap_or_else(|| node.group_id.to_string())
@@ -82,7 +82,7 @@ pub fn permission(case: &Case) -> Vec<Draft> {
     ]
 }
 
-fn join_group(case: &Case, node: &Node) -> Step {
+fn join_group(case: &Case, node: &DeviceNode) -> Step {
     match (&node.group, case.host.sandbox) {
         _ if node.group_id == 0 || node.mode & GROUP_READ_WRITE != GROUP_READ_WRITE => Step::new(
             "No group that you could join may use it. The udev rule that sets its mode is missing or overridden.",
@@ -108,7 +108,7 @@ fn join_group(case: &Case, node: &Node) -> Step {
 pub fn missing(case: &Case) -> Vec<Draft> {
     let draft = |loss: Loss| {
         let (host, maker) = (case.host, loss.vendor.name());
-        let has = |test: &dyn Fn(&Node) -> bool| {
+        let has = |test: &dyn Fn(&DeviceNode) -> bool| {
             host.nodes
                 .iter()
                 .any(|node| node.access != Access::Filtered && test(node))
@@ -120,7 +120,7 @@ pub fn missing(case: &Case) -> Vec<Draft> {
             absent.extend((!has(&is_nvidia_gpu)).then_some("/dev/nvidia0"));
         } else {
             // Where sysfs does not tell whose a render node is, it may be this GPU's.
-            let is_own = |node: &Node| {
+            let is_own = |node: &DeviceNode| {
                 node.path.contains("renderD") && (node.gpu.is_none() || serves(case, node, &loss))
             };
             absent.extend((!has(&is_own)).then_some("/dev/dri/renderD*"));

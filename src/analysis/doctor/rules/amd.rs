@@ -6,7 +6,7 @@ use crate::analysis::doctor::finding::{Draft, Severity};
 use crate::analysis::doctor::fix::Step;
 use crate::analysis::doctor::gains::Gain;
 use crate::analysis::doctor::gpus::{Loss, is_amd_gfx8};
-use crate::model::{Change, Gpu, Runtime, Vendor};
+use crate::model::{Gpu, Runtime, TrialKind, Vendor};
 
 pub fn pre_vega(case: &Case) -> Vec<Draft> {
     let draft = |gain: &Gain| {
@@ -19,7 +19,7 @@ pub fn pre_vega(case: &Case) -> Vec<Draft> {
         .evidence(gain.outcome())
         .fix(Step::new("Ask for them.").adopt(gain.trial))
     };
-    case.gains(Change::RocmPreVega).map(draft).collect()
+    case.gains(TrialKind::RocmPreVega).map(draft).collect()
 }
 
 pub fn skipped(case: &Case) -> Vec<Draft> {
@@ -34,7 +34,7 @@ pub fn skipped(case: &Case) -> Vec<Draft> {
             "It is of the generation before Vega, which ROCm has dropped."
         };
         let tried = case
-            .trials(Change::RocmPreVega)
+            .trials(TrialKind::RocmPreVega)
             .next()
             .map(|_| "ROC_ENABLE_PRE_VEGA=1 does not bring it back.".to_owned());
         let draft = loss

@@ -7,7 +7,7 @@ use crate::analysis::doctor::finding::{Draft, Severity, Topic};
 use crate::analysis::doctor::fix::Step;
 use crate::analysis::doctor::gains::Gain;
 use crate::analysis::doctor::wording;
-use crate::model::{Change, Driver, Fault, Runtime, Stage, Vendor, file_name};
+use crate::model::{Driver, Fault, Runtime, Stage, TrialKind, Vendor, file_name};
 
 pub fn of_one_driver(case: &Case) -> Vec<Draft> {
     let draft = |(index, driver): (usize, &Driver)| {
@@ -64,7 +64,7 @@ pub fn together(case: &Case) -> Vec<Draft> {
     }
     let drivers = &case.snapshot.drivers;
     let cures = case
-        .trials(Change::LeftOut)
+        .trials(TrialKind::LeftOut)
         .filter(|trial| trial.fault.is_none());
     let cures: HashSet<_> = cures.filter_map(|trial| trial.library.as_ref()).collect();
     let mut suspects: Vec<_> = drivers
@@ -81,7 +81,8 @@ pub fn together(case: &Case) -> Vec<Draft> {
             format!("Drivers that work alone fail together: {names}"),
         )
     };
-    let were_apart = case.snapshot.indexes_inferred || case.trials(Change::Alone).next().is_some();
+    let were_apart =
+        case.snapshot.indexes_inferred || case.trials(TrialKind::Alone).next().is_some();
     let draft = match suspects.first() {
         Some(cheapest) => clash(wording::list(suspects.iter().map(|driver| driver.name()))).fix(Step::disable(
             "Until the drivers are updated,",
@@ -136,11 +137,11 @@ pub fn conflict(case: &Case) -> Vec<Draft> {
         );
         let draft = case
             .proved(gain, Severity::Warning, &driver.library, summary)
-            .evidences(driver.error.clone())
+            .evidences(driver.error.as_ref().map(ToString::to_string))
             .evidence(format!("The others are {others}."))
             .evidence(gain.outcome_when("With it alone"));
         // A driver that died has lost its devices for that reason.
         driver.faults.is_empty().then(|| draft.fix(alone))
     };
-    case.gains(Change::Alone).filter_map(draft).collect()
+    case.gains(TrialKind::Alone).filter_map(draft).collect()
 }

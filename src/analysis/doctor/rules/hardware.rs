@@ -8,7 +8,7 @@ use crate::analysis::doctor::gpus::{
     Loss, can_compute, describe, is_amd_gfx8, is_intel_gen8_to_11,
 };
 use crate::analysis::doctor::{packages, wording};
-use crate::model::{Change, Gpu, Vendor, mesa_driver};
+use crate::model::{Gpu, TrialKind, Vendor, mesa_driver};
 
 pub fn no_kernel_driver(case: &Case) -> Vec<Draft> {
     let draft = |loss: Loss| {
@@ -95,7 +95,7 @@ pub fn no_runtime(case: &Case) -> Vec<Draft> {
 }
 
 pub fn use_rusticl(case: &Case, loss: &Loss) -> Step {
-    let was_tried = case.trials(Change::RusticlEnabled).next().is_some();
+    let was_tried = case.trials(TrialKind::RusticlEnabled).next().is_some();
     let advice = if was_tried {
         "A newer release of Mesa's rusticl may drive it"
     } else {

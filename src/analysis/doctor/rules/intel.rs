@@ -6,7 +6,7 @@ use crate::analysis::doctor::finding::{Draft, Severity};
 use crate::analysis::doctor::fix::Step;
 use crate::analysis::doctor::gains::Gain;
 use crate::analysis::doctor::gpus::{Loss, is_intel_gen8_to_11};
-use crate::model::{Change, Runtime, Vendor};
+use crate::model::{Runtime, TrialKind, Vendor};
 
 pub fn new_kernel(case: &Case) -> Vec<Draft> {
     let draft = |gain: &Gain| {
@@ -25,7 +25,9 @@ pub fn new_kernel(case: &Case) -> Vec<Draft> {
         .evidence(gain.outcome())
         .fix(Step::new("Upgrade Intel's compute runtime. Until then, set these.").adopt(gain.trial))
     };
-    case.gains(Change::IntelAddressSpace).map(draft).collect()
+    case.gains(TrialKind::IntelAddressSpace)
+        .map(draft)
+        .collect()
 }
 
 pub fn legacy(case: &Case) -> Vec<Draft> {

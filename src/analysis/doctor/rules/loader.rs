@@ -6,10 +6,10 @@ use crate::analysis::doctor::finding::{Draft, Severity, Topic};
 use crate::analysis::doctor::fix::Step;
 use crate::analysis::doctor::gains::Gain;
 use crate::analysis::doctor::{packages, wording};
-use crate::model::{Change, DriverStatus, Host, Library, LoaderFamily, Vendor, VendorsFolder};
+use crate::model::{DriverStatus, Host, Library, LoaderFamily, TrialKind, Vendor, VendorsFolder};
 
 pub fn missing(case: &Case) -> Vec<Draft> {
-    let Some(error) = &case.loader.error else {
+    let Some(crate::model::LoadError { message: error, .. }) = &case.loader.error else {
         return Vec::new();
     };
     if let Some(file) = case.host.broken_loader(case.loader) {
@@ -45,10 +45,10 @@ pub fn missing(case: &Case) -> Vec<Draft> {
 /// The dynamic linker stops at the first file of the name, so to install a loader behind it would not help.
 fn in_the_way(case: &Case, file: &str, error: &str) -> Draft {
     let host = case.host;
-    let gain = case.gains(Change::OtherLoader).next();
+    let gain = case.gains(TrialKind::OtherLoader).next();
     let trial = gain
         .map(|gain| gain.trial)
-        .or_else(|| case.trials(Change::OtherLoader).next());
+        .or_else(|| case.trials(TrialKind::OtherLoader).next());
     let variable = ["OPENCL_DYLIB_PATH", "LD_LIBRARY_PATH"]
         .into_iter()
         .find(|name| trial.is_some_and(|trial| trial.environment.contains_key(*name)));
@@ -146,7 +146,7 @@ pub fn ignored_variable(case: &Case) -> Vec<Draft> {
             .explains(passed_over.map(|(index, _)| Topic::Driver(index)))
             .explains([Topic::Folder])
     };
-    case.gains(Change::LoaderVariable).map(draft).collect()
+    case.gains(TrialKind::LoaderVariable).map(draft).collect()
 }
 
 pub fn closed_folder(case: &Case) -> Vec<Draft> {
@@ -207,7 +207,7 @@ pub fn wrong_folder(case: &Case) -> Vec<Draft> {
     // Someone who has filled a folder of their own does not miss the system's CPU drivers.
     let is_meant = variable.is_some() && folder.is_some_and(|folder| !folder.files.is_empty());
     let gain = case
-        .gains(Change::SystemFolder)
+        .gains(TrialKind::SystemFolder)
         .find(|gain| !is_meant || gain.devices.iter().any(|it| it.gpu));
     let draft = match (gain, variable) {
         (Some(gain), _) => case
@@ -241,7 +241,7 @@ pub fn shadowed(case: &Case) -> Vec<Draft> {
         "Also installed: {}.",
         wording::list(others.iter().map(|other| &other.path))
     );
-    if let Some(gain) = case.gains(Change::OtherLoader).next() {
+    if let Some(gain) = case.gains(TrialKind::OtherLoader).next() {
         let summary = format!("The loader {winner} wins over one that finds more");
         let fix = Step::new(
             "Keep one loader: remove this one or take its folder off the search path. Until then, preload the other.",

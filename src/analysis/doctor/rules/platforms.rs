@@ -8,7 +8,7 @@ use crate::analysis::doctor::fix::Step;
 use crate::analysis::doctor::health::Health;
 use crate::analysis::doctor::{packages, wording};
 use crate::catalog::query;
-use crate::model::{DeviceAt, Driver, FailureKind, Platform, Sighting, Subject};
+use crate::model::{DeviceAt, DeviceSummary, Driver, FailureKind, Platform, Subject};
 
 fn name(platform: &Platform) -> String {
     platform
@@ -135,7 +135,7 @@ pub fn listed_twice(case: &Case) -> Vec<Draft> {
         let places = wording::list(
             twins
                 .iter()
-                .map(|at| format!("{} ({})", at.address(), Sighting::from(*at).platform)),
+                .map(|at| format!("{} ({})", at.address(), DeviceSummary::from(*at).platform)),
         );
         Draft::new(
             Severity::Note,

@@ -5,7 +5,9 @@ use crate::analysis::doctor::finding::{Draft, Severity, Topic};
 use crate::analysis::doctor::fix::Step;
 use crate::analysis::doctor::gains::Gain;
 use crate::analysis::doctor::{packages, wording};
-use crate::model::{Change, Driver, DriverStatus, Host, Library, Runtime, VendorsFile, file_name};
+use crate::model::{
+    Driver, DriverStatus, Host, Library, Runtime, TrialKind, VendorsFile, file_name,
+};
 
 /// Starts a finding on a registration that gives nothing. It is an error if a GPU, or every device, is lost by it.
 pub fn broken(case: &Case, library: &str, culprit: &str, summary: String) -> Draft {
@@ -21,7 +23,7 @@ pub fn broken(case: &Case, library: &str, culprit: &str, summary: String) -> Dra
 /// As [`broken`], with what came of loading `library`, which is the one that was meant.
 fn mendable(case: &Case, library: &str, culprit: &str, summary: String) -> Draft {
     match case
-        .gains(Change::UnusedLibrary)
+        .gains(TrialKind::UnusedLibrary)
         .find(|gain| gain.library() == library)
     {
         Some(gain) => case
@@ -85,7 +87,7 @@ fn miswritten(case: &Case, driver: &Driver, file: &VendorsFile) -> Draft {
                 .fix(Step::new("Rewrite it.").write_icd(host, path, library))
         }
         (Some(_), None) => broken(case, "", path, format!("{name} names no library"))
-            .evidences(driver.error.clone())
+            .evidences(driver.error.as_ref().map(ToString::to_string))
             .fix(Step::disable(
                 "Reinstall the driver that it belongs to, or",
                 host,
@@ -93,12 +95,12 @@ fn miswritten(case: &Case, driver: &Driver, file: &VendorsFile) -> Draft {
             )),
         (None, _) => {
             let draft = broken(case, "", path, format!("{name} cannot be read"))
-                .evidences(driver.error.clone());
+                .evidences(driver.error.as_ref().map(ToString::to_string));
             draft.fix(
                 if driver
                     .error
                     .as_ref()
-                    .is_some_and(|error| error.contains("ermission"))
+                    .is_some_and(|error| error.kind == crate::model::LoadErrorKind::FileDenied)
                 {
                     Step::new("Let everyone read it.").run_as_root(
                         host,
@@ -169,7 +171,7 @@ pub fn not_a_driver(case: &Case) -> Vec<Draft> {
         );
         (is_loader || driver.status == DriverStatus::NotADriver).then(|| {
             broken(case, "", &driver.registration, summary)
-                .evidences(driver.error.clone())
+                .evidences(driver.error.as_ref().map(ToString::to_string))
                 .evidences(
                     driver
                         .faults
@@ -188,7 +190,13 @@ fn refused<'a>(case: &Case<'a>) -> impl Iterator<Item = (usize, &'a Driver, &'a 
     let refused = case
         .drivers()
         .filter(|(_, driver)| driver.status == DriverStatus::NotLoaded);
-    refused.map(|(index, driver)| (index, driver, driver.error.as_deref().unwrap_or_default()))
+    refused.map(|(index, driver)| {
+        (
+            index,
+            driver,
+            driver.error.as_ref().map_or("", |error| &error.message),
+        )
+    })
 }
 
 /// The file that the dynamic linker could not find, in glibc's words or in musl's.
@@ -283,7 +291,7 @@ pub fn not_loaded(case: &Case) -> Vec<Draft> {
 pub fn unregistered(case: &Case) -> Vec<Draft> {
     let draft = |runtime: Runtime| {
         let own = |gain: &&Gain| Runtime::of_library(gain.library()) == Some(runtime);
-        let gain = case.gains(Change::UnusedLibrary).find(own);
+        let gain = case.gains(TrialKind::UnusedLibrary).find(own);
         let path = gain
             .map(Gain::library)
             .or_else(|| Some(&case.installed(runtime)?.path))?;

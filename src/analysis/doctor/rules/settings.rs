@@ -7,10 +7,10 @@ use crate::analysis::doctor::finding::{Draft, Severity, Topic};
 use crate::analysis::doctor::fix::Step;
 use crate::analysis::doctor::gains::Gain;
 use crate::analysis::doctor::wording;
-use crate::model::{Change, Runtime};
+use crate::model::{Runtime, TrialKind};
 
 pub fn hidden(case: &Case) -> Vec<Draft> {
-    let mut gains: Vec<_> = case.gains(Change::Unhidden).collect();
+    let mut gains: Vec<_> = case.gains(TrialKind::Unhidden).collect();
     // For each driver, the fewest variables that bring back the most.
     gains.sort_by_key(|gain| {
         (
@@ -69,12 +69,12 @@ pub fn pocl_cache(case: &Case) -> Vec<Draft> {
         .evidence(gain.outcome_when("With POCL_CACHE_DIR set to a new folder"))
         .fix(fix)
     };
-    case.gains(Change::PoclCache).map(draft).collect()
+    case.gains(TrialKind::PoclCache).map(draft).collect()
 }
 
 pub fn rusticl_for_gpus(case: &Case) -> Vec<Draft> {
     let gains = case
-        .gains(Change::RusticlEnabled)
+        .gains(TrialKind::RusticlEnabled)
         .filter(|gain| gain.devices.iter().any(|device| device.gpu));
     gains
         .map(|gain| rusticl_off(case, gain).at_most(case.unless_gpu(Severity::Note)))
@@ -84,7 +84,7 @@ pub fn rusticl_for_gpus(case: &Case) -> Vec<Draft> {
 /// Its CPU device is missed only when there is no other, and no other reason for that.
 pub fn rusticl_as_last_resort(case: &Case) -> Vec<Draft> {
     let gains = case
-        .gains(Change::RusticlEnabled)
+        .gains(TrialKind::RusticlEnabled)
         .filter(|_| case.usable_devices == 0);
     gains
         .map(|gain| rusticl_off(case, gain).about([Topic::Failure]))
@@ -92,7 +92,7 @@ pub fn rusticl_as_last_resort(case: &Case) -> Vec<Draft> {
 }
 
 pub fn rusticl_as_extra(case: &Case) -> Vec<Draft> {
-    case.gains(Change::RusticlEnabled)
+    case.gains(TrialKind::RusticlEnabled)
         .map(|gain| rusticl_off(case, gain).at_most(Severity::Note))
         .collect()
 }

@@ -1,6 +1,6 @@
 use super::rig::{ARC, H200, NAVI, Rig};
 use crate::analysis::doctor::Severity::{Error, Note};
-use crate::model::{Change, DriverStatus};
+use crate::model::{DriverStatus, TrialKind};
 
 #[test]
 fn a_sandbox_without_nodes_gets_the_flag_that_passes_them_in() {
@@ -57,7 +57,7 @@ fn a_schedulers_variable_is_not_to_be_unset() {
         .set("CUDA_VISIBLE_DEVICES", "")
         .set("SLURM_JOB_ID", "1");
     assert_eq!(
-        rig.try_all(Some(Change::Unhidden))
+        rig.try_all(Some(TrialKind::Unhidden))
             .assert_only(Error, "hidden-by-variable"),
         [""; 0]
     );
@@ -73,9 +73,12 @@ fn a_container_gets_nvidias_libraries_from_its_host_and_not_from_a_package() {
         .remove("/usr/lib/libnvidia-opencl.so.1");
     let driver = &mut rig.snapshot.drivers[1];
     (driver.status, driver.path) = (DriverStatus::NotLoaded, None);
-    driver.error = Some(format!(
-        "{}: cannot open shared object file: No such file or directory",
-        driver.library
+    driver.error = Some(crate::model::LoadError::new(
+        crate::model::LoadErrorKind::Linker,
+        format!(
+            "{}: cannot open shared object file: No such file or directory",
+            driver.library
+        ),
     ));
     assert!(rig.assert_only(Error, "library-missing")[0].starts_with("--gpus all"));
 }

@@ -2,14 +2,14 @@ use std::sync::Arc;
 
 use super::rig::{ARC, COFFEE_LAKE, H200, NAVI, POLARIS, Rig, SLOT};
 use crate::analysis::doctor::Severity::{Error, Note, Warning};
-use crate::model::{Change, Failure, Loader, SelfTest, Snapshot, Stage};
+use crate::model::{Failure, Loader, SelfTest, Snapshot, Stage, TrialKind};
 
 const OTHER_SLOT: &str = "0000:02:00.0";
 
 fn fail_build(rig: &mut Rig, log: &str) {
     let test = SelfTest {
         stage: Stage::BuildKernel,
-        failure: Some(Failure::error(-11)),
+        failure: Some(Failure::error(crate::model::ErrorCode(-11))),
         log: log.to_owned(),
     };
     Arc::make_mut(&mut rig.snapshot.platforms[1].devices[0]).self_test = Some(test);
@@ -95,7 +95,7 @@ fn rocm_is_found_in_its_own_folder() {
         [r"printf '%s\n' /opt/rocm/lib/libamdocl64.so | sudo tee /etc/OpenCL/vendors/amdocl64.icd"];
     assert_eq!(rig.assert_only(Error, "not-registered"), fix);
     assert_eq!(
-        rig.try_all(Some(Change::UnusedLibrary))
+        rig.try_all(Some(TrialKind::UnusedLibrary))
             .assert_only(Error, "not-registered"),
         fix
     );
@@ -232,7 +232,7 @@ fn rusticl_is_told_the_gpus_own_driver() {
     rig.gpu(SLOT, NAVI, "amdgpu", "libRusticlOpenCL.so.1");
     rig.tree.render_node("renderD128", SLOT);
     rig.try_all(None).assert_quiet();
-    rig.lose_gpu().try_all(Some(Change::RusticlEnabled));
+    rig.lose_gpu().try_all(Some(TrialKind::RusticlEnabled));
     assert_eq!(
         rig.assert_only(Error, "rusticl-off"),
         ["export RUSTICL_ENABLE=radeonsi"]
@@ -242,7 +242,7 @@ fn rusticl_is_told_the_gpus_own_driver() {
 #[test]
 fn rocm_is_asked_for_polaris_and_else_gives_way_to_rusticl() {
     let mut rig = Rig::amd(POLARIS);
-    rig.lose_gpu().try_all(Some(Change::RocmPreVega));
+    rig.lose_gpu().try_all(Some(TrialKind::RocmPreVega));
     assert_eq!(
         rig.assert_only(Error, "rocm-pre-vega"),
         ["export ROC_ENABLE_PRE_VEGA=1"]
@@ -270,7 +270,7 @@ fn intels_driver_is_too_old_for_the_kernel_or_too_new_for_the_gpu() {
     let mut rig = Rig::intel(COFFEE_LAKE);
     let fix = rig
         .lose_gpu()
-        .try_all(Some(Change::IntelAddressSpace))
+        .try_all(Some(TrialKind::IntelAddressSpace))
         .assert_only(Error, "intel-new-kernel");
     assert_eq!(
         fix,
@@ -298,7 +298,7 @@ fn a_loader_is_installed_if_absent_and_reinstalled_if_damaged() {
     let mut rig = Rig::plain();
     let fail = |rig: &mut Rig, error: &str| {
         let loader = Loader {
-            error: Some(error.to_owned()),
+            error: Some(serde_json::from_value(serde_json::json!({ "error": error })).unwrap()),
             ..Loader::default()
         };
         rig.snapshot = Snapshot {

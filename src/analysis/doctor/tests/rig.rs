@@ -4,7 +4,7 @@ use serde_json::{Value as Json, json};
 
 use crate::analysis::doctor::{Finding, Severity, diagnose};
 use crate::analysis::redact::redact;
-use crate::model::{Change, Driver, DriverStatus, Sighting, Snapshot, Trial};
+use crate::model::{DeviceSummary, Driver, DriverStatus, Snapshot, Trial, TrialKind};
 use crate::probe::host::tree::Tree;
 
 pub const SLOT: &str = "0000:01:00.0";
@@ -18,7 +18,7 @@ pub struct Rig {
     pub tree: Tree,
     pub snapshot: Snapshot,
     /// The GPU that [`Self::lose_gpu`] took away.
-    lost: Vec<Sighting>,
+    lost: Vec<DeviceSummary>,
 }
 
 impl Rig {
@@ -136,7 +136,7 @@ impl Rig {
             .pop()
             .unwrap()
             .devices()
-            .map(Sighting::from)
+            .map(DeviceSummary::from)
             .collect();
         self.snapshot.drivers.last_mut().unwrap().status = DriverStatus::NoPlatform;
         self
@@ -152,7 +152,7 @@ impl Rig {
     }
 
     /// Makes the trials that the probe would plan. The GPU comes back in those of one kind, if any.
-    pub fn try_all(&mut self, cure: Option<Change>) -> &mut Self {
+    pub fn try_all(&mut self, cure: Option<TrialKind>) -> &mut Self {
         let planned =
             crate::probe::planned_trials(&self.snapshot, &self.tree.describe(&self.snapshot));
         let outcome = |trial: Trial| {
@@ -160,9 +160,9 @@ impl Rig {
                 Some(library) => self
                     .snapshot
                     .devices_from(library)
-                    .map(Sighting::from)
+                    .map(DeviceSummary::from)
                     .collect(),
-                None => self.snapshot.devices().map(Sighting::from).collect(),
+                None => self.snapshot.devices().map(DeviceSummary::from).collect(),
             };
             devices.extend(
                 self.lost

@@ -2,7 +2,7 @@
 
 use super::rig::Rig;
 use crate::analysis::doctor::Severity::{Error, Note};
-use crate::model::{Change, LoaderFamily};
+use crate::model::{LoaderFamily, TrialKind};
 
 const CUDA_LOADER: &str = "/usr/local/cuda/lib64/libOpenCL.so.1";
 const DRIVER: &str = "/usr/local/nvidia/lib64/libnvidia-opencl.so.1";
@@ -45,21 +45,20 @@ fn as_it_stands_all_is_clear() {
 #[test]
 fn ocl_icd_ignores_the_variable() {
     for mut rig in servers(true, false) {
-        rig.unregister().try_all(Some(Change::LoaderVariable));
+        rig.unregister().try_all(Some(TrialKind::LoaderVariable));
         // CUDA's loader and the library by itself both find the GPU too.
         let devices = rig
             .snapshot
             .trials
             .iter()
-            .find(|it| it.change == Change::LoaderVariable)
+            .find(|it| it.change == TrialKind::LoaderVariable)
             .unwrap()
             .devices
             .clone();
-        let others = rig
-            .snapshot
-            .trials
-            .iter_mut()
-            .filter(|it| matches!(it.change, Change::OtherLoader | Change::UnusedLibrary));
+        let others =
+            rig.snapshot.trials.iter_mut().filter(|it| {
+                matches!(it.change, TrialKind::OtherLoader | TrialKind::UnusedLibrary)
+            });
         assert_eq!(
             others.map(|trial| trial.devices = devices.clone()).count(),
             2
@@ -75,7 +74,7 @@ fn without_the_variable_the_driver_is_not_registered() {
     for mut rig in servers(false, true) {
         let fix = rig
             .unregister()
-            .try_all(Some(Change::UnusedLibrary))
+            .try_all(Some(TrialKind::UnusedLibrary))
             .assert_only(Error, "not-registered");
         assert_eq!(
             fix,
@@ -91,7 +90,7 @@ fn an_empty_variable_hides_the_gpu() {
     for mut rig in servers(true, true) {
         rig.lose_gpu().tree.set("CUDA_VISIBLE_DEVICES", "");
         let fix = rig
-            .try_all(Some(Change::Unhidden))
+            .try_all(Some(TrialKind::Unhidden))
             .assert_only(Error, "hidden-by-variable");
         assert_eq!(fix, ["unset CUDA_VISIBLE_DEVICES"]);
     }
@@ -102,7 +101,7 @@ fn a_loader_that_finds_less_than_another_is_blamed() {
     for mut rig in servers(true, true) {
         let fix = rig
             .lose_gpu()
-            .try_all(Some(Change::OtherLoader))
+            .try_all(Some(TrialKind::OtherLoader))
             .assert_only(Error, "loader-shadowed");
         assert_eq!(fix, ["export LD_PRELOAD=/usr/lib/libOpenCL.so.1"]);
     }

@@ -98,7 +98,7 @@ fn an_error_is_a_failure() {
         failures.iter().collect::<Vec<_>>(),
         [(
             query!("CL_DEVICE_SEMAPHORE_TYPES_KHR"),
-            &Failure::error(-30)
+            &Failure::error(crate::model::ErrorCode(-30))
         )]
     );
 }

@@ -1,7 +1,8 @@
 use anyhow::anyhow;
 
-use super::args::{Common, Format};
-use super::{Outcome, Verdict, output};
+use crate::cli::options::{Common, OutputFormat};
+use crate::cli::output;
+use crate::cli::verdict::{Outcome, Verdict};
 use crate::present::explain::{self, Explanation};
 
 const EXAMPLES: &str = "\
@@ -29,7 +30,7 @@ pub fn run(args: &Args, common: &Common) -> Outcome {
                 .iter()
                 .flat_map(Explanation::document)
                 .collect::<Vec<_>>(),
-            Format::Text,
+            OutputFormat::Text,
         )?;
     }
     Ok(Verdict::Yes)

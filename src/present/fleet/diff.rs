@@ -1,10 +1,10 @@
 //! Differences in words.
 
-use super::table::images::{describe_format, describe_uses};
-use super::values::{NOT_SUPPORTED, View, failed};
-use super::{Block, Span, Text, Tone, count};
 use crate::analysis::diff::{Change, Difference, Entry, Outcome, Party, Side};
 use crate::catalog::QueryId;
+use crate::present::table::images::{describe_format, describe_uses};
+use crate::present::values::{NOT_SUPPORTED, View, failed};
+use crate::present::{Block, Span, Text, Tone, count};
 
 /// The odd machines are all named. The others are in the JSON.
 const NAMED_IN_LARGEST_GROUP: usize = 5;

@@ -1,13 +1,16 @@
+mod fleet;
+
 use std::path::PathBuf;
 
 use anyhow::{anyhow, bail};
 
-use super::args::{Common, Format};
-use super::source::{self, Source};
-use super::{Outcome, Verdict, fleet, output};
 use crate::analysis::diff::{Entry, Rules, compare_machines, device_entry};
 use crate::analysis::select::{Selector, narrow};
 use crate::catalog::{QueryId, extensions, names, query};
+use crate::cli::options::{Common, OutputFormat};
+use crate::cli::output;
+use crate::cli::source::{self, Source};
+use crate::cli::verdict::{Outcome, Verdict};
 use crate::files;
 use crate::model::DeviceAt;
 use crate::present::{self, Block, Tone, machine};
@@ -34,7 +37,7 @@ pub struct Args {
     ignore: Vec<String>,
     /// The form of the report
     #[arg(long, default_value = "text")]
-    format: Format,
+    format: OutputFormat,
 }
 
 pub fn run(args: &Args, common: &Common) -> Outcome {
@@ -56,7 +59,7 @@ pub fn run(args: &Args, common: &Common) -> Outcome {
     let open = |path: &PathBuf| {
         Ok(Source {
             name: source::short_name(path, &args.files),
-            ..Source::file(path)?
+            ..Source::file(path, common)?
         })
     };
     let files: Vec<_> = args.files.iter().map(open).collect::<anyhow::Result<_>>()?;
@@ -103,7 +106,7 @@ pub fn run(args: &Args, common: &Common) -> Outcome {
     let Some((names, entries)) = compared else {
         return nothing_selected(format);
     };
-    if format == Format::Json {
+    if format == OutputFormat::Json {
         let [old, new] = &names;
         output::print_json(
             &serde_json::json!({ "same": entries.is_empty(), "old": old, "new": new, "differences": entries }),
@@ -113,15 +116,15 @@ pub fn run(args: &Args, common: &Common) -> Outcome {
         output::print_document(&[Block::Paragraph(Tone::Good.of(same))], format)?;
     } else {
         output::print_document(
-            &present::diff::document(&entries, [&names[0], &names[1]], common.view()),
+            &present::fleet::diff::document(&entries, [&names[0], &names[1]], common.view()),
             format,
         )?;
     }
     Ok(entries.is_empty().into())
 }
 
-pub fn nothing_selected(format: Format) -> Outcome {
-    if format == Format::Json {
+pub fn nothing_selected(format: OutputFormat) -> Outcome {
+    if format == OutputFormat::Json {
         output::print_json(&serde_json::json!({ "same": false, "error": "nothing is selected" }))?;
     }
     Ok(Verdict::No)

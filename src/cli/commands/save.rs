@@ -2,11 +2,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 
-use super::args::Common;
-use super::output::{self, Status};
-use super::source::Source;
-use super::{Outcome, Verdict};
 use crate::analysis::redact::redact;
+use crate::cli::options::Common;
+use crate::cli::output::{self, Status};
+use crate::cli::source::Source;
+use crate::cli::verdict::{Outcome, Verdict};
 use crate::files::{self, Existing, json};
 use crate::model::Snapshot;
 use crate::present::machine;

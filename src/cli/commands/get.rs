@@ -3,10 +3,11 @@ use std::path::PathBuf;
 use anyhow::anyhow;
 use serde::Serialize;
 
-use super::args::Common;
-use super::source::Source;
-use super::{Outcome, output};
 use crate::catalog::{QueryId, Scope, names};
+use crate::cli::options::Common;
+use crate::cli::output;
+use crate::cli::source::Source;
+use crate::cli::verdict::Outcome;
 use crate::model::{Answer, Failure, Subject, Value};
 use crate::present::{Text, View, machine, notes, values};
 use crate::probe::Extent;

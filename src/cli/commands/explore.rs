@@ -9,10 +9,12 @@ use std::time::Duration;
 use anyhow::{Context, bail};
 use crossterm::event::{self, MouseEventKind};
 
-use super::args::Common;
-use super::output::Status;
-use super::source::{self, Source};
-use super::{Outcome, Verdict, output, save, show, signals};
+use super::{save, show};
+use crate::cli::options::Common;
+use crate::cli::output::Status;
+use crate::cli::source::{self, Source};
+use crate::cli::verdict::{Outcome, Verdict};
+use crate::cli::{output, signals};
 use crate::files::{self, Existing};
 use crate::present::{Block, Span, Tone};
 use crate::probe::{self, Extent, ProbeError};
@@ -46,6 +48,7 @@ struct Explorer<'a> {
     app: App,
     files: &'a [PathBuf],
     timeout: Duration,
+    run: Option<std::num::NonZeroUsize>,
     events: Sender<Event>,
     /// Saves in progress, which are finished even if the user quits.
     saves: usize,
@@ -57,7 +60,7 @@ pub fn run(args: &Args, common: &Common) -> Outcome {
         .first()
         .filter(|path| !path.exists() && !files::is_stdin(path))
     {
-        super::args::refuse_misspelled_command(missing)?;
+        crate::cli::args::refuse_misspelled_command(missing)?;
     }
     if !io::stdout().is_terminal()
         || common.json
@@ -70,7 +73,7 @@ pub fn run(args: &Args, common: &Common) -> Outcome {
     for path in &args.files {
         sources.push(tui::Source::new(
             source::short_name(path, &args.files),
-            source::read(path)?,
+            source::read(path, common.run)?,
         ));
     }
     if common.demo {
@@ -89,6 +92,7 @@ pub fn run(args: &Args, common: &Common) -> Outcome {
         app,
         files: &args.files,
         timeout: common.timeout,
+        run: common.run,
         events,
         saves: 0,
     };
@@ -250,7 +254,7 @@ impl Explorer<'_> {
             .files
             .get(source)
             .filter(|path| path.is_file())
-            .map(|path| source::read(path))
+            .map(|path| source::read(path, self.run))
         {
             Some(Ok(snapshot)) => {
                 self.app.update(source, Update::Loaded(snapshot));

@@ -2,11 +2,12 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 
-use super::args::{self, Common};
-use super::source::Source;
-use super::{Outcome, Verdict, output};
 use crate::analysis::redact::redact;
 use crate::catalog::{QueryId, names};
+use crate::cli::options::{Common, OutputFormat};
+use crate::cli::output;
+use crate::cli::source::Source;
+use crate::cli::verdict::{Outcome, Verdict};
 use crate::files::json;
 use crate::model::Snapshot;
 use crate::present::View;
@@ -42,11 +43,11 @@ pub struct Args {
     redact: bool,
     /// The form of the report; raw is that of `clinfo --raw`
     #[arg(long, default_value = "text")]
-    format: Format,
+    format: ShowFormat,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
-enum Format {
+enum ShowFormat {
     #[default]
     Text,
     #[value(alias = "md")]
@@ -62,7 +63,7 @@ pub fn run(args: &Args, common: &Common) -> Outcome {
 
 pub fn show(file: Option<&Path>, args: &Args, common: &Common) -> Outcome {
     let format = if common.json {
-        Format::Json
+        ShowFormat::Json
     } else {
         args.format
     };
@@ -90,7 +91,7 @@ pub fn show(file: Option<&Path>, args: &Args, common: &Common) -> Outcome {
             ..source.snapshot
         });
     }
-    if !matches!(format, Format::Text | Format::Markdown) {
+    if !matches!(format, ShowFormat::Text | ShowFormat::Markdown) {
         source.warn_of_sample();
     }
     source.warn_of_file();
@@ -104,31 +105,31 @@ pub fn show(file: Option<&Path>, args: &Args, common: &Common) -> Outcome {
     };
 
     match format {
-        Format::Json if contents.is_whole() => output::print(json::write(&snapshot))?,
-        Format::Json => output::print(json::write_excerpt(snapshot.excerpt(is_asked_for)))?,
-        Format::Raw => output::print(clinfo::raw(
+        ShowFormat::Json if contents.is_whole() => output::print(json::write(&snapshot))?,
+        ShowFormat::Json => output::print(json::write_excerpt(snapshot.excerpt(is_asked_for)))?,
+        ShowFormat::Raw => output::print(clinfo::raw(
             &snapshot,
             &contents,
             contents.is_whole() && common.devices.is_empty(),
         ))?,
-        Format::Csv => {
+        ShowFormat::Csv => {
             output::print(csv::header()?)?;
             contents
                 .parts(&snapshot, View::API)
                 .try_for_each(|part| output::print(csv::records(&part)?))?;
         }
-        Format::Text | Format::Markdown if has_answer => {
-            let format = if format == Format::Text {
-                args::Format::Text
+        ShowFormat::Text | ShowFormat::Markdown if has_answer => {
+            let format = if format == ShowFormat::Text {
+                OutputFormat::Text
             } else {
-                args::Format::Markdown
+                OutputFormat::Markdown
             };
             output::print_documents(
                 show::report(&snapshot, &contents, common.view()).map(Ok),
                 format,
             )?;
         }
-        Format::Text | Format::Markdown => {}
+        ShowFormat::Text | ShowFormat::Markdown => {}
     }
     if !has_answer && !snapshot.platforms.is_empty() {
         let anywhere = Contents {

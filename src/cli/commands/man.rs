@@ -4,8 +4,9 @@ use clap::{Command, CommandFactory};
 use clap_mangen::Man;
 use clap_mangen::roff::{Roff, bold, roman};
 
-use super::args::Cli;
-use super::{Outcome, Verdict, output};
+use crate::cli::args::Cli;
+use crate::cli::output;
+use crate::cli::verdict::{Outcome, Verdict};
 use crate::tui::KEYMAP;
 
 pub fn run() -> Outcome {

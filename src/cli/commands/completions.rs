@@ -4,9 +4,10 @@ use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgAction, Command, CommandFactory};
 use clap_complete::Shell;
 
-use super::args::Cli;
-use super::{Outcome, Verdict, foreign, output};
 use crate::catalog::{QueryId, constants, extensions, names};
+use crate::cli::args::Cli;
+use crate::cli::verdict::{Outcome, Verdict};
+use crate::cli::{foreign, output};
 
 const PROGRAM: &str = env!("CARGO_PKG_NAME");
 

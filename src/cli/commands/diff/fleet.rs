@@ -10,12 +10,14 @@ use std::{fs, thread};
 use anyhow::{Context, bail};
 use serde_json::json;
 
-use super::args::{Common, Format};
-use super::output::{self, Status};
-use super::{Outcome, diff, source};
 use crate::analysis::diff::fleet::{self, Group};
 use crate::analysis::diff::{Digest, Entry, Rules};
 use crate::analysis::select::{Selector, narrow};
+use crate::cli::commands::diff;
+use crate::cli::options::{Common, OutputFormat};
+use crate::cli::output::{self, Status};
+use crate::cli::source;
+use crate::cli::verdict::Outcome;
 use crate::model::Snapshot;
 use crate::present::{self, Block, View, count};
 
@@ -26,6 +28,7 @@ const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 struct Fleet<'a> {
     paths: Vec<PathBuf>,
     selectors: &'a [Selector],
+    run: Option<std::num::NonZeroUsize>,
     /// What came through a pipe, and cannot be read again.
     kept: HashMap<usize, Snapshot>,
     /// The reports with a warning, such as that they are cut off.
@@ -40,7 +43,7 @@ struct Reading {
     kept: Option<Box<Snapshot>>,
 }
 
-pub fn run(arguments: &[PathBuf], rules: &Rules, format: Format, common: &Common) -> Outcome {
+pub fn run(arguments: &[PathBuf], rules: &Rules, format: OutputFormat, common: &Common) -> Outcome {
     let mut paths = Vec::new();
     for argument in arguments {
         if argument.is_dir() {
@@ -55,6 +58,7 @@ pub fn run(arguments: &[PathBuf], rules: &Rules, format: Format, common: &Common
     let mut fleet = Fleet {
         paths,
         selectors: &common.devices,
+        run: common.run,
         kept: HashMap::new(),
         damaged: HashSet::new(),
         unreadable: Vec::new(),
@@ -81,7 +85,7 @@ pub fn run(arguments: &[PathBuf], rules: &Rules, format: Format, common: &Common
         ));
     }
     match format {
-        Format::Json => fleet.print_json(&groups, rules)?,
+        OutputFormat::Json => fleet.print_json(&groups, rules)?,
         _ => fleet.print_document(&groups, rules, format, common.view())?,
     }
     if !fleet.unreadable.is_empty() {
@@ -125,7 +129,10 @@ impl Fleet<'_> {
     fn load(&self, member: usize) -> anyhow::Result<Snapshot> {
         match self.kept.get(&member) {
             Some(snapshot) => Ok(snapshot.clone()),
-            None => Ok(narrow(source::read(&self.paths[member])?, self.selectors)),
+            None => Ok(narrow(
+                source::read(&self.paths[member], self.run)?,
+                self.selectors,
+            )),
         }
     }
 
@@ -226,10 +233,10 @@ impl Fleet<'_> {
         &self,
         groups: &[Group],
         rules: &Rules,
-        format: Format,
+        format: OutputFormat,
         view: View,
     ) -> anyhow::Result<()> {
-        let totals = vec![Block::paragraph(present::diff::fleet_totals(
+        let totals = vec![Block::paragraph(present::fleet::diff::fleet_totals(
             machines(groups),
             groups.len(),
         ))];
@@ -244,7 +251,9 @@ impl Fleet<'_> {
                     .iter()
                     .map(|member| self.label(*member))
                     .collect();
-                Ok(present::diff::group(position, &labels, &entries, view))
+                Ok(present::fleet::diff::group(
+                    position, &labels, &entries, view,
+                ))
             });
         output::print_documents([Ok(totals)].into_iter().chain(details), format)
     }

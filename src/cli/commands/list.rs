@@ -2,10 +2,11 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 
-use super::args::Common;
-use super::source::Source;
-use super::{Outcome, output};
 use crate::catalog::query;
+use crate::cli::options::Common;
+use crate::cli::output;
+use crate::cli::source::Source;
+use crate::cli::verdict::Outcome;
 use crate::files::json;
 use crate::present::show;
 use crate::probe::Extent;
@@ -17,11 +18,11 @@ pub struct Args {
     file: Option<PathBuf>,
     /// The form of the list; clinfo and raw are those of `clinfo -l` and `clinfo -l --raw`
     #[arg(long, default_value = "text")]
-    format: Format,
+    format: ListFormat,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Format {
+enum ListFormat {
     Text,
     Clinfo,
     Raw,
@@ -30,26 +31,26 @@ enum Format {
 
 pub fn run(args: &Args, common: &Common) -> Outcome {
     let format = if common.json {
-        Format::Json
+        ListFormat::Json
     } else {
         args.format
     };
     let source = Source::open(args.file.as_deref(), Extent::default(), common)?;
     // Our own list has lines for the sample and for each failed driver.
-    if format == Format::Text {
+    if format == ListFormat::Text {
         source.warn_of_file()
     } else {
         source.warn()
     }
     let snapshot = source.select(&common.devices);
     match format {
-        Format::Text => {
+        ListFormat::Text => {
             output::print_styled(&text::render_lines(&show::list(&snapshot, common.view())))?
         }
-        Format::Clinfo | Format::Raw => {
-            output::print(clinfo::list(&snapshot, format == Format::Raw))?
+        ListFormat::Clinfo | ListFormat::Raw => {
+            output::print(clinfo::list(&snapshot, format == ListFormat::Raw))?
         }
-        Format::Json => {
+        ListFormat::Json => {
             let listed = [
                 query!("CL_PLATFORM_NAME"),
                 query!("CL_DEVICE_NAME"),

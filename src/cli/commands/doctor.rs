@@ -2,12 +2,13 @@ use std::path::PathBuf;
 
 use anyhow::{Context, bail};
 
-use super::args::{Common, Format};
-use super::output::{self, Status};
-use super::source::Source;
-use super::{Outcome, Verdict, save};
+use super::save;
 use crate::analysis::doctor::{Severity, diagnose};
 use crate::analysis::redact::redact;
+use crate::cli::options::{Common, OutputFormat};
+use crate::cli::output::{self, Status};
+use crate::cli::source::Source;
+use crate::cli::verdict::{Outcome, Verdict};
 use crate::files;
 use crate::present::doctor::{Notes, document};
 use crate::probe::{self, Extent};
@@ -36,7 +37,7 @@ pub struct Args {
     redact: bool,
     /// The form of the report
     #[arg(long, default_value = "text")]
-    format: Format,
+    format: OutputFormat,
     /// Also write all that was seen, for `doctor FILE`
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
@@ -77,7 +78,7 @@ pub fn run(args: &Args, common: &Common) -> Outcome {
         Notes::Brief
     };
     match common.format(args.format) {
-        Format::Json => output::print_json(&diagnosis)?,
+        OutputFormat::Json => output::print_json(&diagnosis)?,
         format => output::print_document(&document(&diagnosis, notes), format)?,
     }
     if let Some(path) = &args.save {

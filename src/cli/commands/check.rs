@@ -4,12 +4,13 @@ use anyhow::anyhow;
 use clap::builder::RangedU64ValueParser;
 use serde::Serialize;
 
-use super::args::Common;
-use super::source::Source;
-use super::{Outcome, output};
 use crate::analysis::check::{self, Requirement, Support, Target};
 use crate::analysis::select::narrow;
 use crate::catalog::extensions;
+use crate::cli::options::Common;
+use crate::cli::output;
+use crate::cli::source::Source;
+use crate::cli::verdict::Outcome;
 use crate::model::{DeviceAt, Subject};
 use crate::present::check::actual;
 use crate::present::{Tone, count, machine};

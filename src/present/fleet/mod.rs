@@ -1,0 +1,3 @@
+//! Documents about several devices or machines at once.
+
+pub mod diff;

@@ -1,0 +1,1 @@
+//! `table` and `common`, which describe many devices at once.
