@@ -245,8 +245,3 @@ impl VendorsFile {
         names.find(|name| !name.is_empty() && !name.starts_with('#'))
     }
 }
-
-/// The last part of a path from any system.
-pub fn file_name(path: &str) -> &str {
-    path.rsplit(['/', '\\']).next().unwrap_or(path)
-}

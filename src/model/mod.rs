@@ -8,6 +8,8 @@ mod features;
 mod host;
 mod images;
 mod load_error;
+pub mod loader_rules;
+mod paths;
 mod runtime;
 mod snapshot;
 mod subject;
@@ -20,10 +22,10 @@ pub use error_code::ErrorCode;
 pub use failure::{Call, Failure, FailureKind, Fault, Stage, Wait};
 pub use host::{
     Access, DeviceNode, Distribution, Gpu, Host, Library, Sandbox, VendorsFile, VendorsFolder,
-    file_name,
 };
 pub use images::{Formats, ImageFormats};
 pub use load_error::{LoadError, LoadErrorKind};
+pub use paths::{file_name, is_icd_file};
 pub use runtime::{Runtime, Vendor, mesa_driver};
 pub use snapshot::{Device, DeviceAt, Extra, Origin, Platform, SelfTest, Snapshot, Unadvertised};
 pub use subject::{Answer, Subject, Unmet};

@@ -1,7 +1,7 @@
 //! A diagnosis as a document: the chain, the findings, and the verdict.
 
 use super::{Block, Text, Tone, count};
-use crate::analysis::doctor::{Check, Diagnosis, Finding, Link, Severity, State};
+use crate::analysis::doctor::{Diagnosis, Finding, Link, LinkCheck, LinkState, Severity};
 
 /// A driver can print without end, and says why it died last.
 const LOG_LINES: usize = 12;
@@ -31,9 +31,10 @@ pub fn document(diagnosis: &Diagnosis, notes: Notes) -> Vec<Block> {
     let has_no_gpu = diagnosis
         .chain
         .iter()
-        .any(|check| check.link == Link::Gpu && check.state == State::Empty);
-    let is_idle = |check: &Check| {
-        matches!(check.link, Link::KernelDriver | Link::DeviceNode) && check.state == State::Empty
+        .any(|check| check.link == Link::Gpu && check.state == LinkState::Empty);
+    let is_idle = |check: &LinkCheck| {
+        matches!(check.link, Link::KernelDriver | Link::DeviceNode)
+            && check.state == LinkState::Empty
     };
     blocks.extend(
         diagnosis
@@ -71,13 +72,13 @@ pub fn document(diagnosis: &Diagnosis, notes: Notes) -> Vec<Block> {
     blocks
 }
 
-fn link(check: &Check) -> Block {
+fn link(check: &LinkCheck) -> Block {
     let (tone, marker) = match check.state {
-        State::Ok => (Tone::Good, '✓'),
-        State::Warning => (Tone::Warning, '!'),
-        State::Broken => (Tone::Bad, '✗'),
-        State::Empty => (Tone::Faint, '·'),
-        State::Unchecked => (Tone::Faint, '?'),
+        LinkState::Ok => (Tone::Good, '✓'),
+        LinkState::Warning => (Tone::Warning, '!'),
+        LinkState::Broken => (Tone::Bad, '✗'),
+        LinkState::Empty => (Tone::Faint, '·'),
+        LinkState::Unchecked => (Tone::Faint, '?'),
     };
     let label = match check.link {
         Link::Gpu => "GPU on the bus:",
@@ -93,7 +94,8 @@ fn link(check: &Check) -> Block {
     Block::item(tone, &format!("{marker} {label:15}"), &*check.detail)
 }
 
-fn finding(finding: &Finding) -> Vec<Block> {
+/// One finding in full: what was seen, and the fix.
+pub fn finding(finding: &Finding) -> Vec<Block> {
     let (tone, word) = match finding.severity {
         Severity::Error => (Tone::Bad, "error"),
         Severity::Warning => (Tone::Warning, "warning"),

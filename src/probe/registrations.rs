@@ -4,155 +4,113 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use crate::model::{Driver, DriverStatus, Host, LoadError, LoadErrorKind, Loader, LoaderFamily};
+use crate::model::loader_rules::{self, DriverSource, LoaderBuild, Variables};
+use crate::model::{
+    Driver, DriverStatus, LoadError, LoadErrorKind, Loader, LoaderFamily, is_icd_file,
+};
 
-const DEFAULT_FOLDER: &str = Host::SYSTEM_FOLDERS[0];
 /// No path is longer.
 const ICD_FILE_LIMIT: u64 = 4096;
 
 /// Describes the loader at `path`, and lists its drivers in the order in which it loads them.
-///
-/// A loader tells its name only after it has loaded every driver, which may never happen, and its folder not at all.
-/// Both are read off its file instead.
 pub fn survey(path: Option<String>) -> (Loader, Vec<Driver>) {
-    let image = path
-        .as_ref()
-        .and_then(|path| fs::read(path).ok())
-        .unwrap_or_default();
-    let strings = image
-        .split(|byte| *byte == 0)
-        .filter(|bytes| bytes.len() > 14);
-    let strings: Vec<&str> = strings
-        .filter_map(|bytes| str::from_utf8(bytes).ok())
-        .collect();
-    let mentions = |variable| strings.iter().any(|text| text.ends_with(variable));
-    let built_in = strings
-        .iter()
-        .find(|text| text.starts_with('/') && text.trim_end_matches('/').ends_with("/vendors"));
-    let built_in = PathBuf::from(built_in.unwrap_or(&DEFAULT_FOLDER));
-
-    let (family, folder, drivers) = if cfg!(windows) {
-        (
-            LoaderFamily::Khronos,
-            None,
-            named_in_variable().chain(in_windows_registry()).collect(),
-        )
-    } else if mentions("OPENCL_VENDOR_PATH") {
-        let (folder, drivers) = for_ocl_icd(built_in);
-        (LoaderFamily::OclIcd, folder, drivers)
-    } else if mentions("OCL_ICD_VENDORS") || mentions("OCL_ICD_FILENAMES") {
-        let folder = env::var_os("OCL_ICD_VENDORS").map_or(built_in, PathBuf::from);
-        let drivers = named_in_variable()
-            .chain(in_folder(&folder, LoaderFamily::Khronos))
-            .collect();
-        (LoaderFamily::Khronos, Some(folder), drivers)
+    let variables = own_variables();
+    let (family, sources) = if cfg!(windows) {
+        let sources = loader_rules::libraries_in_variable(&variables);
+        (LoaderFamily::Khronos, sources)
     } else {
-        (LoaderFamily::Other, None, Vec::new())
+        let contents = path.as_ref().and_then(|path| fs::read(path).ok());
+        let build = LoaderBuild::from_file_contents(&contents.unwrap_or_default());
+        let sources = build.driver_sources(&variables, |path| Path::new(path).is_dir());
+        (build.family, sources)
     };
-    let vendors_folder = folder.map(|folder| folder.display().to_string());
-    (
-        Loader {
-            path,
-            family: Some(family),
-            vendors_folder,
-            ..Loader::default()
-        },
-        drivers,
-    )
-}
 
-/// Here `OCL_ICD_VENDORS` may name a folder, one `.icd` file or one library.
-fn for_ocl_icd(built_in: PathBuf) -> (Option<PathBuf>, Vec<Driver>) {
-    let variable = |name| {
-        env::var_os(name)
-            .filter(|value| !value.is_empty())
-            .map(PathBuf::from)
+    let mut loader = Loader {
+        path,
+        family: Some(family),
+        ..Loader::default()
     };
-    let usual = variable("OPENCL_VENDOR_PATH").unwrap_or(built_in);
-    let folder = match variable("OCL_ICD_VENDORS") {
-        Some(file) if !file.is_dir() && is_icd_file(&file) => {
-            let in_usual = Some(usual.join(&file))
-                .filter(|path| file.components().count() == 1 && path.exists());
-            return (
-                None,
-                vec![from_icd_file(
-                    &in_usual.unwrap_or(file),
-                    LoaderFamily::OclIcd,
-                )],
-            );
+    let mut drivers = Vec::new();
+    for source in sources {
+        match source {
+            DriverSource::Library { variable, library } => {
+                drivers.push(Driver::registered(variable, library));
+            }
+            DriverSource::IcdFile { file, folder } => {
+                drivers.push(from_icd_file(&locate(&file, &folder), family));
+            }
+            DriverSource::Folder { path, .. } => {
+                drivers.extend(in_folder(Path::new(&path), family));
+                loader.vendors_folder = Some(path);
+            }
         }
-        Some(library) if !library.is_dir() => {
-            return (
-                None,
-                vec![Driver::registered(
-                    "OCL_ICD_VENDORS",
-                    library.display().to_string(),
-                )],
-            );
-        }
-        chosen => chosen.unwrap_or(usual),
-    };
-    let drivers = in_folder(&folder, LoaderFamily::OclIcd).collect();
-    (Some(folder), drivers)
+    }
+    drivers.extend(in_windows_registry());
+    (loader, drivers)
 }
 
-fn named_in_variable() -> impl Iterator<Item = Driver> {
-    let list = env::var_os("OCL_ICD_FILENAMES").unwrap_or_default();
-    let libraries: Vec<_> = env::split_paths(&list)
-        .filter(|library| !library.as_os_str().is_empty())
-        .collect();
-    libraries
-        .into_iter()
-        .map(|library| Driver::registered("OCL_ICD_FILENAMES", library.display().to_string()))
+/// The environment of this process.
+pub fn own_variables() -> Variables {
+    let mut variables = Variables::new();
+    for (name, value) in env::vars_os() {
+        let name = name.to_string_lossy().into_owned();
+        variables.insert(name, value.to_string_lossy().into_owned());
+    }
+    variables
 }
 
-pub fn is_icd_file(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension == "icd")
-}
-
-/// Unsorted, as the loaders take them.
-fn in_folder(folder: &Path, family: LoaderFamily) -> impl Iterator<Item = Driver> + use<> {
-    let paths = fs::read_dir(folder)
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|entry| entry.path());
-    paths
-        .filter(|path| is_icd_file(path))
-        .map(move |path| from_icd_file(&path, family))
-}
-
-/// No loader trims anything but one line feed, so a carriage return or a space stays in the library's name.
-fn from_icd_file(path: &Path, family: LoaderFamily) -> Driver {
-    let registration = path.display().to_string();
-    let refused = |kind, message: String| Driver {
-        status: DriverStatus::NotLoaded,
-        error: Some(LoadError::new(kind, message)),
-        ..Driver::registered(&registration, String::new())
-    };
-    let text = match read_start(path) {
-        Ok(text) => text,
-        Err(error) => {
-            let kind = match error.kind() {
-                io::ErrorKind::PermissionDenied => LoadErrorKind::FileDenied,
-                _ => LoadErrorKind::FileUnreadable,
-            };
-            return refused(kind, format!("cannot read the file: {error}"));
-        }
-    };
-    let library = match family {
-        LoaderFamily::OclIcd => text.split('\n').next(),
-        _ => text.strip_suffix('\n'),
-    };
-    match library.unwrap_or(&text) {
-        "" => refused(
-            LoadErrorKind::FileEmpty,
-            "the file's first line names no library".to_owned(),
-        ),
-        library => Driver::registered(&registration, library.to_owned()),
+/// A file that is given by its bare name is looked for in the folder first.
+fn locate(file: &str, folder: &str) -> PathBuf {
+    let in_folder = Path::new(folder).join(file);
+    if !file.contains('/') && in_folder.exists() {
+        in_folder
+    } else {
+        PathBuf::from(file)
     }
 }
 
+/// The drivers of a folder, unsorted, as the loaders take them.
+fn in_folder(folder: &Path, family: LoaderFamily) -> Vec<Driver> {
+    let Ok(entries) = fs::read_dir(folder) else {
+        return Vec::new();
+    };
+    entries
+        .flatten()
+        .filter(|entry| is_icd_file(&entry.file_name().to_string_lossy()))
+        .map(|entry| from_icd_file(&entry.path(), family))
+        .collect()
+}
+
+fn from_icd_file(path: &Path, family: LoaderFamily) -> Driver {
+    let registration = path.display().to_string();
+    match library_named_in(path, family) {
+        Ok(library) => Driver::registered(&registration, library),
+        Err(error) => Driver {
+            status: DriverStatus::NotLoaded,
+            error: Some(error),
+            ..Driver::registered(&registration, String::new())
+        },
+    }
+}
+
+fn library_named_in(path: &Path, family: LoaderFamily) -> Result<String, LoadError> {
+    let text = read_start(path).map_err(|error| {
+        let kind = match error.kind() {
+            io::ErrorKind::PermissionDenied => LoadErrorKind::FileDenied,
+            _ => LoadErrorKind::FileUnreadable,
+        };
+        LoadError::new(kind, format!("cannot read the file: {error}"))
+    })?;
+    match loader_rules::library_in_icd_file(family, &text) {
+        "" => Err(LoadError::new(
+            LoadErrorKind::FileEmpty,
+            "the file's first line names no library",
+        )),
+        library => Ok(library.to_owned()),
+    }
+}
+
+/// As much of a file as could be a library's path.
 pub fn read_start(path: &Path) -> io::Result<String> {
     let mut bytes = Vec::new();
     fs::File::open(path)?

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::case::Case;
+use super::code::Link;
 use super::finding::{Finding, Severity};
 use super::gpus::{describe, on_the_bus};
 use super::health::{Health, kernel_failure};
@@ -12,21 +13,7 @@ use crate::model::{Access, Driver, DriverStatus, Origin, Stage, Subject};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Link {
-    Gpu,
-    KernelDriver,
-    DeviceNode,
-    Loader,
-    Registration,
-    DriverLibrary,
-    Platform,
-    Device,
-    SelfTest,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum State {
+pub enum LinkState {
     Ok,
     Warning,
     Broken,
@@ -36,9 +23,9 @@ pub enum State {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Check {
+pub struct LinkCheck {
     pub link: Link,
-    pub state: State,
+    pub state: LinkState,
     pub detail: String,
 }
 
@@ -94,7 +81,7 @@ const CHAIN: [(Link, Survey); 9] = [
     (Link::SelfTest, self_tests),
 ];
 
-pub fn follow(case: &Case, findings: &[Finding]) -> Vec<Check> {
+pub fn follow(case: &Case, findings: &[Finding]) -> Vec<LinkCheck> {
     let check = |(link, survey): (Link, Survey)| {
         let blame = findings
             .iter()
@@ -102,13 +89,13 @@ pub fn follow(case: &Case, findings: &[Finding]) -> Vec<Check> {
             .map(|it| it.severity)
             .min();
         let blame = blame.and_then(|severity| match severity {
-            Severity::Error => Some(State::Broken),
-            Severity::Warning => Some(State::Warning),
+            Severity::Error => Some(LinkState::Broken),
+            Severity::Warning => Some(LinkState::Warning),
             Severity::Note => None,
         });
         let (state, detail) = match survey(case) {
             None => (
-                State::Unchecked,
+                LinkState::Unchecked,
                 if blame.is_some() {
                     "see the findings"
                 } else {
@@ -116,12 +103,17 @@ pub fn follow(case: &Case, findings: &[Finding]) -> Vec<Check> {
                 }
                 .to_owned(),
             ),
-            Some(Seen { detail, .. }) if detail.is_empty() => (State::Empty, "none".to_owned()),
-            Some(Seen { detail, is_sound }) => {
-                (if is_sound { State::Ok } else { State::Warning }, detail)
-            }
+            Some(Seen { detail, .. }) if detail.is_empty() => (LinkState::Empty, "none".to_owned()),
+            Some(Seen { detail, is_sound }) => (
+                if is_sound {
+                    LinkState::Ok
+                } else {
+                    LinkState::Warning
+                },
+                detail,
+            ),
         };
-        Check {
+        LinkCheck {
             link,
             state: blame.unwrap_or(state),
             detail,

@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use serde::Serialize;
 
-use super::Link;
+use super::code::{FindingCode, Link};
 use super::fix::Step;
 use crate::model::Vendor;
 
@@ -21,10 +21,24 @@ pub enum Severity {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Finding {
     /// It never changes, so scripts can rely on it.
-    pub code: &'static str,
+    pub code: FindingCode,
     pub link: Link,
     #[serde(flatten)]
     pub body: Body,
+    /// The positions in the snapshot of the drivers whose failure this explains.
+    #[serde(skip)]
+    pub drivers: Vec<usize>,
+    /// The indexes of the platforms whose lack of devices, or whose failed kernels, this explains.
+    #[serde(skip)]
+    pub platforms: Vec<usize>,
+}
+
+impl Finding {
+    /// The shell lines of the first step of the fix that has any. Later steps are alternatives.
+    pub fn commands(&self) -> &[String] {
+        let step = self.fix.iter().find(|step| !step.commands.is_empty());
+        step.map_or(&[], |step| &step.commands)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]

@@ -3,6 +3,7 @@
 
 mod case;
 mod chain;
+mod code;
 mod finding;
 mod fix;
 mod gains;
@@ -21,7 +22,9 @@ use std::collections::HashSet;
 use serde::Serialize;
 
 use self::case::Case;
-pub use self::chain::{Check, Link, State};
+pub use self::chain::{LinkCheck, LinkState};
+#[allow(unused_imports)]
+pub use self::code::{FindingCode, Link};
 use self::finding::Topic;
 pub use self::finding::{Finding, Severity};
 pub use self::limits::TooLarge;
@@ -36,7 +39,7 @@ pub struct Diagnosis {
     /// The operating system, in a line.
     pub system: Option<String>,
     pub usable_devices: usize,
-    pub chain: Vec<Check>,
+    pub chain: Vec<LinkCheck>,
     /// The gravest first, and among those the surest.
     pub findings: Vec<Finding>,
     /// What the snapshot gave no means to check.
@@ -89,11 +92,29 @@ fn findings(case: &Case) -> Vec<Finding> {
                     "No trials were made, so a setting that hides the GPU is not ruled out.",
                 );
             }
+            let mut drivers = Vec::new();
+            for topic in &draft.explains {
+                if let Topic::Driver(index) = topic {
+                    drivers.push(*index);
+                }
+            }
+            let mut platforms = Vec::new();
+            for platform in &case.snapshot.platforms {
+                if platform
+                    .driver
+                    .is_some_and(|index| drivers.contains(&index))
+                    || draft.explains.contains(&Topic::Kernels(platform.index))
+                {
+                    platforms.push(platform.index);
+                }
+            }
             explained.extend(draft.explains);
             explained.extend((draft.body.severity == Severity::Error).then_some(Topic::Failure));
             findings.push(Finding {
                 code: rule.code,
-                link: rule.link,
+                link: rule.code.link(),
+                drivers,
+                platforms,
                 body: draft.body,
             });
         }

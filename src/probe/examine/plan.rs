@@ -7,7 +7,7 @@ use crate::model::{
     DeviceSummary, Driver, DriverStatus, FailureKind, Fault, Host, Loader, LoaderFamily, Runtime,
     Snapshot, Stage, Trial, TrialKind, Vendor, mesa_driver,
 };
-use crate::probe::registrations::{is_icd_file, read_start};
+use crate::probe::registrations::read_start;
 use crate::probe::supervisor::CAN_ISOLATE;
 
 pub fn trials(snapshot: &Snapshot, host: &Host) -> Vec<Trial> {
@@ -152,7 +152,7 @@ fn loader_variables(snapshot: &Snapshot, host: &Host, loader: &Loader) -> Vec<Tr
                 Some(folder) if host.vendors_folder(folder).is_some() => (!folder.ends_with('/')
                     && snapshot.drivers.iter().any(Driver::failed))
                 .then(|| as_folder(folder)),
-                Some(file) if is_icd_file(Path::new(file)) => {
+                Some(file) if crate::model::is_icd_file(file) => {
                     let text = read_start(&Path::new(Host::SYSTEM_FOLDERS[0]).join(file)).ok();
                     text.map(|library| with("OCL_ICD_FILENAMES", Some(library.trim())))
                 }

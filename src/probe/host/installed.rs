@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 use std::fs::File;
 use std::io::{ErrorKind, Read};
-use std::path::{self, Path};
+use std::path;
 
 use super::Machine;
 use crate::model::{Host, Library, Runtime, Snapshot, VendorsFile, VendorsFolder};
-use crate::probe::registrations::{is_icd_file, read_start};
+use crate::probe::registrations::read_start;
 
 const LINKER_FOLDERS: [&str; 4] = ["/usr/lib64", "/usr/lib", "/lib64", "/lib"];
 /// Where drivers are put without telling the dynamic linker.
@@ -152,6 +152,6 @@ fn vendors_file(machine: &Machine, path: String) -> Option<VendorsFile> {
     let text = file.is_file().then(|| read_start(&file).ok()).flatten();
     let names_library =
         |text: &String| text.contains(".so") && text.split_whitespace().count() == 1;
-    (is_icd_file(Path::new(&path)) || text.as_ref().is_some_and(names_library))
+    (crate::model::is_icd_file(&path) || text.as_ref().is_some_and(names_library))
         .then_some(VendorsFile { path, text })
 }

@@ -127,7 +127,7 @@ fn two_causes_give_two_findings() {
         .remove("/usr/lib/libigdrcl.so")
         .restrict("/dev/dri/renderD128");
     assert_eq!(
-        Vec::from_iter(rig.findings().iter().map(|finding| finding.code)),
+        Vec::from_iter(rig.findings().iter().map(|finding| finding.code.name())),
         ["no-runtime", "node-permission"]
     );
 }

@@ -21,7 +21,7 @@ fn the_manual_lists_every_code_and_no_other() {
         .lines()
         .filter_map(|row| row.strip_prefix("| `")?.split('`').next())
         .collect();
-    let mut known: Vec<_> = RULES.iter().map(|rule| rule.code).collect();
+    let mut known: Vec<_> = RULES.iter().map(|rule| rule.code.name()).collect();
     listed.sort_unstable();
     known.sort_unstable();
     known.dedup();

@@ -210,7 +210,7 @@ impl Rig {
             self.problems()
         };
         assert_eq!(
-            Vec::from_iter(findings.iter().map(|it| (it.severity, it.code))),
+            Vec::from_iter(findings.iter().map(|it| (it.severity, it.code.name()))),
             [(severity, code)]
         );
         findings[0]
