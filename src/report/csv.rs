@@ -73,7 +73,7 @@ fn record(
     indexes.into_iter().chain(texts.map(inert)).collect()
 }
 
-fn encode(records: impl IntoIterator<Item = Vec<String>>) -> csv::Result<Vec<u8>> {
+pub fn encode(records: impl IntoIterator<Item = Vec<String>>) -> csv::Result<Vec<u8>> {
     let mut table = csv::Writer::from_writer(Vec::new());
     records
         .into_iter()
@@ -84,7 +84,7 @@ fn encode(records: impl IntoIterator<Item = Vec<String>>) -> csv::Result<Vec<u8>
 }
 
 /// An apostrophe keeps a spreadsheet from taking the cell for a formula.
-fn inert(raw: &str) -> String {
+pub fn inert(raw: &str) -> String {
     let text = Text::from(raw);
     if text.trim_start().starts_with(['=', '+', '-', '@']) {
         format!("'{text}")

@@ -11,7 +11,7 @@ pub fn render(blocks: &[Block], width: Option<usize>) -> String {
     render_lines(&layout::lines(blocks, width))
 }
 
-pub fn render_lines(lines: &[layout::Line]) -> String {
+pub fn render_lines(lines: &[layout::StyledLine]) -> String {
     let mut output = String::new();
     for line in lines {
         for span in line {

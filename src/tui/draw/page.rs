@@ -49,7 +49,7 @@ pub fn popup(buffer: &mut Buffer, area: Rect, app: &mut App) {
 fn scrolled(
     buffer: &mut Buffer,
     inner: Rect,
-    lines: &[layout::Line],
+    lines: &[layout::StyledLine],
     top: &mut usize,
     theme: Theme,
 ) {
