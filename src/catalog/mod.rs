@@ -1,10 +1,12 @@
 //! What OpenCL can be asked: a static row for each query, constant, extension and error.
 
+mod combine;
 mod constant;
 pub mod constants;
 pub mod extensions;
 pub mod glossary;
 mod id;
+mod kernel;
 pub mod names;
 pub mod queries;
 mod query;
@@ -12,6 +14,8 @@ mod query;
 mod tests;
 mod version;
 
+pub use combine::Combine;
+pub use kernel::KernelQuery;
 pub use constant::{Constant, Group};
 pub use id::QueryId;
 pub(crate) use id::query;

@@ -1,24 +1,28 @@
 //! The shape of a catalog row.
 
-use super::{Group, Version};
+use super::{Combine, Constant, Group, Version};
 
-/// One `clGetPlatformInfo` or `clGetDeviceInfo` query.
+/// One query of a platform, a device or a kernel.
 #[derive(Debug)]
 pub struct Query {
     pub number: u32,
     /// The name in OpenCL 3.0 and its extensions. It is the JSON key, so it never changes.
     pub name: &'static str,
+    /// Its names in other versions of the OpenCL headers.
     pub aliases: &'static [&'static str],
     pub kind: Kind,
     pub unit: Unit,
     /// The first version in which every implementation answers it, if there is one.
     pub since: Option<Version>,
-    /// Any one of these brings the query too.
+    /// A platform or device with any one of these extensions answers it too.
     pub extensions: &'static [&'static str],
     pub condition: Condition,
-    pub earlier: Option<Earlier>,
+    pub earlier: Option<EarlierLayout>,
     pub variation: Variation,
+    pub combine: Combine,
     pub label: &'static str,
+    /// Other words that people search for it by, in lower case.
+    pub synonyms: &'static [&'static str],
     /// One sentence on what the value means to someone writing kernels.
     pub meaning: &'static str,
 }
@@ -112,7 +116,7 @@ pub enum Condition {
 
 /// The layout that a reply had before some version of its extension.
 #[derive(Clone, Copy, Debug)]
-pub struct Earlier {
+pub struct EarlierLayout {
     pub extension: &'static str,
     pub before: Version,
     pub kind: Kind,
@@ -124,17 +128,18 @@ pub enum Variation {
     None,
     /// A memory size, which differs by a few KiB.
     Slight,
-    /// Where a unit sits or how it is doing: bus address, free memory, temperature.
+    /// The place or the state of one card, such as its bus address, free memory or temperature.
     PerUnit,
-    /// It tells one unit from all others in the world, so `--redact` removes it.
+    /// It identifies one card among all in the world, so `--redact` removes it.
     Unique,
 }
 
-/// A row that has no unit and that nothing brings yet; its methods add the rest.
+/// Starts a row with what every query must have. The methods of [`Query`] add the rest.
 pub const fn row(
     number: u32,
     name: &'static str,
     kind: Kind,
+    combine: Combine,
     label: &'static str,
     meaning: &'static str,
 ) -> Query {
@@ -149,14 +154,20 @@ pub const fn row(
         condition: Condition::Always,
         earlier: None,
         variation: Variation::None,
+        combine,
         label,
+        synonyms: &[],
         meaning,
     }
 }
 
 impl Query {
-    pub const fn aka(self, aliases: &'static [&'static str]) -> Self {
+    pub const fn aliases(self, aliases: &'static [&'static str]) -> Self {
         Self { aliases, ..self }
+    }
+
+    pub const fn synonyms(self, synonyms: &'static [&'static str]) -> Self {
+        Self { synonyms, ..self }
     }
 
     pub const fn unit(self, unit: Unit) -> Self {
@@ -170,17 +181,17 @@ impl Query {
         }
     }
 
-    pub const fn with(self, extensions: &'static [&'static str]) -> Self {
+    pub const fn extensions(self, extensions: &'static [&'static str]) -> Self {
         Self { extensions, ..self }
     }
 
-    pub const fn when(self, condition: Condition) -> Self {
+    pub const fn condition(self, condition: Condition) -> Self {
         Self { condition, ..self }
     }
 
-    pub const fn earlier(self, extension: &'static str, before: Version, kind: Kind) -> Self {
+    pub const fn earlier_layout(self, extension: &'static str, before: Version, kind: Kind) -> Self {
         Self {
-            earlier: Some(Earlier {
+            earlier: Some(EarlierLayout {
                 extension,
                 before,
                 kind,
@@ -203,15 +214,15 @@ impl Query {
     }
 
     /// The constant with this name, among those that a reply can hold.
-    pub fn constant(&self, name: &str) -> Option<&'static super::Constant> {
+    pub fn constant(&self, name: &str) -> Option<&'static Constant> {
         self.groups().find_map(|group| group.named(name))
     }
 
     /// The groups that a reply is made of, in its present layout and its earlier one.
     pub fn groups(&self) -> impl Iterator<Item = &'static Group> + use<> {
-        std::iter::once(self.kind)
-            .chain(self.earlier.map(|earlier| earlier.kind))
-            .filter_map(Kind::group)
+        let present = self.kind.group();
+        let earlier = self.earlier.and_then(|layout| layout.kind.group());
+        present.into_iter().chain(earlier)
     }
 }
 

@@ -1,7 +1,8 @@
-//! A line on each extension and each optional feature of OpenCL C.
+//! A row for each extension and each optional feature of OpenCL C.
 
 mod features;
 mod registered;
+mod row;
 mod unregistered;
 
 use std::collections::HashMap;
@@ -9,17 +10,9 @@ use std::sync::LazyLock;
 
 pub use features::FEATURES;
 pub use registered::EXTENSIONS;
+pub use row::Extension;
 pub use unregistered::UNREGISTERED;
 
-#[derive(Debug)]
-pub struct Extension {
-    pub name: &'static str,
-    pub meaning: &'static str,
-}
-
-const fn line(name: &'static str, meaning: &'static str) -> Extension {
-    Extension { name, meaning }
-}
 
 pub fn all() -> impl Iterator<Item = &'static Extension> {
     EXTENSIONS.iter().chain(UNREGISTERED).chain(FEATURES)

@@ -15,7 +15,7 @@ mod sharing;
 
 use std::collections::HashSet;
 
-use super::Group;
+use super::{Group, KernelQuery};
 use super::constants::{ERRORS, groups};
 
 static TABLES: [&[Family]; 10] = [
@@ -67,7 +67,21 @@ pub fn terms() -> impl Iterator<Item = Term> {
         .filter(move |term| term.name.starts_with("CL_") && seen.insert(term.name));
     errors
         .chain(in_replies)
+        .chain(kernel_terms())
         .chain(TABLES.into_iter().flatten().flat_map(Family::terms))
+}
+
+/// The queries of a kernel, except the one that is also stored as a query of a device.
+fn kernel_terms() -> impl Iterator<Item = Term> {
+    let rows = KernelQuery::ALL.into_iter().map(KernelQuery::row);
+    rows.filter(|row| !row.needs_kernel()).map(|row| Term {
+        name: row.name,
+        category: Category::Constant,
+        value: format!("{:#X}", row.number),
+        belongs_to: "clGetKernelWorkGroupInfo",
+        origin: Some("OpenCL 1.0"),
+        meaning: row.meaning,
+    })
 }
 
 fn terms_of(group: &'static Group) -> impl Iterator<Item = Term> {

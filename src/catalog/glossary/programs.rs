@@ -104,12 +104,6 @@ pub(super) static FAMILIES: &[Family] = &[
     family("cl_kernel_arg_type_qualifier", Some("OpenCL 2.0"), &[
         ("1 << 3", "CL_KERNEL_ARG_TYPE_PIPE", "The argument is a pipe."),
     ]),
-    family("clGetKernelWorkGroupInfo", Some("OpenCL 1.0"), &[
-        ("0x11B0", "CL_KERNEL_WORK_GROUP_SIZE", "Asks for the largest work-group of this kernel on a device."),
-        ("0x11B1", "CL_KERNEL_COMPILE_WORK_GROUP_SIZE", "Asks for the kernel's reqd_work_group_size, or zeros."),
-        ("0x11B2", "CL_KERNEL_LOCAL_MEM_SIZE", "Asks for the local memory that a work-group of the kernel uses."),
-        ("0x11B4", "CL_KERNEL_PRIVATE_MEM_SIZE", "Asks for the private memory that each work-item uses."),
-    ]),
     family("clGetKernelWorkGroupInfo", Some("OpenCL 1.2"), &[
         ("0x11B5", "CL_KERNEL_GLOBAL_WORK_SIZE",
             "Asks for the largest global size of a built-in kernel or custom device."),

@@ -7,7 +7,7 @@ use std::hash::Hash;
 
 use super::constants::{self, error_name};
 use super::glossary::{Category, terms};
-use super::{Condition, Kind, QueryId, Scope, Unit, extensions, names, query};
+use super::{Combine, KernelQuery, Variation, Condition, Kind, QueryId, Scope, Unit, extensions, names, query};
 
 fn repeats<T: Clone + Eq + Hash>(items: impl IntoIterator<Item = T>) -> Vec<T> {
     let mut seen = HashSet::new();
@@ -193,6 +193,99 @@ fn terms_write_values_as_c_does() {
             (term.category, term.value.as_str()),
             (category, value),
             "{name}"
+        );
+    }
+}
+
+#[test]
+fn every_query_combines_in_a_way_that_suits_its_kind() {
+    for id in QueryId::all() {
+        let is_of_one_card = matches!(id.variation, Variation::PerUnit | Variation::Unique);
+        let has_no_common_value = is_of_one_card || matches!(id.kind, Kind::Handle);
+        let is_flag_or_list = matches!(
+            id.kind,
+            Kind::Bool
+                | Kind::Bits(_)
+                | Kind::BoolStruct(_)
+                | Kind::Enums(..)
+                | Kind::Items(_)
+                | Kind::TextPointers
+        );
+        let suits_kind = match id.combine {
+            Combine::Lowest => matches!(id.kind, Kind::Number(_) | Kind::Numbers(_)),
+            Combine::Highest => matches!(id.kind, Kind::Number(_)),
+            Combine::Oldest => matches!(id.kind, Kind::Version | Kind::Text),
+            Combine::Weakest(_) => matches!(id.kind, Kind::Enum(_) | Kind::Text),
+            Combine::Shared => {
+                is_flag_or_list || matches!(id.kind, Kind::Numbers(_) | Kind::NameVersions)
+            }
+            Combine::SharedNames => matches!(id.kind, Kind::NameVersions),
+            Combine::Any => is_flag_or_list,
+            Combine::Same | Combine::Never => true,
+        };
+        assert!(suits_kind, "{id:?}");
+        assert_eq!(id.combine == Combine::Never, has_no_common_value, "{id:?}");
+    }
+}
+
+#[test]
+fn alignments_take_the_highest_and_identifiers_have_no_order() {
+    for id in QueryId::all() {
+        if id.name.contains("ALIGN") {
+            assert_eq!(id.combine, Combine::Highest, "{id:?}");
+        }
+        if id.name.contains("_MAX_") {
+            assert_eq!(id.combine, Combine::Lowest, "{id:?}");
+        }
+        if id.unit == Unit::Hex {
+            assert!(matches!(id.combine, Combine::Same | Combine::Never), "{id:?}");
+        }
+    }
+}
+
+#[test]
+fn an_order_of_constants_holds_every_constant_of_its_query() {
+    for id in QueryId::all() {
+        if let (Combine::Weakest(order), Some(group)) = (id.combine, id.kind.group()) {
+            let constants: HashSet<_> = group.constants.iter().map(|row| row.name).collect();
+            assert_eq!(constants, order.iter().copied().collect(), "{id:?}");
+        }
+    }
+}
+
+#[test]
+fn the_words_that_people_search_for_lead_to_the_right_query() {
+    for (word, id) in [
+        ("workgroup", query!("CL_DEVICE_MAX_WORK_GROUP_SIZE")),
+        ("ecc", query!("CL_DEVICE_ERROR_CORRECTION_SUPPORT")),
+        ("vram", query!("CL_DEVICE_GLOBAL_MEM_SIZE")),
+        ("cores", query!("CL_DEVICE_MAX_COMPUTE_UNITS")),
+        ("warp", query!("CL_DEVICE_WAVEFRONT_WIDTH_AMD")),
+        ("fp64", query!("CL_DEVICE_DOUBLE_FP_CONFIG")),
+    ] {
+        assert!(id.synonyms.contains(&word), "{word}");
+    }
+    let doubles = extensions::find("cl_khr_fp64").unwrap();
+    assert!(doubles.synonyms.contains(&"double"));
+}
+
+#[test]
+fn synonyms_are_in_lower_case() {
+    let of_queries = QueryId::all().flat_map(|id| id.row().synonyms);
+    let of_extensions = extensions::all().flat_map(|extension| extension.synonyms);
+    for synonym in of_queries.chain(of_extensions) {
+        assert_eq!(*synonym, synonym.to_lowercase());
+    }
+}
+
+#[test]
+fn only_one_query_of_a_kernel_is_also_a_query_of_a_device() {
+    for query in KernelQuery::ALL {
+        let name = query.row().name;
+        assert_eq!(KernelQuery::named(name), Some(query));
+        assert_eq!(
+            QueryId::named(name).is_some(),
+            query == KernelQuery::PreferredWorkGroupSizeMultiple
         );
     }
 }
