@@ -3,5 +3,6 @@
 pub mod check;
 pub mod diff;
 pub mod doctor;
+pub mod fleet;
 pub mod redact;
 pub mod select;

@@ -15,9 +15,9 @@ mod tests;
 mod version;
 
 pub use combine::Combine;
-pub use kernel::KernelQuery;
 pub use constant::{Constant, Group};
 pub use id::QueryId;
 pub(crate) use id::query;
+pub use kernel::KernelQuery;
 pub use query::{Condition, Kind, Query, Scope, Section, Unit, Variation, Width};
 pub use version::Version;

@@ -189,7 +189,12 @@ impl Query {
         Self { condition, ..self }
     }
 
-    pub const fn earlier_layout(self, extension: &'static str, before: Version, kind: Kind) -> Self {
+    pub const fn earlier_layout(
+        self,
+        extension: &'static str,
+        before: Version,
+        kind: Kind,
+    ) -> Self {
         Self {
             earlier: Some(EarlierLayout {
                 extension,

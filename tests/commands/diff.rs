@@ -143,7 +143,7 @@ fn a_fleet_shows_how_the_odd_machines_differ_from_the_most() {
         .exits(1)
         .prints("12 machines in 3 groups");
     let report = report
-        .prints("Group 2: 2 machines\n nodes/n1.json, nodes/n10.json")
+        .prints("Group 2: 2 machines\n nodes/n[1,10].json")
         .prints("Driver version 580.178.04 535.0");
     report
         .prints("Error correction yes no")

@@ -1,183 +1,195 @@
-//! Two machines: what came, what went and what changed.
+//! Compares two machines: which platforms, devices and failed drivers came, went or changed.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
-use serde::Serialize;
-
+use super::change::{AttributeChange, only_in};
+use super::entry::{DiffEntry, EntryKind, EntryStatus, EntrySubject};
+use super::image_formats::compare_image_formats;
 use super::pairing::{pair_devices, pair_platforms};
-use super::subjects::{added_and_removed, compare, compare_image_formats};
-use super::{Change, Rules};
-use crate::model::{DeviceAt, Origin, Platform, Snapshot, Subject};
+use super::rules::DiffRules;
+use super::subjects::compare;
+use crate::model::{Device, DeviceAt, Origin, Platform, Snapshot, Subject};
 
-/// One platform, device or failed driver in which two machines differ.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Entry {
-    pub kind: &'static str,
-    #[serde(flatten)]
-    pub outcome: Outcome,
-}
+/// A device that reports several types goes by the first of these.
+const DEVICE_TYPES: [&str; 3] = [
+    "CL_DEVICE_TYPE_GPU",
+    "CL_DEVICE_TYPE_CPU",
+    "CL_DEVICE_TYPE_ACCELERATOR",
+];
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[serde(tag = "status", rename_all = "snake_case")]
-pub enum Outcome {
-    Added(Party),
-    Removed(Party),
-    Changed {
-        old: Party,
-        new: Party,
-        changes: Vec<Change>,
-    },
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Party {
-    /// `P` or `P:D`. A driver has none.
-    pub index: Option<String>,
-    pub name: Option<String>,
-    /// It tells which of several equal cards is meant.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub pci_address: Option<String>,
-}
-
-pub fn compare_machines(old: &Snapshot, new: &Snapshot, rules: &Rules) -> Vec<Entry> {
-    let mut entries = failed_drivers(old, new);
-
-    let [old_platforms, new_platforms] = [old, new].map(named_platforms);
-    let partners = pair_platforms(&old_platforms, &new_platforms);
-    let all_named =
-        old_platforms.len() == old.platforms.len() && new_platforms.len() == new.platforms.len();
-    let party = |platform: &Platform| Party::of(platform.index.to_string(), platform);
-    let platforms = outcomes(
-        &old_platforms,
-        &new_platforms,
-        &partners,
-        party,
-        |old, new| compare(old, new, rules),
-    );
-    // A platform whose name was not recorded may be any of the other side's.
-    let platforms =
-        platforms.filter(|outcome| all_named || matches!(outcome, Outcome::Changed { .. }));
-    entries.extend(platforms.map(|outcome| Entry {
-        kind: "platform",
-        outcome,
-    }));
-
-    let [old_devices, new_devices] =
-        [old, new].map(|snapshot| snapshot.devices().collect::<Vec<_>>());
-    let partners = pair_devices(&old_devices, &new_devices);
-    let devices = outcomes(
-        &old_devices,
-        &new_devices,
-        &partners,
-        Party::device,
-        |old, new| device_changes(old, new, rules),
-    );
-    entries.extend(devices.map(|outcome| Entry {
-        kind: "device",
-        outcome,
-    }));
+pub fn compare_machines(old: &Snapshot, new: &Snapshot, rules: &DiffRules) -> Vec<DiffEntry> {
+    let mut entries = Vec::new();
+    for (kind, statuses) in [
+        (EntryKind::FailedDriver, failed_driver_statuses(old, new)),
+        (EntryKind::Platform, platform_statuses(old, new, rules)),
+        (EntryKind::Device, device_statuses(old, new, rules)),
+    ] {
+        entries.extend(
+            statuses
+                .into_iter()
+                .map(|status| DiffEntry { kind, status }),
+        );
+    }
     entries
 }
 
-/// How two devices differ, if they do.
-pub fn device_entry(old: DeviceAt, new: DeviceAt, rules: &Rules) -> Option<Entry> {
-    let outcome = changed(
-        Party::device(old),
-        Party::device(new),
-        device_changes(old, new, rules),
-    )?;
-    Some(Entry {
-        kind: "device",
-        outcome,
-    })
-}
-
-impl Party {
-    fn of(index: String, subject: &dyn Subject) -> Self {
-        let pci_address = subject.pci_address().map(String::from);
-        Self {
-            index: Some(index),
-            name: subject.name().map(String::from),
-            pci_address,
-        }
-    }
-
-    fn device(at: DeviceAt) -> Self {
-        Self::of(at.address(), at.device)
-    }
-}
-
-fn named_platforms(snapshot: &Snapshot) -> Vec<&Platform> {
-    snapshot
-        .platforms
-        .iter()
-        .filter(|platform| platform.name().is_some())
-        .collect()
-}
-
-fn device_changes(old: DeviceAt, new: DeviceAt, rules: &Rules) -> Vec<Change> {
-    let mut changes = compare(old.device, new.device, rules);
+pub fn compare_devices(old: &Device, new: &Device, rules: &DiffRules) -> Vec<AttributeChange> {
+    let mut changes = compare(old, new, rules);
     if !rules.ignores_image_formats {
-        changes.extend(compare_image_formats(old.device, new.device));
+        changes.extend(compare_image_formats(old, new));
     }
     changes
 }
 
-fn changed(old: Party, new: Party, changes: Vec<Change>) -> Option<Outcome> {
-    (!changes.is_empty()).then_some(Outcome::Changed { old, new, changes })
+/// How two devices differ, if they do.
+pub fn device_entry(old: DeviceAt, new: DeviceAt, rules: &DiffRules) -> Option<DiffEntry> {
+    let changes = compare_devices(old.device, new.device, rules);
+    if changes.is_empty() {
+        return None;
+    }
+    Some(DiffEntry {
+        kind: EntryKind::Device,
+        status: EntryStatus::Changed {
+            old: describe(old.address(), old.device),
+            new: describe(new.address(), new.device),
+            changes,
+        },
+    })
 }
 
-/// What went and what came, and then what changed.
-fn outcomes<T: Copy>(
-    old: &[T],
-    new: &[T],
-    partners: &[Option<usize>],
-    party: impl Fn(T) -> Party,
-    changes: impl Fn(T, T) -> Vec<Change>,
-) -> impl Iterator<Item = Outcome> {
-    let paired: BTreeSet<_> = partners.iter().flatten().collect();
-    let pairs = || old.iter().zip(partners);
-    let removed = pairs()
-        .filter(|(_, partner)| partner.is_none())
-        .map(|(item, _)| Outcome::Removed(party(*item)));
-    let added = (0..new.len())
-        .filter(|at| !paired.contains(at))
-        .map(|at| Outcome::Added(party(new[at])));
-    let pairs = pairs().filter_map(|(item, partner)| Some((*item, new[(*partner)?])));
-    let changed = pairs.filter_map(|(old, new)| changed(party(old), party(new), changes(old, new)));
-    removed
-        .chain(added)
-        .chain(changed)
-        .collect::<Vec<_>>()
-        .into_iter()
-}
-
-/// The drivers that failed, if the snapshot can tell: other tools' reports do not record them.
+/// The drivers that failed, if the snapshot can tell. Other tools' reports do not record them.
 pub fn failed_driver_names(snapshot: &Snapshot) -> Option<BTreeSet<String>> {
+    if snapshot.origin != Origin::Clexplore {
+        return None;
+    }
     let failed = snapshot.drivers.iter().filter(|driver| driver.failed());
-    (snapshot.origin == Origin::Clexplore)
-        .then(|| failed.map(|driver| driver.name().to_owned()).collect())
+    Some(failed.map(|driver| driver.name().to_owned()).collect())
 }
 
-fn failed_drivers(old: &Snapshot, new: &Snapshot) -> Vec<Entry> {
+fn failed_driver_statuses(old: &Snapshot, new: &Snapshot) -> Vec<EntryStatus> {
     let (Some(old), Some(new)) = (failed_driver_names(old), failed_driver_names(new)) else {
         return Vec::new();
     };
-    let (added, removed) = added_and_removed(&old, &new);
-    let party = |name| Party {
-        index: None,
+    let driver = |name| EntrySubject {
         name: Some(name),
-        pci_address: None,
+        ..EntrySubject::default()
     };
-    let outcomes = removed
-        .into_iter()
-        .map(party)
-        .map(Outcome::Removed)
-        .chain(added.into_iter().map(party).map(Outcome::Added));
-    outcomes
-        .map(|outcome| Entry {
-            kind: "failed driver",
-            outcome,
-        })
+    let mut statuses = Vec::new();
+    for name in only_in(&old, &new) {
+        statuses.push(EntryStatus::Removed(driver(name)));
+    }
+    for name in only_in(&new, &old) {
+        statuses.push(EntryStatus::Added(driver(name)));
+    }
+    statuses
+}
+
+fn platform_statuses(old: &Snapshot, new: &Snapshot, rules: &DiffRules) -> Vec<EntryStatus> {
+    let before = named_platforms(old);
+    let after = named_platforms(new);
+    let mut statuses = statuses(
+        &describe_platforms(&before),
+        &describe_platforms(&after),
+        &pair_platforms(&before, &after),
+        |old, new| compare(before[old], after[new], rules),
+    );
+    // A platform whose name was not recorded may be any of the other machine's, so none is known
+    // to have come or gone.
+    if before.len() < old.platforms.len() || after.len() < new.platforms.len() {
+        statuses.retain(|status| matches!(status, EntryStatus::Changed { .. }));
+    }
+    statuses
+}
+
+fn device_statuses(old: &Snapshot, new: &Snapshot, rules: &DiffRules) -> Vec<EntryStatus> {
+    let before: Vec<_> = old.devices().collect();
+    let after: Vec<_> = new.devices().collect();
+    statuses(
+        &describe_devices(&before),
+        &describe_devices(&after),
+        &pair_devices(&before, &after),
+        |old, new| compare_devices(before[old].device, after[new].device, rules),
+    )
+}
+
+/// What went, then what came, then what changed.
+///
+/// `partners` gives for each of `old` the position of its partner in `new`, and `compare_pair` takes
+/// the positions of two partners.
+fn statuses(
+    old: &[EntrySubject],
+    new: &[EntrySubject],
+    partners: &[Option<usize>],
+    compare_pair: impl Fn(usize, usize) -> Vec<AttributeChange>,
+) -> Vec<EntryStatus> {
+    let mut statuses = Vec::new();
+    for (subject, partner) in old.iter().zip(partners) {
+        if partner.is_none() {
+            statuses.push(EntryStatus::Removed(subject.clone()));
+        }
+    }
+    let paired: BTreeSet<_> = partners.iter().flatten().collect();
+    for (position, subject) in new.iter().enumerate() {
+        if !paired.contains(&position) {
+            statuses.push(EntryStatus::Added(subject.clone()));
+        }
+    }
+    for (position, partner) in partners.iter().enumerate() {
+        let Some(partner) = *partner else { continue };
+        let changes = compare_pair(position, partner);
+        if !changes.is_empty() {
+            statuses.push(EntryStatus::Changed {
+                old: old[position].clone(),
+                new: new[partner].clone(),
+                changes,
+            });
+        }
+    }
+    statuses
+}
+
+fn named_platforms(snapshot: &Snapshot) -> Vec<&Platform> {
+    let platforms = snapshot.platforms.iter();
+    platforms
+        .filter(|platform| platform.name().is_some())
         .collect()
+}
+
+fn describe(index: String, subject: &dyn Subject) -> EntrySubject {
+    EntrySubject {
+        index: Some(index),
+        name: subject.name().map(String::from),
+        pci_address: subject.pci_address().map(String::from),
+        ..EntrySubject::default()
+    }
+}
+
+fn describe_platforms(platforms: &[&Platform]) -> Vec<EntrySubject> {
+    platforms
+        .iter()
+        .map(|platform| describe(platform.index.to_string(), *platform))
+        .collect()
+}
+
+fn describe_devices(devices: &[DeviceAt]) -> Vec<EntrySubject> {
+    let mut count_by_type = HashMap::new();
+    for at in devices {
+        *count_by_type.entry(main_type(at.device)).or_insert(0) += 1;
+    }
+    let mut subjects = Vec::new();
+    for at in devices {
+        let device_type = main_type(at.device);
+        subjects.push(EntrySubject {
+            device_type,
+            devices_of_type: count_by_type[&device_type],
+            ..describe(at.address(), at.device)
+        });
+    }
+    subjects
+}
+
+fn main_type(device: &Device) -> Option<&'static str> {
+    DEVICE_TYPES
+        .into_iter()
+        .find(|name| device.has_type(name) == Some(true))
 }

@@ -13,7 +13,6 @@ pub use registered::EXTENSIONS;
 pub use row::Extension;
 pub use unregistered::UNREGISTERED;
 
-
 pub fn all() -> impl Iterator<Item = &'static Extension> {
     EXTENSIONS.iter().chain(UNREGISTERED).chain(FEATURES)
 }

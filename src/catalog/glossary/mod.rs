@@ -15,8 +15,8 @@ mod sharing;
 
 use std::collections::HashSet;
 
-use super::{Group, KernelQuery};
 use super::constants::{ERRORS, groups};
+use super::{Group, KernelQuery};
 
 static TABLES: [&[Family]; 10] = [
     contexts::FAMILIES,

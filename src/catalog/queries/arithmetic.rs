@@ -1,7 +1,7 @@
 //! Floating point and vectors.
 
-use crate::catalog::constants::FP_CONFIG;
 use crate::catalog::Combine::{Lowest, Shared};
+use crate::catalog::constants::FP_CONFIG;
 use crate::catalog::query::row;
 use crate::catalog::{Kind, Scope, Section};
 

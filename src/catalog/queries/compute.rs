@@ -1,5 +1,6 @@
 //! The processors of a device, and how work is divided among them.
 
+use crate::catalog::Combine::{Highest, Lowest, Never, Same, Shared};
 use crate::catalog::Condition::{BuiltKernel, Gpu, Revision};
 use crate::catalog::Variation::PerUnit;
 use crate::catalog::Width::{Pointer, U32, U64};
@@ -7,7 +8,6 @@ use crate::catalog::constants::{
     AFFINITY_DOMAINS, DOT_PRODUCT_ACCELERATION, DOT_PRODUCT_INPUTS, FISSION_DOMAINS, FISSION_TYPES,
     INTEL_FEATURES, PARTITION_TYPES,
 };
-use crate::catalog::Combine::{Highest, Lowest, Never, Same, Shared};
 use crate::catalog::query::row;
 use crate::catalog::{Kind, Scope, Section, Unit, Version};
 

@@ -1,11 +1,11 @@
 //! What a device is, and what it lists as its optional features.
 
+use crate::catalog::Combine::{Never, Oldest, Same, Shared, SharedNames, Weakest};
 use crate::catalog::Condition::{Gpu, Nonzero};
 use crate::catalog::Variation::{PerUnit, Unique};
-use crate::catalog::constants::DEVICE_TYPES;
-use crate::catalog::Combine::{Never, Oldest, Same, Shared, SharedNames, Weakest};
-use crate::catalog::query::row;
 use crate::catalog::combine::PROFILES;
+use crate::catalog::constants::DEVICE_TYPES;
+use crate::catalog::query::row;
 use crate::catalog::{Kind, Scope, Section, Unit};
 
 #[rustfmt::skip]

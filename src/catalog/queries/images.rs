@@ -1,7 +1,7 @@
 //! The limits on images.
 
-use crate::catalog::Variation::Slight;
 use crate::catalog::Combine::{Highest, Lowest, Shared};
+use crate::catalog::Variation::Slight;
 use crate::catalog::query::row;
 use crate::catalog::{Condition, Kind, Scope, Section, Unit};
 

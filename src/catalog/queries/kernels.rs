@@ -1,10 +1,10 @@
 //! What programs a device can build and run.
 
+use crate::catalog::Combine::{Lowest, Oldest, Shared, SharedNames};
 use crate::catalog::Condition::Gpu;
 use crate::catalog::Variation::Slight;
 use crate::catalog::Width::U32;
 use crate::catalog::constants::{EXECUTION_CAPABILITIES, KERNEL_CLOCKS, SPIRV_CAPABILITIES};
-use crate::catalog::Combine::{Lowest, Oldest, Shared, SharedNames};
 use crate::catalog::query::row;
 use crate::catalog::{Kind, Scope, Section, Unit};
 

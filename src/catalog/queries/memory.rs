@@ -1,5 +1,6 @@
 //! How much memory a device has, and how it is shared.
 
+use crate::catalog::Combine::{Highest, Lowest, Never, Same, Shared, Weakest};
 use crate::catalog::Condition::Gpu;
 use crate::catalog::Variation::{PerUnit, Slight};
 use crate::catalog::Width::Pointer;
@@ -7,7 +8,6 @@ use crate::catalog::constants::{
     ARM_SVM_CAPABILITIES, ATOMIC_CAPABILITIES, CACHE_TYPES, FLOAT_ATOMICS, IMG_ALLOCATION_FLAGS,
     LOCAL_MEMORY_TYPES, SVM_CAPABILITIES, SVM_TYPE_CAPABILITIES, USM_CAPABILITIES,
 };
-use crate::catalog::Combine::{Highest, Lowest, Never, Same, Shared, Weakest};
 use crate::catalog::query::row;
 use crate::catalog::{Kind, Scope, Section, Unit};
 

@@ -1,13 +1,13 @@
 //! The queries of a platform.
 
+use crate::catalog::Combine::{Lowest, Oldest, Same, Shared, SharedNames, Weakest};
 use crate::catalog::Width::U32;
+use crate::catalog::combine::PROFILES;
 use crate::catalog::constants::{
     MEMORY_HANDLES, PLATFORM_COMMAND_BUFFER_CAPABILITIES, SEMAPHORE_HANDLES, SEMAPHORE_TYPES,
     SVM_TYPE_CAPABILITIES,
 };
-use crate::catalog::Combine::{Lowest, Oldest, Same, Shared, SharedNames, Weakest};
 use crate::catalog::query::row;
-use crate::catalog::combine::PROFILES;
 use crate::catalog::{Kind, Scope, Section, Unit};
 
 #[rustfmt::skip]

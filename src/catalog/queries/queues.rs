@@ -1,5 +1,6 @@
 //! How commands reach a device, and how it works with other APIs and devices.
 
+use crate::catalog::Combine::{Any, Highest, Lowest, Never, Same, Shared};
 use crate::catalog::Condition::{Gpu, Nonzero, Revision};
 use crate::catalog::Variation::PerUnit;
 use crate::catalog::Width::U32;
@@ -8,7 +9,6 @@ use crate::catalog::constants::{
     EARLY_COMMAND_BUFFER_CAPABILITIES, IMG_SCHEDULING, INTEROP_APIS, MEMORY_HANDLES,
     MUTABLE_DISPATCH_FIELDS, QUEUE_PROPERTIES, SEMAPHORE_HANDLES, SEMAPHORE_TYPES, TERMINATION,
 };
-use crate::catalog::Combine::{Any, Highest, Lowest, Never, Same, Shared};
 use crate::catalog::query::row;
 use crate::catalog::{Kind, Scope, Section, Unit, Version};
 

@@ -7,7 +7,10 @@ use std::hash::Hash;
 
 use super::constants::{self, error_name};
 use super::glossary::{Category, terms};
-use super::{Combine, KernelQuery, Variation, Condition, Kind, QueryId, Scope, Unit, extensions, names, query};
+use super::{
+    Combine, Condition, KernelQuery, Kind, QueryId, Scope, Unit, Variation, extensions, names,
+    query,
+};
 
 fn repeats<T: Clone + Eq + Hash>(items: impl IntoIterator<Item = T>) -> Vec<T> {
     let mut seen = HashSet::new();
@@ -238,7 +241,10 @@ fn alignments_take_the_highest_and_identifiers_have_no_order() {
             assert_eq!(id.combine, Combine::Lowest, "{id:?}");
         }
         if id.unit == Unit::Hex {
-            assert!(matches!(id.combine, Combine::Same | Combine::Never), "{id:?}");
+            assert!(
+                matches!(id.combine, Combine::Same | Combine::Never),
+                "{id:?}"
+            );
         }
     }
 }

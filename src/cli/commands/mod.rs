@@ -1,5 +1,6 @@
 //! The list of commands. Each has a file of its own, with its arguments and a `run` function.
 
+pub mod batch;
 mod check;
 mod completions;
 mod diff;
@@ -7,6 +8,7 @@ mod doctor;
 mod explain;
 pub mod explore;
 mod get;
+mod inputs;
 mod list;
 mod man;
 mod save;
@@ -32,7 +34,7 @@ pub enum Command {
     /// Write all that is known about this machine as JSON
     Save(save::Args),
     /// Show what differs between devices, machines or a fleet
-    Diff(diff::Args),
+    Diff(diff::DiffArgs),
     /// Tell whether a device meets requirements
     Check(check::Args),
     /// Say why a device is missing or broken, and how to fix it

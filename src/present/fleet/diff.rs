@@ -1,191 +1,211 @@
-//! Differences in words.
+//! The differences that `diff` found, as a document.
 
-use crate::analysis::diff::{Change, Difference, Entry, Outcome, Party, Side};
-use crate::catalog::QueryId;
-use crate::present::table::images::{describe_format, describe_uses};
-use crate::present::values::{NOT_SUPPORTED, View, failed};
-use crate::present::{Block, Span, Text, Tone, count};
+use super::changes::change_rows;
+use crate::analysis::diff::{
+    DiffEntry, DiffRules, EntryKind, EntryStatus, EntrySubject, SharedChanges, share_changes,
+};
+use crate::analysis::fleet::{folded_hosts, host_ranges};
+use crate::catalog::constants::DEVICE_TYPES;
+use crate::present::{Block, Text, Tone, View, count};
 
-/// The odd machines are all named. The others are in the JSON.
+/// How many names or ranges of names the largest group shows. The odd machines are all named.
 const NAMED_IN_LARGEST_GROUP: usize = 5;
 
-/// `names` head the two columns.
-pub fn document(entries: &[Entry], names: [&str; 2], view: View) -> Vec<Block> {
-    let mut blocks = Vec::new();
-    for Entry { kind, outcome } in entries {
-        let (tone, sign, party, side) = match outcome {
-            Outcome::Removed(party) => (Tone::Bad, "-", party, names[0]),
-            Outcome::Added(party) => (Tone::Good, "+", party, names[1]),
-            Outcome::Changed { .. } => continue,
-        };
-        let slot = party
-            .pci_address
-            .as_ref()
-            .map(|address| format!(" at {address}"))
-            .unwrap_or_default();
-        blocks.push(Block::item(
-            tone,
-            sign,
-            format!("{kind} {}{slot}: only in {side}", title(party)),
-        ));
-    }
-    for Entry { kind, outcome } in entries {
-        let Outcome::Changed { old, new, changes } = outcome else {
-            continue;
-        };
-        let renamed = if title(old) == title(new) {
-            String::new()
-        } else {
-            format!(" → {}", title(new))
-        };
-        blocks.push(Block::heading(format!("{kind} {}{renamed}", title(old))));
-        let heads = ["Attribute", names[0], names[1]].map(Text::from).to_vec();
-        blocks.push(Block::Table(
-            heads,
-            changes
+/// The machines of one group of a fleet.
+#[derive(Default)]
+pub struct GroupHosts<'a> {
+    pub all: Vec<&'a str>,
+    /// Those whose report has a warning. They may seem to lack a device only because it is cut off.
+    pub damaged: Vec<&'a str>,
+}
+
+/// What decides how differences are written.
+#[derive(Clone, Copy)]
+pub struct DiffStyle<'a> {
+    pub rules: &'a DiffRules,
+    pub view: View,
+}
+
+impl DiffStyle<'_> {
+    /// What only one side has, and then a table for each set of changes.
+    pub fn document(self, entries: &[DiffEntry], old_name: &str, new_name: &str) -> Vec<Block> {
+        let mut blocks = Vec::new();
+        for kind in [
+            EntryKind::FailedDriver,
+            EntryKind::Platform,
+            EntryKind::Device,
+        ] {
+            let (removed, added) = removed_and_added(entries, kind);
+            for what in describe_each(kind, &removed) {
+                blocks.push(Block::item(
+                    Tone::Bad,
+                    "-",
+                    format!("{what}: only in {old_name}"),
+                ));
+            }
+            for what in describe_each(kind, &added) {
+                blocks.push(Block::item(
+                    Tone::Good,
+                    "+",
+                    format!("{what}: only in {new_name}"),
+                ));
+            }
+        }
+        for shared in share_changes(entries, self.rules) {
+            let heads = ["Attribute", old_name, new_name].map(Text::from).to_vec();
+            let rows = shared
+                .changes
                 .iter()
-                .flat_map(|change| rows(change, view))
-                .collect(),
-        ));
+                .flat_map(|change| change_rows(change, self.view));
+            blocks.push(Block::heading(heading(&shared)));
+            blocks.push(Block::Table(heads, rows.collect()));
+        }
+        blocks
     }
-    blocks
+
+    /// One group of a fleet. The first is the largest, which the others are compared with.
+    pub fn group(self, position: usize, hosts: &GroupHosts, entries: &[DiffEntry]) -> Vec<Block> {
+        let number = position + 1;
+        let title = format!("Group {number}: {}", count(hosts.all.len(), "machine"));
+        let mut blocks = Vec::new();
+        if position == 0 {
+            blocks.push(Block::title(format!("{title}, the reference")));
+            blocks.push(Block::paragraph(first_hosts(&hosts.all)));
+        } else {
+            blocks.push(Block::title(title));
+            blocks.push(Block::paragraph(host_ranges(hosts.all.iter().copied())));
+        }
+        if !hosts.damaged.is_empty() {
+            let damaged = host_ranges(hosts.damaged.iter().copied());
+            blocks.push(Block::paragraph(format!(
+                "With a damaged report: {damaged}"
+            )));
+        }
+        if position > 0 && entries.is_empty() {
+            blocks.push(Block::paragraph(
+                "What these recorded fits more than one group.",
+            ));
+        }
+        blocks.extend(self.document(entries, "group 1", &format!("group {number}")));
+        blocks
+    }
 }
 
 pub fn fleet_totals(machines: usize, groups: usize) -> String {
-    match groups {
-        1 if machines > 1 => format!("All {machines} machines agree."),
-        _ => format!(
+    if groups == 1 && machines > 1 {
+        format!("All {machines} machines agree.")
+    } else {
+        format!(
             "{} in {}.",
             count(machines, "machine"),
             count(groups, "group")
-        ),
+        )
     }
 }
 
-/// One group of a fleet. The first is the largest, which the others are compared with.
-pub fn group(position: usize, members: &[String], entries: &[Entry], view: View) -> Vec<Block> {
-    let mut title = format!(
-        "Group {}: {}",
-        position + 1,
-        count(members.len(), "machine")
-    );
-    let mut names = members.join(", ");
-    if position == 0 {
-        title += ", the reference";
-        if members.len() > NAMED_IN_LARGEST_GROUP {
-            let more = members.len() - NAMED_IN_LARGEST_GROUP;
-            names = format!(
-                "{} and {more} more",
-                members[..NAMED_IN_LARGEST_GROUP].join(", ")
-            );
+fn first_hosts(hosts: &[&str]) -> String {
+    let folded = folded_hosts(hosts.iter().copied());
+    let (named, others) = folded.split_at(folded.len().min(NAMED_IN_LARGEST_GROUP));
+    let named: Vec<_> = named.iter().map(|range| range.text.as_str()).collect();
+    match others.iter().map(|range| range.hosts).sum::<usize>() {
+        0 => named.join(", "),
+        more => format!("{} and {more} more", named.join(", ")),
+    }
+}
+
+fn removed_and_added(
+    entries: &[DiffEntry],
+    kind: EntryKind,
+) -> (Vec<&EntrySubject>, Vec<&EntrySubject>) {
+    let mut removed = Vec::new();
+    let mut added = Vec::new();
+    for entry in entries.iter().filter(|entry| entry.kind == kind) {
+        match &entry.status {
+            EntryStatus::Removed(subject) => removed.push(subject),
+            EntryStatus::Added(subject) => added.push(subject),
+            EntryStatus::Changed { .. } => {}
         }
     }
-    let remark = (position > 0 && entries.is_empty())
-        .then_some("What these recorded fits more than one group.");
-    let own_name = format!("group {}", position + 1);
-    let head = [Block::title(title), Block::paragraph(names)]
-        .into_iter()
-        .chain(remark.map(Block::paragraph));
-    head.chain(document(entries, ["group 1", &own_name], view))
-        .collect()
+    (removed, added)
 }
 
-fn title(party: &Party) -> String {
-    let parts = [
-        party.index.as_deref(),
-        Some(party.name.as_deref().unwrap_or("(no name)")),
-    ];
-    parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
-}
-
-fn rows(change: &Change, view: View) -> Vec<Vec<Span>> {
-    match change {
-        Change::Query {
-            name: id,
-            difference: Difference::Value { old, new },
-        } => {
-            let mut cells = [old, new].map(|it| side(*id, it, view));
-            // Rounding must not hide the difference.
-            if cells[0] == cells[1] {
-                cells = [old, new].map(|it| {
-                    side(
-                        *id,
-                        it,
-                        View {
-                            exact_sizes: true,
-                            ..view
-                        },
-                    )
-                });
+/// A phrase for each subject that came or went. All devices of one type share a phrase.
+fn describe_each(kind: EntryKind, subjects: &[&EntrySubject]) -> Vec<String> {
+    let mut phrases = Vec::new();
+    for alike in subjects.chunk_by(|left, right| left.device_type == right.device_type) {
+        if is_every_device_of_a_type(alike) {
+            phrases.push(several_devices(alike));
+            continue;
+        }
+        for subject in alike {
+            let mut phrase = format!("{} {}", kind_name(kind), title(subject));
+            if let Some(address) = &subject.pci_address {
+                phrase += &format!(" at {address}");
             }
-            vec![
-                std::iter::once(Tone::Plain.of(view.label(*id)))
-                    .chain(cells)
-                    .collect(),
-            ]
+            phrases.push(phrase);
         }
-        Change::Query {
-            name: id,
-            difference: Difference::Set { added, removed },
-        } => {
-            let words = |items: &[String]| {
-                items
-                    .iter()
-                    .map(|item| view.constant(*id, item).to_owned())
-                    .collect()
-            };
-            set_rows(view.label(*id), words(removed), words(added))
-        }
-        Change::ImageFormats {
-            uses,
-            added,
-            removed,
-        } => {
-            let uses: Vec<_> = uses
-                .iter()
-                .map(|(image_type, access)| (image_type.as_str(), access.as_str()))
-                .collect();
-            let words = |formats: &[String]| {
-                let named: Vec<_> = formats
-                    .iter()
-                    .map(|it| {
-                        if view.api {
-                            it.clone()
-                        } else {
-                            describe_format(it)
-                        }
-                    })
-                    .collect();
-                Vec::from_iter((!named.is_empty()).then(|| named.join(", ")))
-            };
-            set_rows(
-                &format!("Image formats: {}", describe_uses(&uses)),
-                words(removed),
-                words(added),
-            )
-        }
+    }
+    phrases
+}
+
+fn heading(shared: &SharedChanges) -> String {
+    let [(old, new)] = shared.subjects.as_slice() else {
+        // The numbers are those of the new side, which in a fleet is the group being described.
+        let subjects: Vec<_> = shared.subjects.iter().map(|(_, new)| *new).collect();
+        return several_devices(&subjects);
+    };
+    let mut heading = format!("{} {}", kind_name(shared.kind), title(old));
+    if (&old.index, &old.name) != (&new.index, &new.name) {
+        heading += &format!(" → {}", title(new));
+    }
+    heading
+}
+
+fn is_every_device_of_a_type(subjects: &[&EntrySubject]) -> bool {
+    let first = subjects[0];
+    subjects.len() > 1 && first.device_type.is_some() && subjects.len() == first.devices_of_type
+}
+
+/// Such as `all 10 GPUs (NVIDIA H200)`, or `2 of 10 GPUs (NVIDIA H200), numbered 0:1, 0:4`.
+fn several_devices(subjects: &[&EntrySubject]) -> String {
+    let first = subjects[0];
+    let constant = first.device_type.and_then(|name| DEVICE_TYPES.named(name));
+    let mut devices = count(
+        first.devices_of_type,
+        constant.map_or("device", |known| known.words),
+    );
+    if subjects.iter().all(|subject| subject.name == first.name) {
+        devices += &format!(" ({})", name(first));
+    }
+    if is_every_device_of_a_type(subjects) {
+        return format!("all {devices}");
+    }
+    let indexes: Vec<_> = subjects
+        .iter()
+        .filter_map(|subject| subject.index.as_deref())
+        .collect();
+    format!(
+        "{} of {devices}, numbered {}",
+        subjects.len(),
+        indexes.join(", ")
+    )
+}
+
+fn kind_name(kind: EntryKind) -> &'static str {
+    match kind {
+        EntryKind::Platform => "platform",
+        EntryKind::Device => "device",
+        EntryKind::FailedDriver => "failed driver",
     }
 }
 
-/// What went and what came both stand under the new side.
-fn set_rows(label: &str, removed: Vec<String>, added: Vec<String>) -> Vec<Vec<Span>> {
-    let removed = removed
-        .into_iter()
-        .map(|item| Tone::Bad.of(format!("- {item}")));
-    let added = added
-        .into_iter()
-        .map(|item| Tone::Good.of(format!("+ {item}")));
-    let labels = std::iter::once(label).chain(std::iter::repeat(""));
-    labels
-        .zip(removed.chain(added))
-        .map(|(label, item)| vec![Tone::Plain.of(label), Span::default(), item])
-        .collect()
+fn name(subject: &EntrySubject) -> &str {
+    subject.name.as_deref().unwrap_or("(no name)")
 }
 
-fn side(id: QueryId, side: &Side, view: View) -> Span {
-    match side {
-        Side::Value(value) => Tone::Plain.of(view.value(id, value)),
-        Side::Failed(failure) => failed(failure),
-        Side::DoesNotApply => Tone::Faint.of(NOT_SUPPORTED),
+fn title(subject: &EntrySubject) -> String {
+    match &subject.index {
+        Some(index) => format!("{index} {}", name(subject)),
+        None => name(subject).to_owned(),
     }
 }

@@ -1,3 +1,5 @@
 //! Documents about several devices or machines at once.
 
+mod changes;
+pub mod common;
 pub mod diff;

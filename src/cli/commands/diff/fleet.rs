@@ -1,303 +1,216 @@
-//! `diff` of many machines. Files are read twice, the second time only one of each group, so that few are in memory.
+//! `diff` of many machines.
+//!
+//! Every file is read once and reduced to a digest. Then one machine of each group is read again to
+//! show how the group differs, so that few snapshots are ever in memory.
 
 use std::collections::{HashMap, HashSet};
-use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::mpsc;
-use std::time::{Duration, Instant};
-use std::{fs, thread};
+use std::path::PathBuf;
 
-use anyhow::{Context, bail};
-use serde_json::json;
+use anyhow::bail;
+use serde::Serialize;
+use serde_json::value::{RawValue, to_raw_value};
 
-use crate::analysis::diff::fleet::{self, Group};
-use crate::analysis::diff::{Digest, Entry, Rules};
-use crate::analysis::select::{Selector, narrow};
-use crate::cli::commands::diff;
+use crate::analysis::diff::clusters::{self, Cluster};
+use crate::analysis::diff::{DiffEntry, DiffRules, Digest, compare_machines};
+use crate::analysis::select::narrow;
+use crate::cli::commands::batch::Batch;
+use crate::cli::commands::inputs::{UnreadableFile, read_batch};
 use crate::cli::options::{Common, OutputFormat};
-use crate::cli::output::{self, Status};
-use crate::cli::source;
-use crate::cli::verdict::Outcome;
+use crate::cli::output;
 use crate::model::Snapshot;
-use crate::present::{self, Block, View, count};
+use crate::present::fleet::diff::{DiffStyle, GroupHosts, fleet_totals};
+use crate::present::{Block, count};
 
-/// Each thread holds a file, which may be large.
-const MOST_THREADS: usize = 4;
-const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
-
+/// The machines, each known by the position of its file in the batch.
 struct Fleet<'a> {
-    paths: Vec<PathBuf>,
-    selectors: &'a [Selector],
-    run: Option<std::num::NonZeroUsize>,
-    /// What came through a pipe, and cannot be read again.
+    batch: Batch,
+    rules: &'a DiffRules,
+    common: &'a Common,
+    digests: Vec<(usize, Digest)>,
+    /// The snapshots that came through a pipe, and so cannot be read again.
     kept: HashMap<usize, Snapshot>,
-    /// The reports with a warning, such as that they are cut off.
+    /// The machines whose reports have a warning, such as that they are cut off.
     damaged: HashSet<usize>,
-    unreadable: Vec<(usize, anyhow::Error)>,
+    unreadable: Vec<UnreadableFile>,
 }
 
-/// What is left of a file after the first reading.
-struct Reading {
-    digest: Digest,
-    warnings: Vec<String>,
-    kept: Option<Box<Snapshot>>,
+#[derive(Serialize)]
+struct FleetJson<'a> {
+    same: bool,
+    machines: usize,
+    groups: Vec<GroupJson<'a>>,
+    unreadable: &'a [UnreadableFile],
 }
 
-pub fn run(arguments: &[PathBuf], rules: &Rules, format: OutputFormat, common: &Common) -> Outcome {
-    let mut paths = Vec::new();
-    for argument in arguments {
-        if argument.is_dir() {
-            collect_files(argument, &mut paths)?
-        } else {
-            paths.push(argument.clone())
-        }
-    }
-    if paths.is_empty() {
-        bail!("there is no file in {}", arguments[0].display());
-    }
-    let mut fleet = Fleet {
-        paths,
-        selectors: &common.devices,
-        run: common.run,
-        kept: HashMap::new(),
-        damaged: HashSet::new(),
-        unreadable: Vec::new(),
-    };
-    let digests = fleet.digest_all(rules);
-    if !common.devices.is_empty()
-        && fleet.unreadable.is_empty()
-        && digests.iter().all(|(_, it)| it.answers == 0)
-    {
+#[derive(Serialize)]
+struct GroupJson<'a> {
+    files: Vec<&'a str>,
+    /// Kept as text, which takes a fraction of the memory.
+    differences: Box<RawValue>,
+}
+
+/// Prints the groups and tells whether all machines agree, unless `-d` selects nothing.
+pub fn run(
+    arguments: &[PathBuf],
+    rules: &DiffRules,
+    format: OutputFormat,
+    common: &Common,
+) -> anyhow::Result<Option<bool>> {
+    let fleet = Fleet::read(Batch::collect(arguments)?, rules, common);
+    if fleet.has_nothing_selected() {
         output::note(
             "-d matches no device of any machine; `clexplore list FILE` shows what one has",
         );
-        return diff::nothing_selected(format);
+        return Ok(None);
     }
-    let groups = fleet::join_agreeing(fleet::group(digests), rules, |member| fleet.load(member))?;
-    fleet
-        .unreadable
-        .iter()
-        .for_each(|(_, error)| output::error(error));
+    let groups = fleet.groups()?;
     for member in groups.iter().flat_map(|group| &group.sparse) {
+        let name = fleet.name(*member);
         output::warn(format_args!(
-            "{}: it records less than half of what its group does",
-            fleet.name(*member)
+            "{name}: it records less than half of what its group does"
         ));
     }
     match format {
-        OutputFormat::Json => fleet.print_json(&groups, rules)?,
-        _ => fleet.print_document(&groups, rules, format, common.view())?,
+        OutputFormat::Json => fleet.print_json(&groups)?,
+        _ => fleet.print_document(&groups, format)?,
     }
+    // A machine that could not be read may be the odd one, so this is neither yes nor no.
     if !fleet.unreadable.is_empty() {
-        bail!(
-            "{} of {} could not be read",
-            fleet.unreadable.len(),
-            count(fleet.paths.len(), "file")
-        );
+        let files = count(fleet.batch.files.len(), "file");
+        bail!("{} of {files} could not be read", fleet.unreadable.len());
     }
-    Ok((groups.len() == 1).into())
+    Ok(Some(groups.len() == 1))
 }
 
-/// All files in and below a folder but hidden ones, with `node9` before `node10`.
-fn collect_files(folder: &Path, paths: &mut Vec<PathBuf>) -> anyhow::Result<()> {
-    let entries = fs::read_dir(folder).and_then(Iterator::collect::<Result<Vec<_>, _>>);
-    let mut entries = entries.with_context(|| format!("cannot read {}", folder.display()))?;
-    entries.retain(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
-    entries.sort_by_cached_key(|entry| {
-        let name = entry.file_name().to_string_lossy().into_owned();
-        (
-            name.replace(|c: char| c.is_ascii_digit(), ""),
-            name.len(),
-            name,
-        )
-    });
-    for entry in entries {
-        if entry.file_type()?.is_dir() {
-            collect_files(&entry.path(), paths)?
-        } else {
-            paths.push(entry.path())
+impl<'a> Fleet<'a> {
+    fn read(batch: Batch, rules: &'a DiffRules, common: &'a Common) -> Self {
+        let mut digests = Vec::new();
+        let mut kept = HashMap::new();
+        let mut damaged = HashSet::new();
+        let with_digest = |snapshot| (Digest::of_machine(&snapshot, rules), snapshot);
+        let unreadable = read_batch(&batch, common, with_digest, |member, (digest, snapshot)| {
+            digests.push((member, digest));
+            if !snapshot.warnings.is_empty() {
+                damaged.insert(member);
+            }
+            if !batch.files[member].path.is_file() {
+                kept.insert(member, snapshot);
+            }
+        });
+        Self {
+            batch,
+            rules,
+            common,
+            digests,
+            kept,
+            damaged,
+            unreadable,
         }
     }
-    Ok(())
-}
 
-impl Fleet<'_> {
-    fn name(&self, member: usize) -> String {
-        source::name_of(&self.paths[member])
+    fn has_nothing_selected(&self) -> bool {
+        !self.common.devices.is_empty()
+            && self.unreadable.is_empty()
+            && self.digests.iter().all(|(_, digest)| digest.answers == 0)
+    }
+
+    fn name(&self, member: usize) -> &str {
+        &self.batch.files[member].name
     }
 
     fn load(&self, member: usize) -> anyhow::Result<Snapshot> {
-        match self.kept.get(&member) {
-            Some(snapshot) => Ok(snapshot.clone()),
-            None => Ok(narrow(
-                source::read(&self.paths[member], self.run)?,
-                self.selectors,
-            )),
+        if let Some(snapshot) = self.kept.get(&member) {
+            return Ok(snapshot.clone());
         }
+        let snapshot = self.batch.files[member].read(self.common.run)?;
+        Ok(narrow(snapshot, &self.common.devices))
     }
 
-    fn read(&self, member: usize, rules: &Rules) -> anyhow::Result<Reading> {
-        let snapshot = self.load(member)?;
-        Ok(Reading {
-            digest: Digest::of(&snapshot, rules),
-            warnings: snapshot.warnings.clone(),
-            kept: (!self.paths[member].is_file()).then(|| Box::new(snapshot)),
-        })
+    fn groups(&self) -> anyhow::Result<Vec<Cluster>> {
+        let digests = self
+            .digests
+            .iter()
+            .map(|(member, digest)| (*member, digest));
+        clusters::join_agreeing(
+            clusters::by_digest(digests),
+            |member| self.load(member),
+            |first, second| compare_machines(first, second, self.rules).is_empty(),
+        )
     }
 
-    /// Reads all files, side by side, with progress on a terminal.
-    fn read_all(&self, rules: &Rules) -> Vec<(usize, anyhow::Result<Reading>)> {
-        let (total, next) = (self.paths.len(), &AtomicUsize::new(0));
-        let (sender, receiver) = mpsc::channel();
-        let mut readings = Vec::new();
-        thread::scope(|scope| {
-            let threads = thread::available_parallelism()
-                .map_or(1, usize::from)
-                .min(MOST_THREADS);
-            for sender in std::iter::repeat_n(sender, threads) {
-                scope.spawn(move || {
-                    let members = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-                    members
-                        .take_while(|at| *at < total)
-                        .try_for_each(|at| sender.send((at, self.read(at, rules))).ok())
-                });
-            }
-            let (mut status, mut shown) = (Status::default(), Instant::now());
-            for reading in receiver {
-                readings.push(reading);
-                if shown.elapsed() > PROGRESS_INTERVAL {
-                    status.show(format!("read {} of {total} files", readings.len()));
-                    shown = Instant::now();
-                }
-            }
-        });
-        readings.sort_by_key(|(member, _)| *member);
-        readings
+    /// The examples of the largest group, which the other groups are compared with.
+    fn reference(&self, groups: &[Cluster]) -> anyhow::Result<Vec<Snapshot>> {
+        let examples = groups.first().into_iter().flat_map(|group| &group.examples);
+        examples.map(|member| self.load(*member)).collect()
     }
 
-    fn digest_all(&mut self, rules: &Rules) -> Vec<(usize, Digest)> {
-        let mut digests = Vec::new();
-        for (member, reading) in self.read_all(rules) {
-            match reading {
-                Ok(Reading {
-                    digest,
-                    warnings,
-                    kept,
-                }) => {
-                    warnings.iter().for_each(|warning| {
-                        output::warn(format_args!("{}: {warning}", self.name(member)))
-                    });
-                    self.damaged
-                        .extend((!warnings.is_empty()).then_some(member));
-                    self.kept.extend(kept.map(|snapshot| (member, *snapshot)));
-                    digests.push((member, digest));
-                }
-                Err(error) => self.unreadable.push((member, error)),
-            }
-        }
-        digests
-    }
-
-    /// A machine that seems to lack a device may only have a report that is cut off.
-    fn label(&self, member: usize) -> String {
-        self.name(member)
-            + if self.damaged.contains(&member) {
-                " (damaged report)"
-            } else {
-                ""
-            }
-    }
-
-    /// Each group with how it differs from the first, worked out only as it is needed.
-    fn compared<'g>(
+    /// How a group differs from the reference, by the first pair of examples that shows a difference.
+    fn differences(
         &self,
-        groups: &'g [Group],
-        rules: &Rules,
-    ) -> anyhow::Result<impl Iterator<Item = anyhow::Result<(&'g Group, Vec<Entry>)>>> {
-        let largest = groups.first().into_iter().flat_map(|group| &group.examples);
-        let reference: Vec<_> = largest
-            .map(|member| self.load(*member))
-            .collect::<Result<_, _>>()?;
-        Ok(groups.iter().map(move |group| {
-            for member in &group.examples {
-                let entries = fleet::differences(&reference, &self.load(*member)?, rules);
+        reference: &[Snapshot],
+        group: &Cluster,
+    ) -> anyhow::Result<Vec<DiffEntry>> {
+        for member in &group.examples {
+            let machine = self.load(*member)?;
+            for example in reference {
+                let entries = compare_machines(example, &machine, self.rules);
                 if !entries.is_empty() {
-                    return Ok((group, entries));
+                    return Ok(entries);
                 }
             }
-            Ok((group, Vec::new()))
-        }))
+        }
+        Ok(Vec::new())
     }
 
-    fn print_document(
-        &self,
-        groups: &[Group],
-        rules: &Rules,
-        format: OutputFormat,
-        view: View,
-    ) -> anyhow::Result<()> {
-        let totals = vec![Block::paragraph(present::fleet::diff::fleet_totals(
-            machines(groups),
-            groups.len(),
-        ))];
-        let details = self
-            .compared(groups, rules)?
-            .enumerate()
-            .filter(|_| groups.len() > 1)
-            .map(|(position, compared)| {
-                let (group, entries) = compared?;
-                let labels: Vec<_> = group
-                    .members
-                    .iter()
-                    .map(|member| self.label(*member))
-                    .collect();
-                Ok(present::fleet::diff::group(
-                    position, &labels, &entries, view,
-                ))
-            });
-        output::print_documents([Ok(totals)].into_iter().chain(details), format)
+    fn hosts(&self, group: &Cluster) -> GroupHosts<'_> {
+        let mut hosts = GroupHosts::default();
+        for member in &group.members {
+            let host = self.name(*member);
+            hosts.all.push(host);
+            if self.damaged.contains(member) {
+                hosts.damaged.push(host);
+            }
+        }
+        hosts
     }
 
-    fn print_json(&self, groups: &[Group], rules: &Rules) -> anyhow::Result<()> {
-        let compared = self.compared(groups, rules)?.map(|compared| {
-            let (group, entries) = compared?;
-            Ok(JsonGroup {
+    fn print_document(&self, groups: &[Cluster], format: OutputFormat) -> anyhow::Result<()> {
+        let totals = fleet_totals(self.digests.len(), groups.len());
+        output::print_document(&[Block::paragraph(totals)], format)?;
+        if groups.len() < 2 {
+            return Ok(());
+        }
+        let reference = self.reference(groups)?;
+        let style = DiffStyle {
+            rules: self.rules,
+            view: self.common.view(),
+        };
+        for (position, group) in groups.iter().enumerate() {
+            let entries = self.differences(&reference, group)?;
+            output::print("\n")?;
+            output::print_document(&style.group(position, &self.hosts(group), &entries), format)?;
+        }
+        Ok(())
+    }
+
+    fn print_json(&self, groups: &[Cluster]) -> anyhow::Result<()> {
+        let reference = self.reference(groups)?;
+        let mut json_groups = Vec::new();
+        for group in groups {
+            json_groups.push(GroupJson {
                 files: group
                     .members
                     .iter()
                     .map(|member| self.name(*member))
                     .collect(),
-                differences: serde_json::value::to_raw_value(&entries)?,
-            })
-        });
-        let unreadable = self
-            .unreadable
-            .iter()
-            .map(|(member, error)| json!({ "file": self.name(*member), "error": error.root_cause().to_string() }));
-        output::print_json(&JsonFleet {
+                differences: to_raw_value(&self.differences(&reference, group)?)?,
+            });
+        }
+        output::print_json(&FleetJson {
             same: groups.len() == 1,
-            machines: machines(groups),
-            groups: compared.collect::<anyhow::Result<_>>()?,
-            unreadable: unreadable.collect(),
+            machines: self.digests.len(),
+            groups: json_groups,
+            unreadable: &self.unreadable,
         })
     }
-}
-
-fn machines(groups: &[Group]) -> usize {
-    groups.iter().map(|group| group.members.len()).sum()
-}
-
-#[derive(serde::Serialize)]
-struct JsonFleet {
-    same: bool,
-    machines: usize,
-    groups: Vec<JsonGroup>,
-    unreadable: Vec<serde_json::Value>,
-}
-
-#[derive(serde::Serialize)]
-struct JsonGroup {
-    files: Vec<String>,
-    /// Kept as text, which is a fraction of the size.
-    differences: Box<serde_json::value::RawValue>,
 }
