@@ -210,6 +210,15 @@ pub fn read_folder(folder: &str) -> EnvironmentChanges {
     EnvironmentChanges::from([(VENDORS.to_owned(), Some(with_slash))])
 }
 
+/// Makes any loader leave out every layer.
+pub fn without_layers() -> EnvironmentChanges {
+    // An empty value would mean the default folder, so the variable names one that cannot exist.
+    EnvironmentChanges::from([
+        (LAYERS.to_owned(), None),
+        (LAYER_PATH.to_owned(), Some("/dev/null/".to_owned())),
+    ])
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
