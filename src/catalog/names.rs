@@ -2,11 +2,21 @@
 
 use super::{QueryId, Scope};
 
+/// The prefixes that may be left out, in the order in which they are tried.
 const PREFIXES: [&str; 4] = ["", "CL_DEVICE_", "CL_", "CL_PLATFORM_"];
 
-/// Upper case with underscores, the form in which typed names are compared.
+/// A name is suggested only if its likeness, from 0 to 1, is at least this.
+const LEAST_LIKENESS: f64 = 0.6;
+/// Further names are suggested only if they are within this much of the best one.
+const LIKENESS_SPREAD: f64 = 0.15;
+const MOST_SUGGESTIONS: usize = 3;
+/// No name is this long, and comparing a longer text with every name would be slow.
+const LONGEST_NAME: usize = 200;
+
+/// Changes to upper case with underscores. Typed names are compared in this form.
 pub fn normalize(typed: &str) -> String {
-    typed.trim().replace(['-', ' '], "_").to_ascii_uppercase()
+    let words: Vec<_> = typed.split_whitespace().collect();
+    words.join("_").replace('-', "_").to_ascii_uppercase()
 }
 
 /// The full names that a typed one may stand for, the likeliest first.
@@ -17,14 +27,28 @@ pub fn spellings(typed: &str) -> impl Iterator<Item = String> + use<> {
         .map(move |prefix| format!("{prefix}{typed}"))
 }
 
-/// By name or alias, or else by the label that a device's query has on the screen.
+/// Finds a query by its name, by an alias, or by the label that it has on the screen.
 pub fn find_query(typed: &str) -> Option<QueryId> {
-    let named = |wanted: String| {
-        QueryId::all().find(|id| id.names().any(|name| name.eq_ignore_ascii_case(&wanted)))
-    };
-    let labelled =
-        || QueryId::in_scope(Scope::Device).find(|id| normalize(id.label) == normalize(typed));
-    spellings(typed).find_map(named).or_else(labelled)
+    spellings(typed)
+        .find_map(|name| query_named(&name))
+        .or_else(|| query_labelled(&normalize(typed)))
+}
+
+fn query_named(wanted: &str) -> Option<QueryId> {
+    QueryId::all().find(|id| id.names().any(|name| name.eq_ignore_ascii_case(wanted)))
+}
+
+/// Where a device and a platform share a label, it means the device's, unless "platform" precedes it.
+fn query_labelled(label: &str) -> Option<QueryId> {
+    let find =
+        |scope, label: &str| QueryId::in_scope(scope).find(|id| normalize(id.label) == label);
+    let platform_label = label.strip_prefix("PLATFORM_").unwrap_or(label);
+    find(Scope::Device, label).or_else(|| find(Scope::Platform, platform_label))
+}
+
+/// Whether the name stands for a device's image formats, which are not the answer to a query.
+pub fn is_image_formats(typed: &str) -> bool {
+    matches!(&*normalize(typed), "IMAGE_FORMAT" | "IMAGE_FORMATS")
 }
 
 /// The shortest convenient way to type a query's name, such as `max-compute-units`.
@@ -40,7 +64,7 @@ fn without_prefix(name: &str) -> &str {
         .unwrap_or(name)
 }
 
-/// A message for a name that is none of `known`, with the nearest ones.
+/// The message for a name that is none of `known`. It suggests the nearest ones.
 pub fn unknown<'a>(what: &str, typed: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let suggestion = match nearest(typed, known).as_slice() {
         [] => String::new(),
@@ -49,35 +73,36 @@ pub fn unknown<'a>(what: &str, typed: &str, known: impl IntoIterator<Item = &'a 
     format!("unknown {what} '{}'{suggestion}", typed.trim())
 }
 
-/// Up to three of `known` that look like `typed`, the nearest first.
+/// The few of `known` that look most like `typed`, the nearest first.
 fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
+    if typed.len() > LONGEST_NAME {
+        return Vec::new();
+    }
     let typed = normalize(typed);
-    let typed = without_prefix(&typed);
-    let mut scored: Vec<(f64, &str)> = known
-        .into_iter()
-        .map(|name| (likeness(typed, without_prefix(&normalize(name))), name))
-        .filter(|(likeness, _)| *likeness >= 0.6)
-        .collect();
-    scored.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let best = scored.first().map_or(0.0, |(likeness, _)| *likeness);
+    let mut scored = Vec::new();
+    for name in known {
+        let score = likeness(without_prefix(&typed), without_prefix(&normalize(name)));
+        if score >= LEAST_LIKENESS {
+            scored.push((score, name));
+        }
+    }
+    scored.sort_by(|(left, _), (right, _)| right.total_cmp(left));
+    let best = scored.first().map_or(0.0, |(score, _)| *score);
     scored
-        .iter()
-        .take(3)
-        .filter(|(likeness, _)| best - likeness < 0.15)
-        .map(|(_, name)| *name)
+        .into_iter()
+        .take(MOST_SUGGESTIONS)
+        .filter(|(score, _)| best - score < LIKENESS_SPREAD)
+        .map(|(_, name)| name)
         .collect()
 }
 
-/// From 0 to 1. A name with a word for every typed one counts as near, however long it is.
+/// A score from 0 to 1. A name that has a word for every typed word is near, however long it is.
 fn likeness(typed: &str, name: &str) -> f64 {
-    let spelling = strsim::normalized_damerau_levenshtein(typed, name);
-    let holds_all = typed.len() > 2
-        && typed
-            .split('_')
-            .all(|word| name.split('_').any(|it| it.starts_with(word)));
-    if holds_all {
-        0.7 + 0.3 * spelling
+    let by_spelling = strsim::normalized_damerau_levenshtein(typed, name);
+    let starts_a_word = |start: &str| name.split('_').any(|word| word.starts_with(start));
+    if typed.len() > 2 && typed.split('_').all(starts_a_word) {
+        0.7 + 0.3 * by_spelling
     } else {
-        spelling
+        by_spelling
     }
 }

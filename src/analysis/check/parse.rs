@@ -1,10 +1,25 @@
-//! Text → [`Requirement`].
+//! Turns text into a [`Requirement`].
+//!
+//! The name is looked up first, since the type of its value decides how the rest is read.
 
-use super::{Comparison, Requirement, Target, Test, operand};
-use crate::catalog::{Kind, QueryId, Scope, Unit, extensions, names};
+use std::str::FromStr;
+
+use super::image_format::WantedFormat;
+use super::numbers::{Comparison, NumberBound, whole_number};
+use super::requirement::{Criterion, Requirement};
+use super::value_test::{ValueTest, WantedConstant, WantedItem};
+use super::versions::{self, VersionBound};
+use super::words::{self, squeeze};
+use crate::catalog::{Group, Kind, QueryId, Scope, Unit, extensions, names, query};
 use crate::model::Shape;
 
-const OPERATOR_CHARACTERS: [char; 5] = ['<', '>', '=', '!', '~'];
+pub const OPERATOR_CHARACTERS: [char; 5] = ['<', '>', '=', '!', '~'];
+
+/// The lists in which each position has a meaning. Every other list of numbers is a set of choices.
+const POSITIONAL_LISTS: [QueryId; 2] = [
+    query!("CL_DEVICE_MAX_WORK_ITEM_SIZES"),
+    query!("CL_DEVICE_GLOBAL_FREE_MEMORY_AMD"),
+];
 
 #[derive(Debug, thiserror::Error)]
 #[error("'{requirement}': {problem}")]
@@ -13,207 +28,320 @@ pub struct RequirementError {
     problem: String,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 enum Operator {
     Compare(Comparison),
     Contains,
 }
 
-/// A requirement may be spread over several arguments, as in `version '>=' 2.0`.
+const EQUALS: Operator = Operator::Compare(Comparison::Equal);
+
+/// The pieces of a requirement's text.
+struct RequirementSyntax<'a> {
+    name: &'a str,
+    operator: Option<Operator>,
+    value: &'a str,
+    negated: bool,
+}
+
+/// Reads the arguments of a command. One requirement may be spread over several, as in
+/// `version '>=' 2.0`.
 pub fn parse_all(arguments: &[String]) -> Result<Vec<Requirement>, RequirementError> {
     let mut texts: Vec<String> = Vec::new();
-    for argument in arguments.iter().map(|argument| argument.trim()) {
-        let continues = argument
+    for argument in arguments {
+        let argument = argument.trim();
+        let starts_with_operator = argument
             .strip_prefix('!')
             .unwrap_or(argument)
             .starts_with(['<', '>', '=', '~']);
         match texts.last_mut() {
-            Some(last) if continues || last.ends_with(OPERATOR_CHARACTERS) => *last += argument,
+            Some(last) if starts_with_operator || last.ends_with(OPERATOR_CHARACTERS) => {
+                last.push_str(argument);
+            }
             _ => texts.push(argument.to_owned()),
         }
     }
-    let parse = |text: String| {
-        parse(&text).map_err(|problem| RequirementError {
-            requirement: text,
-            problem,
-        })
-    };
-    texts.into_iter().map(parse).collect()
+    texts.iter().map(|text| text.parse()).collect()
 }
 
-fn parse(text: &str) -> Result<Requirement, String> {
-    let (negated, rest) = text
-        .strip_prefix('!')
-        .map_or((false, text), |rest| (true, rest));
-    let (name, rest) = rest.split_at(rest.find(OPERATOR_CHARACTERS).unwrap_or(rest.len()));
-    let wanted =
-        rest.trim_start_matches(|c: char| OPERATOR_CHARACTERS.contains(&c) || c.is_whitespace());
-    let symbol = operand::squeeze(&rest[..rest.len() - wanted.len()]);
-    let (operator, inverts) = match symbol.as_str() {
-        "" => (None, false),
-        "<" => (Some(Operator::Compare(Comparison::Less)), false),
-        "<=" => (Some(Operator::Compare(Comparison::AtMost)), false),
-        "=" | "==" | "!=" => (Some(Operator::Compare(Comparison::Equal)), symbol == "!="),
-        ">=" => (Some(Operator::Compare(Comparison::AtLeast)), false),
-        ">" => (Some(Operator::Compare(Comparison::More)), false),
-        "~" | "!~" => (Some(Operator::Contains), symbol == "!~"),
+impl FromStr for Requirement {
+    type Err = RequirementError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        parse_requirement(text.trim()).map_err(|problem| RequirementError {
+            requirement: text.to_owned(),
+            problem,
+        })
+    }
+}
+
+fn parse_requirement(text: &str) -> Result<Requirement, String> {
+    let syntax = split(text)?;
+    let mut negated = syntax.negated;
+    let criterion = if names::is_image_formats(syntax.name) {
+        image_formats(&syntax)?
+    } else if let Some(id) = names::find_query(syntax.name) {
+        match (id.kind, syntax.operator) {
+            (Kind::Handle, _) => return Err(format!("{} has no value to compare", id.name)),
+            (_, None) => Criterion::Query(id, ValueTest::IsSet),
+            (Kind::Bool, Some(operator)) => {
+                negated ^= !wanted_boolean(id, operator, syntax.value)?;
+                Criterion::Query(id, ValueTest::IsSet)
+            }
+            (_, Some(operator)) => Criterion::Query(id, value_test(id, operator, syntax.value)?),
+        }
+    } else if let Some(criterion) = constant_alone(&syntax)? {
+        criterion
+    } else {
+        capability(&syntax)?
+    };
+    Ok(Requirement {
+        text: text.to_owned(),
+        criterion,
+        negated,
+    })
+}
+
+fn split(text: &str) -> Result<RequirementSyntax<'_>, String> {
+    let starts_negated = text.starts_with('!');
+    let text = text.strip_prefix('!').unwrap_or(text);
+    let (name, rest) = text.split_at(text.find(OPERATOR_CHARACTERS).unwrap_or(text.len()));
+    let value = rest.trim_start_matches(|character: char| {
+        OPERATOR_CHARACTERS.contains(&character) || character.is_whitespace()
+    });
+    let symbol = squeeze(&rest[..rest.len() - value.len()]);
+    let operator = match symbol.as_str() {
+        "" => None,
+        "<" => Some(Operator::Compare(Comparison::Less)),
+        "<=" => Some(Operator::Compare(Comparison::AtMost)),
+        "=" | "==" | "!=" => Some(EQUALS),
+        ">=" => Some(Operator::Compare(Comparison::AtLeast)),
+        ">" => Some(Operator::Compare(Comparison::More)),
+        "~" | "!~" => Some(Operator::Contains),
         _ => {
             return Err(format!(
-                "'{symbol}' is no operator; use one of = != < <= > >= ~ !~"
+                "'{symbol}' is not an operator; use one of = != < <= > >= ~ !~"
             ));
         }
     };
-    if name.trim().is_empty() || (operator.is_some() && wanted.is_empty()) {
+    if name.trim().is_empty() || (operator.is_some() && value.is_empty()) {
         return Err(
             "expected NAME, !NAME or NAME OPERATOR VALUE, as in 'global_mem_size>=8GiB'".to_owned(),
         );
     }
-
-    let wanted = wanted.trim_matches(['"', '\'']);
-    let (target, test, opposite) = match (names::find_query(name), operator) {
-        (Some(id), _) if matches!(id.kind, Kind::Handle) => {
-            return Err(format!("{} has no value to compare", id.name));
-        }
-        (Some(id), None) => (Target::Query(id), Test::Holds, false),
-        (Some(id), Some(operator)) => {
-            let (test, opposite) = query_test(id, operator, wanted)?;
-            (Target::Query(id), test, opposite)
-        }
-        (None, _) => {
-            let (target, test) = capability_or_bit(name, operator, wanted)?;
-            (target, test, false)
-        }
-    };
-    Ok(Requirement {
-        text: text.to_owned(),
-        target,
-        test,
-        negated: negated ^ inverts ^ opposite,
+    Ok(RequirementSyntax {
+        name: name.trim(),
+        operator,
+        value: value.trim_matches(['"', '\'']),
+        negated: starts_negated != symbol.starts_with('!'),
     })
 }
 
-/// The test, and whether it is its opposite that is wanted.
-fn query_test(id: QueryId, operator: Operator, wanted: &str) -> Result<(Test, bool), String> {
-    let squeezed = operand::squeeze(wanted);
+fn image_formats(syntax: &RequirementSyntax) -> Result<Criterion, String> {
+    if syntax.operator != Some(EQUALS) {
+        return Err("say which format is needed, as in 'image_format=RGBA/float'".to_owned());
+    }
+    let formats = syntax.value.split(',').map(WantedFormat::parse);
+    Ok(Criterion::ImageFormats(formats.collect::<Result<_, _>>()?))
+}
+
+fn wanted_boolean(id: QueryId, operator: Operator, value: &str) -> Result<bool, String> {
+    match words::boolean(value) {
+        Some(wanted) if operator == EQUALS => Ok(wanted),
+        _ => {
+            let name = names::short(id);
+            Err(format!("{name} is yes or no; write '{name}' or '!{name}'"))
+        }
+    }
+}
+
+fn value_test(id: QueryId, operator: Operator, value: &str) -> Result<ValueTest, String> {
+    let holds_versions = id.name.contains("VERSION");
+    match Shape::of(id.kind) {
+        Shape::Number | Shape::Numbers => number_test(id, operator, value),
+        Shape::NameVersions => versioned_list_test(operator, value),
+        Shape::Names if holds_versions => versioned_list_test(operator, value),
+        Shape::Version | Shape::Text if holds_versions => version_test(id, operator, value),
+        _ => text_test(id, operator, value),
+    }
+}
+
+fn number_test(id: QueryId, operator: Operator, value: &str) -> Result<ValueTest, String> {
     let name = names::short(id);
-    let version = operand::version(
-        squeezed
-            .trim_start_matches("openclc")
-            .trim_start_matches("opencl"),
-    );
-    let version = version.filter(|_| id.name.contains("VERSION"));
-    let test = match (Shape::of(id.kind), operator, version) {
-        (Shape::Bool, ..) => {
-            let set = operand::boolean(&squeezed)
-                .filter(|_| matches!(operator, Operator::Compare(Comparison::Equal)));
-            return set
-                .map(|set| (Test::Holds, !set))
-                .ok_or(format!("{name} is yes or no; write '{name}' or '!{name}'"));
-        }
-        (Shape::Number | Shape::Numbers, Operator::Contains, _) => {
-            return Err(format!(
-                "{name} is a number; compare it with = < <= > or >="
-            ));
-        }
-        (shape @ (Shape::Number | Shape::Numbers), Operator::Compare(comparison), _) => {
-            let is_list = |c| shape == Shape::Numbers && matches!(c, ',' | 'x' | '×');
-            let numbers: Option<_> = squeezed
-                .split(is_list)
-                .map(|part| operand::number(part, id.unit))
-                .collect();
-            let example = if matches!(id.unit, Unit::Bytes | Unit::Kibibytes) {
-                "4096 or 8GiB"
-            } else {
-                "16 or 0x10"
-            };
-            let problem =
-                || format!("'{wanted}' is no value for {name}; write a number, as in {example}");
-            Test::Numbers(comparison, numbers.ok_or_else(problem)?)
-        }
-        (_, Operator::Contains, _) => Test::Contains(squeezed),
-        (_, Operator::Compare(comparison), Some(version)) => Test::Version(comparison, version),
-        (shape, Operator::Compare(Comparison::Equal), None) if shape != Shape::Version => {
-            let items = wanted.split(|c| shape != Shape::Text && matches!(c, ',' | '|'));
-            Test::Is(
-                items
-                    .map(|item| list_item(id, item))
-                    .collect::<Result<_, _>>()?,
-            )
-        }
-        _ if id.name.contains("VERSION") => {
-            return Err(format!("'{wanted}' is no version; write one such as 2.0"));
-        }
-        _ => return Err(format!("{name} has no order; use =, != or ~")),
+    let Operator::Compare(comparison) = operator else {
+        return Err(format!(
+            "{name} is a number; compare it with = < <= > or >="
+        ));
     };
-    Ok((test, false))
+    let is_list = Shape::of(id.kind) == Shape::Numbers;
+    let bounds = if is_list {
+        NumberBound::parse_list(value, id.unit)
+    } else {
+        NumberBound::parse(value, id.unit).map(|bound| vec![bound])
+    };
+    let Some(bounds) = bounds.filter(|bounds| !bounds.is_empty()) else {
+        let example = match id.unit {
+            Unit::Bytes | Unit::Kibibytes => "4096 or 8GiB",
+            _ if is_list => "1024, or several, as in 256,256,0x40",
+            _ => "16 or 0x10",
+        };
+        return Err(format!(
+            "'{value}' is not a value for {name}; write a number, as in {example}"
+        ));
+    };
+    if is_list && operator == EQUALS && !POSITIONAL_LISTS.contains(&id) {
+        Ok(ValueTest::HasNumbers(bounds))
+    } else {
+        Ok(ValueTest::Numbers(comparison, bounds))
+    }
 }
 
-fn list_item(id: QueryId, typed: &str) -> Result<String, String> {
-    let Some(group) = id.kind.group().filter(|_| !typed.trim().starts_with("0x")) else {
-        return Ok(operand::squeeze(typed));
+/// A text that holds a version can be compared as a text too, as in `driver_version~mesa`.
+fn version_test(id: QueryId, operator: Operator, value: &str) -> Result<ValueTest, String> {
+    let is_text = Shape::of(id.kind) == Shape::Text;
+    let comparison = match operator {
+        Operator::Compare(comparison) => comparison,
+        Operator::Contains if is_text => return text_test(id, operator, value),
+        Operator::Contains => Comparison::Equal,
     };
-    operand::constant(typed, group)
-        .map(operand::squeeze)
-        .ok_or_else(|| {
-            let words: Vec<_> = group
-                .constants
-                .iter()
-                .map(|constant| constant.words)
-                .collect();
-            format!(
-                "'{}' is no value of {}; it can be: {}",
-                typed.trim(),
-                names::short(id),
-                words.join(", ")
-            )
-        })
+    match VersionBound::parse(comparison, value) {
+        Some(bound) => Ok(ValueTest::Version(bound)),
+        None if is_text && operator == EQUALS => text_test(id, operator, value),
+        None => Err(not_a_version(value)),
+    }
 }
 
-fn capability_or_bit(
-    name: &str,
-    operator: Option<Operator>,
-    wanted: &str,
-) -> Result<(Target, Test), String> {
-    let spellings = || names::spellings(name).chain(names::spellings(&format!("type_{name}")));
-    let constant = |id: QueryId| Some((id, spellings().find_map(|name| id.constant(&name))?.name));
-    let holders: Vec<_> = QueryId::in_scope(Scope::Device)
-        .filter_map(constant)
+fn versioned_list_test(operator: Operator, value: &str) -> Result<ValueTest, String> {
+    let comparison = match operator {
+        Operator::Compare(comparison) => comparison,
+        Operator::Contains => Comparison::Equal,
+    };
+    let mut items = Vec::new();
+    for item in list_items(value)? {
+        let (name, version) = versions::split_name(item);
+        if version.is_none() && comparison != Comparison::Equal {
+            return Err(not_a_version(item));
+        }
+        items.push(WantedItem {
+            // People write "OpenCL 2.0" where the list says "OpenCL C 2.0".
+            is_part_of_name: operator == Operator::Contains || name == "opencl",
+            name,
+            version: version.map(|parts| VersionBound { comparison, parts }),
+        });
+    }
+    Ok(ValueTest::HasVersionedItems(items))
+}
+
+fn not_a_version(value: &str) -> String {
+    format!("'{value}' is not a version; write one such as 2.0")
+}
+
+fn text_test(id: QueryId, operator: Operator, value: &str) -> Result<ValueTest, String> {
+    if operator == Operator::Contains {
+        return Ok(ValueTest::Contains(squeeze(value)));
+    }
+    if operator != EQUALS {
+        return Err(format!("{} has no order; use =, != or ~", names::short(id)));
+    }
+    let items = match Shape::of(id.kind) {
+        Shape::Text => vec![value],
+        _ => list_items(value)?,
+    };
+    let Some(group) = id.kind.group() else {
+        return Ok(ValueTest::HasTexts(
+            items.into_iter().map(squeeze).collect(),
+        ));
+    };
+    let constants = items.iter().map(|item| wanted_constant(item, id, group));
+    Ok(ValueTest::HasConstants(
+        constants.collect::<Result<_, _>>()?,
+    ))
+}
+
+fn list_items(value: &str) -> Result<Vec<&str>, String> {
+    let items: Vec<_> = value.split([',', '|']).map(str::trim).collect();
+    if items.contains(&"") {
+        return Err("an item of the list is empty".to_owned());
+    }
+    Ok(items)
+}
+
+fn wanted_constant(
+    typed: &str,
+    id: QueryId,
+    group: &'static Group,
+) -> Result<WantedConstant, String> {
+    if let Some(known) = words::constant(typed, group) {
+        return Ok(WantedConstant {
+            name: Some(known.name),
+            value: known.value,
+        });
+    }
+    match whole_number(&squeeze(typed)) {
+        Some(value) => Ok(WantedConstant { name: None, value }),
+        None => Err(format!(
+            "'{typed}' is not a value of {}; it can be: {}",
+            names::short(id),
+            words::choices(group)
+        )),
+    }
+}
+
+/// Reads a constant that stands without its query, such as `gpu` or `CL_DEVICE_SVM_ATOMICS`.
+fn constant_alone(syntax: &RequirementSyntax) -> Result<Option<Criterion>, String> {
+    let spellings: Vec<_> = names::spellings(syntax.name)
+        .chain(names::spellings(&format!("type_{}", syntax.name)))
         .collect();
+    let mut holders = Vec::new();
+    for id in QueryId::in_scope(Scope::Device) {
+        if let Some(constant) = spellings.iter().find_map(|name| id.constant(name)) {
+            holders.push((id, constant));
+        }
+    }
     // A vendor's copy of a core query does not make the core query's bits ambiguous.
-    let core: Vec<_> = holders
-        .iter()
-        .filter(|(id, _)| id.since.is_some())
-        .collect();
-    match (holders.as_slice(), core.as_slice(), operator) {
-        ([], ..) => {}
-        ([(id, bit)], _, None) | (_, [(id, bit)], None) => {
-            return Ok((Target::Query(*id), Test::Is(vec![operand::squeeze(bit)])));
+    let mut core_holders = holders.clone();
+    core_holders.retain(|(id, _)| id.since.is_some());
+    match (holders.as_slice(), core_holders.as_slice()) {
+        ([], _) => Ok(None),
+        ([(id, constant)], _) | (_, [(id, constant)]) if syntax.operator.is_none() => {
+            let wanted = WantedConstant {
+                name: Some(constant.name),
+                value: constant.value,
+            };
+            let test = ValueTest::HasConstants(vec![wanted]);
+            Ok(Some(Criterion::Query(*id, test)))
         }
         _ => {
             let forms: Vec<_> = holders
                 .iter()
-                .map(|(id, bit)| format!("'{}={bit}'", names::short(*id)))
+                .map(|(id, constant)| format!("'{}={}'", names::short(*id), constant.name))
                 .collect();
-            return Err(format!(
+            Err(format!(
                 "say which attribute must have it: {}",
                 forms.join(" or ")
-            ));
+            ))
         }
     }
+}
 
-    let known = || QueryId::all_names().chain(extensions::all().map(|known| known.name));
-    let name = extensions::full_name(name)
-        .ok_or_else(|| names::unknown("attribute or extension", name, known()))?;
-    match (operator, operand::version(&operand::squeeze(wanted))) {
-        (None, _) => Ok((Target::Capability(name), Test::Holds)),
-        (Some(Operator::Compare(comparison)), Some(version))
-            if extensions::find(&name).is_some() =>
-        {
-            Ok((Target::Capability(name), Test::Version(comparison, version)))
-        }
-        _ if extensions::find(&name).is_none() => {
-            Err(names::unknown("attribute", &name, QueryId::all_names()))
-        }
-        _ => Err("an extension or a feature can only be compared with a version".to_owned()),
+fn capability(syntax: &RequirementSyntax) -> Result<Criterion, String> {
+    let Some(name) = extensions::full_name(syntax.name) else {
+        let known = QueryId::all_names().chain(extensions::all().map(|known| known.name));
+        return Err(names::unknown("attribute or extension", syntax.name, known));
+    };
+    let Some(operator) = syntax.operator else {
+        return Ok(Criterion::Capability(name, None));
+    };
+    // A name that no registry has and that is compared with something is likelier a misspelled query.
+    if extensions::find(&name).is_none() {
+        return Err(names::unknown("attribute", &name, QueryId::all_names()));
+    }
+    let bound = match operator {
+        Operator::Compare(comparison) => VersionBound::parse(comparison, syntax.value),
+        Operator::Contains => None,
+    };
+    match bound {
+        Some(bound) => Ok(Criterion::Capability(name, Some(bound))),
+        None => Err("an extension or a feature can only be compared with a version".to_owned()),
     }
 }

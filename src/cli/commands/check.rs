@@ -1,172 +1,179 @@
+//! `clexplore check`: tells a script whether the machine has the devices that it needs.
+
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use anyhow::anyhow;
+use anyhow::{Context, anyhow, bail};
+use clap::ValueEnum;
 use clap::builder::RangedU64ValueParser;
-use serde::Serialize;
 
-use crate::analysis::check::{self, Requirement, Support, Target};
-use crate::analysis::select::narrow;
+use crate::analysis::check::{self, Criterion, Requirement, Support};
+use crate::analysis::select::{missing_addresses, narrow};
 use crate::catalog::extensions;
 use crate::cli::options::Common;
 use crate::cli::output;
-use crate::cli::source::Source;
+use crate::cli::source::{self, Source};
 use crate::cli::verdict::Outcome;
-use crate::model::{DeviceAt, Subject};
-use crate::present::check::actual;
-use crate::present::{Tone, count, machine};
+use crate::files;
+use crate::model::Snapshot;
+use crate::present::check::{CheckReport, Quorum};
 use crate::probe::Extent;
 use crate::report::text;
 
+const FILE_LIMIT_MIB: u64 = 1;
+
 const EXAMPLES: &str = "\
-A requirement is NAME, !NAME or NAME OPERATOR VALUE, where NAME is a query, an extension, an OpenCL C
-feature or a bit, and OPERATOR is one of = != < <= > >= ~ (contains) !~.
+A requirement is NAME, !NAME or NAME OPERATOR VALUE. NAME is a query, an extension, an OpenCL C
+feature, a bit or image_format. OPERATOR is one of = != < <= > >= ~ (contains) and !~.
+A value that is unknown meets neither a requirement nor its opposite.
 
 Examples:
   clexplore check type=gpu 'global_mem_size>=8GiB' 'version>=2.0' cl_khr_fp64
-  clexplore check --count 8 'name~h200' --quiet
-  clexplore check --every -d gpu error_correction_support double_fp_config=fma";
+  clexplore check double_fp_config=fma image_format=RGBA/float/3D/write
+  clexplore check --requirements needs.txt --from pasted-report.txt
+  clexplore check -d gpu --count 8 --works --format line     a node's health check";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Args {
-    /// What one and the same device must meet
-    #[arg(required = true, value_name = "REQUIREMENT")]
+pub struct CheckArgs {
+    /// What a device must meet; it passes only if it meets all of them
+    #[arg(value_name = "REQUIREMENT", required_unless_present_any = ["requirement_files", "works"])]
     requirements: Vec<String>,
-    /// Check this snapshot or report, or - for standard input, instead of this machine
+    /// Read more requirements from this file, which has one on each line and # comments
+    #[arg(long = "requirements", value_name = "FILE")]
+    requirement_files: Vec<PathBuf>,
+    /// Also require that the device builds and runs a small kernel, with the right result
+    #[arg(long)]
+    works: bool,
+    /// Check this snapshot or report instead of this machine; - is standard input
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
-    /// At least this many devices must meet them
-    #[arg(long, value_name = "N", default_value = "1", value_parser = RangedU64ValueParser::<usize>::from(1..=u64::from(u32::MAX)))]
+    /// Require that at least this many devices pass
+    #[arg(long, value_name = "N", default_value = "1", value_parser = device_count())]
     count: usize,
-    /// Every selected device must meet them
+    /// Require that every selected device passes
     #[arg(long, conflicts_with = "count")]
     every: bool,
-    /// Answer with the exit status alone
+    /// Print nothing, and answer with the exit status alone
     #[arg(short, long)]
     quiet: bool,
+    /// The form of the answer; line gives the verdict and its reason in one line
+    #[arg(long, default_value = "text")]
+    format: CheckFormat,
 }
 
-#[derive(Serialize)]
-struct Judged<'a> {
-    platform: usize,
-    device: usize,
-    name: Option<&'a str>,
-    passed: bool,
-    unmet: Vec<Unmet<'a>>,
-    #[serde(skip)]
-    line: String,
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum CheckFormat {
+    Text,
+    Line,
+    Json,
 }
 
-#[derive(Serialize)]
-struct Unmet<'a> {
-    requirement: &'a str,
-    actual: String,
+fn device_count() -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::from(1..=u64::from(u32::MAX))
 }
 
-pub fn run(args: &Args, common: &Common) -> Outcome {
-    let requirements = check::parse_all(&args.requirements).map_err(|error| {
-        let names_file = args
-            .requirements
-            .iter()
-            .any(|argument| Path::new(argument).is_file());
-        anyhow!(
-            "{error}{}",
-            if names_file {
-                " (a file goes after --from)"
-            } else {
-                ""
-            }
-        )
-    })?;
-    let deep = requirements
-        .iter()
-        .any(|it| matches!(it.target, Target::Query(id) if id.needs_kernel()));
-    let source = Source::open(
-        args.from.as_deref(),
-        Extent {
-            deep,
-            ..Extent::default()
-        },
-        common,
-    )?;
-    let snapshot = if args.quiet {
-        narrow(source.snapshot, &common.devices)
-    } else {
-        source.warn_and_select(&common.devices)
+pub fn run(args: &CheckArgs, common: &Common) -> Outcome {
+    let requirements = gather_requirements(args)?;
+    let extent = Extent {
+        deep: requirements.iter().any(Requirement::needs_context),
+        self_test: args.works,
+        ..Extent::default()
     };
-
-    let devices: Vec<_> = snapshot
-        .devices()
-        .map(|at| judge(at, &requirements, common))
-        .collect();
-    let passing = devices.iter().filter(|device| device.passed).count();
-    let needed = if args.every {
-        devices.len().max(1)
+    let source = Source::open(args.from.as_deref(), extent, common)?;
+    let selected = narrow(source.snapshot.clone(), &common.devices);
+    let missing = missing_addresses(&source.snapshot, &common.devices);
+    let quorum = if args.every {
+        Quorum::Every
     } else {
-        args.count
+        Quorum::AtLeast(args.count)
     };
-    let passed = passing >= needed;
+    let report = CheckReport::new(&selected, missing, &requirements, quorum, common.view());
     if args.quiet {
-        return Ok(passed.into());
+        return Ok(report.passed.into());
     }
-    for requirement in &requirements {
-        if let Target::Capability(name) = &requirement.target
-            && extensions::find(name).is_none()
-            && !snapshot
-                .devices()
-                .any(|at| matches!(check::support(at, name), Support::Yes(_)))
-        {
+
+    let format = if common.json {
+        CheckFormat::Json
+    } else {
+        args.format
+    };
+    source.warn_of_sample();
+    source.warn_of_file();
+    // The one line names failed drivers and missing devices itself.
+    if format != CheckFormat::Line {
+        source.warn_of_drivers();
+        source.point_to_doctor();
+        source.warn_of_unmatched(&common.devices);
+    }
+    warn_of_unheard_names(&requirements, &selected);
+    match format {
+        CheckFormat::Text => output::print_styled(&text::render_lines(&report.lines()))?,
+        CheckFormat::Line => output::print(format!("{}\n", report.one_line(&source.snapshot)))?,
+        CheckFormat::Json => output::print_json(&report)?,
+    }
+    Ok(report.passed.into())
+}
+
+fn gather_requirements(args: &CheckArgs) -> anyhow::Result<Vec<Requirement>> {
+    let inputs = args.requirement_files.iter().chain(&args.from);
+    if inputs.filter(|path| files::is_stdin(path)).count() > 1 {
+        bail!("standard input can be read only once");
+    }
+    let mut requirements = parse_arguments(&args.requirements)?;
+    for path in &args.requirement_files {
+        let from_file = read_requirements(path).with_context(|| {
+            format!("cannot read the requirements in {}", source::name_of(path))
+        })?;
+        requirements.extend(from_file);
+    }
+    if args.works {
+        requirements.push(Requirement::self_test());
+    }
+    Ok(requirements)
+}
+
+fn parse_arguments(arguments: &[String]) -> anyhow::Result<Vec<Requirement>> {
+    check::parse_all(arguments).map_err(|error| {
+        if arguments.iter().any(|word| Path::new(word).is_file()) {
+            anyhow!("{error} (a report goes after --from, and a file of requirements after --requirements)")
+        } else {
+            error.into()
+        }
+    })
+}
+
+fn read_requirements(path: &Path) -> anyhow::Result<Vec<Requirement>> {
+    let input: Box<dyn Read> = if files::is_stdin(path) {
+        Box::new(io::stdin())
+    } else {
+        Box::new(File::open(path)?)
+    };
+    let limit = FILE_LIMIT_MIB << 20;
+    let mut bytes = Vec::new();
+    input.take(limit + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > limit {
+        bail!("it is larger than {FILE_LIMIT_MIB} MiB, which is the limit");
+    }
+    // This follows a byte-order mark, as PowerShell writes before UTF-16.
+    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+    Ok(check::parse_file(&text)?)
+}
+
+/// Drivers have extensions that no registry lists, so such a name is accepted. It may be a slip, though.
+fn warn_of_unheard_names(requirements: &[Requirement], selected: &Snapshot) {
+    for requirement in requirements {
+        let Criterion::Capability(name, _) = &requirement.criterion else {
+            continue;
+        };
+        let some_device_has_it = selected
+            .devices()
+            .any(|at| matches!(check::support(at, name), Support::Yes(_)));
+        if extensions::find(name).is_none() && !some_device_has_it {
             output::warn(format_args!(
-                "{name} is in no registry, and no device has it; is it spelled right?"
+                "{name} is in no registry, and no device has it. Is it spelled correctly?"
             ));
         }
-    }
-    if common.json {
-        output::print_json(
-            &serde_json::json!({ "passed": passed, "needed": needed, "passing": passing, "devices": devices }),
-        )?;
-        return Ok(passed.into());
-    }
-
-    let mut lines = Vec::new();
-    for device in &devices {
-        let mark = if device.passed {
-            Tone::Good.of("✓ ")
-        } else {
-            Tone::Bad.of("✗ ")
-        };
-        lines.push(vec![mark, Tone::Plain.of(&*device.line)]);
-        let unmet = |it: &Unmet| {
-            vec![Tone::Plain.of(format!("    fails {}: {}", it.requirement, it.actual))]
-        };
-        lines.extend(device.unmet.iter().map(unmet));
-    }
-    if !passed && !devices.is_empty() {
-        lines.push(vec![Tone::Bad.of(format!(
-            "{passing} of {} passed; {needed} needed",
-            count(devices.len(), "device")
-        ))]);
-    }
-    output::print_styled(&text::render_lines(&lines))?;
-    Ok(passed.into())
-}
-
-fn judge<'a>(at: DeviceAt<'a>, requirements: &'a [Requirement], common: &Common) -> Judged<'a> {
-    let unmet = requirements
-        .iter()
-        .filter(|requirement| !requirement.is_met_by(at));
-    let unmet: Vec<_> = unmet
-        .map(|it| Unmet {
-            requirement: &it.text,
-            actual: actual(it, at, common.view()),
-        })
-        .collect();
-    Judged {
-        platform: at.platform.index,
-        device: at.device.index,
-        name: at.device.name(),
-        passed: unmet.is_empty(),
-        unmet,
-        line: machine::device_line(at),
     }
 }

@@ -36,7 +36,7 @@ pub enum Command {
     /// Show what differs between devices, machines or a fleet
     Diff(diff::DiffArgs),
     /// Tell whether a device meets requirements
-    Check(check::Args),
+    Check(check::CheckArgs),
     /// Say why a device is missing or broken, and how to fix it
     Doctor(doctor::Args),
     /// Print a completion script for a shell
