@@ -106,3 +106,20 @@ fn likeness(typed: &str, name: &str) -> f64 {
         by_spelling
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_label_leads_to_its_own_query() {
+        for id in QueryId::all() {
+            let label = match id.scope() {
+                Scope::Device => id.label.to_owned(),
+                Scope::Platform => format!("Platform {}", id.label),
+            };
+            assert_eq!(find_query(&label), Some(id), "{label}");
+            assert!(find_query(id.label).is_some(), "{}", id.label);
+        }
+    }
+}

@@ -1,21 +1,25 @@
-//! The command line. It drives the parser, the help, the man page and the completions.
+//! The definition of the command line. The parser, the help, the man page and the completions are
+//! all made from it.
 
-use std::path::Path;
+use std::ffi::OsString;
 
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 use super::commands::{Command, explore};
 use super::options::Common;
+use super::{command_line, help};
+
+const USAGE: &str = "clexplore [OPTIONS] [FILE]...\n       clexplore <COMMAND> [OPTIONS]";
 
 const EXAMPLES: &str = "\
 Examples:
   clexplore                                 explore this machine
   clexplore report.txt                      explore someone's clinfo output
-  clexplore show --brief -d gpu             the GPU's main limits
-  clexplore get max-compute-units -d 0:0    one bare value
-  clexplore check type=gpu cl_khr_fp64      is there such a device?
-  clexplore diff nodes/                     find the odd machine out
-  clexplore doctor                          why is my GPU missing?
+  clexplore doctor                          find out why a GPU is missing
+  clexplore show --brief -d gpu             print the GPU's main limits
+  clexplore get max-compute-units -d 0:0    print one value for a script
+  clexplore check type=gpu cl_khr_fp64      test for a GPU with doubles
+  clexplore diff nodes/                     find the machines that differ
 
 Flags of other tools:
   clinfo:   -l, --raw, --prop TEXT, -a
@@ -23,9 +27,9 @@ Flags of other tools:
             -ds/--devices, -pds/--platforms-devices, -cl
 
 Exit status:
-  0  done, even if a driver failed beside a working one
-  1  the answer is no: no platform, a difference, a requirement unmet
-  2  wrong usage, or a file that cannot be read or written
+  0  The command did its job, even if one driver failed beside a working one.
+  1  The answer is no: there is no platform, something differs, or a check failed.
+  2  The command line is wrong, or a file cannot be read or written.
 
 Environment:
   NO_COLOR switches colours off. The loader and the drivers read their own
@@ -33,10 +37,11 @@ Environment:
 
 /// Explore OpenCL platforms and devices
 ///
-/// Without a command, opens the explorer on this machine or on the given reports, or prints what `show` prints if the
-/// output is no terminal.
+/// Without a command, clexplore opens its explorer on this machine or on the given reports. If the
+/// output is not a terminal, it prints what `show` prints instead.
 #[derive(Parser)]
-#[command(version, args_override_self = true, after_help = EXAMPLES, max_term_width = 110, override_usage = "clexplore [OPTIONS] [FILE]...\n       clexplore <COMMAND> [OPTIONS]")]
+#[command(version, args_override_self = true, max_term_width = 110)]
+#[command(override_usage = USAGE, after_help = EXAMPLES)]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -46,21 +51,12 @@ pub struct Cli {
     pub common: Common,
 }
 
-/// Takes a file that does not exist for a command, if there is one of nearly that name.
-pub fn refuse_misspelled_command(path: &Path) -> anyhow::Result<()> {
-    let (command, typed) = (Cli::command(), path.to_string_lossy());
-    let names = command
-        .get_subcommands()
-        .filter(|it| !it.is_hide_set())
-        .map(clap::Command::get_name);
-    match names.min_by_key(|name| strsim::damerau_levenshtein(name, &typed)) {
-        Some(near) if strsim::damerau_levenshtein(near, &typed) <= near.len().div_ceil(4) => {
-            anyhow::bail!(
-                "'{typed}' is neither a file nor a command; did you mean `clexplore {near}`?"
-            )
-        }
-        _ => Ok(()),
-    }
+/// Ends the process if the arguments ask for help, or if the parser refuses them.
+pub fn parse(arguments: Vec<OsString>) -> anyhow::Result<Cli> {
+    let definition = help::arrange(Cli::command());
+    let arguments = command_line::rewrite(arguments, &definition)?;
+    let matches = definition.get_matches_from(arguments);
+    Ok(Cli::from_arg_matches(&matches)?)
 }
 
 #[cfg(test)]
@@ -69,6 +65,33 @@ mod tests {
 
     #[test]
     fn the_definition_is_consistent() {
-        Cli::command().debug_assert();
+        help::arrange(Cli::command()).debug_assert();
+    }
+
+    #[test]
+    fn every_command_is_in_a_group_of_the_help() {
+        let definition = Cli::command();
+        let titles: Vec<_> = help::groups(&definition)
+            .into_iter()
+            .map(|(title, _)| title)
+            .collect();
+        assert!(
+            !titles.contains(&help::UNGROUPED),
+            "add the new command to GROUPS in src/cli/help.rs"
+        );
+    }
+
+    #[test]
+    fn what_follows_a_command_is_left_alone() {
+        let mut definition = Cli::command();
+        for name in ["doctor", "run", "build", "table", "common", "audit"] {
+            if definition.find_subcommand(name).is_none() {
+                definition = definition.subcommand(clap::Command::new(name));
+            }
+            let line = ["clexplore", name, "-a", "--", "clinfo", "-l", "list", "-h"];
+            let line = line.map(OsString::from).to_vec();
+            let rewritten = command_line::rewrite(line.clone(), &definition).unwrap();
+            assert_eq!(rewritten, line);
+        }
     }
 }

@@ -1,17 +1,21 @@
 //! The command line: arguments, output and the exit status. Only this layer prints.
 
 mod args;
+mod command_line;
 mod commands;
 mod foreign;
+mod help;
 mod options;
 mod output;
+mod redaction;
 mod signals;
+mod slips;
 mod source;
 mod verdict;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::CommandFactory;
 
 use self::args::Cli;
 use self::verdict::Outcome;
@@ -30,11 +34,10 @@ pub fn main() -> ExitCode {
 }
 
 fn run() -> Outcome {
-    let arguments = foreign::translate(std::env::args_os().collect())?;
-    let cli = Cli::parse_from(arguments);
+    let cli = args::parse(std::env::args_os().collect())?;
     output::choose_colors(cli.common.color);
     match cli.command {
-        Some(command) => command.run(&cli.common),
+        Some(command) => command.run(&cli.common, Cli::command),
         None => commands::explore::run(&cli.explore, &cli.common),
     }
 }

@@ -1,4 +1,4 @@
-//! The options that every command accepts.
+//! The options that every command accepts. `help` says which of them each command lists.
 
 use std::num::NonZeroUsize;
 use std::time::Duration;
@@ -13,28 +13,28 @@ const LONGEST_TIMEOUT: Duration = Duration::from_secs(24 * 60 * 60);
 #[derive(clap::Args)]
 #[command(next_help_heading = "Common options")]
 pub struct Common {
-    /// Only these devices: P:D, P, cpu, gpu, accelerator or part of a name
+    /// Use only these devices: PLATFORM:DEVICE, PLATFORM, cpu, gpu, accelerator or part of a name
     #[arg(short, long = "device", value_name = "SELECTOR", global = true)]
     pub devices: Vec<Selector>,
-    /// Show CL_ names and constants, and exact numbers
+    /// Show OpenCL's own CL_ names and constants, and exact numbers
     #[arg(short, long, global = true)]
     pub cl_names: bool,
-    /// Show sizes in bytes
+    /// Show sizes in bytes instead of KiB, MiB and GiB
     #[arg(long, global = true)]
     pub bytes: bool,
-    /// Print JSON
+    /// Print the answer as JSON
     #[arg(long, global = true)]
     pub json: bool,
-    /// When to use colour
+    /// When to use colour; auto means on a terminal, unless NO_COLOR is set
     #[arg(long, value_name = "WHEN", default_value = "auto", global = true)]
     pub color: ColorChoice,
-    /// How long to wait for a driver
-    #[arg(long, value_name = "SECONDS", default_value = "15", value_parser = seconds, global = true)]
+    /// How long to wait for a driver before giving up on it
+    #[arg(long, value_name = "SECONDS", default_value = "15", value_parser = parse_timeout, global = true)]
     pub timeout: Duration,
-    /// Use the built-in sample in place of this machine
+    /// Use the built-in sample machine instead of this one
     #[arg(long, global = true)]
     pub demo: bool,
-    /// Read this run of a report that holds several, counting from 1
+    /// If a report holds the output of several runs, read this one, counting from 1
     #[arg(long, value_name = "N", global = true)]
     pub run: Option<NonZeroUsize>,
 }
@@ -67,13 +67,12 @@ impl Common {
     }
 }
 
-fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let seconds = text
-        .trim_end_matches('s')
-        .parse()
-        .ok()
-        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    seconds
-        .filter(|it| !it.is_zero() && *it <= LONGEST_TIMEOUT)
-        .ok_or("expected more than 0 and at most 86400 seconds")
+fn parse_timeout(text: &str) -> Result<Duration, &'static str> {
+    const EXPECTED: &str = "expected more than 0 and at most 86400 seconds";
+    let seconds = text.trim_end_matches('s').parse().or(Err(EXPECTED))?;
+    let timeout = Duration::try_from_secs_f64(seconds).or(Err(EXPECTED))?;
+    if timeout.is_zero() || timeout > LONGEST_TIMEOUT {
+        return Err(EXPECTED);
+    }
+    Ok(timeout)
 }

@@ -1,4 +1,4 @@
-//! Results to standard output, and everything else to standard error.
+//! Prints results to standard output, and everything else to standard error.
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
@@ -8,6 +8,7 @@ use clap::ColorChoice;
 use serde::Serialize;
 
 use super::options::OutputFormat;
+use super::redaction;
 use crate::files::json;
 use crate::present::{Block, Text, Tone};
 use crate::report::{markdown, text};
@@ -24,17 +25,19 @@ pub fn uses_colors() -> bool {
     anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never
 }
 
+/// The width in columns, if the stream is a terminal.
 fn width_of(stream: &impl IsTerminal) -> Option<usize> {
-    let size = stream.is_terminal().then(crossterm::terminal::size)?;
-    size.ok()
-        .map(|(columns, _)| usize::from(columns))
-        .filter(|columns| *columns > 0)
+    if !stream.is_terminal() {
+        return None;
+    }
+    let (columns, _) = crossterm::terminal::size().ok()?;
+    (columns > 0).then_some(usize::from(columns))
 }
 
-/// Prints text without styles. A reader that has gone away is no error.
+/// Prints text without styles. It is not an error if the reader has gone away, as `head` does.
 pub fn print(bytes: impl AsRef<[u8]>) -> anyhow::Result<()> {
     let mut stdout = io::stdout().lock();
-    forgive_closed_pipe(
+    ignore_closed_pipe(
         stdout
             .write_all(bytes.as_ref())
             .and_then(|()| stdout.flush()),
@@ -43,14 +46,14 @@ pub fn print(bytes: impl AsRef<[u8]>) -> anyhow::Result<()> {
 
 pub fn print_styled(styled: &str) -> anyhow::Result<()> {
     if uses_colors() {
-        forgive_closed_pipe(anstream::stdout().write_all(styled.as_bytes()))
+        ignore_closed_pipe(anstream::stdout().write_all(styled.as_bytes()))
     } else {
-        // In one write, where the stream would make one between each two styles.
+        // The stream could strip the styles too, but it would make a write for each piece between them.
         print(anstream::adapter::strip_str(styled).to_string())
     }
 }
 
-fn forgive_closed_pipe(result: io::Result<()>) -> anyhow::Result<()> {
+fn ignore_closed_pipe(result: io::Result<()>) -> anyhow::Result<()> {
     match result {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         result => result.context("cannot write the output"),
@@ -61,7 +64,7 @@ pub fn print_json(value: &impl Serialize) -> anyhow::Result<()> {
     print(json::pretty(value))
 }
 
-/// As Markdown if that is the format, and otherwise as text.
+/// Prints Markdown if that is the format, and otherwise text.
 pub fn print_document(blocks: &[Block], format: OutputFormat) -> anyhow::Result<()> {
     match format {
         OutputFormat::Markdown => print(markdown::render(blocks)),
@@ -69,21 +72,31 @@ pub fn print_document(blocks: &[Block], format: OutputFormat) -> anyhow::Result<
     }
 }
 
-/// Prints each as it comes, with a blank line between them.
+/// Prints each document as it comes, with a blank line between them.
 pub fn print_documents(
     documents: impl Iterator<Item = anyhow::Result<Vec<Block>>>,
     format: OutputFormat,
 ) -> anyhow::Result<()> {
     for (position, document) in documents.enumerate() {
-        print(if position == 0 { "" } else { "\n" })?;
+        if position > 0 {
+            print("\n")?;
+        }
         print_document(&document?, format)?;
     }
     Ok(())
 }
 
-/// A remark for the person, which is no part of the result.
+/// Prints a remark for the person, which is not part of the result.
 pub fn tell(blocks: &[Block]) {
-    let _ = anstream::stderr().write_all(text::render(blocks, width_of(&io::stderr())).as_bytes());
+    let remark = if redaction::has_begun() {
+        // A line break or a style in the middle of a name would hide it from the redactor.
+        let styled = text::render(blocks, None);
+        redaction::scrub(&anstream::adapter::strip_str(&styled).to_string())
+    } else {
+        text::render(blocks, width_of(&io::stderr()))
+    };
+    // There is nowhere left to report a failure to write to standard error.
+    let _ = anstream::stderr().write_all(remark.as_bytes());
 }
 
 pub fn note(message: impl Display) {
@@ -108,12 +121,13 @@ impl Status {
     pub fn show(&mut self, message: impl Into<Text>) {
         if let Some(width) = width_of(&io::stderr()) {
             self.clear();
-            let _ = write!(io::stderr(), "{}", message.into().cut(width - 1));
+            let line = Text::from(redaction::scrub(&message.into()));
+            let _ = write!(io::stderr(), "{}", line.cut(width - 1));
             self.shown = true;
         }
     }
 
-    /// A closing line for a person who is watching. Scripts hear nothing of a success.
+    /// Prints a closing line if a person is watching. A script is told nothing when all went well.
     pub fn leave(message: impl Display) {
         if io::stderr().is_terminal() {
             note(message);

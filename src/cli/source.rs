@@ -1,4 +1,6 @@
 //! Where a command's snapshot comes from: this machine, a file or the sample.
+//!
+//! The warnings about a source are here too, so that every command words them alike.
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -7,16 +9,19 @@ use anyhow::{Context, bail};
 
 use super::options::Common;
 use super::output::{self, Status};
+use super::redaction;
 use crate::analysis::select::{Selector, narrow};
 use crate::files;
 use crate::model::Snapshot;
-use crate::present::{Block, Tone, machine};
+use crate::present::{Block, Tone, count, machine};
 use crate::probe::{self, Extent};
 
 pub const THIS_MACHINE: &str = "this machine";
 
 pub struct Source {
+    /// What messages call it.
     pub name: String,
+    /// Whether it is this machine, just probed.
     pub is_live: bool,
     pub snapshot: Snapshot,
 }
@@ -29,43 +34,43 @@ pub fn name_of(path: &Path) -> String {
     }
 }
 
-/// For columns and trees, where room is short: the file's own name, unless one of the others has it too.
+/// The file's name without its folder, for columns and trees where room is short. The folder stays
+/// if another of the files has the same name.
 pub fn short_name(path: &Path, all: &[PathBuf]) -> String {
-    let is_unique = all
+    let namesakes = all
         .iter()
-        .filter(|other| other.file_name() == path.file_name())
-        .count()
-        == 1;
-    name_of(
-        path.file_name()
-            .filter(|_| is_unique && path.is_file())
-            .map_or(path, Path::new),
-    )
+        .filter(|other| other.file_name() == path.file_name());
+    match path.file_name() {
+        Some(name) if namesakes.count() == 1 && path.is_file() => name_of(Path::new(name)),
+        _ => name_of(path),
+    }
 }
 
 pub fn read(path: &Path, run: Option<NonZeroUsize>) -> anyhow::Result<Snapshot> {
     if path.is_dir() {
         bail!(
-            "cannot read {}: it is a folder, which only `clexplore diff` takes",
+            "cannot read {}: it is a folder; the explorer, `diff`, `table` and `common` take folders",
             path.display()
         );
     }
     files::read(path, run).with_context(|| format!("cannot read {}", name_of(path)))
 }
 
+/// Probes this machine, and says on the terminal which driver it is waiting for.
+fn probe_with_status(extent: Extent, common: &Common) -> anyhow::Result<Snapshot> {
+    let mut status = Status::default();
+    let options = probe::Options::new(common.timeout, extent);
+    let snapshot = probe::run(&options, |progress| match progress.waits.first() {
+        Some(wait) => status.show(format!("waiting for {}", machine::awaited(wait))),
+        None => status.clear(),
+    })?;
+    Ok(snapshot)
+}
+
 impl Source {
-    /// `extent` matters only for this machine.
+    /// Opens the file, or else the sample or this machine. `extent` matters only for this machine.
     pub fn open(file: Option<&Path>, extent: Extent, common: &Common) -> anyhow::Result<Self> {
-        Self::open_with(file, common, || {
-            let mut status = Status::default();
-            let options = probe::Options::new(common.timeout, extent);
-            Ok(probe::run(&options, |progress| {
-                match progress.waits.first() {
-                    Some(wait) => status.show(format!("waiting for {}", machine::awaited(wait))),
-                    None => status.clear(),
-                }
-            })?)
-        })
+        Self::open_with(file, common, || probe_with_status(extent, common))
     }
 
     /// `probe` is called unless a file or the sample was asked for.
@@ -104,6 +109,33 @@ impl Source {
         })
     }
 
+    /// Removes what tells whose machine it is, and warns if that cannot be done with certainty.
+    /// `redaction::begin` comes first, so that errors in opening the source are redacted too.
+    pub fn redact(&mut self) {
+        if self.is_live && self.snapshot.host.is_none() {
+            self.snapshot.host = Some(probe::host::gather(&self.snapshot));
+        }
+        let redacted = redaction::redact_snapshot(&self.snapshot);
+        self.snapshot = redacted.snapshot;
+        if self.is_live || self.snapshot.sample {
+            return;
+        }
+        // Reports are often named after their host.
+        self.name = "the report".to_owned();
+        if !redacted.had_names {
+            output::warn(
+                "the report does not record its user's and host's names, so every unusual folder \
+                 name was replaced. A name elsewhere may be left; read the result before you share it.",
+            );
+        }
+        if redacted.dropped_lines > 0 {
+            output::warn(format_args!(
+                "left out {} of the report that answer no query and may hold a name",
+                count(redacted.dropped_lines, "line")
+            ));
+        }
+    }
+
     /// Warns of a sample, a damaged file and failed drivers.
     pub fn warn(&self) {
         self.warn_of_sample();
@@ -111,7 +143,7 @@ impl Source {
         self.warn_of_drivers();
     }
 
-    /// For output that has no place of its own to say so.
+    /// Says that this is the sample, for output that has no place of its own to say so.
     pub fn warn_of_sample(&self) {
         if self.snapshot.sample {
             output::warn(format_args!("this is a {}", machine::SAMPLE));
@@ -119,16 +151,15 @@ impl Source {
     }
 
     pub fn warn_of_file(&self) {
-        self.snapshot
-            .warnings
-            .iter()
-            .for_each(|warning| output::warn(format_args!("{}: {warning}", self.name)));
+        for warning in &self.snapshot.warnings {
+            output::warn(format_args!("{}: {warning}", self.name));
+        }
     }
 
     pub fn warn_of_drivers(&self) {
-        machine::problems(&self.snapshot)
-            .iter()
-            .for_each(|problem| output::warn(problem.line()));
+        for problem in machine::problems(&self.snapshot) {
+            output::warn(problem.line());
+        }
     }
 
     /// Says why there is no device, and where to learn more about that or a failed driver.
@@ -145,33 +176,31 @@ impl Source {
         }
     }
 
-    /// What `-d` selects, after saying what it does not find.
+    /// Gives what `-d` selects, after a warning about each selector that matches nothing.
     pub fn select(&self, selectors: &[Selector]) -> Snapshot {
         self.warn_of_unmatched(selectors);
         narrow(self.snapshot.clone(), selectors)
     }
 
     pub fn warn_of_unmatched(&self, selectors: &[Selector]) {
-        let missing: Vec<_> = selectors
+        let unmatched: Vec<_> = selectors
             .iter()
-            .filter(|it| !it.selects_any(&self.snapshot))
-            .map(|it| format!("'{it}'"))
+            .filter(|selector| !selector.selects_any(&self.snapshot))
+            .map(|selector| format!("'{selector}'"))
             .collect();
-        if !missing.is_empty() && self.snapshot.has_devices() {
-            let complaint = format!(
-                "no device in {} matches {}; there are:",
-                self.name,
-                missing.join(" or ")
-            );
-            let devices = self
-                .snapshot
-                .devices()
-                .map(|at| machine::device_line(at).into());
-            output::tell(&[
-                Block::Paragraph(Tone::Warning.of(complaint)),
-                Block::Code(devices.collect()),
-            ]);
+        if unmatched.is_empty() || !self.snapshot.has_devices() {
+            return;
         }
+        let complaint = format!(
+            "no device in {} matches {}; there are:",
+            self.name,
+            unmatched.join(" or ")
+        );
+        let devices = self.snapshot.devices().map(machine::device_line);
+        output::tell(&[
+            Block::Paragraph(Tone::Warning.of(complaint)),
+            Block::Code(devices.map(Into::into).collect()),
+        ]);
     }
 
     /// Warns, points to the doctor and selects, as the commands that print answers do.

@@ -1,14 +1,20 @@
-//! What a query, constant, extension or error code means.
+//! What a query, a constant, an extension, an error code or a code of `doctor` means.
 
 use serde::Serialize;
 
 use super::values::unit_name;
 use super::{Block, Field, notes};
+use crate::analysis::doctor::FindingCode;
 use crate::catalog::extensions::{self, Extension};
 use crate::catalog::glossary::{self, Category, Term};
-use crate::catalog::{Condition, Kind, QueryId, Scope, Width, names};
+use crate::catalog::{Condition, KernelQuery, Kind, Query, QueryId, Scope, Width, names};
 use crate::model::Unmet;
 
+/// A hundred unrelated constants share the numbers up to this one. Someone who types such a number
+/// has an error code in hand.
+const LARGEST_COMMON_NUMBER: i64 = 0xff;
+
+/// Its fields are the keys of `explain --json`.
 #[derive(Debug, Default, Serialize)]
 pub struct Explanation {
     name: &'static str,
@@ -17,6 +23,7 @@ pub struct Explanation {
     /// The number of a query, or the value of a constant or an error code.
     #[serde(skip_serializing_if = "Option::is_none")]
     value: Option<String>,
+    /// What the screen calls a query.
     #[serde(skip_serializing_if = "Option::is_none")]
     label: Option<&'static str>,
     #[serde(rename = "type", skip_serializing_if = "Option::is_none")]
@@ -27,112 +34,147 @@ pub struct Explanation {
     origin: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     condition: Option<String>,
+    /// What a program may rely on when it runs on several devices.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    across_devices: Option<&'static str>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     aliases: Vec<&'static str>,
     /// The queries that an extension brings, or whose replies hold a constant.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     queries: Vec<&'static str>,
-    /// What a query's reply is made of.
+    /// The constants that a query's reply is made of.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    constants: Vec<Member>,
+    constants: Vec<ExplainedConstant>,
 }
 
 #[derive(Debug, Serialize)]
-struct Member {
+struct ExplainedConstant {
     name: &'static str,
     meaning: &'static str,
 }
 
-/// Everything with this name or number, or a message with the nearest names.
+/// Gives everything with this name or number, or else a message with the nearest names.
 pub fn look_up(typed: &str) -> Result<Vec<Explanation>, String> {
-    let found = number(typed).map_or_else(|| by_name(typed), by_number);
+    let number = parse_number(typed);
+    let found = match number {
+        Some(number) => by_number(number),
+        None => by_name(typed),
+    };
     if !found.is_empty() {
         return Ok(found);
     }
-    if number(typed).is_some() {
+    if number.is_some() {
         return Err(format!(
             "no query, constant or error code has the number {typed}"
         ));
     }
     let known = QueryId::all_names()
-        .chain(extensions::all().map(|it| it.name))
-        .chain(glossary::terms().map(|it| it.name));
+        .chain(extensions::all().map(|extension| extension.name))
+        .chain(glossary::terms().map(|term| term.name))
+        .chain(FindingCode::ALL.iter().map(|code| code.name()));
     Err(names::unknown("name", typed, known))
 }
 
-fn number(text: &str) -> Option<i64> {
+fn parse_number(text: &str) -> Option<i64> {
     let text = text.trim().to_ascii_lowercase();
-    text.strip_prefix("0x")
-        .map_or_else(|| text.parse(), |hex| i64::from_str_radix(hex, 16))
-        .ok()
+    match text.strip_prefix("0x") {
+        Some(digits) => i64::from_str_radix(digits, 16).ok(),
+        None => text.parse().ok(),
+    }
 }
 
 fn by_number(wanted: i64) -> Vec<Explanation> {
-    // Small numbers are those of a hundred unrelated constants. People who type one have an error code in hand.
-    let is_sought = |term: &Term| match term.category {
-        Category::Error => number(&term.value) == Some(-wanted.saturating_abs()),
-        Category::Constant => number(&term.value) == Some(wanted) && wanted > 0xff,
-    };
-    let queries = QueryId::all()
+    let mut found: Vec<_> = QueryId::all()
         .filter(|id| i64::from(id.number) == wanted)
-        .map(of_query);
+        .map(of_query)
+        .collect();
+    for term in glossary::terms() {
+        let value = parse_number(&term.value);
+        let is_wanted = match term.category {
+            // People often leave out an error code's minus sign.
+            Category::Error => value == Some(-wanted.saturating_abs()),
+            Category::Constant => value == Some(wanted) && wanted > LARGEST_COMMON_NUMBER,
+        };
+        if is_wanted {
+            found.push(of_term(term));
+        }
+    }
+    found
+}
+
+/// Tries the full names that the typed one may stand for, and stops at the first that is known.
+fn by_name(typed: &str) -> Vec<Explanation> {
+    let normalized = names::normalize(typed);
+    let as_feature = format!("__{normalized}");
+    let by_label = names::find_query(typed).map(|id| id.name.to_owned());
+    let as_kernel_query = KernelQuery::ALL
+        .into_iter()
+        .find(|query| names::normalize(query.row().label) == normalized)
+        .map(|query| query.row().name.to_owned());
+    let mut found = names::spellings(typed)
+        .chain([as_feature])
+        .chain(by_label)
+        .chain(as_kernel_query)
+        .map(|name| by_full_name(&name))
+        .find(|found| !found.is_empty())
+        .unwrap_or_default();
+
+    // `doctor` shows its codes in brackets, which people copy along.
+    let code = normalized.trim_matches(['[', ']', '(', ')']);
+    let mut codes = FindingCode::ALL.iter();
+    if let Some(code) = codes.find(|known| names::normalize(known.name()) == code) {
+        found.insert(0, of_finding(*code));
+    }
+    found
+}
+
+fn by_full_name(wanted: &str) -> Vec<Explanation> {
+    let is_wanted = |name: &str| name.eq_ignore_ascii_case(wanted);
+    let queries = QueryId::all().filter(|id| id.names().any(is_wanted));
+    let terms = glossary::terms().filter(|term| is_wanted(term.name));
     queries
-        .chain(glossary::terms().filter(is_sought).map(of_term))
+        .map(of_query)
+        .chain(extensions::find(wanted).map(of_extension))
+        .chain(terms.map(of_term))
         .collect()
 }
 
-fn by_name(typed: &str) -> Vec<Explanation> {
-    let exactly = |name: String| {
-        let query =
-            QueryId::all().filter(|id| id.names().any(|known| known.eq_ignore_ascii_case(&name)));
-        let terms = glossary::terms().filter(|term| term.name.eq_ignore_ascii_case(&name));
-        let extension = extensions::find(&name).map(of_extension);
-        query
-            .map(of_query)
-            .chain(extension)
-            .chain(terms.map(of_term))
-            .collect::<Vec<_>>()
+fn of_query(id: QueryId) -> Explanation {
+    let kind = match id.scope() {
+        Scope::Platform => "platform query",
+        Scope::Device if id.needs_kernel() => "kernel query",
+        Scope::Device => "device query",
     };
-    let feature = format!("__{}", names::normalize(typed));
-    let labelled = names::find_query(typed).map(|id| id.name.to_owned());
-    names::spellings(typed)
-        .chain([feature])
-        .chain(labelled)
-        .map(exactly)
-        .find(|found| !found.is_empty())
-        .unwrap_or_default()
+    let condition = match id.condition {
+        Condition::Always => None,
+        _ => Some(notes::reason(id, Unmet::Condition)),
+    };
+    Explanation {
+        origin: Some(notes::origin(id)),
+        condition,
+        ..of_row(id.row(), kind)
+    }
 }
 
-fn of_query(id: QueryId) -> Explanation {
-    let query = id.row();
-    let members = query
-        .kind
-        .group()
-        .into_iter()
-        .flat_map(|group| group.constants);
+/// What the queries of devices and of kernels have in common.
+fn of_row(query: &'static Query, kind: &'static str) -> Explanation {
+    let constants = query.kind.group().map_or(&[][..], |group| group.constants);
+    let constants = constants.iter().map(|constant| ExplainedConstant {
+        name: constant.name,
+        meaning: constant.meaning,
+    });
     Explanation {
         name: query.name,
-        kind: match id.scope() {
-            Scope::Platform => "platform query",
-            Scope::Device if id.needs_kernel() => "kernel query",
-            Scope::Device => "device query",
-        },
+        kind,
         meaning: query.meaning,
-        value: Some(notes::number(id)),
+        value: Some(format!("{:#06X}", query.number)),
         label: Some(query.label),
         c_type: Some(c_type(query.kind)),
         unit: Some(unit_name(query.unit)).filter(|unit| !unit.is_empty()),
-        origin: Some(notes::origin(id)),
-        condition: (!matches!(query.condition, Condition::Always))
-            .then(|| notes::reason(id, Unmet::Condition)),
+        across_devices: query.combine.description(),
         aliases: query.aliases.to_vec(),
-        constants: members
-            .map(|constant| Member {
-                name: constant.name,
-                meaning: constant.meaning,
-            })
-            .collect(),
-        queries: Vec::new(),
+        constants: constants.collect(),
+        ..Explanation::default()
     }
 }
 
@@ -147,25 +189,42 @@ fn of_extension(extension: &'static Extension) -> Explanation {
 }
 
 fn of_term(term: Term) -> Explanation {
+    let origin = term.origin.map(String::from);
+    // The glossary has the queries of a kernel as plain constants, and the catalog knows more.
+    if let Some(query) = KernelQuery::named(term.name) {
+        return Explanation {
+            origin,
+            ..of_row(query.row(), "kernel query")
+        };
+    }
+    let kind = match term.category {
+        Category::Error => "error code",
+        Category::Constant => "constant",
+    };
     Explanation {
         name: term.name,
-        kind: if term.category == Category::Error {
-            "error code"
-        } else {
-            "constant"
-        },
+        kind,
         meaning: term.meaning,
         value: Some(term.value),
         c_type: Some(term.belongs_to.to_owned()),
-        origin: term.origin.map(String::from),
+        origin,
         queries: queries_where(|id| id.constant(term.name).is_some()),
         ..Explanation::default()
     }
 }
 
-fn queries_where(holds: impl Fn(&QueryId) -> bool) -> Vec<&'static str> {
+fn of_finding(code: FindingCode) -> Explanation {
+    Explanation {
+        name: code.name(),
+        kind: "doctor code",
+        meaning: code.meaning(),
+        ..Explanation::default()
+    }
+}
+
+fn queries_where(condition: impl Fn(&QueryId) -> bool) -> Vec<&'static str> {
     QueryId::all()
-        .filter(holds)
+        .filter(condition)
         .map(|id| id.row().name)
         .collect()
 }
@@ -198,41 +257,47 @@ fn c_type(kind: Kind) -> String {
 
 impl Explanation {
     pub fn document(&self) -> Vec<Block> {
-        let listed = |names: &[&str]| (!names.is_empty()).then(|| names.join(", "));
-        let fields = [
-            ("Label", self.label.map(String::from)),
-            (
-                if self.label.is_some() {
-                    "Number"
-                } else {
-                    "Value"
-                },
-                self.value.clone(),
-            ),
-            ("Type", self.c_type.clone()),
-            ("Unit", self.unit.map(String::from)),
-            ("Origin", self.origin.clone()),
-            ("Condition", self.condition.clone()),
-            ("Also called", listed(&self.aliases)),
-            ("Queries", listed(&self.queries)),
-        ];
-        let fields = fields
-            .into_iter()
-            .filter_map(|(label, value)| Some(Field::new(label, value?)))
-            .collect();
-        let members = self
-            .constants
-            .iter()
-            .map(|member| Field::new(member.name, member.meaning))
-            .collect();
-        let tables = [fields, members]
-            .into_iter()
-            .filter(|fields: &Vec<_>| !fields.is_empty())
-            .map(Block::Fields);
-        let head = [
+        let mut blocks = vec![
             Block::title(format!("{} ({})", self.name, self.kind)),
             Block::paragraph(self.meaning),
         ];
-        head.into_iter().chain(tables).collect()
+        let constants = self
+            .constants
+            .iter()
+            .map(|constant| Field::new(constant.name, constant.meaning))
+            .collect();
+        for fields in [self.facts(), constants] {
+            if !fields.is_empty() {
+                blocks.push(Block::Fields(fields));
+            }
+        }
+        blocks
+    }
+
+    fn facts(&self) -> Vec<Field> {
+        let is_query = self.label.is_some();
+        let aliases = self.aliases.join(", ");
+        let queries = self.queries.join(", ");
+        let facts = [
+            ("Label", self.label),
+            (
+                if is_query { "Number" } else { "Value" },
+                self.value.as_deref(),
+            ),
+            ("Type", self.c_type.as_deref()),
+            ("Unit", self.unit),
+            ("Origin", self.origin.as_deref()),
+            ("Condition", self.condition.as_deref()),
+            ("Across devices", self.across_devices),
+            ("Also called", Some(&aliases)),
+            ("Queries", Some(&queries)),
+        ];
+        let mut fields = Vec::new();
+        for (label, value) in facts {
+            if let Some(value) = value.filter(|value| !value.is_empty()) {
+                fields.push(Field::new(label, value));
+            }
+        }
+        fields
     }
 }

@@ -1,7 +1,9 @@
+//! `check` on the command line. The unit tests of `analysis::check` cover each form of requirement.
+
 use serde_json::json;
 
 use super::{desk, run};
-use crate::support::{Runnable, attributes, saved_machine};
+use crate::support::{Machine, RealDriver, Runnable, attributes, saved_machine};
 
 fn status_for_gpu(requirement: &str) -> i32 {
     desk()
@@ -91,7 +93,7 @@ fn a_malformed_requirement_is_wrong_usage() {
     for (requirement, advice) in [
         ("global_mem>8GiB", "CL_DEVICE_GLOBAL_MEM_SIZE"),
         ("!cl_khr_fp61", "cl_khr_fp16"),
-        ("global_mem_size=>8GiB", "no operator"),
+        ("global_mem_size=>8GiB", "not an operator"),
         ("global_mem_size>8 gallons", "write a number"),
         ("max_compute_units>", "NAME OPERATOR VALUE"),
         ("!CL_RGBA", "unknown attribute"),
@@ -151,4 +153,85 @@ fn what_was_not_recorded_never_passes() {
             .exits(1)
             .prints("not recorded");
     }
+}
+
+#[test]
+fn a_file_of_requirements_is_read_in_any_encoding_that_announces_itself() {
+    let text = "\u{feff}# What the solver needs\r\ntype = gpu\r\n\r\nglobal_mem_size >= 8 GiB  # at least\r\n";
+    let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [text.as_bytes().to_vec(), utf16] {
+        let arguments = ["check", "--from", "h200.json", "--requirements", "-"];
+        desk()
+            .clexplore(&arguments)
+            .run_with_input(bytes)
+            .exits(0)
+            .prints("✓ 0:0")
+            .prints("fails type = gpu: CPU");
+    }
+    run("echo gpu > needs; clexplore check --demo --requirements needs cl_khr_fp16").exits(1);
+}
+
+#[test]
+fn a_file_of_requirements_that_cannot_be_used_is_an_error() {
+    for (line, cause) in [
+        (": > needs", "holds no requirement"),
+        ("printf 'gpu\\nversion>=new' > needs", "line 2"),
+        ("truncate -s 1G needs", "larger than 1 MiB"),
+        ("true", "cannot read the requirements in needs"),
+    ] {
+        run(&format!(
+            "{line}; clexplore check --demo --requirements needs"
+        ))
+        .exits(2)
+        .says(cause);
+    }
+    run("clexplore check --from - --requirements -")
+        .exits(2)
+        .says("only once");
+}
+
+#[test]
+fn the_one_line_form_gives_the_reason() {
+    for (arguments, line) in [
+        ("--demo gpu", "passed: 1 of 2 devices passed; 1 needed"),
+        (
+            "--demo -d gpu cl_khr_fp16",
+            "failed: 0 of 1 device passed; 1 needed; 0:0 NVIDIA H200 fails cl_khr_fp16: not supported",
+        ),
+        ("--demo -d 0:0 -d 0:1 gpu", "failed: there is no device 0:1"),
+        (
+            "--demo -d accelerator gpu",
+            "failed: no device matches the selection",
+        ),
+        ("gpu", "failed: no OpenCL device was found"),
+    ] {
+        let answer = run(&format!("clexplore check --format line {arguments}"));
+        assert_eq!(answer.stdout, format!("OpenCL check {line}\n"));
+        assert_eq!(answer.code == 0, line.starts_with("passed"));
+    }
+}
+
+#[test]
+fn a_report_without_a_self_test_does_not_work() {
+    run("clexplore check --works --from h200.json")
+        .exits(1)
+        .prints("fails the self-test: not recorded");
+}
+
+#[test]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs PoCL")]
+fn works_runs_a_kernel_and_names_the_step_that_fails() {
+    let machine = Machine::new()
+        .with(RealDriver::Pocl)
+        .with_mock("broken", "crash-context");
+    machine
+        .shell("clexplore check --works -d portable image_format=RGBA/float")
+        .run()
+        .exits(0);
+    let answer = machine
+        .shell("clexplore check --works --every --format line")
+        .run()
+        .exits(1)
+        .prints("while creating a context");
+    assert_eq!((answer.stdout.lines().count(), &*answer.stderr), (1, ""));
 }

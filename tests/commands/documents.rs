@@ -27,18 +27,15 @@ fn the_examples_of_json_print_what_they_show() {
     run_examples("docs/json.md");
 }
 
-/// Runs each `$` line of a page's `console` blocks, in one folder. A line `…` stands for any number of lines.
+/// Runs each `$` line of a page's `console` blocks, all in one folder.
 fn run_examples(page: &str) {
-    let (text, desk) = (fs::read_to_string(project(page)).unwrap(), Machine::new());
-    let blocks = text
-        .split("```console\n$ ")
-        .skip(1)
-        .map(|rest| rest.split("```").next().unwrap());
-    let examples: Vec<_> = blocks.flat_map(|block| block.split("\n$ ")).collect();
+    let text = fs::read_to_string(project(page)).unwrap();
+    let machine = Machine::new();
+    let examples = examples_in(&text);
     assert!(!examples.is_empty(), "{page}");
     for example in examples {
         let (line, shown) = example.split_once('\n').unwrap_or((example, ""));
-        let run = desk.shell(line).run();
+        let run = machine.shell(line).run();
         assert!(
             run.code < 2 && fits(shown.trim_end(), run.stdout.trim_end()),
             "{page}: {line}: {run:#?}"
@@ -46,16 +43,25 @@ fn run_examples(page: &str) {
     }
 }
 
+/// Each example is a command line, followed by what it prints.
+fn examples_in(page: &str) -> Vec<&str> {
+    let mut examples = Vec::new();
+    for rest in page.split("```console\n$ ").skip(1) {
+        let (block, _) = rest.split_once("```").unwrap();
+        examples.extend(block.split("\n$ "));
+    }
+    examples
+}
+
+/// In what the page shows, a line `…` stands for any number of lines.
 fn fits(shown: &str, printed: &str) -> bool {
-    let Some((start, rest)) = shown.split_once('…') else {
+    let Some((before_gap, after_gap)) = shown.split_once('…') else {
         return shown == printed;
     };
-    let (start, rest) = (start.trim_end_matches(' '), rest.trim_start_matches('\n'));
-    printed.strip_prefix(start).is_some_and(|printed| {
-        let line_starts = printed.match_indices('\n').map(|(at, _)| at + 1);
-        [0, printed.len()]
-            .into_iter()
-            .chain(line_starts)
-            .any(|at| fits(rest, &printed[at..]))
-    })
+    let Some(rest) = printed.strip_prefix(before_gap.trim_end_matches(' ')) else {
+        return false;
+    };
+    let line_starts = rest.match_indices('\n').map(|(position, _)| position + 1);
+    let mut gap_ends = [0, rest.len()].into_iter().chain(line_starts);
+    gap_ends.any(|end| fits(after_gap.trim_start_matches('\n'), &rest[end..]))
 }

@@ -6,8 +6,9 @@ use crate::catalog::constants::{CHANNEL_ORDERS, CHANNEL_TYPES, IMAGE_ACCESS, IMA
 use crate::catalog::{Group, query};
 use crate::model::{Device, ImageFormats, Subject};
 
-const DEFAULT_IMAGE_TYPE: &str = "CL_MEM_OBJECT_IMAGE2D";
-const DEFAULT_ACCESS: &str = "CL_MEM_READ_ONLY";
+/// Unless told otherwise, a format is that of a 2D image which kernels read.
+pub const DEFAULT_IMAGE_TYPE: &str = "CL_MEM_OBJECT_IMAGE2D";
+pub const DEFAULT_ACCESS: &str = "CL_MEM_READ_ONLY";
 
 /// Each part is the name of a constant, as a snapshot stores it.
 #[derive(Debug)]

@@ -20,7 +20,7 @@ mod words;
 
 pub use capability::{Support, support};
 pub use file::parse_file;
-pub use image_format::WantedFormat;
+pub use image_format::{DEFAULT_ACCESS, DEFAULT_IMAGE_TYPE, WantedFormat};
 pub use judge::{Recorded, recorded};
 pub use parse::parse_all;
 pub use requirement::{Criterion, Requirement};

@@ -1,13 +1,27 @@
 use serde_json::{Value as Json, json};
 
-use super::redact;
+use super::Redactor;
 
 /// A snapshot with this host, this build log and these attributes, redacted.
 fn redacted(host: Json, log: &str, attributes: Json) -> Json {
     let device = json!({"index": 0, "attributes": attributes, "self_test": {"stage": "build_kernel", "log": log}});
     let snapshot =
         json!({"host": host, "platforms": [{"index": 0, "attributes": {}, "devices": [device]}]});
-    serde_json::to_value(redact(&serde_json::from_value(snapshot).unwrap())).unwrap()
+    redact(snapshot)
+}
+
+fn redact(snapshot: Json) -> Json {
+    let snapshot = serde_json::from_value(snapshot).unwrap();
+    let redacted = Redactor::default().redact_snapshot(&snapshot);
+    serde_json::to_value(redacted.snapshot).unwrap()
+}
+
+#[track_caller]
+fn assert_gone(snapshot: &Json, names: &[&str]) {
+    let text = snapshot.to_string().to_lowercase();
+    for name in names {
+        assert!(!text.contains(name), "{name} is in {text}");
+    }
 }
 
 fn log_of(snapshot: &Json) -> &str {
@@ -102,4 +116,119 @@ fn identifiers_are_numbered_in_all_their_forms() {
         log_of(&snapshot),
         format!("{} {luid} at 00007f0012345678", uuid.replace('-', ""))
     );
+}
+
+#[test]
+fn a_name_goes_in_any_letter_case_and_from_inside_other_words() {
+    let host = json!({"name": "Orion7", "user": "bob", "home": "/Users/JoséK"});
+    let log = "ORION7 orion7b BOB bob2 libbob.so JOSÉK /USERS/JOSÉK/x Bobcat";
+    let snapshot = redacted(host, log, json!({}));
+    assert_eq!(
+        log_of(&snapshot),
+        "host hostb user user2 libuser.so user /home/user/x Bobcat"
+    );
+}
+
+#[test]
+fn a_short_name_leaves_a_products_name_alone() {
+    let name = "RTX 4000 Ada/PCIe/SSE2";
+    let host = json!({"name": "box", "user": "ada"});
+    let snapshot = redacted(host, "Ada", json!({ "CL_DEVICE_NAME": name }));
+    let attributes = &snapshot["platforms"][0]["devices"][0]["attributes"];
+    assert_eq!(attributes["CL_DEVICE_NAME"], name);
+    assert_eq!(log_of(&snapshot), "user");
+}
+
+#[test]
+fn a_home_goes_wherever_it_is_and_whoever_ran_the_probe() {
+    let root = json!({"name": "orion7", "user": "root", "home": "/root"});
+    for host in [Json::Null, root] {
+        for path in [
+            "/data/people/jdoe77/sdk/libX.so",
+            "/home/physics/jdoe77/libX.so",
+            "/usr/home/jdoe77",
+            "-I/gpfs/JDoe77/include",
+            "LD_LIBRARY_PATH=/usr/lib:/scratch/jdoe77:/opt",
+            "~jdoe77/lib",
+            "../jdoe77/libX.so",
+            "/usr/lib/../../u/jdoe77/libX.so",
+            "/data/Mary Jdoe77 Smith/libX.so",
+            r"D:\Profiles\jdoe77\x.dll",
+            r"\\jdoe77-pc\share\x.dll",
+        ] {
+            assert_gone(&redacted(host.clone(), path, json!({})), &["jdoe77"]);
+        }
+    }
+}
+
+#[test]
+fn usual_paths_and_a_linkers_words_stay_and_equal_paths_stay_equal() {
+    let usual = "/opt/rocm-6.2.0/lib/libamdocl64.so /usr/lib/x86_64-linux-gnu/odd/libX.so.1 \
+        memcpy@GLIBC_2.14 CPU@2.40GHz V@415.0 read/write";
+    let log = format!("{usual} /a/first/x.so /a/second/x.so /a/first/y.so");
+    assert_eq!(
+        log_of(&redacted(Json::Null, &log, json!({}))),
+        format!("{usual} /a/dir1/x.so /a/dir2/x.so /a/dir1/y.so")
+    );
+}
+
+#[test]
+fn without_host_facts_an_unknown_folders_name_goes_from_other_text_too() {
+    let log = "/u/jdoe77/libjdoe77.so: JDOE77 may not";
+    assert_gone(&redacted(Json::Null, log, json!({})), &["jdoe77"]);
+}
+
+#[test]
+fn a_prompt_in_a_log_gives_its_names_away() {
+    for prompt in [
+        "mwalker@orion7 src %",
+        "mwalker@orion7 /srv>",
+        "┌──(mwalker㉿orion7)-[~]",
+        "orion7:src mwalker$",
+        "ssh mwalker@orion7.lab.example",
+        "USER=mwalker HOSTNAME=orion7",
+    ] {
+        let log = format!("{prompt} clinfo\nMWalker on Orion7");
+        let snapshot = redacted(Json::Null, &log, json!({}));
+        assert_gone(&snapshot, &["mwalker", "orion7"]);
+    }
+}
+
+#[test]
+fn a_stray_line_stays_only_as_far_as_it_is_known_to_be_harmless() {
+    let line = |label: &str, value: &str| json!({ "label": label, "value": value });
+    let property = line("Local thread execution (Intel)", "Yes");
+    let lines = json!([
+        property,
+        line("mark in ~ on gpu-01", ""),
+        line("➜ mwalker", "orion7"),
+        line("uid=1000(mwalker)", "gid=1000(mwalker)"),
+        line("gpu-01: Segmentation fault (core dumped)", ""),
+    ]);
+    let device = json!({"index": 0, "attributes": {}, "extras": lines});
+    let platform = json!({"index": 0, "attributes": {}, "devices": [device]});
+    let snapshot = redact(json!({ "platforms": [platform], "extras": lines }));
+    let crash = line("…: Segmentation fault (core dumped)", "");
+    assert_eq!(snapshot["extras"], json!([crash]));
+    assert_eq!(
+        snapshot["platforms"][0]["devices"][0]["extras"],
+        json!([property, crash])
+    );
+}
+
+#[test]
+fn a_field_of_any_name_is_searched_and_so_is_a_key_that_is_data() {
+    let mut json =
+        json!({"status": "a", "kind": ["b"], "new": {"/c": {"type": "d"}}, "stage": "load"});
+    let mut texts = Vec::new();
+    super::texts::visit(&mut json, &mut |_, text| texts.push(text.clone()));
+    texts.sort();
+    assert_eq!(texts, ["/c", "a", "b", "d"]);
+}
+
+#[test]
+fn redacted_text_stays_as_it_is() {
+    let mut redactor = Redactor::default();
+    let once = redactor.redact_text("jo@box /u/jdoe77/x GPU-8a3f2c1d-77aa-4b2e-9c01-5d6e7f809a1b");
+    assert_eq!(redactor.redact_text(&once), once);
 }

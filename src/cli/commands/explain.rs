@@ -1,4 +1,4 @@
-use anyhow::anyhow;
+//! `clexplore explain`: says what a name or a number means. It needs no driver.
 
 use crate::cli::options::{Common, OutputFormat};
 use crate::cli::output;
@@ -7,31 +7,27 @@ use crate::present::explain::{self, Explanation};
 
 const EXAMPLES: &str = "\
 Examples:
-  clexplore explain max-mem-alloc-size
-  clexplore explain cl_khr_fp16
-  clexplore explain -1001
-  clexplore explain 0x1010";
+  clexplore explain max-mem-alloc-size     a query
+  clexplore explain cl_khr_fp16            an extension
+  clexplore explain -1001                  an error code
+  clexplore explain 0x1010                 the query or constant with this number
+  clexplore explain no-loader              a code that doctor gave";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Args {
-    /// A name in any letter case, with or without CL_, or a number
+pub struct ExplainArgs {
+    /// A number, or a name in any letter case, with or without CL_
     #[arg(allow_negative_numbers = true)]
     name: String,
 }
 
-pub fn run(args: &Args, common: &Common) -> Outcome {
-    let found = explain::look_up(&args.name).map_err(|unknown| anyhow!(unknown))?;
+pub fn run(args: &ExplainArgs, common: &Common) -> Outcome {
+    let matches = explain::look_up(&args.name).map_err(anyhow::Error::msg)?;
     if common.json {
-        output::print_json(&serde_json::json!({ "matches": found }))?;
+        output::print_json(&serde_json::json!({ "matches": matches }))?;
     } else {
-        output::print_document(
-            &found
-                .iter()
-                .flat_map(Explanation::document)
-                .collect::<Vec<_>>(),
-            OutputFormat::Text,
-        )?;
+        let document: Vec<_> = matches.iter().flat_map(Explanation::document).collect();
+        output::print_document(&document, OutputFormat::Text)?;
     }
     Ok(Verdict::Yes)
 }

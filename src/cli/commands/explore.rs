@@ -15,7 +15,7 @@ use crate::cli::output::Status;
 use crate::cli::source::{self, Source};
 use crate::cli::verdict::{Outcome, Verdict};
 use crate::cli::{output, signals};
-use crate::files::{self, Existing};
+use crate::files::Existing;
 use crate::present::{Block, Span, Tone};
 use crate::probe::{self, Extent, ProbeError};
 use crate::tui::{self, App, Effect, Terminal, Theme, Update};
@@ -55,13 +55,6 @@ struct Explorer<'a> {
 }
 
 pub fn run(args: &Args, common: &Common) -> Outcome {
-    if let Some(missing) = args
-        .files
-        .first()
-        .filter(|path| !path.exists() && !files::is_stdin(path))
-    {
-        crate::cli::args::refuse_misspelled_command(missing)?;
-    }
     if !io::stdout().is_terminal()
         || common.json
         || std::env::var_os("TERM").is_some_and(|term| term == "dumb")
@@ -103,9 +96,7 @@ pub fn run(args: &Args, common: &Common) -> Outcome {
 
 /// What `show` prints, for each file.
 fn print(files: &[PathBuf], common: &Common) -> Outcome {
-    let show = |file: Option<&PathBuf>| {
-        show::show(file.map(PathBuf::as_path), &show::Args::default(), common)
-    };
+    let show = |file: Option<&PathBuf>| show::show_whole(file.map(PathBuf::as_path), common);
     if files.len() < 2 {
         return show(files.first());
     }

@@ -1,8 +1,10 @@
+//! `clexplore list`: a line for each platform, each device and each driver that failed.
+
 use std::path::PathBuf;
 
 use clap::ValueEnum;
 
-use crate::catalog::query;
+use crate::catalog::{QueryId, query};
 use crate::cli::options::Common;
 use crate::cli::output;
 use crate::cli::source::Source;
@@ -12,11 +14,18 @@ use crate::present::show;
 use crate::probe::Extent;
 use crate::report::{clinfo, text};
 
+/// What the JSON form holds of each platform and device.
+const LISTED: [QueryId; 3] = [
+    query!("CL_PLATFORM_NAME"),
+    query!("CL_DEVICE_NAME"),
+    query!("CL_DEVICE_TYPE"),
+];
+
 #[derive(clap::Args)]
-pub struct Args {
-    /// A snapshot or a report, or - for standard input [default: this machine]
+pub struct ListArgs {
+    /// Read this snapshot or report instead of this machine; - is standard input
     file: Option<PathBuf>,
-    /// The form of the list; clinfo and raw are those of `clinfo -l` and `clinfo -l --raw`
+    /// The form of the list; clinfo is that of `clinfo -l`, and raw that of `clinfo -l --raw`
     #[arg(long, default_value = "text")]
     format: ListFormat,
 }
@@ -29,38 +38,35 @@ enum ListFormat {
     Json,
 }
 
-pub fn run(args: &Args, common: &Common) -> Outcome {
+pub fn run(args: &ListArgs, common: &Common) -> Outcome {
     let format = if common.json {
         ListFormat::Json
     } else {
         args.format
     };
     let source = Source::open(args.file.as_deref(), Extent::default(), common)?;
-    // Our own list has lines for the sample and for each failed driver.
+    // The text has lines of its own for the sample and for each failed driver.
     if format == ListFormat::Text {
-        source.warn_of_file()
+        source.warn_of_file();
     } else {
-        source.warn()
+        source.warn();
     }
     let snapshot = source.select(&common.devices);
     match format {
         ListFormat::Text => {
-            output::print_styled(&text::render_lines(&show::list(&snapshot, common.view())))?
+            let lines = show::list(&snapshot, common.view());
+            output::print_styled(&text::render_lines(&lines))?;
         }
         ListFormat::Clinfo | ListFormat::Raw => {
-            output::print(clinfo::list(&snapshot, format == ListFormat::Raw))?
+            let is_raw = format == ListFormat::Raw;
+            output::print(clinfo::list(&snapshot, is_raw))?;
         }
         ListFormat::Json => {
-            let listed = [
-                query!("CL_PLATFORM_NAME"),
-                query!("CL_DEVICE_NAME"),
-                query!("CL_DEVICE_TYPE"),
-            ];
-            output::print(json::write_excerpt(
-                snapshot.excerpt(|id| listed.contains(&id)),
-            ))?;
+            let excerpt = snapshot.excerpt(|id| LISTED.contains(&id));
+            output::print(json::write_excerpt(excerpt))?;
         }
     }
     source.point_to_doctor();
-    Ok((!snapshot.platforms.is_empty()).into())
+    let has_platforms = !snapshot.platforms.is_empty();
+    Ok(has_platforms.into())
 }

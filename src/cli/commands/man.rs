@@ -1,95 +1,117 @@
-//! One man page, made from the command line's definition and the keymap.
+//! `clexplore man`: one man page, made from the command line's definition and the explorer's keys.
 
-use clap::{Command, CommandFactory};
+use clap::Command;
 use clap_mangen::Man;
 use clap_mangen::roff::{Roff, bold, roman};
 
-use crate::cli::args::Cli;
-use crate::cli::output;
 use crate::cli::verdict::{Outcome, Verdict};
+use crate::cli::{help, output};
 use crate::tui::KEYMAP;
 
-pub fn run() -> Outcome {
-    let cli = Cli::command().disable_help_subcommand(true);
-    let man = Man::new(cli.clone());
+pub fn run(definition: Command) -> Outcome {
+    let definition = definition.disable_help_subcommand(true);
+    let man = Man::new(definition.clone());
     let mut page = Vec::new();
     man.render_title(&mut page)?;
     man.render_name_section(&mut page)?;
-    verbatim(Roff::new().control("SH", ["SYNOPSIS"]), &usage(&cli)).to_writer(&mut page)?;
+    verbatim_section("Synopsis", &usage(&definition)).to_writer(&mut page)?;
     man.render_description_section(&mut page)?;
     man.render_options_section(&mut page)?;
-
-    let mut keys = Roff::new();
-    keys.control("SH", ["KEYS"]);
-    for binding in KEYMAP {
-        keys.control("TP", [])
-            .text([bold(binding.key_names().join(" "))])
-            .text([roman(binding.help)]);
+    keys().to_writer(&mut page)?;
+    for (title, commands) in help::groups(&definition) {
+        section(&format!("Commands: {title}")).to_writer(&mut page)?;
+        for command in commands {
+            write_command(command, &definition, &mut page)?;
+        }
     }
-    keys.control("SH", ["COMMANDS"]).to_writer(&mut page)?;
-    for command in cli
-        .get_subcommands()
-        .filter(|command| !command.is_hide_set())
-    {
-        write_command(
-            &command
-                .clone()
-                .bin_name(format!("{} {}", cli.get_name(), command.get_name())),
-            &mut page,
-        )?;
-    }
-
-    // Each paragraph after the help has a title of its own.
-    for (title, text) in notes(&cli)
-        .split("\n\n")
-        .filter_map(|paragraph| paragraph.split_once(":\n"))
-    {
-        verbatim(Roff::new().control("SH", [&*title.to_uppercase()]), text).to_writer(&mut page)?;
+    // Each paragraph at the end of the help has a title, such as "Exit status:".
+    for paragraph in after_help(&definition).split("\n\n") {
+        if let Some((title, text)) = paragraph.split_once(":\n") {
+            verbatim_section(title, text).to_writer(&mut page)?;
+        }
     }
     output::print(page)?;
     Ok(Verdict::Yes)
 }
 
-fn write_command(command: &Command, page: &mut Vec<u8>) -> anyhow::Result<()> {
-    let about = command
-        .get_about()
-        .map(|about| format!("{about}."))
-        .unwrap_or_default();
-    let mut head = Roff::new();
-    head.control("SS", [command.get_name()])
-        .text([bold(usage(command))])
+fn keys() -> Roff {
+    let mut keys = section("Keys");
+    for binding in KEYMAP {
+        keys.control("TP", [])
+            .text([bold(binding.key_names().join(" "))])
+            .text([roman(binding.help)]);
+    }
+    keys
+}
+
+fn write_command(
+    command: &Command,
+    definition: &Command,
+    page: &mut Vec<u8>,
+) -> anyhow::Result<()> {
+    let full_name = format!("{} {}", definition.get_name(), command.get_name());
+    let command = command.clone().bin_name(full_name).disable_help_flag(true);
+    let about = command.get_about().cloned().unwrap_or_default();
+    Roff::new()
+        .control("SS", [command.get_name()])
+        .text([bold(usage(&command))])
         .control("PP", [])
-        .text([roman(about)]);
-    head.to_writer(page)?;
+        .text([roman(format!("{about}."))])
+        .to_writer(page)?;
+
+    // The options belong under the command's own heading, not under a new one.
     let mut options = Vec::new();
-    Man::new(command.clone().disable_help_flag(true)).render_options_section(&mut options)?;
-    page.extend(
-        String::from_utf8(options)?
-            .replace(".SH OPTIONS\n", "")
-            .bytes(),
-    );
-    Ok(verbatim(&mut Roff::new(), &notes(command)).to_writer(page)?)
+    Man::new(command.clone()).render_options_section(&mut options)?;
+    let options = String::from_utf8(options)?.replace(".SH OPTIONS\n", "");
+    page.extend(options.bytes());
+
+    let mut ending = Roff::new();
+    let common_options: Vec<_> = help::common_options_of(definition, &command)
+        .into_iter()
+        .filter_map(|option| Some(format!("--{}", option.get_long()?)))
+        .collect();
+    if !common_options.is_empty() {
+        let sentence = format!("These common options apply: {}.", common_options.join(", "));
+        ending.control("PP", []).text([roman(sentence)]);
+    }
+    add_verbatim(&mut ending, &after_help(&command));
+    Ok(ending.to_writer(page)?)
 }
 
+/// The usage lines, without the heading and the indentation that the help gives them.
 fn usage(command: &Command) -> String {
-    command
-        .clone()
-        .render_usage()
-        .to_string()
-        .replace("Usage: ", "")
-        .replace("\n       ", "\n")
+    let usage = command.clone().render_usage().to_string();
+    let lines: Vec<_> = usage
+        .trim_start_matches("Usage:")
+        .lines()
+        .map(str::trim)
+        .collect();
+    lines.join("\n")
 }
 
-fn notes(command: &Command) -> String {
+fn after_help(command: &Command) -> String {
     command
         .get_after_help()
         .map(ToString::to_string)
         .unwrap_or_default()
 }
 
-fn verbatim<'a>(roff: &'a mut Roff, text: &str) -> &'a mut Roff {
+fn section(title: &str) -> Roff {
+    let mut roff = Roff::new();
+    roff.control("SH", [title.to_uppercase().as_str()]);
+    roff
+}
+
+fn verbatim_section(title: &str, text: &str) -> Roff {
+    let mut roff = section(title);
+    add_verbatim(&mut roff, text);
+    roff
+}
+
+/// Adds text whose lines are not to be filled or broken anew.
+fn add_verbatim(roff: &mut Roff, text: &str) {
     roff.control("PP", [])
         .control("nf", [])
         .text([roman(text)])
-        .control("fi", [])
+        .control("fi", []);
 }

@@ -11,6 +11,7 @@ mod get;
 mod inputs;
 mod list;
 mod man;
+mod oclinfo;
 mod save;
 mod show;
 
@@ -23,35 +24,39 @@ use crate::files::json;
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Print a line for each platform, device and failed driver
-    List(list::Args),
-    /// Print a report
-    Show(show::Args),
-    /// Print one bare, exact value for each selected device
-    Get(get::Args),
-    /// Say what a query, constant, extension or error code means
-    Explain(explain::Args),
-    /// Write all that is known about this machine as JSON
-    Save(save::Args),
+    /// List the platforms, the devices and any driver that failed
+    List(list::ListArgs),
+    /// Print a report of what each device can do
+    Show(show::ShowArgs),
+    /// Print one exact value for each device, for use in scripts
+    Get(get::GetArgs),
+    /// Explain a query, constant, extension, error or code of doctor
+    Explain(explain::ExplainArgs),
+    /// Save everything that is known about this machine as JSON
+    Save(save::SaveArgs),
     /// Show what differs between devices, machines or a fleet
     Diff(diff::DiffArgs),
-    /// Tell whether a device meets requirements
+    /// Check whether there is a device that meets your requirements
     Check(check::CheckArgs),
     /// Say why a device is missing or broken, and how to fix it
     Doctor(doctor::Args),
     /// Print a completion script for a shell
-    Completions { shell: clap_complete::Shell },
+    Completions {
+        /// The shell that will run the script
+        shell: clap_complete::Shell,
+    },
     /// Print the man page
     Man,
     /// Print the JSON schema of a snapshot
     Schema,
     // Its name is one that no report is likely to have.
     #[command(name = foreign::OCLINFO, hide = true)]
-    Oclinfo(foreign::OclinfoArgs),
+    Oclinfo(oclinfo::OclinfoArgs),
 }
 
 impl Command {
-    pub fn run(self, common: &Common) -> Outcome {
+    /// `definition` gives the whole command line, from which the man page and the completions are made.
+    pub fn run(self, common: &Common, definition: fn() -> clap::Command) -> Outcome {
         match self {
             Self::List(args) => list::run(&args, common),
             Self::Show(args) => show::run(&args, common),
@@ -61,10 +66,10 @@ impl Command {
             Self::Diff(args) => diff::run(&args, common),
             Self::Check(args) => check::run(&args, common),
             Self::Doctor(args) => doctor::run(&args, common),
-            Self::Completions { shell } => completions::run(shell),
-            Self::Man => man::run(),
+            Self::Completions { shell } => completions::run(shell, &definition()),
+            Self::Man => man::run(definition()),
             Self::Schema => output::print(json::schema()).map(|()| Verdict::Yes),
-            Self::Oclinfo(args) => foreign::oclinfo(&args, common),
+            Self::Oclinfo(args) => oclinfo::run(&args, common),
         }
     }
 }

@@ -1,18 +1,20 @@
+//! `clexplore show`: prints a report on the platforms and devices, in one of several formats.
+
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 
-use crate::analysis::redact::redact;
 use crate::catalog::{QueryId, names};
 use crate::cli::options::{Common, OutputFormat};
 use crate::cli::output;
+use crate::cli::redaction;
 use crate::cli::source::Source;
 use crate::cli::verdict::{Outcome, Verdict};
 use crate::files::json;
 use crate::model::Snapshot;
 use crate::present::View;
 use crate::present::show::{self, Contents};
-use crate::probe::{self, Extent};
+use crate::probe::Extent;
 use crate::report::{clinfo, csv};
 
 const EXAMPLES: &str = "\
@@ -23,22 +25,22 @@ Examples:
 
 #[derive(clap::Args, Default)]
 #[command(after_help = EXAMPLES)]
-pub struct Args {
-    /// A snapshot or a report, or - for standard input [default: this machine]
+pub struct ShowArgs {
+    /// Read this snapshot or report instead of this machine; - is standard input
     file: Option<PathBuf>,
-    /// A short card for each device
+    /// Print only the main limits of each device
     #[arg(long, conflicts_with = "all")]
     brief: bool,
     /// Also list what does not apply, and try the queries that a driver does not advertise
     #[arg(short, long)]
     all: bool,
-    /// Also create a context, for the image formats and a real kernel's work-group size multiple
+    /// Also list the image formats, and build a kernel to learn its preferred work-group size multiple
     #[arg(long)]
     deep: bool,
-    /// Only the attributes whose name or label holds this text
+    /// Print only the attributes whose name or label contains this text
     #[arg(long = "prop", value_name = "TEXT")]
     props: Vec<String>,
-    /// Remove host and user names, home paths and UUIDs
+    /// Remove the names of users and hosts, private folders and UUIDs
     #[arg(long)]
     redact: bool,
     /// The form of the report; raw is that of `clinfo --raw`
@@ -57,11 +59,10 @@ enum ShowFormat {
     Json,
 }
 
-pub fn run(args: &Args, common: &Common) -> Outcome {
-    show(args.file.as_deref(), args, common)
-}
-
-pub fn show(file: Option<&Path>, args: &Args, common: &Common) -> Outcome {
+pub fn run(args: &ShowArgs, common: &Common) -> Outcome {
+    if args.redact {
+        redaction::begin();
+    }
     let format = if common.json {
         ShowFormat::Json
     } else {
@@ -78,75 +79,87 @@ pub fn show(file: Option<&Path>, args: &Args, common: &Common) -> Outcome {
         unadvertised: args.all,
         ..Extent::default()
     };
-    let mut source = Source::open(file, extent, common)?;
+    let mut source = Source::open(args.file.as_deref(), extent, common)?;
     if args.redact {
-        // The names to remove are among the host's facts.
-        let host = source.snapshot.host.take().or_else(|| {
-            source
-                .is_live
-                .then(|| probe::host::gather(&source.snapshot))
-        });
-        source.snapshot = redact(&Snapshot {
-            host,
-            ..source.snapshot
-        });
+        source.redact();
     }
+    // Text and Markdown say in their first line that they show the sample.
     if !matches!(format, ShowFormat::Text | ShowFormat::Markdown) {
         source.warn_of_sample();
     }
     source.warn_of_file();
     source.warn_of_drivers();
-    let snapshot = source.select(&common.devices);
-    // `show --json FILE` gives the file back whole, so an excerpt of it is not held to `--deep` either.
-    let is_asked_for = |id| contents.names_query(id);
-    let has_answer = match contents.props.is_empty() {
-        true => !snapshot.platforms.is_empty(),
-        false => contents.parts(&snapshot, View::API).next().is_some(),
-    };
 
+    let snapshot = source.select(&common.devices);
+    let has_answer = if contents.props.is_empty() {
+        !snapshot.platforms.is_empty()
+    } else {
+        contents.parts(&snapshot, View::API).next().is_some()
+    };
     match format {
-        ShowFormat::Json if contents.is_whole() => output::print(json::write(&snapshot))?,
-        ShowFormat::Json => output::print(json::write_excerpt(snapshot.excerpt(is_asked_for)))?,
-        ShowFormat::Raw => output::print(clinfo::raw(
-            &snapshot,
-            &contents,
-            contents.is_whole() && common.devices.is_empty(),
-        ))?,
-        ShowFormat::Csv => {
-            output::print(csv::header()?)?;
-            contents
-                .parts(&snapshot, View::API)
-                .try_for_each(|part| output::print(csv::records(&part)?))?;
+        ShowFormat::Json => print_json(&snapshot, &contents)?,
+        ShowFormat::Csv => print_csv(&snapshot, &contents)?,
+        ShowFormat::Raw => {
+            let is_whole_machine = contents.is_whole() && common.devices.is_empty();
+            output::print(clinfo::raw(&snapshot, &contents, is_whole_machine))?;
         }
-        ShowFormat::Text | ShowFormat::Markdown if has_answer => {
-            let format = if format == ShowFormat::Text {
-                OutputFormat::Text
-            } else {
-                OutputFormat::Markdown
-            };
-            output::print_documents(
-                show::report(&snapshot, &contents, common.view()).map(Ok),
-                format,
-            )?;
-        }
-        ShowFormat::Text | ShowFormat::Markdown => {}
+        ShowFormat::Text | ShowFormat::Markdown if !has_answer => {}
+        ShowFormat::Text => print_report(&snapshot, &contents, OutputFormat::Text, common)?,
+        ShowFormat::Markdown => print_report(&snapshot, &contents, OutputFormat::Markdown, common)?,
     }
     if !has_answer && !snapshot.platforms.is_empty() {
-        let anywhere = Contents {
-            brief: false,
-            ..contents.clone()
-        };
-        match QueryId::all().any(|id| anywhere.names_query(id)) {
-            true => {
-                output::note("--prop matches nothing in this report; --all and --deep show more")
-            }
-            false => output::note(names::unknown(
-                "attribute",
-                &contents.props.join("' or '"),
-                QueryId::all_names(),
-            )),
-        }
+        explain_unmatched_props(&contents);
     }
     source.point_to_doctor();
     Ok(Verdict::from(has_answer))
+}
+
+/// Prints what `show` prints when it has no option of its own.
+pub fn show_whole(file: Option<&Path>, common: &Common) -> Outcome {
+    let args = ShowArgs {
+        file: file.map(Path::to_owned),
+        ..ShowArgs::default()
+    };
+    run(&args, common)
+}
+
+fn print_report(
+    snapshot: &Snapshot,
+    contents: &Contents,
+    format: OutputFormat,
+    common: &Common,
+) -> anyhow::Result<()> {
+    let documents = show::report(snapshot, contents, common.view());
+    output::print_documents(documents.map(Ok), format)
+}
+
+/// `show --json FILE` gives the file back whole, so an excerpt of it does not depend on `--deep` either.
+fn print_json(snapshot: &Snapshot, contents: &Contents) -> anyhow::Result<()> {
+    if contents.is_whole() {
+        return output::print(json::write(snapshot));
+    }
+    let excerpt = snapshot.excerpt(|id| contents.names_query(id));
+    output::print(json::write_excerpt(excerpt))
+}
+
+fn print_csv(snapshot: &Snapshot, contents: &Contents) -> anyhow::Result<()> {
+    output::print(csv::header()?)?;
+    for part in contents.parts(snapshot, View::API) {
+        output::print(csv::records(&part)?)?;
+    }
+    Ok(())
+}
+
+/// Tells a query that these devices lack from a name that no query has.
+fn explain_unmatched_props(contents: &Contents) {
+    let in_full_report = Contents {
+        brief: false,
+        ..contents.clone()
+    };
+    if QueryId::all().any(|id| in_full_report.names_query(id)) {
+        output::note("--prop matches nothing in this report; --all and --deep show more");
+    } else {
+        let typed = contents.props.join("' or '");
+        output::note(names::unknown("attribute", &typed, QueryId::all_names()));
+    }
 }
