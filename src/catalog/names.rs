@@ -29,9 +29,14 @@ pub fn spellings(typed: &str) -> impl Iterator<Item = String> + use<> {
 
 /// Finds a query by its name, by an alias, or by the label that it has on the screen.
 pub fn find_query(typed: &str) -> Option<QueryId> {
-    spellings(typed)
-        .find_map(|name| query_named(&name))
-        .or_else(|| query_labelled(&normalize(typed)))
+    let by_name = || spellings(typed).find_map(|name| query_named(&name));
+    let by_label = || query_labelled(&normalize(typed));
+    // One query's label can spell another's name, as "Device queue properties" does. Only labels have spaces.
+    if typed.trim().contains(' ') {
+        by_label().or_else(by_name)
+    } else {
+        by_name().or_else(by_label)
+    }
 }
 
 fn query_named(wanted: &str) -> Option<QueryId> {

@@ -111,7 +111,11 @@ fn by_name(typed: &str) -> Vec<Explanation> {
         .into_iter()
         .find(|query| names::normalize(query.row().label) == normalized)
         .map(|query| query.row().name.to_owned());
-    let mut found = names::spellings(typed)
+    // A label with spaces comes first, as it does in `get`.
+    let spaced_label = by_label.clone().filter(|_| typed.trim().contains(' '));
+    let mut found = spaced_label
+        .into_iter()
+        .chain(names::spellings(typed))
         .chain([as_feature])
         .chain(by_label)
         .chain(as_kernel_query)

@@ -212,8 +212,9 @@ fn the_one_line_form_gives_the_reason() {
 }
 
 #[test]
-fn a_report_without_a_self_test_does_not_work() {
-    run("clexplore check --works --from h200.json")
+fn a_file_works_only_if_it_records_a_self_test() {
+    run("clexplore check --works --every --from h200.json").exits(0);
+    run("clexplore -l h200.json | clexplore check --works --from -")
         .exits(1)
         .prints("fails the self-test: not recorded");
 }

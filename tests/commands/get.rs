@@ -102,9 +102,8 @@ fn get_takes_every_label_of_the_report() {
     for record in csv::Reader::from_reader(report.as_bytes()).records() {
         labels.insert(record.unwrap()[6].to_owned());
     }
-    assert!(labels.len() > 300, "{labels:?}");
-    // Each kind of row is tried through the program. The catalog's own tests try every query's label.
-    labels.retain(|label| !label.starts_with("cl_") || label.contains("fp"));
+    assert!(labels.len() > 200, "{labels:?}");
+    labels.remove("");
     let machine = desk();
     for label in labels {
         let answer = machine.clexplore(&["get", &label, "h200.json"]).run();

@@ -111,7 +111,7 @@ pub fn run(args: &CheckArgs, common: &Common) -> Outcome {
     match format {
         CheckFormat::Text => output::print_styled(&text::render_lines(&report.lines()))?,
         CheckFormat::Line => output::print(format!("{}\n", report.one_line(&source.snapshot)))?,
-        CheckFormat::Json => output::print_json(&report)?,
+        CheckFormat::Json => output::print_json(&serde_json::to_value(&report)?)?,
     }
     Ok(report.passed.into())
 }
