@@ -1,7 +1,6 @@
 //! The signals that must wait until the terminal is restored.
-//!
-//! SIGHUP is not among them: with it caught, crossterm spins on the closed terminal.
 
+/// A signal that has arrived, and has had no effect yet.
 #[derive(Clone, Copy, Debug)]
 pub struct Signal(i32);
 
@@ -12,11 +11,14 @@ impl Signal {
     }
 }
 
+/// Hands each signal that would end or stop the process to `deliver`, on a thread of its own.
+/// The receiver must let SIGHUP take effect at once, because crossterm spins on a closed terminal.
 #[cfg(unix)]
 pub fn forward(deliver: impl Fn(Signal) + Send + 'static) -> std::io::Result<()> {
-    use signal_hook::consts::{SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
-    let mut signals = signal_hook::iterator::Signals::new([SIGTERM, SIGINT, SIGQUIT, SIGTSTP])?;
-    std::thread::spawn(move || signals.forever().map(Signal).for_each(deliver));
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
+    let mut signals =
+        signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP])?;
+    std::thread::Builder::new().spawn(move || signals.forever().map(Signal).for_each(deliver))?;
     Ok(())
 }
 
@@ -27,10 +29,24 @@ pub fn forward(_: impl Fn(Signal)) -> std::io::Result<()> {
 }
 
 /// Stops the whole job, as Ctrl-Z does outside raw mode. Returns when it is continued.
+///
+/// The other processes of the job get SIGTSTP and not SIGSTOP. A worker that is just leaving the
+/// job discards the former, whereas the latter would stop it where `fg` cannot reach it.
+#[cfg(unix)]
 pub fn suspend_job() {
-    #[cfg(unix)]
-    // SAFETY: `kill` takes no pointers. The workers are in groups of their own.
+    // SAFETY: all zeroes are a valid `sigaction`, and both live through the calls. The handler
+    // that is put back is the one that was there.
     unsafe {
-        libc::kill(0, libc::SIGSTOP);
+        let mut ignore: libc::sigaction = std::mem::zeroed();
+        let mut handler: libc::sigaction = std::mem::zeroed();
+        ignore.sa_sigaction = libc::SIG_IGN;
+        libc::sigaction(libc::SIGTSTP, &raw const ignore, &raw mut handler);
+        libc::kill(0, libc::SIGTSTP);
+        libc::sigaction(libc::SIGTSTP, &raw const handler, std::ptr::null_mut());
+        libc::raise(libc::SIGSTOP);
     }
 }
+
+/// Windows has no jobs to stop.
+#[cfg(windows)]
+pub fn suspend_job() {}

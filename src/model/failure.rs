@@ -100,6 +100,8 @@ pub enum Stage {
     RunKernel,
     VerifyResult,
     Exit,
+    /// No call was being made, so a fault came from a thread of the driver's own.
+    Idle,
     /// A name from a later release.
     #[serde(other)]
     Unknown,
@@ -118,6 +120,7 @@ impl Stage {
             Self::RunKernel => "running a kernel",
             Self::VerifyResult => "verifying a kernel's result",
             Self::Exit => "exiting",
+            Self::Idle => "idle",
             Self::Unknown => "at an unknown stage",
         }
     }

@@ -1,152 +1,175 @@
-//! One worker process, seen from outside.
+//! One worker's process, seen from outside: it is started, and what it does becomes events.
 
-use std::io::{self, BufRead, BufReader, Read, Write};
-use std::process::{Child, Command, ExitStatus, Stdio};
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::mpsc::Sender;
-use std::sync::{Arc, Mutex};
+use std::io::{self, BufRead, BufReader, PipeReader, PipeWriter, Read, Write};
+use std::process::{Child, Stdio};
+use std::sync::mpsc::SyncSender;
 use std::thread::{self, JoinHandle};
-use std::time::{Duration, Instant};
 
-use super::protocol::{Job, Message, WORKER_ARGUMENT};
-use crate::model::{Failure, FailureKind};
+use super::event::{WorkerEvent, WorkerExit, WorkerId};
+use super::options::WorkerEnvironment;
+use super::os::{self, ProcessFamily};
+use super::protocol::{GREETING, Job, WORKER_ARGUMENT};
 
-const KEPT_OUTPUT_BYTES: usize = 2048;
-/// How long a dying worker is given to be gone. One that is stuck in the kernel never will be.
-const GRACE: Duration = Duration::from_millis(250);
+/// We write this into a worker's pipes once the worker has ended. Waiting for the pipes to close
+/// would not do, because a helper process that a driver forked can hold them open.
+const END_MARK: &[u8] = b"\0the worker has ended\0\n";
+/// No message is longer, since the worker bounds each reply.
+const LONGEST_LINE: u64 = 64 << 20;
+/// As much as a pipe holds, so that one read gets the end mark whole.
+const READ_SIZE: usize = 64 << 10;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct ProcessId(usize);
+pub type EventSender = SyncSender<(WorkerId, WorkerEvent)>;
 
-/// A message, or `None` once the worker's channel has closed.
-pub type Event = (ProcessId, Option<Message>);
-
-/// Killed when dropped.
-pub struct Process {
-    pub id: ProcessId,
-    /// Holds the worker's standard input open. The worker ends itself when that closes, however this process ends.
-    child: Option<Child>,
-    output: Arc<Mutex<Vec<u8>>>,
-    output_reader: JoinHandle<()>,
+/// Dropping this kills the worker, and the processes that its drivers started.
+pub struct WorkerProcess {
+    _family: ProcessFamily,
 }
 
-impl Process {
-    pub fn start(
-        job: &Job,
-        environment: &[(String, Option<String>)],
-        events: Sender<Event>,
-    ) -> io::Result<Self> {
-        static STARTED: AtomicUsize = AtomicUsize::new(0);
-        let id = ProcessId(STARTED.fetch_add(1, Ordering::Relaxed));
+/// Sends one worker's events.
+#[derive(Clone)]
+struct Reporter {
+    id: WorkerId,
+    events: EventSender,
+}
 
-        let (channel, channel_end) = io::pipe()?;
-        let (printed, printed_end) = io::pipe()?;
-        let mut command = Command::new(std::env::current_exe()?);
-        command
-            .arg(WORKER_ARGUMENT)
-            .stdin(Stdio::piped())
-            .stdout(channel_end)
-            .stderr(printed_end);
+/// A pipe from the worker: our own copy of its writing end, and the thread that reads it.
+struct WatchedPipe {
+    writer: PipeWriter,
+    reader: JoinHandle<()>,
+}
+
+impl WorkerProcess {
+    pub fn start(
+        id: WorkerId,
+        job: &Job,
+        environment: &WorkerEnvironment,
+        events: &EventSender,
+    ) -> io::Result<Self> {
+        let reporter = Reporter {
+            id,
+            events: events.clone(),
+        };
+        let job_line = serde_json::to_string(job)? + "\n";
+        let (messages, messages_writer) = io::pipe()?;
+        let (printed, printed_writer) = io::pipe()?;
+
+        let mut command = os::worker_command()?;
+        command.arg(WORKER_ARGUMENT);
+        command.stdin(Stdio::piped());
+        command.stdout(messages_writer.try_clone()?);
+        command.stderr(printed_writer.try_clone()?);
         for (name, value) in environment {
             match value {
                 Some(value) => command.env(name, value),
                 None => command.env_remove(name),
             };
         }
-        let mut child = command.spawn()?;
-        if let Some(input) = &mut child.stdin {
-            // A worker that is dead already is reported when its channel closes.
-            let _ = input.write_all((serde_json::to_string(job)? + "\n").as_bytes());
-        }
+        let child = command.spawn()?;
+        let family = ProcessFamily::of(&child)?;
 
-        thread::Builder::new().spawn(move || forward_messages(id, channel, &events))?;
-        let output = Arc::default();
-        let kept = Arc::clone(&output);
-        let output_reader = thread::Builder::new().spawn(move || keep_tail(printed, &kept))?;
-        Ok(Self {
-            id,
-            child: Some(child),
-            output,
-            output_reader,
-        })
-    }
-
-    /// The exit status, if the worker has ended.
-    pub fn status(&mut self) -> Option<ExitStatus> {
-        self.child.as_mut()?.try_wait().ok()?
-    }
-
-    /// The exit status of a worker whose channel has closed, once all that it printed has been read.
-    pub fn last_status(&mut self) -> Option<ExitStatus> {
-        let deadline = Instant::now() + GRACE;
-        while (self.status().is_none() || !self.output_reader.is_finished())
-            && Instant::now() < deadline
-        {
-            thread::sleep(Duration::from_micros(500));
-        }
-        self.status()
-    }
-
-    /// The end of what the drivers printed.
-    pub fn output(&self) -> String {
-        self.output
-            .lock()
-            .map(|bytes| String::from_utf8_lossy(&bytes).trim().to_owned())
-            .unwrap_or_default()
+        let pipes = [
+            WatchedPipe::new(messages, messages_writer, &reporter, forward_messages)?,
+            WatchedPipe::new(printed, printed_writer, &reporter, forward_printed)?,
+        ];
+        thread::Builder::new().spawn(move || attend(child, &job_line, pipes, &reporter))?;
+        Ok(Self { _family: family })
     }
 }
 
-impl Drop for Process {
-    fn drop(&mut self) {
-        let Some(mut child) = self.child.take() else {
-            return;
-        };
-        #[cfg(unix)]
-        // SAFETY: `kill` takes no pointers. The worker leads a process group, which holds what its drivers started.
-        unsafe {
-            libc::kill(-child.id().cast_signed(), libc::SIGKILL);
-        }
-        let _ = child.kill();
-        // Reaped aside, since a process that is stuck in a kernel driver may never go.
-        let _ = thread::Builder::new().spawn(move || child.wait());
+impl Reporter {
+    /// Fails when the probe is over, and nobody listens any more.
+    fn send(&self, event: WorkerEvent) -> io::Result<()> {
+        let sent = self.events.send((self.id, event));
+        sent.map_err(|_| io::ErrorKind::BrokenPipe.into())
     }
 }
 
-fn forward_messages(id: ProcessId, channel: impl Read, events: &Sender<Event>) {
-    let lines = BufReader::new(channel).lines().map_while(Result::ok);
-    for message in lines.map_while(|line| serde_json::from_str(&line).ok()) {
-        if events.send((id, Some(message))).is_err() {
-            return;
-        }
+impl WatchedPipe {
+    fn new(
+        pipe: PipeReader,
+        writer: PipeWriter,
+        reporter: &Reporter,
+        forward: fn(PipeReader, &Reporter) -> io::Result<()>,
+    ) -> io::Result<Self> {
+        let reporter = reporter.clone();
+        let reader = thread::Builder::new().spawn(move || {
+            if let Err(error) = forward(pipe, &reporter) {
+                let _ = reporter.send(WorkerEvent::Broken(format!("cannot be read: {error}")));
+            }
+        })?;
+        Ok(Self { writer, reader })
     }
-    let _ = events.send((id, None));
+
+    /// Returns when all that the worker wrote has been forwarded.
+    fn drain(mut self) {
+        // This fails only if the reader has stopped already.
+        let _ = self.writer.write_all(END_MARK);
+        drop(self.writer);
+        let _ = self.reader.join();
+    }
 }
 
-fn keep_tail(mut printed: impl Read, kept: &Mutex<Vec<u8>>) {
-    let mut chunk = [0; 8192];
-    while let Ok(length @ 1..) = printed.read(&mut chunk)
-        && let Ok(mut kept) = kept.lock()
-    {
-        kept.extend_from_slice(&chunk[..length]);
-        let excess = kept.len().saturating_sub(KEPT_OUTPUT_BYTES);
-        kept.drain(..excess);
+/// Hands the worker its job, and reports its end.
+fn attend(mut child: Child, job_line: &str, pipes: [WatchedPipe; 2], reporter: &Reporter) {
+    // The worker ends itself when its input closes, so it cannot outlive us however we end.
+    let mut input = child.stdin.take();
+    if let Some(input) = &mut input {
+        // If the worker is dead already, its status says why.
+        let _ = input.write_all(job_line.as_bytes());
     }
-}
-
-/// How a worker ended that should not have.
-pub fn cause_of_death(status: Option<ExitStatus>) -> Failure {
-    let Some(status) = status else {
-        return Failure::new(FailureKind::Crashed, "it closed the process's files");
+    let exit = match child.wait() {
+        Ok(status) => os::worker_exit(status),
+        Err(error) => WorkerExit::FromOutside(format!("an unknown cause ({error})")),
     };
-    #[cfg(unix)]
-    if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
-        let name = signal_hook::low_level::signal_name(signal)
-            .map_or(format!("signal {signal}"), String::from);
-        return Failure::new(FailureKind::Crashed, name);
+    for pipe in pipes {
+        pipe.drain();
     }
-    match status.code().unwrap_or_default() {
-        // On Windows, the code of the exception that ended the process.
-        code @ ..0 => Failure::new(FailureKind::Crashed, format!("exception {code:#x}")),
-        code => Failure::new(FailureKind::Exited, format!("exit status {code}")),
+    let _ = reporter.send(WorkerEvent::Ended(exit));
+}
+
+fn forward_messages(pipe: PipeReader, reporter: &Reporter) -> io::Result<()> {
+    let mut pipe = BufReader::with_capacity(READ_SIZE, pipe);
+    let mut has_greeted = false;
+    while let Some(line) = read_line(&mut pipe)? {
+        if has_greeted {
+            reporter.send(parse_message(&line))?;
+        } else if line.ends_with(GREETING.as_bytes()) {
+            has_greeted = true;
+        } else {
+            reporter.send(WorkerEvent::Printed(line))?;
+        }
+    }
+    Ok(())
+}
+
+/// Gives `None` at the end. A line that the worker's death cut short is dropped with the end mark.
+fn read_line(pipe: &mut impl BufRead) -> io::Result<Option<Vec<u8>>> {
+    let mut line = Vec::new();
+    pipe.take(LONGEST_LINE).read_until(b'\n', &mut line)?;
+    let is_end = line.is_empty() || line.ends_with(END_MARK);
+    Ok(if is_end { None } else { Some(line) })
+}
+
+fn parse_message(line: &[u8]) -> WorkerEvent {
+    match serde_json::from_slice(line) {
+        Ok(message) => WorkerEvent::Message(message),
+        Err(error) => WorkerEvent::Broken(format!("sent a garbled message ({error})")),
+    }
+}
+
+fn forward_printed(mut pipe: PipeReader, reporter: &Reporter) -> io::Result<()> {
+    let mut buffer = vec![0; READ_SIZE];
+    loop {
+        let length = pipe.read(&mut buffer)?;
+        let chunk = &buffer[..length];
+        let end_mark = chunk
+            .windows(END_MARK.len())
+            .position(|bytes| bytes == END_MARK);
+        reporter.send(WorkerEvent::Printed(
+            chunk[..end_mark.unwrap_or(length)].to_vec(),
+        ))?;
+        if length == 0 || end_mark.is_some() {
+            return Ok(());
+        }
     }
 }

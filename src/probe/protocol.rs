@@ -1,115 +1,113 @@
-//! What a supervisor and its worker say to each other: one [`Job`] down, then a line of JSON for each [`Message`].
+//! What the supervisor and a worker say to each other.
+//!
+//! The worker reads one [`Job`] from its standard input. On its standard output it writes the
+//! [`GREETING`], and then one line of JSON for each [`Message`].
+
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use crate::catalog::QueryId;
-use crate::model::{Call, Driver, Failure, ImageFormats, Loader, SelfTest, Stage};
+use super::skip_list::{FinishedDevice, SkipList};
+use super::step::{Owner, Step};
+use crate::model::{Driver, Failure, ImageFormats, Loader, SelfTest};
 
 /// The first argument of a worker.
 pub const WORKER_ARGUMENT: &str = "__worker";
 
-/// What to do beyond the queries that a driver advertises.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub struct Extent {
-    /// What needs a context: image formats, and building a kernel.
-    pub deep: bool,
-    pub unadvertised: bool,
-    /// Run the kernel too.
-    pub self_test: bool,
-    /// Let the drivers unload as they would in an application, to see whether they survive it.
-    pub exit: bool,
-}
+/// The line with which the protocol starts. Whatever comes before it was printed by someone else,
+/// such as a library in `LD_PRELOAD`. It has the version, so that no other release passes for ours.
+pub const GREETING: &str = concat!("clexplore worker ", env!("CARGO_PKG_VERSION"), "\n");
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Job {
-    pub extent: Extent,
-    pub alone: Option<Driver>,
-    /// Where earlier workers died or are stuck.
-    pub setbacks: Vec<Setback>,
-    /// Devices whose context an earlier worker is done with.
-    pub finished: Vec<Place>,
+    pub target: JobTarget,
+    /// What to do after the advertised queries, in this order.
+    pub tasks: Vec<Task>,
+    pub ending: JobEnding,
+    pub skip_list: SkipList,
+}
+
+/// Which drivers a worker loads, and which of them it calls.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum JobTarget {
+    /// Load all drivers, as an application does, and call each on a thread of its own.
+    SideBySide,
+    /// Load all drivers, and call one after another.
+    InTurn,
+    /// Load one driver. The index is its position among the registered ones.
+    Alone { index: usize, driver: Box<Driver> },
+    /// Load all drivers and call one, where a driver cannot be loaded alone.
+    OneOfAll(Owner),
+}
+
+/// A piece of work on each of a driver's devices.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Task {
+    /// Create a context, and build our own small kernel in it.
+    UseContext(ContextTask),
+    AskUnadvertised,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Setback {
-    pub step: Step,
-    pub stalled: bool,
+pub struct ContextTask {
+    pub list_image_formats: bool,
+    pub run_kernel: bool,
 }
 
-/// One call into a driver.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Step {
-    pub place: Place,
-    pub stage: Stage,
-    pub query: Option<QueryId>,
-    pub unadvertised: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Place {
-    Loader,
-    Driver(usize),
-    Platform(usize),
-    Device(usize, usize),
+/// What a worker does when all its drivers are done.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct JobEnding {
+    /// Stay until the process is this old, so that a driver's own thread has time to crash again.
+    pub idle_until: Option<Duration>,
+    /// Exit as an application does, which runs the drivers' clean-up code.
+    pub unload: bool,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Message {
-    /// The step that is about to be made. The results below belong to the latest one.
+    /// The worker is about to make this call. It also means that the owner's last call returned.
     Begin(Step),
-    Failed(Failure),
-    /// A [`Value`](crate::model::Value), which only the step's query can give a type.
-    Answer(Box<RawValue>),
-    Devices(usize),
-    ImageFormats(Vec<ImageFormats>),
-    SelfTest(SelfTest),
-    Finished(Place),
+    Result(Step, StepResult),
     Loader(Loader),
     Registered(Vec<Driver>),
+    /// What was learned about the registered driver at this position.
     Inspected(usize, Driver),
-    /// For each platform, its driver.
-    Platforms(Vec<Option<usize>>),
-    /// The loader has listed the platforms. From here on, a new worker can carry on past a fault.
-    Started,
-    End,
+    /// The owner of each platform, in the loader's order.
+    Platforms(Vec<Owner>),
+    /// Start-up is over, and the worker will now work on these owners.
+    Started(Vec<Owner>),
+    DeviceFinished(FinishedDevice),
+    OwnerFinished(Owner),
+    /// Our own code failed, for this reason.
+    OwnFailure(String),
 }
 
-impl Step {
-    pub fn new(place: Place, stage: Stage) -> Self {
-        Self {
-            place,
-            stage,
-            query: None,
-            unadvertised: false,
-        }
-    }
-
-    pub fn query(place: Place, query: QueryId) -> Self {
-        Self {
-            query: Some(query),
-            ..Self::new(place, Stage::Query)
-        }
-    }
-
-    pub fn call(self) -> Call {
-        let device = match self.place {
-            Place::Device(_, device) => Some(device),
-            _ => None,
-        };
-        Call {
-            stage: self.stage,
-            query: self.query.map(|id| id.name.to_owned()),
-            device,
-        }
-    }
+#[derive(Debug, Serialize, Deserialize)]
+pub enum StepResult {
+    Failed(Failure),
+    /// A [`Value`](crate::model::Value) as JSON. Only the step's query can give it a type.
+    Value(Box<RawValue>),
+    DeviceCount(usize),
+    ImageFormats(Vec<ImageFormats>),
+    SelfTest(SelfTest),
 }
 
-impl Place {
-    pub fn platform(self) -> Option<usize> {
+impl JobTarget {
+    /// The one owner that the worker calls, unless it calls all.
+    pub fn only_owner(&self) -> Option<Owner> {
         match self {
-            Self::Platform(platform) | Self::Device(platform, _) => Some(platform),
-            Self::Loader | Self::Driver(_) => None,
+            Self::SideBySide | Self::InTurn => None,
+            Self::Alone { index, .. } => Some(Owner::Driver(*index)),
+            Self::OneOfAll(owner) => Some(*owner),
+        }
+    }
+
+    /// Whether the owner's library is in the worker's process.
+    pub fn loads(&self, owner: Owner) -> bool {
+        match self {
+            Self::Alone { index, .. } => owner == Owner::Driver(*index),
+            _ => true,
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::fs;
 
 use super::beside_pocl;
-use crate::support::{Machine, Terminal, eventually, keys};
+use crate::support::{Machine, Runnable, Terminal, eventually, keys};
 
 /// How many processes have this machine's faulty driver loaded.
 fn holders(machine: &Machine) -> usize {
@@ -52,4 +52,45 @@ fn an_idle_explorer_holds_no_driver() {
     let mut explorer = Terminal::start(&machine.clexplore(&[]), 100, 30);
     explorer.sees("2 platforms, 2 devices").loses("probing…");
     eventually("the workers' end", || holders(&machine) == 0);
+}
+
+#[test]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs PoCL")]
+fn a_drivers_helper_process_is_neither_waited_for_nor_left_behind() {
+    for (faults, complaint) in [
+        ("fork-load", ""),
+        ("fork-load crash-query", "crashed: SIGSEGV"),
+    ] {
+        let machine = beside_pocl(faults);
+        let run = machine
+            .clexplore(&["save", "--timeout", "600", "saved.json"])
+            .run();
+        run.exits(0).says(complaint);
+        eventually("the helpers' end", || holders(&machine) == 0);
+    }
+}
+
+#[test]
+fn a_hangup_restores_the_terminal() {
+    let machine = Machine::new();
+    let mut explorer = Terminal::start(&machine.clexplore(&["--demo"]), 100, 30);
+    let status = explorer.sees("q quit").signal(libc::SIGHUP).ends();
+    assert_eq!(status.signal(), Some("Hangup"));
+}
+
+#[test]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs a loader")]
+fn time_in_which_we_were_stopped_counts_against_no_driver() {
+    let machine = Machine::new().with_mock("faulty", "slow-query");
+    let line =
+        "clexplore list --timeout 3 & sleep 0.5; kill -STOP $!; sleep 3; kill -CONT $!; wait $!";
+    assert_eq!(
+        machine
+            .shell(line)
+            .run()
+            .exits(0)
+            .prints("Mock GPU 0")
+            .stderr,
+        ""
+    );
 }

@@ -132,3 +132,25 @@ fn a_hostile_name_stays_text_everywhere() {
     explorer.sees(escaped).press("yq").ends();
     assert!(!String::from_utf8_lossy(&explorer.output).contains("\x1b]0;"));
 }
+
+#[test]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs PoCL")]
+fn a_custom_device_is_listed_once() {
+    let snapshot = survives(&beside_pocl("custom"), "");
+    let devices = mock_devices(&snapshot);
+    assert_eq!(devices.len(), 1);
+    assert_eq!(
+        devices[0]["attributes"]["CL_DEVICE_TYPE"],
+        json!(["CL_DEVICE_TYPE_CUSTOM"])
+    );
+}
+
+#[test]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs PoCL")]
+fn amds_free_memory_is_given_room_for_both_numbers() {
+    let attributes = &device_with("free-memory")["attributes"];
+    assert_eq!(
+        attributes["CL_DEVICE_GLOBAL_FREE_MEMORY_AMD"],
+        json!([4096, 1024])
+    );
+}

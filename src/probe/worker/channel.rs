@@ -1,182 +1,109 @@
-//! The worker's line to its supervisor, out of the drivers' reach.
+//! The worker's line to its supervisor, which the drivers cannot reach.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Write};
-use std::sync::{Arc, Barrier};
+use std::sync::{Arc, Barrier, Mutex, PoisonError};
 use std::thread;
 
-use crate::model::{Failure, FailureKind};
-use crate::probe::protocol::{Job, Message, Setback, Step};
+use crate::model::{Failure, FailureKind, Value};
+use crate::probe::os;
+use crate::probe::protocol::{GREETING, Job, Message, StepResult};
+use crate::probe::skip_list::{SkipList, StepChoice};
+use crate::probe::step::{Purpose, Step};
 
-/// A call that went wrong on this many devices of a platform is not made on the others.
-const STRIKES_PER_CALL: usize = 2;
-/// A platform is given up after this many hangs, each of which ties up a process, or this many faults in all.
-const STALLS_PER_PLATFORM: usize = 3;
-const SETBACKS_PER_PLATFORM: usize = 24;
-
+/// Sends messages. The threads of all drivers share it.
+#[derive(Clone)]
 pub struct Channel {
-    output: BufWriter<File>,
-    setbacks: Vec<Setback>,
+    output: Arc<Mutex<BufWriter<File>>>,
+    skip_list: SkipList,
 }
 
 impl Channel {
-    /// Takes over standard input and output, and reads the job.
+    /// Takes standard input and output away from the drivers, and reads the job.
     pub fn open() -> io::Result<(Self, Job)> {
-        let mut input = BufReader::new(duplicate(io::stdin())?);
-        let output = BufWriter::new(duplicate(io::stdout())?);
+        let mut input = BufReader::new(os::duplicate_stream(io::stdin())?);
+        let mut output = BufWriter::new(os::duplicate_stream(io::stdout())?);
         let mut line = String::new();
         input.read_line(&mut line)?;
         let job: Job = serde_json::from_str(&line)?;
-        seclude()?;
-        // A thread cannot finish starting while a driver hangs in the dynamic linker, so this one is waited for.
-        let started = Arc::new(Barrier::new(2));
-        let starting = Arc::clone(&started);
-        thread::Builder::new().spawn(move || {
-            starting.wait();
-            // The supervisor writes nothing more, so this returns when it is gone.
-            let _ = io::copy(&mut input, &mut io::sink());
-            die();
-        })?;
-        started.wait();
-        Ok((
-            Self {
-                output,
-                setbacks: job.setbacks.clone(),
-            },
-            job,
-        ))
+
+        os::detach_stdio()?;
+        end_with_supervisor(input)?;
+        output.write_all(GREETING.as_bytes())?;
+        let channel = Self {
+            output: Arc::new(Mutex::new(output)),
+            skip_list: job.skip_list.clone(),
+        };
+        Ok((channel, job))
     }
 
-    /// The message leaves with the next announcement.
-    pub fn send(&mut self, message: &Message) {
-        if serde_json::to_writer(&mut self.output, message).is_err()
-            || self.output.write_all(b"\n").is_err()
-        {
-            die();
-        }
+    /// Buffers the message. It is flushed when the next step begins.
+    pub fn send(&self, message: &Message) {
+        let mut line = serde_json::to_vec(message).expect("a message has only string keys");
+        line.push(b'\n');
+        self.with_output(|output| output.write_all(&line));
     }
 
-    /// Announces a step and makes it, unless earlier workers have shown that it is no use. Reports its failure.
-    pub fn attempt<T>(
-        &mut self,
-        step: Step,
-        call: impl FnOnce() -> Result<T, Failure>,
-    ) -> Option<T> {
-        if self.setbacks.iter().any(|setback| setback.step == step) {
-            return None;
-        }
-        self.send(&Message::Begin(step));
-        let result = self.reason_to_skip(step).map_or_else(
-            || {
-                self.flush();
+    pub fn send_now(&self, message: &Message) {
+        self.send(message);
+        self.with_output(Write::flush);
+    }
+
+    pub fn send_result(&self, step: Step, result: StepResult) {
+        self.send(&Message::Result(step, result));
+    }
+
+    pub fn send_value(&self, step: Step, value: &Value) {
+        let json = serde_json::value::to_raw_value(value).expect("a value has only string keys");
+        self.send_result(step, StepResult::Value(json));
+    }
+
+    /// Announces a step and makes it, unless earlier workers have shown that it is no use.
+    /// If it fails, that is reported and the result is `None`.
+    pub fn attempt<T>(&self, step: Step, call: impl FnOnce() -> Result<T, Failure>) -> Option<T> {
+        let result = match self.skip_list.choose(step) {
+            StepChoice::Omit => return None,
+            StepChoice::Skip => {
+                let reason = "it crashed or hung on other devices of this driver";
+                Err(Failure::new(FailureKind::Skipped, reason))
+            }
+            StepChoice::Make => {
+                self.send_now(&Message::Begin(step));
                 call()
-            },
-            |reason| Err(Failure::new(FailureKind::Skipped, reason)),
-        );
+            }
+        };
         match result {
-            Ok(value) => return Some(value),
+            Ok(value) => Some(value),
             // A driver is right to refuse what it never offered.
-            Err(_) if step.unadvertised => {}
-            Err(failure) => self.send(&Message::Failed(failure)),
-        }
-        None
-    }
-
-    pub fn has_setbacks_on(&self, platform: usize) -> bool {
-        self.setbacks_on(platform).next().is_some()
-    }
-
-    /// Sends the end mark. Unless the drivers are to unload, which can be slow or fatal, this ends the process.
-    pub fn end(mut self, unload: bool) {
-        self.send(&Message::End);
-        self.flush();
-        if !unload {
-            die();
-        }
-        // The supervisor takes the channel's closing for the end of the process.
-        std::mem::forget(self);
-    }
-
-    fn setbacks_on(&self, platform: usize) -> impl Iterator<Item = &Setback> + Clone {
-        self.setbacks
-            .iter()
-            .filter(move |setback| setback.step.place.platform() == Some(platform))
-    }
-
-    fn reason_to_skip(&self, step: Step) -> Option<&'static str> {
-        let setbacks = self.setbacks_on(step.place.platform()?);
-        let same_call = setbacks
-            .clone()
-            .filter(|other| (other.step.stage, other.step.query) == (step.stage, step.query));
-        let stalls = setbacks.clone().filter(|setback| setback.stalled);
-        if same_call.count() >= STRIKES_PER_CALL {
-            Some("it crashed or hung on other devices of this driver")
-        } else if stalls.count() >= STALLS_PER_PLATFORM || setbacks.count() >= SETBACKS_PER_PLATFORM
-        {
-            Some("the driver kept crashing or hanging")
-        } else {
-            None
+            Err(_) if step.purpose == Purpose::Unadvertised => None,
+            Err(failure) => {
+                self.send_result(step, StepResult::Failed(failure));
+                None
+            }
         }
     }
 
-    fn flush(&mut self) {
-        if self.output.flush().is_err() {
-            die();
+    /// Without its supervisor a worker is of no use, so a failed write ends the process.
+    fn with_output(&self, write: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>) {
+        let mut output = self.output.lock().unwrap_or_else(PoisonError::into_inner);
+        if write(&mut output).is_err() {
+            os::end_family();
         }
     }
 }
 
-#[cfg(unix)]
-fn duplicate(stream: impl std::os::fd::AsFd) -> io::Result<File> {
-    Ok(stream.as_fd().try_clone_to_owned()?.into())
-}
-
-#[cfg(windows)]
-fn duplicate(stream: impl std::os::windows::io::AsHandle) -> io::Result<File> {
-    Ok(stream.as_handle().try_clone_to_owned()?.into())
-}
-
-/// Leaves drivers nothing to read, sends what they print to standard error, and keeps them from the terminal.
-fn seclude() -> io::Result<()> {
-    let nothing = if cfg!(windows) { c"NUL" } else { c"/dev/null" };
-    // SAFETY: the path is a C string, and only the standard descriptors are replaced, which stay open.
-    if unsafe {
-        libc::dup2(libc::open(nothing.as_ptr(), libc::O_RDONLY), 0) < 0 || libc::dup2(2, 1) < 0
-    } {
-        return Err(io::Error::last_os_error());
-    }
-    #[cfg(unix)]
-    // SAFETY: the limit outlives the call, and `setsid` takes no arguments.
-    unsafe {
-        // A driver's crash is expected here, and must leave no core file behind.
-        libc::setrlimit(
-            libc::RLIMIT_CORE,
-            &libc::rlimit {
-                rlim_cur: 0,
-                rlim_max: 0,
-            },
-        );
-        libc::setsid();
-    }
-    #[cfg(windows)]
-    {
-        #[link(name = "kernel32")]
-        // SAFETY: this is the function's documented signature, and any mode is valid.
-        unsafe extern "system" {
-            safe fn SetErrorMode(mode: u32) -> u32;
-        }
-        const NO_ERROR_DIALOGS: u32 = 0x0001 | 0x0002;
-        SetErrorMode(NO_ERROR_DIALOGS);
-    }
+/// Starts a thread that ends this process when the supervisor is gone.
+fn end_with_supervisor(mut input: BufReader<File>) -> io::Result<()> {
+    let has_started = Arc::new(Barrier::new(2));
+    let is_starting = Arc::clone(&has_started);
+    thread::Builder::new().spawn(move || {
+        is_starting.wait();
+        // The supervisor writes nothing more, so this returns when its end of the pipe closes.
+        let _ = io::copy(&mut input, &mut io::sink());
+        os::end_family();
+    })?;
+    // A thread cannot finish starting while a driver hangs in the dynamic linker, so no driver
+    // may be loaded before this one runs.
+    has_started.wait();
     Ok(())
-}
-
-/// Ends this process, and those that its drivers started, without running any driver's code.
-fn die() -> ! {
-    // SAFETY: neither call takes a pointer. After `setsid`, the group with this process's id is its own.
-    unsafe {
-        #[cfg(unix)]
-        libc::kill(-libc::getpid(), libc::SIGKILL);
-        libc::_exit(0)
-    }
 }

@@ -1,83 +1,48 @@
-//! A reply's bytes → a [`Value`], by the layout in the catalog.
+//! Turns a reply's bytes into a [`Value`], by the layout that the catalog gives its query.
 
-use super::api::{self, Handle};
-use crate::catalog::{Kind, Version, Width, constants};
+use super::ffi::text;
+use crate::catalog::{Group, Kind, Version, Width, constants};
 use crate::model::{Failure, FailureKind, NameVersion, QueueFamily, Value};
 
+/// The size of a name inside a structure.
 const NAME_BYTES: usize = 64;
+const NAME_VERSION_BYTES: usize = 4 + NAME_BYTES;
+/// Three numbers and a name, padded to a multiple of eight.
+const QUEUE_FAMILY_BYTES: usize = 24 + NAME_BYTES;
 const TOPOLOGY_TYPE_PCIE: u64 = 1;
 
-/// `siblings` are the devices of the same platform, which a reply may refer to.
-pub fn decode(kind: Kind, bytes: &[u8], siblings: &[Handle]) -> Result<Value, Failure> {
-    Ok(match kind {
+pub fn decode(kind: Kind, bytes: &[u8]) -> Result<Value, Failure> {
+    let value = match kind {
         Kind::Bool => Value::Bool(scalar(bytes, Width::U32)? != 0),
         Kind::Number(width) => Value::Number(scalar(bytes, width)?),
-        Kind::Handle => Value::Number(scalar(bytes, Width::Pointer)?),
-        Kind::Numbers(width) => Value::Numbers(numbers(bytes, width)?.collect()),
+        Kind::Numbers(width) => Value::Numbers(numbers(bytes, width)?),
         Kind::Text => Value::Text(text(at_least(bytes, 1)?)),
         Kind::Items(separator) => Value::items(&text(at_least(bytes, 1)?), separator),
         Kind::Enum(group) => Value::Text(group.name_of(scalar(bytes, Width::U32)?)),
         Kind::Enums(group, width) => Value::Names(group.names_of_list(numbers(bytes, width)?)),
         Kind::Bits(group) => Value::Names(group.names_of_bits(scalar(bytes, Width::U32)?)),
-        Kind::BitsList(group) => Value::NameSets(
-            numbers(bytes, Width::U64)?
-                .map(|bits| group.names_of_bits(bits))
-                .collect(),
-        ),
-        Kind::BoolStruct(group) => {
-            let members = numbers(at_least(bytes, 4 * group.constants.len())?, Width::U32)?;
-            let bits = members
-                .zip(0..64)
-                .map(|(member, position)| u64::from(member != 0) << position)
-                .sum();
-            Value::Names(group.names_of_bits(bits))
-        }
+        Kind::BitsList(group) => bitfields(group, bytes)?,
+        Kind::BoolStruct(group) => true_members(group, bytes)?,
         Kind::Version => Value::Version(Version::unpack(scalar(bytes, Width::U32)? as u32)),
         Kind::NameVersions => {
-            Value::NameVersions(records(bytes, 4 + NAME_BYTES)?.map(name_version).collect())
+            Value::NameVersions(records(bytes, NAME_VERSION_BYTES, name_version)?)
         }
         Kind::QueueFamilies => {
-            Value::QueueFamilies(records(bytes, 24 + NAME_BYTES)?.map(queue_family).collect())
+            Value::QueueFamilies(records(bytes, QUEUE_FAMILY_BYTES, queue_family)?)
         }
         Kind::Uuid => Value::Text(hex_groups(at_least(bytes, 16)?, &[4, 2, 2, 2, 6])),
         Kind::Luid => Value::Text(hex_groups(at_least(bytes, 8)?, &[2, 6])),
-        Kind::PciBusInfo => {
-            let bytes = at_least(bytes, 16)?;
-            let [domain, bus, device, function] =
-                [0, 4, 8, 12].map(|at| number(&bytes[at..at + 4]) as u32);
-            Value::pci_address(domain, bus, device, function)
-        }
+        Kind::PciBusInfo => pci_bus_info(at_least(bytes, 16)?),
         Kind::AmdTopology => amd_topology(at_least(bytes, 24)?)?,
-        Kind::TextPointers => {
-            // SAFETY: the specification makes these C strings. If a driver lies, only this worker is lost.
-            let resolve = |address| unsafe { api::text_at(address as usize as *const _) };
-            Value::Names(
-                numbers(bytes, Width::Pointer)?
-                    .filter_map(resolve)
-                    .collect(),
-            )
+        // Only `ffi` can follow these, and it does so as it fetches them.
+        Kind::Handle | Kind::TextPointers | Kind::Devices => {
+            return Err(Failure::new(
+                FailureKind::NoValue,
+                "the reply holds pointers",
+            ));
         }
-        Kind::Devices => {
-            let index = |address| {
-                siblings
-                    .iter()
-                    .position(|sibling| sibling.addr() as u64 == address)
-            };
-            Value::Numbers(
-                numbers(bytes, Width::Pointer)?
-                    .filter_map(index)
-                    .map(|index| index as u64)
-                    .collect(),
-            )
-        }
-    })
-}
-
-/// Up to the terminator, if there is one.
-pub fn text(bytes: &[u8]) -> String {
-    String::from_utf8_lossy(bytes.split(|byte| *byte == 0).next().unwrap_or(bytes))
-        .trim()
-        .to_owned()
+    };
+    Ok(value)
 }
 
 fn wrong_size(bytes: &[u8], expected: &str) -> Failure {
@@ -92,46 +57,56 @@ fn wrong_size(bytes: &[u8], expected: &str) -> Failure {
 
 fn at_least(bytes: &[u8], length: usize) -> Result<&[u8], Failure> {
     if bytes.len() < length {
-        Err(wrong_size(bytes, &length.to_string()))
-    } else {
-        Ok(bytes)
+        return Err(wrong_size(bytes, &length.to_string()));
     }
+    Ok(bytes)
 }
 
 /// Some drivers answer a 32-bit query with 64 bits, which loses nothing.
 fn scalar(bytes: &[u8], width: Width) -> Result<u64, Failure> {
-    let fits = bytes.len() == width.bytes() || bytes.len() == 8;
-    if fits {
-        Ok(number(bytes))
-    } else {
-        Err(wrong_size(bytes, &width.bytes().to_string()))
+    if bytes.len() != width.bytes() && bytes.len() != 8 {
+        return Err(wrong_size(bytes, &width.bytes().to_string()));
     }
+    Ok(number(bytes))
 }
 
-/// Four or eight bytes.
+/// Reads four or eight bytes.
 fn number(bytes: &[u8]) -> u64 {
-    let narrow = || {
-        bytes
-            .try_into()
-            .map(u32::from_ne_bytes)
-            .map_or(0, u64::from)
-    };
-    bytes
-        .try_into()
-        .map_or_else(|_| narrow(), u64::from_ne_bytes)
-}
-
-fn records(bytes: &[u8], size: usize) -> Result<impl Iterator<Item = &[u8]>, Failure> {
-    let whole = bytes.len().is_multiple_of(size);
-    if whole {
-        Ok(bytes.chunks(size))
-    } else {
-        Err(wrong_size(bytes, &format!("a multiple of {size}")))
+    match bytes.try_into() {
+        Ok(wide) => u64::from_ne_bytes(wide),
+        Err(_) => bytes.try_into().map_or(0, u32::from_ne_bytes).into(),
     }
 }
 
-fn numbers(bytes: &[u8], width: Width) -> Result<impl Iterator<Item = u64>, Failure> {
-    Ok(records(bytes, width.bytes())?.map(number))
+/// Reads an array whose items have this size.
+fn records<T>(bytes: &[u8], size: usize, read: fn(&[u8]) -> T) -> Result<Vec<T>, Failure> {
+    if !bytes.len().is_multiple_of(size) {
+        return Err(wrong_size(bytes, &format!("a multiple of {size}")));
+    }
+    Ok(bytes.chunks(size).map(read).collect())
+}
+
+fn numbers(bytes: &[u8], width: Width) -> Result<Vec<u64>, Failure> {
+    records(bytes, width.bytes(), number)
+}
+
+fn bitfields(group: &Group, bytes: &[u8]) -> Result<Value, Failure> {
+    let fields = numbers(bytes, Width::U64)?.into_iter();
+    Ok(Value::NameSets(
+        fields.map(|bits| group.names_of_bits(bits)).collect(),
+    ))
+}
+
+/// The group names each member of the structure by the bit of its position.
+fn true_members(group: &Group, bytes: &[u8]) -> Result<Value, Failure> {
+    let members = numbers(at_least(bytes, 4 * group.constants.len())?, Width::U32)?;
+    let mut bits = 0;
+    for (member, position) in members.into_iter().zip(0..u64::BITS) {
+        if member != 0 {
+            bits |= 1 << position;
+        }
+    }
+    Ok(Value::Names(group.names_of_bits(bits)))
 }
 
 fn name_version(record: &[u8]) -> NameVersion {
@@ -150,27 +125,34 @@ fn queue_family(record: &[u8]) -> QueueFamily {
     }
 }
 
-fn amd_topology(bytes: &[u8]) -> Result<Value, Failure> {
-    match number(&bytes[..4]) {
-        TOPOLOGY_TYPE_PCIE => Ok(Value::pci_address(
-            0,
-            bytes[21].into(),
-            bytes[22].into(),
-            bytes[23].into(),
-        )),
-        other => Err(Failure::new(
-            FailureKind::NoValue,
-            format!("topology type {other:#x} is not PCIe"),
-        )),
-    }
+/// The structure has four 32-bit members: the domain, the bus, the device and the function.
+fn pci_bus_info(bytes: &[u8]) -> Value {
+    let member = |position: usize| number(&bytes[4 * position..][..4]) as u32;
+    Value::pci_address(member(0), member(1), member(2), member(3))
 }
 
+/// The structure starts with its type, and ends with a byte each for bus, device and function.
+fn amd_topology(bytes: &[u8]) -> Result<Value, Failure> {
+    let topology_type = number(&bytes[..4]);
+    if topology_type != TOPOLOGY_TYPE_PCIE {
+        let detail = format!("topology type {topology_type:#x} is not PCIe");
+        return Err(Failure::new(FailureKind::NoValue, detail));
+    }
+    Ok(Value::pci_address(
+        0,
+        bytes[21].into(),
+        bytes[22].into(),
+        bytes[23].into(),
+    ))
+}
+
+/// Writes the bytes in hex, in groups of these lengths with dashes between them.
 fn hex_groups(bytes: &[u8], lengths: &[usize]) -> String {
     let mut digits = bytes.iter().map(|byte| format!("{byte:02x}"));
-    let groups: Vec<String> = lengths
-        .iter()
-        .map(|length| digits.by_ref().take(*length).collect())
-        .collect();
+    let mut groups: Vec<String> = Vec::new();
+    for &length in lengths {
+        groups.push(digits.by_ref().take(length).collect());
+    }
     groups.join("-")
 }
 
@@ -190,7 +172,7 @@ mod tests {
     }
 
     fn json(id: QueryId, bytes: &[u8]) -> String {
-        serde_json::to_string(&decode(id.kind, bytes, &[]).unwrap()).unwrap()
+        serde_json::to_string(&decode(id.kind, bytes).unwrap()).unwrap()
     }
 
     #[test]
@@ -227,28 +209,12 @@ mod tests {
         );
     }
 
-    #[test]
-    fn pointers_are_resolved() {
-        let texts = [c"SPV_KHR_a".as_ptr() as usize, 0]
-            .map(usize::to_ne_bytes)
-            .concat();
-        assert_eq!(
-            decode(Kind::TextPointers, &texts, &[]),
-            Ok(Value::Names(vec!["SPV_KHR_a".into()]))
-        );
-        let siblings = [8, 16].map(std::ptr::without_provenance_mut);
-        assert_eq!(
-            decode(Kind::Devices, &16_usize.to_ne_bytes(), &siblings),
-            Ok(Value::Numbers(vec![1]))
-        );
-    }
-
     proptest! {
         #[test]
         fn any_reply_gives_a_failure_or_the_querys_json_type(bytes in prop::collection::vec(any::<u8>(), 0..100)) {
             use serde::de::DeserializeSeed;
-            for id in QueryId::all().filter(|id| !matches!(id.kind, Kind::TextPointers)) {
-                if let Ok(value) = decode(id.kind, &bytes, &[]) {
+            for id in QueryId::all() {
+                if let Ok(value) = decode(id.kind, &bytes) {
                     let json = serde_json::to_value(&value).unwrap();
                     prop_assert_eq!(Shape::of(id.kind).deserialize(json).unwrap(), value);
                 }

@@ -1,23 +1,33 @@
-//! The child process: the only code that loads drivers.
+//! The worker process, which is the only one that loads drivers.
 //!
-//! Cheap and safe calls come first, for all platforms, and whatever needs a context after them.
+//! It does one [`Job`]: it starts up as an application would, works through each driver's
+//! platforms, and reports every call to the supervisor before making it. It decides nothing about
+//! faults, since it does not survive them.
 
-mod api;
 mod channel;
 mod context;
 mod decode;
 mod drivers;
-mod libraries;
+mod ffi;
+mod images;
+mod platforms;
 mod queries;
-mod self_test;
+mod start_up;
 
+use std::io::{self, Write};
 use std::process::ExitCode;
+use std::thread;
+use std::time::Instant;
 
-use self::api::{Api, Handle};
 use self::channel::Channel;
-use super::protocol::{Job, Message, Place, Step, WORKER_ARGUMENT};
-use super::registrations;
-use crate::model::{Device, Driver, Loader, Platform, Stage};
+use self::start_up::Roster;
+use super::os;
+use super::protocol::{Job, JobEnding, JobTarget, Message, WORKER_ARGUMENT};
+use super::step::{Owner, Place, Step};
+use crate::model::Stage;
+
+/// Compilers recurse deeply, and expect at least the stack of a main thread.
+const STACK_SIZE: usize = 16 << 20;
 
 /// Whether this process was started as a worker.
 pub fn is_requested() -> bool {
@@ -27,129 +37,75 @@ pub fn is_requested() -> bool {
 }
 
 pub fn main() -> ExitCode {
-    let Ok((mut channel, job)) = Channel::open() else {
-        return ExitCode::from(2);
-    };
-    match Api::load() {
-        Ok(api) => probe(api, &job, &mut channel),
+    let started_at = Instant::now();
+    os::prepare_worker();
+    let (channel, job) = match Channel::open() {
+        Ok(opened) => opened,
         Err(error) => {
-            channel.send(&Message::Loader(Loader {
-                error: Some(error),
-                ..Loader::default()
-            }));
-            channel.send(&Message::Started);
+            let _ = writeln!(io::stderr(), "the worker cannot take its job: {error}");
+            return ExitCode::from(2);
         }
+    };
+    report_panics(channel.clone());
+
+    let roster = start_up::start_up(&job.target, &channel);
+    let owners = match job.target.only_owner() {
+        Some(owner) => vec![owner],
+        None => roster.owners(),
+    };
+    channel.send_now(&Message::Started(owners.clone()));
+
+    let probe = |owner| probe_owner(owner, &roster, &job, &channel);
+    if matches!(job.target, JobTarget::SideBySide) {
+        side_by_side(&owners, probe);
+    } else {
+        owners.into_iter().for_each(probe);
     }
-    channel.end(job.extent.exit);
-    ExitCode::SUCCESS
+    end(job.ending, started_at, &channel)
 }
 
-/// A platform, with what it has answered so far.
-struct Found {
-    handle: Handle,
-    platform: Platform,
-    devices: Vec<(Handle, Device)>,
+/// Makes a panic known as our own failure, which would otherwise look like a driver's exit.
+fn report_panics(channel: Channel) {
+    std::panic::set_hook(Box::new(move |panic| {
+        let reason = format!("has a bug: it {}", panic.to_string().replace('\n', " "));
+        channel.send_now(&Message::OwnFailure(reason));
+        os::end_family();
+    }));
 }
 
-fn probe(api: Api, job: &Job, channel: &mut Channel) {
-    let (loader, registered) = registrations::survey(libraries::loader_path());
-    let registered: Vec<Driver> = job.alone.clone().map_or(registered, |driver| vec![driver]);
-    channel.send(&Message::Loader(loader.clone()));
-    channel.send(&Message::Registered(registered.clone()));
-    if let Some(driver) = &job.alone {
-        drivers::rehearse(driver, channel);
-    }
-
-    let listed = channel.attempt(Step::new(Place::Loader, Stage::ListPlatforms), || {
-        api.platforms()
-    });
-    let handles = listed.unwrap_or_default();
-    let mut roster = drivers::Roster::new(registered, &handles, channel);
-    channel.send(&Message::Loader(libraries::name_loader(loader)));
-    channel.send(&Message::Started);
-
-    let mut in_order: Vec<_> = handles.iter().copied().enumerate().collect();
-    in_order.sort_by_key(|(index, _)| channel.has_setbacks_on(*index));
-    let found: Vec<_> = in_order
-        .into_iter()
-        .map(|(index, handle)| describe(api, index, handle, channel))
-        .collect();
-    roster.explain_the_rest(channel);
-
-    if job.extent.deep || job.extent.self_test {
-        for Found {
-            handle: platform_handle,
-            platform,
-            devices,
-        } in &found
-        {
-            for (handle, device) in devices {
-                let place = Place::Device(platform.index, device.index);
-                if !job.finished.contains(&place) {
-                    let target = context::Target {
-                        api,
-                        place,
-                        platform: *platform_handle,
-                        handle: *handle,
-                        device,
-                    };
-                    context::examine(&target, job.extent, channel);
-                    channel.send(&Message::Finished(place));
-                }
+/// Gives each owner a thread, so that no driver waits for another.
+fn side_by_side(owners: &[Owner], probe: impl Fn(Owner) + Sync) {
+    let Some((&first, others)) = owners.split_first() else {
+        return;
+    };
+    let probe = &probe;
+    thread::scope(|scope| {
+        let mut for_this_thread = vec![first];
+        for &owner in others {
+            let builder = thread::Builder::new().stack_size(STACK_SIZE);
+            if builder.spawn_scoped(scope, move || probe(owner)).is_err() {
+                for_this_thread.push(owner);
             }
         }
-    }
-    if job.extent.unadvertised {
-        found
-            .iter()
-            .for_each(|found| try_unadvertised(api, found, channel));
-    }
-}
-
-fn describe(api: Api, index: usize, handle: Handle, channel: &mut Channel) -> Found {
-    let place = Place::Platform(index);
-    let mut platform = Platform {
-        index,
-        ..Platform::default()
-    };
-    queries::Asker::new(place, api.platform_info(handle), &[])
-        .ask_advertised(&mut platform, channel);
-
-    let listed = channel.attempt(Step::new(place, Stage::ListDevices), || api.devices(handle));
-    if let Some(handles) = &listed {
-        channel.send(&Message::Devices(handles.len()));
-    }
-    let handles = listed.unwrap_or_default();
-    let devices = handles.iter().enumerate().map(|(position, &handle)| {
-        let mut device = Device {
-            index: position,
-            ..Device::default()
-        };
-        let asker = queries::Asker::new(
-            Place::Device(index, position),
-            api.device_info(handle),
-            &handles,
-        );
-        asker.ask_advertised(&mut device, channel);
-        (handle, device)
+        for_this_thread.into_iter().for_each(probe);
     });
-    Found {
-        handle,
-        devices: devices.collect(),
-        platform,
-    }
 }
 
-fn try_unadvertised(api: Api, found: &Found, channel: &mut Channel) {
-    let index = found.platform.index;
-    let asker = queries::Asker::new(Place::Platform(index), api.platform_info(found.handle), &[]);
-    asker.ask_unadvertised(&found.platform, channel);
-    for (handle, device) in &found.devices {
-        let asker = queries::Asker::new(
-            Place::Device(index, device.index),
-            api.device_info(*handle),
-            &[],
-        );
-        asker.ask_unadvertised(device, channel);
+fn probe_owner(owner: Owner, roster: &Roster, job: &Job, channel: &Channel) {
+    roster.explain_if_it_has_no_platform(owner, channel);
+    platforms::probe(owner, &roster.platforms_of(owner), job, channel);
+    channel.send_now(&Message::OwnerFinished(owner));
+}
+
+fn end(ending: JobEnding, started_at: Instant, channel: &Channel) -> ExitCode {
+    if let Some(age) = ending.idle_until {
+        channel.send_now(&Message::Begin(Step::new(Place::Loader, Stage::Idle)));
+        thread::sleep(age.saturating_sub(started_at.elapsed()));
     }
+    if !ending.unload {
+        // Unloading can be slow or fatal, and tells nothing about the devices.
+        os::exit_without_unloading();
+    }
+    channel.send_now(&Message::Begin(Step::new(Place::Loader, Stage::Exit)));
+    ExitCode::SUCCESS
 }

@@ -1,120 +1,140 @@
-//! Asks one platform or device the catalog's queries.
+//! Asks a platform or a device those of the catalog's queries that apply to it.
 
-use super::api::{self, Handle, InfoCall};
 use super::channel::Channel;
 use super::decode::decode;
-use crate::catalog::{Kind, QueryId, Scope, query};
-use crate::model::{
-    Answer, Attributes, Device, Failure, FailureKind, Platform, Subject, Unmet, Value,
-};
-use crate::probe::protocol::{Message, Place, Step};
+use super::ffi::{DeviceHandle, InfoCall};
+use crate::catalog::{Kind, QueryId, query};
+use crate::model::{Answer, Device, Failure, FailureKind, Platform, Subject, Unmet, Value};
+use crate::probe::results::identifying_queries;
+use crate::probe::step::{Place, Purpose, Step};
 
-pub struct Asker<'a> {
-    place: Place,
-    call: InfoCall<'a>,
-    siblings: &'a [Handle],
+const NAME_AND_TYPE: [QueryId; 2] = [query!("CL_DEVICE_NAME"), query!("CL_DEVICE_TYPE")];
+
+pub struct DeviceAsker<'a> {
+    pub place: Place,
+    pub handle: DeviceHandle,
+    /// All devices of the platform, to which a reply may refer.
+    pub siblings: &'a [DeviceHandle],
+    pub channel: &'a Channel,
 }
 
-/// A subject that remembers its answers, since they decide which further queries apply.
-pub trait Remembers: Subject {
-    fn attributes_mut(&mut self) -> &mut Attributes;
-}
-
-impl Remembers for Platform {
-    fn attributes_mut(&mut self) -> &mut Attributes {
-        &mut self.attributes
-    }
-}
-
-impl Remembers for Device {
-    fn attributes_mut(&mut self) -> &mut Attributes {
-        &mut self.attributes
-    }
-}
-
-impl<'a> Asker<'a> {
-    pub fn new(place: Place, call: InfoCall<'a>, siblings: &'a [Handle]) -> Self {
-        Self {
-            place,
-            call,
-            siblings,
-        }
-    }
-
-    pub fn ask_advertised(&self, subject: &mut impl Remembers, channel: &mut Channel) {
-        let identity = subject.identity();
-        let mut first = vec![
-            identity.name,
-            identity.version,
-            identity.extensions,
-            identity.versioned_extensions,
-        ];
-        first.extend((subject.scope() == Scope::Device).then_some(query!("CL_DEVICE_TYPE")));
-        let rest = QueryId::in_scope(subject.scope())
-            .filter(|id| !first.contains(id) && !id.needs_kernel());
-
-        for id in first.iter().copied().chain(rest) {
-            if subject.answer(id) != Answer::NotRecorded {
-                continue;
-            }
-            let is_promised =
-                subject.advertises(id) == Some(true) && subject.meets_condition(id) == Some(true);
-            let kind = subject.kind_of(id);
-            let answer =
-                channel.attempt(Step::query(self.place, id), || match self.fetch(id, kind) {
-                    // With the version or the extensions unknown, a refusal may well be right.
-                    Err(Failure {
-                        kind: FailureKind::Error,
-                        ..
-                    }) if !is_promised => Ok(None),
-                    result => result.map(Some),
-                });
-            if let Some(value) = answer.flatten() {
-                send(&value, channel);
-                subject.attributes_mut().insert(id, value);
-            }
-        }
-    }
-
-    pub fn ask_unadvertised(&self, subject: &impl Subject, channel: &mut Channel) {
-        let candidates = QueryId::in_scope(subject.scope()).filter(|id| {
-            subject.answer(*id) == Answer::DoesNotApply(Unmet::NotAdvertised)
-                && subject.meets_condition(*id) != Some(false)
-                // To this driver the number may mean something else, and its reply hold no pointers.
-                && !matches!(id.kind, Kind::TextPointers | Kind::Devices)
-        });
-        for id in candidates {
-            let step = Step {
-                unadvertised: true,
-                ..Step::query(self.place, id)
-            };
-            if let Some(value) = channel.attempt(step, || self.fetch(id, id.kind)) {
-                send(&value, channel);
-            }
-        }
-    }
-
-    /// Asks a query that is known to apply.
-    pub fn ask(&self, id: QueryId, channel: &mut Channel) {
+pub fn describe_platform(place: Place, info: &InfoCall, channel: &Channel) -> Platform {
+    let mut platform = Platform::default();
+    for id in in_asking_order(&platform) {
         if let Some(value) =
-            channel.attempt(Step::query(self.place, id), || self.fetch(id, id.kind))
+            ask_if_it_applies(place, &platform, id, channel, |kind| fetch(info, id, kind))
         {
-            send(&value, channel);
+            platform.attributes.insert(id, value);
+        }
+    }
+    platform
+}
+
+impl DeviceAsker<'_> {
+    pub fn ask_name_and_type(&self, device: &mut Device) {
+        for id in NAME_AND_TYPE {
+            self.ask(device, id);
         }
     }
 
-    fn fetch(&self, id: QueryId, kind: Kind) -> Result<Value, Failure> {
-        let bytes = match kind {
-            // AMD refuses to tell the size of its list of peers.
-            Kind::Devices => api::fetch_sized(&self.call, id.number, size_of_val(self.siblings))?,
-            _ => api::fetch(&self.call, id.number)?,
+    pub fn ask_the_rest(&self, device: &mut Device) {
+        for id in in_asking_order(device) {
+            if !NAME_AND_TYPE.contains(&id) {
+                self.ask(device, id);
+            }
+        }
+    }
+
+    fn ask(&self, device: &mut Device, id: QueryId) {
+        let fetch = |kind| match kind {
+            Kind::TextPointers => self.handle.texts(id).map(Value::Names),
+            Kind::Devices => self.handle.peers(id, self.siblings).map(Value::Numbers),
+            _ => fetch(&self.handle.info(), id, kind),
         };
-        decode(kind, &bytes, self.siblings)
+        if let Some(value) = ask_if_it_applies(self.place, device, id, self.channel, fetch) {
+            device.attributes.insert(id, value);
+        }
     }
 }
 
-fn send(value: &Value, channel: &mut Channel) {
-    if let Ok(json) = serde_json::value::to_raw_value(value) {
-        channel.send(&Message::Answer(json));
+/// First the queries that decide which others apply, and then those that identify the subject. A
+/// worker that dies early has then reported nothing that could be put on the wrong device.
+fn in_asking_order(subject: &dyn Subject) -> Vec<QueryId> {
+    let identity = subject.identity();
+    let mut order = vec![
+        identity.name,
+        identity.version,
+        identity.extensions,
+        identity.versioned_extensions,
+    ];
+    let scope = subject.scope();
+    for id in identifying_queries().chain(QueryId::in_scope(scope)) {
+        if id.scope() == scope && !id.needs_kernel() && !order.contains(&id) {
+            order.push(id);
+        }
     }
+    order
+}
+
+/// Asks the query and reports the answer. `fetch` is told the layout of this subject's reply.
+fn ask_if_it_applies(
+    place: Place,
+    subject: &dyn Subject,
+    id: QueryId,
+    channel: &Channel,
+    fetch: impl FnOnce(Kind) -> Result<Value, Failure>,
+) -> Option<Value> {
+    if subject.answer(id) != Answer::NotRecorded {
+        return None;
+    }
+    let is_promised =
+        subject.advertises(id) == Some(true) && subject.meets_condition(id) == Some(true);
+    let kind = subject.kind_of(id);
+    if !is_promised && holds_pointers(kind) {
+        return None;
+    }
+    let step = Step::query(place, id);
+    let answer = channel.attempt(step, || match fetch(kind) {
+        // While the version or the extensions are unknown, a refusal may well be right.
+        Err(failure) if failure.kind == FailureKind::Error && !is_promised => Ok(None),
+        result => result.map(Some),
+    });
+    let value = answer.flatten()?;
+    channel.send_value(step, &value);
+    Some(value)
+}
+
+/// Tries the queries that neither the subject's version nor its extensions promise.
+pub fn try_unadvertised(place: Place, subject: &dyn Subject, info: &InfoCall, channel: &Channel) {
+    for id in QueryId::in_scope(subject.scope()) {
+        let is_unadvertised = subject.answer(id) == Answer::DoesNotApply(Unmet::NotAdvertised);
+        if is_unadvertised && subject.meets_condition(id) != Some(false) && !holds_pointers(id.kind)
+        {
+            let step = Step::query(place, id).with_purpose(Purpose::Unadvertised);
+            ask(step, id, info, channel);
+        }
+    }
+}
+
+/// Asks one query, whether it applies or not, and reports the answer.
+pub fn ask(step: Step, id: QueryId, info: &InfoCall, channel: &Channel) {
+    if let Some(value) = channel.attempt(step, || fetch(info, id, id.kind)) {
+        channel.send_value(step, &value);
+    }
+}
+
+/// Such a query is asked only when it is promised. To another driver its number may mean something
+/// else, and the reply may hold no pointers.
+fn holds_pointers(kind: Kind) -> bool {
+    matches!(kind, Kind::TextPointers | Kind::Devices)
+}
+
+fn fetch(info: &InfoCall, id: QueryId, kind: Kind) -> Result<Value, Failure> {
+    let bytes = if id == query!("CL_DEVICE_GLOBAL_FREE_MEMORY_AMD") {
+        // ROCm claims to have one number, and gives the second only if there is room for it.
+        info.fetch_with_room(id.number, 2 * size_of::<usize>())?
+    } else {
+        info.fetch(id.number)?
+    };
+    decode(kind, &bytes)
 }

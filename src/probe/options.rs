@@ -1,0 +1,42 @@
+//! What a caller can ask of a probe.
+
+use std::time::Duration;
+
+use crate::model::Driver;
+
+/// Variables to set in the workers or, where the value is `None`, to unset.
+pub type WorkerEnvironment = Vec<(String, Option<String>)>;
+
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// How long one call may take, and how long one driver's slow calls may take together.
+    pub timeout: Duration,
+    pub extent: Extent,
+    pub environment: WorkerEnvironment,
+    /// Load this driver and no other.
+    pub alone: Option<Driver>,
+}
+
+/// What to do beyond asking the queries that a driver advertises.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Extent {
+    /// List image formats and build a kernel, both of which need a context.
+    pub deep: bool,
+    /// Also try the queries that a driver does not advertise.
+    pub unadvertised: bool,
+    /// Run a small kernel on each device.
+    pub self_test: bool,
+    /// Let the drivers unload as they would in an application, to see whether they survive it.
+    pub exit: bool,
+}
+
+impl Options {
+    pub fn new(timeout: Duration, extent: Extent) -> Self {
+        Self {
+            timeout,
+            extent,
+            environment: Vec::new(),
+            alone: None,
+        }
+    }
+}

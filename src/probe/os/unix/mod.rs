@@ -1,0 +1,5 @@
+//! Linux, macOS and their kin.
+
+pub mod libraries;
+pub mod supervising;
+pub mod working;

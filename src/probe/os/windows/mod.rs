@@ -1,0 +1,5 @@
+//! Windows.
+
+pub mod libraries;
+pub mod supervising;
+pub mod working;

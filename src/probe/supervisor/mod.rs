@@ -1,0 +1,31 @@
+//! Decides which workers to start and to kill, and whom to blame for a fault.
+//!
+//! The supervisor is a pure state machine. Events and the time go in, and orders come out. It
+//! touches no process and reads no clock, so its tests can play any order of events.
+//!
+//! One worker loads all drivers, as an application does, and calls them side by side. On a healthy
+//! machine it is the only one. Otherwise:
+//!
+//! - If it **dies**, or stalls during start-up, each driver gets a worker of its own. Only a crash
+//!   that happens again there is pinned on a driver.
+//! - A driver's own worker that **dies** is replaced by one that leaves out the fatal call.
+//! - A call that **stalls** is left to wait out the timeout, while a replacement goes on without
+//!   it. Hangs are thus waited for side by side, and a call that was only slow loses nothing.
+//! - A replacement that **sees less** than an earlier worker did is tried again once the earlier
+//!   one is gone, because some drivers admit one process at a time.
+//! - A driver whose **slow calls** add up to the timeout is given up, and keeps what it answered.
+
+mod blame;
+mod faults;
+mod messages;
+mod outcome;
+mod owner_work;
+mod planning;
+mod state;
+#[cfg(test)]
+mod tests;
+mod timing;
+mod workers;
+
+pub use super::os::CAN_LOAD_ONE_DRIVER as CAN_ISOLATE;
+pub use state::Supervisor;
