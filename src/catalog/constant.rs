@@ -7,7 +7,7 @@ pub struct Constant {
     /// What the plain view shows in place of the name.
     pub words: &'static str,
     pub meaning: &'static str,
-    /// The version or extension that brings it, where that is not its group's.
+    /// The version or extension that added it, if its group came with another.
     pub origin: Option<&'static str>,
 }
 
@@ -16,7 +16,7 @@ pub struct Constant {
 pub struct Group {
     /// The C type, such as `cl_device_fp_config`.
     pub name: &'static str,
-    /// The version or extension that brings most of them.
+    /// The version or extension that added most of them.
     pub origin: &'static str,
     pub is_bitfield: bool,
     /// Where two share a value, the first one names it.
@@ -39,7 +39,8 @@ pub const fn constant(
 }
 
 impl Constant {
-    pub const fn with(self, origin: &'static str) -> Self {
+    /// Names the version or extension that added this constant to its group.
+    pub const fn added_by(self, origin: &'static str) -> Self {
         Self {
             origin: Some(origin),
             ..self
@@ -48,6 +49,7 @@ impl Constant {
 }
 
 impl Group {
+    /// An enumeration, of which a reply holds one constant or an array.
     pub const fn values(
         name: &'static str,
         origin: &'static str,
@@ -61,6 +63,7 @@ impl Group {
         }
     }
 
+    /// A bitfield, in which each constant is one bit.
     pub const fn bits(
         name: &'static str,
         origin: &'static str,
@@ -86,10 +89,10 @@ impl Group {
 
     /// The constant's name, or the value in hex if it has none.
     pub fn name_of(&self, value: u64) -> String {
-        self.valued(value).map_or_else(
-            || format!("{value:#x}"),
-            |constant| constant.name.to_owned(),
-        )
+        match self.valued(value) {
+            Some(constant) => constant.name.to_owned(),
+            None => format!("{value:#x}"),
+        }
     }
 
     /// The names in an array of constants, without the zeroes that end it, unless the group names zero.
@@ -102,16 +105,18 @@ impl Group {
 
     /// The names of the set bits, lowest first, and then all unknown bits as one number in hex.
     pub fn names_of_bits(&self, bits: u64) -> Vec<String> {
-        let set = (0..64)
-            .map(|position| 1 << position)
-            .filter(|bit| bits & bit != 0);
-        let mut unknown = bits;
         let mut names = Vec::new();
-        for constant in set.filter_map(|bit| self.valued(bit)) {
-            unknown &= !constant.value;
-            names.push(constant.name.to_owned());
+        let mut unknown_bits = 0;
+        for position in 0..u64::BITS {
+            let bit = bits & (1 << position);
+            match self.valued(bit) {
+                Some(constant) if bit != 0 => names.push(constant.name.to_owned()),
+                _ => unknown_bits |= bit,
+            }
         }
-        names.extend((unknown != 0).then(|| format!("{unknown:#x}")));
+        if unknown_bits != 0 {
+            names.push(format!("{unknown_bits:#x}"));
+        }
         names
     }
 }

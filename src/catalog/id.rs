@@ -1,4 +1,4 @@
-//! A small, ordered handle on a catalog row.
+//! A two-byte id for a query. It is cheap to copy and to sort, and dereferences to the query's row.
 
 use std::collections::HashMap;
 use std::fmt;
@@ -27,14 +27,14 @@ impl QueryId {
     /// The one query that is asked of a built kernel. Its failure is that of the context or the build.
     pub const OF_KERNEL: Self = query!("CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE");
 
+    /// Every query of a platform or a device, in the order of display.
     pub fn all() -> impl Iterator<Item = Self> {
-        SECTIONS.iter().zip(0..).flat_map(|(table, section)| {
-            table
-                .queries
-                .iter()
-                .zip(0..)
-                .map(move |(_, row)| Self { section, row })
-        })
+        (0..SECTIONS.len() as u8).flat_map(Self::in_section)
+    }
+
+    fn in_section(section: u8) -> impl Iterator<Item = Self> {
+        let rows = SECTIONS[usize::from(section)].queries.len() as u8;
+        (0..rows).map(move |row| Self { section, row })
     }
 
     pub fn all_names() -> impl Iterator<Item = &'static str> {
@@ -55,6 +55,7 @@ impl QueryId {
         BY_NAME.get(name).copied()
     }
 
+    /// The lookup behind [`query!`]. It uses `while` because a `const fn` cannot use iterators.
     pub const fn while_compiling(name: &str) -> Self {
         let mut section = 0;
         while section < SECTIONS.len() {

@@ -223,7 +223,7 @@ impl Query {
         self.groups().find_map(|group| group.named(name))
     }
 
-    /// The groups that a reply is made of, in its present layout and its earlier one.
+    /// The groups of constants that a reply can hold, in its present layout and its earlier one.
     pub fn groups(&self) -> impl Iterator<Item = &'static Group> + use<> {
         let present = self.kind.group();
         let earlier = self.earlier.and_then(|layout| layout.kind.group());
@@ -236,7 +236,7 @@ impl Kind {
     pub const ULONG: Self = Self::Number(Width::U64);
     pub const SIZE: Self = Self::Number(Width::Pointer);
 
-    /// The constants that a reply of this layout is made of.
+    /// The constants that a reply of this layout can hold.
     pub fn group(self) -> Option<&'static Group> {
         match self {
             Self::Enum(group)

@@ -1,3 +1,5 @@
+//! Version numbers, as OpenCL packs them into an integer and as drivers write them in text.
+
 use std::fmt;
 
 /// A version of OpenCL, of OpenCL C or of an extension.
@@ -28,10 +30,12 @@ impl Version {
 
     /// Reads `3`, `3.0` or `3.0.1`.
     pub fn parse(text: &str) -> Option<Self> {
-        let mut parts = text.split('.').map(str::parse);
-        let mut next = || parts.next().unwrap_or(Ok(0)).ok();
-        let version = Self::new(next()?, next()?, next()?);
-        parts.next().is_none().then_some(version)
+        let mut numbers = [0; 3];
+        for (position, part) in text.split('.').enumerate() {
+            *numbers.get_mut(position)? = part.parse().ok()?;
+        }
+        let [major, minor, patch] = numbers;
+        Some(Self::new(major, minor, patch))
     }
 
     /// The version in a text such as `OpenCL 3.0 CUDA` or `OpenCL C 1.2 PoCL`.
@@ -41,13 +45,11 @@ impl Version {
 
     /// The first run of digits and dots in a text.
     pub fn digits_in(text: &str) -> Option<&str> {
-        let start = text.find(|c: char| c.is_ascii_digit())?;
-        Some(
-            text[start..]
-                .split(|c: char| !c.is_ascii_digit() && c != '.')
-                .next()?
-                .trim_end_matches('.'),
-        )
+        let start = text.find(|character: char| character.is_ascii_digit())?;
+        let rest = &text[start..];
+        let is_other = |character: char| !character.is_ascii_digit() && character != '.';
+        let end = rest.find(is_other).unwrap_or(rest.len());
+        Some(rest[..end].trim_end_matches('.'))
     }
 
     /// Without the patch number, as the specification names its versions.

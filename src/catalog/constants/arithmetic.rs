@@ -12,9 +12,9 @@ pub static FP_CONFIG: Group = Group::bits("cl_device_fp_config", "OpenCL 1.0", &
     constant(1 << 4, "CL_FP_ROUND_TO_INF", "round to infinity", "Results can be rounded up or down."),
     constant(1 << 5, "CL_FP_FMA", "FMA", "A multiplication and an addition can be fused, with one rounding."),
     constant(1 << 6, "CL_FP_SOFT_FLOAT", "in software", "Basic arithmetic is emulated, so expect it to be slow.")
-        .with("OpenCL 1.1"),
+        .added_by("OpenCL 1.1"),
     constant(1 << 7, "CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT", "exact divide and sqrt",
-        "A build option makes division and sqrt round as IEEE 754 demands.").with("OpenCL 1.2"),
+        "A build option makes division and sqrt round as IEEE 754 demands.").added_by("OpenCL 1.2"),
 ]);
 
 #[rustfmt::skip]
@@ -34,9 +34,9 @@ pub static DOT_PRODUCT_INPUTS: Group =
     constant(1 << 1, "CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_KHR", "4x8-bit",
         "Dot products take vectors of four bytes."),
     constant(1 << 0, "CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT_PACKED", "packed 4x8-bit",
-        "Dot products take four bytes packed in a uint.").with("OpenCL 3.1"),
+        "Dot products take four bytes packed in a uint.").added_by("OpenCL 3.1"),
     constant(1 << 1, "CL_DEVICE_INTEGER_DOT_PRODUCT_INPUT_4x8BIT", "4x8-bit",
-        "Dot products take vectors of four bytes.").with("OpenCL 3.1"),
+        "Dot products take vectors of four bytes.").added_by("OpenCL 3.1"),
 ]);
 
 /// The members of a struct, each by the bit of its position.

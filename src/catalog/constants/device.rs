@@ -11,7 +11,7 @@ pub static DEVICE_TYPES: Group = Group::bits("cl_device_type", "OpenCL 1.0", &[
     constant(1 << 2, "CL_DEVICE_TYPE_GPU", "GPU", "A graphics processor."),
     constant(1 << 3, "CL_DEVICE_TYPE_ACCELERATOR", "accelerator", "A dedicated processor such as an FPGA or a DSP."),
     constant(1 << 4, "CL_DEVICE_TYPE_CUSTOM", "custom",
-        "Special hardware that supports only a part of OpenCL, such as built-in kernels.").with("OpenCL 1.2"),
+        "Special hardware that supports only a part of OpenCL, such as built-in kernels.").added_by("OpenCL 1.2"),
 ]);
 
 #[rustfmt::skip]
@@ -40,7 +40,7 @@ pub static PARTITION_TYPES: Group = Group::values("cl_device_partition_property"
     constant(0x1088, "CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN", "by affinity domain",
         "Split into sub-devices that each share a cache or memory node."),
     constant(0x4052, "CL_DEVICE_PARTITION_BY_NAMES_INTEL", "by names", "Make a sub-device of the listed compute units.")
-        .with("cl_intel_device_partition_by_names"),
+        .added_by("cl_intel_device_partition_by_names"),
 ]);
 
 #[rustfmt::skip]

@@ -20,7 +20,7 @@ pub use spirv::*;
 
 use super::{Group, QueryId};
 
-/// The groups that any reply is made of, some more than once.
+/// Every group whose constants can appear in a snapshot. A group that several queries share repeats.
 pub fn groups() -> impl Iterator<Item = &'static Group> {
     let beyond_queries = [
         &QUEUE_CAPABILITIES,

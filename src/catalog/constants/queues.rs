@@ -8,13 +8,13 @@ pub static QUEUE_PROPERTIES: Group = Group::bits("cl_command_queue_properties", 
         "Commands may run in any order that their events allow."),
     constant(1 << 1, "CL_QUEUE_PROFILING_ENABLE", "profiling",
         "Events record when their commands were queued, started and ended."),
-    constant(1 << 2, "CL_QUEUE_ON_DEVICE", "on device", "Kernels fill the queue, not the host.").with("OpenCL 2.0"),
+    constant(1 << 2, "CL_QUEUE_ON_DEVICE", "on device", "Kernels fill the queue, not the host.").added_by("OpenCL 2.0"),
     constant(1 << 3, "CL_QUEUE_ON_DEVICE_DEFAULT", "default on device",
-        "The queue is the one that get_default_queue() gives to kernels.").with("OpenCL 2.0"),
+        "The queue is the one that get_default_queue() gives to kernels.").added_by("OpenCL 2.0"),
     constant(1 << 29, "CL_QUEUE_NO_SYNC_OPERATIONS_INTEL", "no sync operations",
-        "The queue gives up synchronizing operations to be faster.").with("cl_intel_queue_no_sync_operations"),
+        "The queue gives up synchronizing operations to be faster.").added_by("cl_intel_queue_no_sync_operations"),
     constant(1 << 31, "CL_QUEUE_THREAD_LOCAL_EXEC_ENABLE_INTEL", "on the calling thread",
-        "Commands run on the host thread that enqueues them.").with("cl_intel_exec_by_local_thread"),
+        "Commands run on the host thread that enqueues them.").added_by("cl_intel_exec_by_local_thread"),
 ]);
 
 #[rustfmt::skip]
@@ -68,9 +68,9 @@ pub static EARLY_COMMAND_BUFFER_CAPABILITIES: Group =
         "Recorded kernels may launch other kernels."),
     constant(1 << 2, "CL_COMMAND_BUFFER_CAPABILITY_SIMULTANEOUS_USE_KHR", "simultaneous use",
         "A command buffer can be enqueued again before it has finished.")
-        .with("cl_khr_command_buffer_mutable_dispatch"),
+        .added_by("cl_khr_command_buffer_mutable_dispatch"),
     constant(1 << 4, "CL_COMMAND_BUFFER_CAPABILITY_MULTIPLE_QUEUE_KHR", "several queues",
-        "One command buffer can record to several queues.").with("cl_khr_command_buffer_multi_device"),
+        "One command buffer can record to several queues.").added_by("cl_khr_command_buffer_multi_device"),
     constant(1 << 3, "CL_COMMAND_BUFFER_CAPABILITY_OUT_OF_ORDER_KHR", "out-of-order",
         "Out-of-order queues can record; a query of its own says so since revision 0.9.6."),
 ]);

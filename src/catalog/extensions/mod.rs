@@ -27,24 +27,34 @@ pub fn find(name: &str) -> Option<&'static Extension> {
     BY_NAME.get(&name.to_ascii_lowercase()).copied()
 }
 
-/// The full name, in lower case, of an extension or a feature as it was typed, unless it cannot be one.
+/// The full name, in lower case, of the extension or feature that someone typed.
+///
+/// Drivers have extensions that no registry lists, so an unknown name is accepted if it looks like one.
 pub fn full_name(typed: &str) -> Option<String> {
     let name = super::names::normalize(typed).to_lowercase();
-    if let Some(known) = ["", "__", "cl_"]
-        .iter()
-        .find_map(|prefix| find(&format!("{prefix}{name}")))
-    {
-        return Some(known.name.to_lowercase());
+    for prefix in ["", "__", "cl_"] {
+        if let Some(known) = find(&format!("{prefix}{name}")) {
+            return Some(known.name.to_lowercase());
+        }
     }
-    // Drivers have extensions that no registry lists, so only a near miss is taken for a slip.
-    let is_slip = all().any(|known| strsim::damerau_levenshtein(&name, known.name) <= 1);
-    let is_query = ["cl_device_", "cl_platform_", "cl_driver_"]
-        .iter()
-        .any(|prefix| name.starts_with(prefix));
-    let is_constant = super::glossary::terms().any(|term| term.name.eq_ignore_ascii_case(&name));
+    let is_plausible = has_form_of_extension(&name) && !is_something_else(&name);
+    is_plausible.then_some(name)
+}
+
+fn has_form_of_extension(name: &str) -> bool {
     let has_prefix = name.starts_with("cl_") || name.starts_with("__opencl_c_");
-    let is_word = name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-    (has_prefix && is_word && !is_query && !is_constant && !is_slip).then_some(name)
+    let is_word = name
+        .bytes()
+        .all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    has_prefix && is_word
+}
+
+/// Whether a name is more likely a query, a constant or a misspelling of a known extension.
+fn is_something_else(name: &str) -> bool {
+    let query_prefixes = ["cl_device_", "cl_platform_", "cl_driver_"];
+    query_prefixes.iter().any(|prefix| name.starts_with(prefix))
+        || super::glossary::terms().any(|term| term.name.eq_ignore_ascii_case(name))
+        || all().any(|known| strsim::damerau_levenshtein(name, known.name) <= 1)
 }
 
 /// Whether a name is that of an OpenCL C feature, and not of an extension.

@@ -1,9 +1,9 @@
 //! Constants for Intel's H.264 motion estimation within kernels.
 
-use super::{Family, family};
+use super::family::{ConstantFamily, family};
 
 #[rustfmt::skip]
-pub(super) static FAMILIES: &[Family] = &[
+pub(super) static FAMILIES: &[ConstantFamily] = &[
     family("CL_DEVICE_AVC_ME_VERSION_INTEL", Some("cl_intel_device_side_avc_motion_estimation"), &[
         ("0x0", "CL_AVC_ME_VERSION_0_INTEL", "The device has no H.264 motion estimation."),
         ("0x1", "CL_AVC_ME_VERSION_1_INTEL", "The first version of H.264 motion estimation."),

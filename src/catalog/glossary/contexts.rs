@@ -1,9 +1,9 @@
 //! Constants for the loader, devices and contexts.
 
-use super::{Family, family};
+use super::family::{ConstantFamily, family};
 
 #[rustfmt::skip]
-pub(super) static FAMILIES: &[Family] = &[
+pub(super) static FAMILIES: &[ConstantFamily] = &[
     family("clGetICDLoaderInfoOCLICD", Some("cl_loader_info"), &[
         ("1", "CL_ICDL_OCL_VERSION", "Asks for the OpenCL version that the loader supports."),
         ("2", "CL_ICDL_VERSION", "Asks for the loader's own version."),

@@ -1,9 +1,9 @@
 //! Constants for events, and for the commands that they stand for.
 
-use super::{Family, family};
+use super::family::{ConstantFamily, family};
 
 #[rustfmt::skip]
-pub(super) static FAMILIES: &[Family] = &[
+pub(super) static FAMILIES: &[ConstantFamily] = &[
     family("clGetEventInfo", Some("OpenCL 1.0"), &[
         ("0x11D0", "CL_EVENT_COMMAND_QUEUE", "Asks for the event's queue; a user event has none."),
         ("0x11D1", "CL_EVENT_COMMAND_TYPE", "Asks what kind of command the event stands for."),

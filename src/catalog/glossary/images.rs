@@ -1,9 +1,9 @@
 //! Constants for images and samplers.
 
-use super::{Family, family};
+use super::family::{ConstantFamily, family};
 
 #[rustfmt::skip]
-pub(super) static FAMILIES: &[Family] = &[
+pub(super) static FAMILIES: &[ConstantFamily] = &[
     family("clGetImageInfo", Some("OpenCL 1.0"), &[
         ("0x1110", "CL_IMAGE_FORMAT", "Asks for the image's channel order and type."),
         ("0x1111", "CL_IMAGE_ELEMENT_SIZE", "Asks for the bytes in one pixel."),

@@ -1,9 +1,9 @@
 //! The limits of number types, mathematical constants and fixed sizes.
 
-use super::{Family, family};
+use super::family::{ConstantFamily, family};
 
 #[rustfmt::skip]
-pub(super) static FAMILIES: &[Family] = &[
+pub(super) static FAMILIES: &[ConstantFamily] = &[
     family("cl_platform.h", Some("OpenCL 1.0"), &[
         ("8", "CL_CHAR_BIT", "The bits in a char."),
         ("127", "CL_SCHAR_MAX", "The largest signed char."),

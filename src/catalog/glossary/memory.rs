@@ -1,9 +1,9 @@
 //! Constants for buffers, pipes and shared memory.
 
-use super::{Family, family};
+use super::family::{ConstantFamily, family};
 
 #[rustfmt::skip]
-pub(super) static FAMILIES: &[Family] = &[
+pub(super) static FAMILIES: &[ConstantFamily] = &[
     family("cl_mem_flags", Some("OpenCL 1.0"), &[
         ("1 << 3", "CL_MEM_USE_HOST_PTR", "Use the given host memory as the storage; the device may cache it."),
         ("1 << 4", "CL_MEM_ALLOC_HOST_PTR", "Allocate memory that the host can reach, which often makes mapping fast."),

@@ -1,10 +1,12 @@
 //! Every constant and error code in one form, for looking up by name.
 //!
-//! The tables in this folder hold the constants that no reply is made of.
+//! The tables in this folder hold the constants that never appear in the answer to a query of a
+//! platform or a device. Those that do are in `constants`.
 
 mod avc;
 mod contexts;
 mod events;
+mod family;
 mod images;
 mod limits;
 mod memory;
@@ -15,10 +17,11 @@ mod sharing;
 
 use std::collections::HashSet;
 
+use self::family::ConstantFamily;
 use super::constants::{ERRORS, groups};
 use super::{Group, KernelQuery};
 
-static TABLES: [&[Family]; 10] = [
+static TABLES: [&[ConstantFamily]; 10] = [
     contexts::FAMILIES,
     queues::FAMILIES,
     memory::FAMILIES,
@@ -39,7 +42,7 @@ pub struct Term {
     pub value: String,
     /// The C type or the call.
     pub belongs_to: &'static str,
-    /// `OpenCL 1.2` or an extension's name. The registry has a few names that nothing brings.
+    /// `OpenCL 1.2` or an extension's name. The registry has a few names that belong to neither.
     pub origin: Option<&'static str>,
     pub meaning: &'static str,
 }
@@ -63,12 +66,12 @@ pub fn terms() -> impl Iterator<Item = Term> {
     // Several queries share a group, and groups also name what is no constant of OpenCL.
     let mut seen = HashSet::new();
     let in_replies = groups()
-        .flat_map(terms_of)
+        .flat_map(terms_of_group)
         .filter(move |term| term.name.starts_with("CL_") && seen.insert(term.name));
     errors
         .chain(in_replies)
         .chain(kernel_terms())
-        .chain(TABLES.into_iter().flatten().flat_map(Family::terms))
+        .chain(TABLES.into_iter().flatten().flat_map(terms_of_family))
 }
 
 /// The queries of a kernel, except the one that is also stored as a query of a device.
@@ -84,7 +87,7 @@ fn kernel_terms() -> impl Iterator<Item = Term> {
     })
 }
 
-fn terms_of(group: &'static Group) -> impl Iterator<Item = Term> {
+fn terms_of_group(group: &'static Group) -> impl Iterator<Item = Term> {
     group.constants.iter().map(|constant| Term {
         name: constant.name,
         category: Category::Constant,
@@ -99,37 +102,13 @@ fn terms_of(group: &'static Group) -> impl Iterator<Item = Term> {
     })
 }
 
-/// The constants that one version or extension brings to one type or call.
-struct Family {
-    belongs_to: &'static str,
-    origin: Option<&'static str>,
-    rows: &'static [Row],
-}
-
-/// Value, name and meaning. The value is text because not all are integers.
-type Row = (&'static str, &'static str, &'static str);
-
-const fn family(
-    belongs_to: &'static str,
-    origin: Option<&'static str>,
-    rows: &'static [Row],
-) -> Family {
-    Family {
-        belongs_to,
-        origin,
-        rows,
-    }
-}
-
-impl Family {
-    fn terms(&self) -> impl Iterator<Item = Term> {
-        self.rows.iter().map(|&(value, name, meaning)| Term {
-            name,
-            category: Category::Constant,
-            value: value.to_owned(),
-            belongs_to: self.belongs_to,
-            origin: self.origin,
-            meaning,
-        })
-    }
+fn terms_of_family(family: &'static ConstantFamily) -> impl Iterator<Item = Term> {
+    family.rows.iter().map(|&(value, name, meaning)| Term {
+        name,
+        category: Category::Constant,
+        value: value.to_owned(),
+        belongs_to: family.belongs_to,
+        origin: family.origin,
+        meaning,
+    })
 }

@@ -1,9 +1,9 @@
 //! Constants for Intel's motion estimation through built-in kernels.
 
-use super::{Family, family};
+use super::family::{ConstantFamily, family};
 
 #[rustfmt::skip]
-pub(super) static FAMILIES: &[Family] = &[
+pub(super) static FAMILIES: &[ConstantFamily] = &[
     family("cl_accelerator_type_intel", Some("cl_intel_motion_estimation"), &[
         ("0x0", "CL_ACCELERATOR_TYPE_MOTION_ESTIMATION_INTEL", "Hardware that finds motion between video frames."),
     ]),

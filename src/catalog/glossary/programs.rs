@@ -1,9 +1,9 @@
 //! Constants for programs and kernels.
 
-use super::{Family, family};
+use super::family::{ConstantFamily, family};
 
 #[rustfmt::skip]
-pub(super) static FAMILIES: &[Family] = &[
+pub(super) static FAMILIES: &[ConstantFamily] = &[
     family("clGetProgramInfo", Some("OpenCL 1.0"), &[
         ("0x1160", "CL_PROGRAM_REFERENCE_COUNT", "Asks how often the program is retained."),
         ("0x1161", "CL_PROGRAM_CONTEXT", "Asks for the program's context."),

@@ -1,9 +1,9 @@
 //! Constants for queues, command buffers and semaphores.
 
-use super::{Family, family};
+use super::family::{ConstantFamily, family};
 
 #[rustfmt::skip]
-pub(super) static FAMILIES: &[Family] = &[
+pub(super) static FAMILIES: &[ConstantFamily] = &[
     family("clGetCommandQueueInfo", Some("OpenCL 1.0"), &[
         ("0x1090", "CL_QUEUE_CONTEXT", "Asks for the queue's context."),
         ("0x1091", "CL_QUEUE_DEVICE", "Asks for the queue's device."),

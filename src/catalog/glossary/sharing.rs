@@ -1,9 +1,9 @@
 //! Constants for sharing with graphics and video APIs.
 
-use super::{Family, family};
+use super::family::{ConstantFamily, family};
 
 #[rustfmt::skip]
-pub(super) static FAMILIES: &[Family] = &[
+pub(super) static FAMILIES: &[ConstantFamily] = &[
     family("cl_gl_object_type", Some("cl_khr_gl_sharing"), &[
         ("0x2000", "CL_GL_OBJECT_BUFFER", "The object was made from an OpenGL buffer."),
         ("0x2001", "CL_GL_OBJECT_TEXTURE2D", "The object was made from an OpenGL 2D texture."),

@@ -17,7 +17,7 @@ pub static COMPUTE: Section = Section { title: "Compute", scope: Scope::Device, 
         "Each runs whole work-groups, so launch at least this many groups to fill the device.")
         .since(1, 0).synonyms(&["cores", "cu", "sm", "multiprocessors", "processors", "eu"]),
     row(0x100C, "CL_DEVICE_MAX_CLOCK_FREQUENCY", Kind::UINT, Lowest, "Max clock",
-        "The highest configured clock; the real one moves with load and heat.")
+        "A clock rate that the driver chose to report; it need not be the highest or the current one.")
         .since(1, 0).unit(Unit::Megahertz).synonyms(&["speed", "mhz", "ghz"]),
     row(0x4040, "CL_DEVICE_SIMD_PER_COMPUTE_UNIT_AMD", Kind::UINT, Lowest, "SIMDs per compute unit",
         "Vector units in a compute unit, each running wavefronts of its own.")
@@ -89,7 +89,7 @@ pub static WORK_GROUPS: Section = Section { title: "Work-groups", scope: Scope::
         .since(3, 0).synonyms(&["workgroup", "warp", "wavefront", "simd"]),
     row(0x11B3, "CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE", Kind::SIZE, Highest, "Kernel's size multiple",
         "The work-group size multiple that the driver prefers for a small kernel, really built.")
-        .since(1, 0).condition(BuiltKernel).synonyms(&["workgroup", "warp", "wavefront", "simd"]),
+        .since(1, 1).condition(BuiltKernel).synonyms(&["workgroup", "warp", "wavefront", "simd"]),
     row(0x4003, "CL_DEVICE_WARP_SIZE_NV", Kind::UINT, Same, "Warp size",
         "Work-items that are scheduled together; branches that split them cost time.")
         .extensions(&["cl_nv_device_attribute_query"]).synonyms(&["wavefront", "subgroup", "simd", "lanes"]),

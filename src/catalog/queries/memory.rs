@@ -47,7 +47,7 @@ pub static MEMORY: Section = Section { title: "Memory", scope: Scope::Device, qu
         "Whether the GPU uses the host's memory and has none of its own.")
         .extensions(&["cl_nv_device_attribute_query"]).synonyms(&["uma", "igpu"]),
     row(0x1024, "CL_DEVICE_ERROR_CORRECTION_SUPPORT", Kind::Bool, Shared, "Error correction",
-        "Whether memory and caches repair flipped bits (ECC).").since(1, 0).synonyms(&["ecc"]),
+        "Whether flipped bits in global and constant memory are repaired (ECC).").since(1, 0).synonyms(&["ecc"]),
     row(0x100D, "CL_DEVICE_ADDRESS_BITS", Kind::UINT, Lowest, "Address width",
         "The size of a pointer and of size_t in kernels.")
         .since(1, 0).unit(Unit::Bits).synonyms(&["pointer size", "64-bit", "32-bit"]),

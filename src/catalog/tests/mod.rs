@@ -7,9 +7,10 @@ use std::hash::Hash;
 
 use super::constants::{self, error_name};
 use super::glossary::{Category, terms};
+use super::minimums::MINIMUMS;
 use super::{
-    Combine, Condition, KernelQuery, Kind, QueryId, Scope, Unit, Variation, extensions, names,
-    query,
+    Combine, Condition, Demand, KernelQuery, Kind, QueryId, Scope, Unit, Variation, extensions,
+    names, query,
 };
 
 fn repeats<T: Clone + Eq + Hash>(items: impl IntoIterator<Item = T>) -> Vec<T> {
@@ -293,5 +294,26 @@ fn only_one_query_of_a_kernel_is_also_a_query_of_a_device() {
             QueryId::named(name).is_some(),
             query == KernelQuery::PreferredWorkGroupSizeMultiple
         );
+    }
+}
+
+#[test]
+fn each_minimum_suits_its_query_and_its_steps_ascend() {
+    assert_eq!(repeats(MINIMUMS.iter().map(|minimum| minimum.query)), []);
+    for minimum in MINIMUMS {
+        let id = minimum.query;
+        for steps in [minimum.full_profile, minimum.embedded_profile] {
+            assert!(steps.is_sorted_by_key(|step| step.since), "{id:?}");
+            for step in steps {
+                let suits_query = match step.demand {
+                    Demand::Nothing => true,
+                    Demand::Bits(sets) => {
+                        sets.concat().iter().all(|bit| id.constant(bit).is_some())
+                    }
+                    _ => matches!(id.kind, Kind::Number(_) | Kind::Numbers(_)),
+                };
+                assert!(suits_query, "{id:?}");
+            }
+        }
     }
 }

@@ -5,18 +5,17 @@ use std::path::Path;
 
 use roxmltree::{Document, Node};
 
-use super::query_names;
 use crate::catalog::glossary::{Category, terms};
 use crate::catalog::{QueryId, Scope, Version, extensions};
 
 #[derive(Default)]
 struct Registry {
-    enums: BTreeMap<String, Enum>,
+    enums: BTreeMap<String, RegistryEnum>,
     extensions: BTreeSet<String>,
 }
 
 #[derive(Default)]
-struct Enum {
+struct RegistryEnum {
     value: String,
     is_error: bool,
     /// The scope in which it is a query.
@@ -43,44 +42,55 @@ impl Registry {
     }
 
     fn read(root: Node) -> Self {
-        let extensions = tagged(root, "extension")
-            .map(|node| name(node).to_owned())
-            .collect();
-        let mut enums = BTreeMap::new();
+        let mut registry = Self::default();
+        for node in tagged(root, "extension") {
+            registry.extensions.insert(name(node).to_owned());
+        }
         for block in tagged(root, "enums") {
-            for node in tagged(block, "enum") {
-                let bit = || format!("1 << {}", node.attribute("bitpos").unwrap());
-                let value = node.attribute("value").map_or_else(bit, String::from);
-                let is_error = name(block).starts_with("ErrorCodes");
-                enums.insert(
-                    name(node).to_owned(),
-                    Enum {
-                        value,
-                        is_error,
-                        ..Enum::default()
-                    },
-                );
-            }
+            registry.read_definitions(block);
         }
-        for require in tagged(root, "require") {
-            let source = require.parent().unwrap();
-            let origin = source
-                .attribute("number")
-                .map_or(name(source).to_owned(), |number| format!("OpenCL {number}"));
-            let comment = require.attribute("comment").unwrap_or_default();
-            let scope = [
-                ("cl_platform_info", Scope::Platform),
-                ("cl_device_info", Scope::Device),
-            ]
-            .into_iter()
-            .find_map(|(c_type, scope)| comment.contains(c_type).then_some(scope));
-            for node in tagged(require, "enum") {
-                let entry = enums.get_mut(name(node)).unwrap();
-                entry.origins.insert(origin.clone());
-                entry.scope = entry.scope.or(scope);
-            }
+        for block in tagged(root, "require") {
+            registry.read_uses(block);
         }
-        Self { enums, extensions }
+        registry
+    }
+
+    /// An `enums` block gives names their values.
+    fn read_definitions(&mut self, block: Node) {
+        for node in tagged(block, "enum") {
+            let value = match node.attribute("value") {
+                Some(value) => value.to_owned(),
+                None => format!("1 << {}", node.attribute("bitpos").unwrap()),
+            };
+            let definition = RegistryEnum {
+                value,
+                is_error: name(block).starts_with("ErrorCodes"),
+                ..RegistryEnum::default()
+            };
+            self.enums.insert(name(node).to_owned(), definition);
+        }
+    }
+
+    /// A `require` block says that its version or extension has some names, and what they are for.
+    fn read_uses(&mut self, block: Node) {
+        let owner = block.parent().unwrap();
+        let origin = match owner.attribute("number") {
+            Some(number) => format!("OpenCL {number}"),
+            None => name(owner).to_owned(),
+        };
+        let comment = block.attribute("comment").unwrap_or_default();
+        let scope = if comment.contains("cl_platform_info") {
+            Some(Scope::Platform)
+        } else if comment.contains("cl_device_info") {
+            Some(Scope::Device)
+        } else {
+            None
+        };
+        for node in tagged(block, "enum") {
+            let entry = self.enums.get_mut(name(node)).unwrap();
+            entry.origins.insert(origin.clone());
+            entry.scope = entry.scope.or(scope);
+        }
     }
 }
 
@@ -121,7 +131,8 @@ fn every_query_has_a_row_with_its_number() {
 #[cfg_attr(not(feature = "test-shared-data"), ignore = "needs ../shared")]
 fn names_outside_the_registry_are_the_known_ones() {
     let registry = Registry::load();
-    let names = query_names().chain(terms().map(|term| term.name));
+    let of_queries = QueryId::all().flat_map(|id| id.names());
+    let names = of_queries.chain(terms().map(|term| term.name));
     let outside: BTreeSet<_> = names
         .filter(|name| !registry.enums.contains_key(*name))
         .collect();
@@ -159,11 +170,12 @@ fn rows_have_the_registrys_numbers_and_gates() {
             .map(String::as_str);
         let (versions, extensions): (BTreeSet<_>, _) =
             origins.partition(|origin| origin.starts_with("OpenCL"));
-        assert_eq!(
-            id.since,
-            versions.into_iter().filter_map(Version::in_text).min(),
-            "{id:?}"
-        );
+        let mut since = versions.into_iter().filter_map(Version::in_text).min();
+        // The registry files this query under 1.0, but the specification of 1.0 does not have it.
+        if id == QueryId::OF_KERNEL {
+            since = Some(Version::new(1, 1, 0));
+        }
+        assert_eq!(id.since, since, "{id:?}");
         let registered = id
             .extensions
             .iter()
