@@ -1,5 +1,6 @@
 //! Pure functions of snapshots.
 
+pub mod audit;
 pub mod check;
 pub mod diff;
 pub mod doctor;

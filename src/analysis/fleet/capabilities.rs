@@ -60,6 +60,15 @@ impl Capabilities {
             None
         }
     }
+
+    /// The same for a name that a person typed, whose letter case may be wrong.
+    pub fn has_in_any_case(&self, name: &str) -> Option<bool> {
+        let mut present = self.extensions.present.iter().chain(&self.features.present);
+        if present.any(|listed| listed.eq_ignore_ascii_case(name)) {
+            return Some(true);
+        }
+        self.has(name)
+    }
 }
 
 fn known_extensions(device: &Device) -> KnownNames {

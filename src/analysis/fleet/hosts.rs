@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::order::natural_order;
 
 /// Endings that name a file's format. Any other ending may be part of a host's name.
-const FILE_ENDINGS: [&str; 5] = [".json", ".txt", ".log", ".out", ".clinfo"];
+const FILE_ENDINGS: [&str; 6] = [".json", ".txt", ".md", ".log", ".out", ".clinfo"];
 
 /// A name for each file: its path without the folder that all share and without its ending.
 ///

@@ -21,12 +21,12 @@ impl CommonFormats {
         let mut already_applied = HashSet::new();
         for number in 0..inventory.len() {
             match inventory.image_formats(number) {
+                _ if lacks_images(inventory, number) => common.keep_only(&[]),
                 Some((key, lists)) => {
                     if already_applied.insert(key) {
                         common.keep_only(lists);
                     }
                 }
-                None if lacks_images(inventory, number) => common.keep_only(&[]),
                 None => common.unknown += 1,
             }
         }

@@ -10,7 +10,7 @@ use super::observation::Observation;
 use super::pool::{Pool, PoolIndex};
 use crate::analysis::diff::{DiffRules, Digest, clusters, compare_devices};
 use crate::catalog::{QueryId, Scope, query};
-use crate::model::{Device, DeviceAt, Failure, ImageFormats, SelfTest, Snapshot, Value};
+use crate::model::{Device, DeviceAt, Failure, ImageFormats, SelfTest, Snapshot};
 
 /// Snapshots and devices are numbered from 0, in the order in which they were added.
 #[derive(Clone, Debug)]
@@ -160,16 +160,7 @@ impl Inventory {
             ..Device::default()
         };
         for id in QueryId::in_scope(Scope::Device) {
-            match self.observation(number, id).clone() {
-                Observation::Exact(value) => device.attributes.insert(id, value),
-                Observation::Rounded { number, margin } => {
-                    device.attributes.insert(id, Value::Number(number));
-                    device.rounded.insert(id, margin);
-                }
-                Observation::CutShort(items) => device.cut_short.insert(id, items),
-                Observation::Failed(failure) => device.failures.insert(id, failure),
-                Observation::DoesNotApply | Observation::NotRecorded => {}
-            }
+            self.observation(number, id).clone().store(id, &mut device);
         }
         device
     }

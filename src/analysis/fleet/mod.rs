@@ -12,6 +12,8 @@ mod inventory;
 mod observation;
 mod order;
 mod pool;
+mod requirements;
+mod table;
 #[cfg(test)]
 mod tests;
 
@@ -23,3 +25,5 @@ pub use image_formats::CommonFormats;
 pub use inventory::{DeviceGroup, DevicePlace, Inventory};
 pub use observation::Observation;
 pub use order::natural_order;
+pub use requirements::{RequirementSection, common_requirements};
+pub use table::{DeviceRow, TableColumn, TableRequest};

@@ -3,9 +3,9 @@
 use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 
-use super::order::compare_values;
-use crate::catalog::QueryId;
-use crate::model::{Answer, Failure, Subject, Value};
+use super::order::{compare_values, natural_order};
+use crate::catalog::{Combine, QueryId, Version};
+use crate::model::{Answer, Device, Failure, Subject, Value};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Observation {
@@ -51,13 +51,47 @@ impl Observation {
         matches!(self, Self::Exact(_) | Self::Rounded { .. })
     }
 
+    /// The whole value, be it exact or rounded.
+    pub fn value(&self) -> Option<Value> {
+        match self {
+            Self::Exact(value) => Some(value.clone()),
+            _ => self.number().map(Value::Number),
+        }
+    }
+
+    /// Puts it back where a snapshot keeps it.
+    pub(super) fn store(self, id: QueryId, device: &mut Device) {
+        match self {
+            Self::Exact(value) => device.attributes.insert(id, value),
+            Self::Rounded { number, margin } => {
+                device.attributes.insert(id, Value::Number(number));
+                device.rounded.insert(id, margin);
+            }
+            Self::CutShort(items) => device.cut_short.insert(id, items),
+            Self::Failed(failure) => device.failures.insert(id, failure),
+            Self::DoesNotApply | Self::NotRecorded => {}
+        }
+    }
+
     /// The order for sorting devices by a query: ascending, with those that have no value last.
     pub fn order(id: QueryId, first: &Self, second: &Self) -> Ordering {
+        if id.combine == Combine::Oldest
+            && let (Self::Exact(Value::Text(first)), Self::Exact(Value::Text(second))) =
+                (first, second)
+        {
+            let by_version = Version::in_text(first).cmp(&Version::in_text(second));
+            return by_version.then_with(|| natural_order(first, second));
+        }
+        Self::plain_order(first, second)
+    }
+
+    /// The same order for values in which no version has to be looked for.
+    pub(super) fn plain_order(first: &Self, second: &Self) -> Ordering {
         if let (Some(first), Some(second)) = (first.number(), second.number()) {
             return first.cmp(&second);
         }
         match (first, second) {
-            (Self::Exact(first), Self::Exact(second)) => compare_values(id, first, second),
+            (Self::Exact(first), Self::Exact(second)) => compare_values(first, second),
             _ => second.has_value().cmp(&first.has_value()),
         }
     }

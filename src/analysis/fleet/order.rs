@@ -2,7 +2,6 @@
 
 use std::cmp::Ordering;
 
-use crate::catalog::{Combine, QueryId, Version};
 use crate::model::Value;
 
 /// Compares runs of digits as numbers, so that `node9` comes before `node10`, and ignores letter case.
@@ -28,16 +27,12 @@ fn sort_key(text: &str) -> impl Iterator<Item = (usize, Vec<u8>)> {
 }
 
 /// Compares two values of one query. Lists go by their length first.
-pub fn compare_values(id: QueryId, first: &Value, second: &Value) -> Ordering {
+pub fn compare_values(first: &Value, second: &Value) -> Ordering {
     match (first, second) {
         (Value::Bool(first), Value::Bool(second)) => first.cmp(second),
         (Value::Number(first), Value::Number(second)) => first.cmp(second),
         (Value::Numbers(first), Value::Numbers(second)) => first.cmp(second),
         (Value::Version(first), Value::Version(second)) => first.cmp(second),
-        (Value::Text(first), Value::Text(second)) if id.combine == Combine::Oldest => {
-            let by_version = Version::in_text(first).cmp(&Version::in_text(second));
-            by_version.then_with(|| natural_order(first, second))
-        }
         (Value::Text(first), Value::Text(second)) => natural_order(first, second),
         _ => {
             let by_length = first.names().count().cmp(&second.names().count());

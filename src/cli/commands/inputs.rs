@@ -1,15 +1,20 @@
 //! How `diff`, `table` and `common` read many files: with progress, and on past unreadable ones.
 
 use std::ops::ControlFlow;
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use anyhow::bail;
 use serde::Serialize;
 
 use super::batch::{Batch, BatchFile};
+use crate::analysis::fleet::host_ranges;
 use crate::analysis::select::narrow;
 use crate::cli::options::Common;
 use crate::cli::output::{self, Status};
+use crate::cli::source::Source;
 use crate::model::Snapshot;
+use crate::probe::Extent;
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 
@@ -73,4 +78,85 @@ pub fn read_batch<T: Send>(
         ControlFlow::Continue(())
     });
     unreadable
+}
+
+/// The machines that `table` or `common` read, in order.
+#[derive(Default)]
+pub struct Machines {
+    /// Each one's file, as it was given.
+    pub names: Vec<String>,
+    /// Each one's short name.
+    pub hosts: Vec<String>,
+    /// How many devices `-d` selected in all.
+    pub devices: usize,
+    pub unreadable: Vec<UnreadableFile>,
+}
+
+/// Reads files and folders as [`read_batch`] does, or this machine if there are none.
+///
+/// `consume` gets each machine's position in the result. `deep` asks this machine the slow questions.
+pub fn read_machines<T: Send>(
+    arguments: &[PathBuf],
+    deep: bool,
+    common: &Common,
+    extract: impl Fn(Snapshot) -> T + Sync,
+    mut consume: impl FnMut(usize, T),
+) -> anyhow::Result<Machines> {
+    let Some(first) = arguments.first() else {
+        let (machines, snapshot) = read_this_machine(deep, common)?;
+        consume(0, extract(snapshot));
+        return Ok(machines);
+    };
+    if common.demo {
+        bail!("--demo and {} are two sources; give one", first.display());
+    }
+
+    let batch = Batch::collect(arguments)?;
+    let mut machines = Machines::default();
+    let mut without_devices = Vec::new();
+    let with_count = |snapshot: Snapshot| (snapshot.devices().count(), extract(snapshot));
+    machines.unreadable = read_batch(
+        &batch,
+        common,
+        with_count,
+        |position, (devices, extracted)| {
+            let file = &batch.files[position];
+            consume(machines.names.len(), extracted);
+            machines.names.push(file.name.clone());
+            machines.hosts.push(file.host.clone());
+            machines.devices += devices;
+            if devices == 0 {
+                without_devices.push(file.name.as_str());
+            }
+        },
+    );
+    if machines.names.is_empty() {
+        bail!("no file could be read");
+    }
+    // A node that has lost its GPU must not vanish from an inventory in silence.
+    if !without_devices.is_empty() {
+        let what = if common.devices.is_empty() {
+            "there is no device"
+        } else {
+            "-d matches no device"
+        };
+        output::warn(format_args!("{what} in {}", host_ranges(without_devices)));
+    }
+    Ok(machines)
+}
+
+fn read_this_machine(deep: bool, common: &Common) -> anyhow::Result<(Machines, Snapshot)> {
+    let extent = Extent {
+        deep,
+        ..Extent::default()
+    };
+    let source = Source::open(None, extent, common)?;
+    let snapshot = source.warn_and_select(&common.devices);
+    let machines = Machines {
+        names: vec![source.name.clone()],
+        hosts: vec![source.name],
+        devices: snapshot.devices().count(),
+        unreadable: Vec::new(),
+    };
+    Ok((machines, snapshot))
 }

@@ -1,7 +1,9 @@
 //! The list of commands. Each has a file of its own, with its arguments and a `run` function.
 
+mod audit;
 pub mod batch;
 mod check;
+mod common;
 mod completions;
 mod diff;
 mod doctor;
@@ -14,6 +16,7 @@ mod man;
 mod oclinfo;
 mod save;
 mod show;
+mod table;
 
 use clap::Subcommand;
 
@@ -36,6 +39,12 @@ pub enum Command {
     Save(save::SaveArgs),
     /// Show what differs between devices, machines or a fleet
     Diff(diff::DiffArgs),
+    /// Print a row for each device of any number of machines
+    Table(table::TableArgs),
+    /// Show what a program may rely on across all devices
+    Common(common::CommonArgs),
+    /// Check what devices report against the OpenCL specification
+    Audit(audit::AuditArgs),
     /// Check whether there is a device that meets your requirements
     Check(check::CheckArgs),
     /// Say why a device is missing or broken, and how to fix it
@@ -64,6 +73,9 @@ impl Command {
             Self::Explain(args) => explain::run(&args, common),
             Self::Save(args) => save::run(&args, common),
             Self::Diff(args) => diff::run(&args, common),
+            Self::Table(args) => table::run(&args, common),
+            Self::Common(args) => common::run(&args, common),
+            Self::Audit(args) => audit::run(&args, common),
             Self::Check(args) => check::run(&args, common),
             Self::Doctor(args) => doctor::run(&args, common),
             Self::Completions { shell } => completions::run(shell, &definition()),

@@ -39,6 +39,9 @@ pub fn attribute_cell(id: QueryId, attribute: &CommonAttribute, view: View) -> S
         ),
         None => (Tone::Faint, "differs".to_owned()),
     };
+    if attribute.value.is_some() && attribute.lack > 0 {
+        words += " where supported";
+    }
     if attribute.unknown > 0 {
         words += &format!(" ({} unknown)", attribute.unknown);
     }

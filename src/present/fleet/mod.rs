@@ -1,5 +1,8 @@
-//! Documents about several devices or machines at once.
+//! The documents of the commands that go over many devices: `diff`, `table`, `common` and `audit`.
 
+pub mod audit;
 mod changes;
 pub mod common;
 pub mod diff;
+pub mod requirements;
+pub mod table;
