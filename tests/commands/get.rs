@@ -127,6 +127,13 @@ fn get_answers_for_rows_that_are_no_query() {
 }
 
 #[test]
+fn get_finds_an_extension_that_only_the_platform_lists() {
+    let answer = run("clexplore get cl_khr_icd -d cpu --json h200.json").exits(0);
+    let expected = json!([{ "platform": 1, "device": null, "value": true }]);
+    assert_eq!(answer.json()["values"], expected);
+}
+
+#[test]
 fn get_says_when_a_size_was_rounded() {
     let mut rounded = saved_machine();
     rounded["platforms"][0]["devices"][0]["rounded"] = json!({ "CL_DEVICE_GLOBAL_MEM_SIZE": 512 });

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::capability::{Support, support};
 use super::older_devices::{ImpliedAnswer, implied_answer};
 use super::requirement::{Criterion, Requirement};
-use super::value_test::ValueTest;
+use super::value_test::{ValueTest, all_hold};
 use super::versions::{self, VersionBound};
 use crate::catalog::QueryId;
 use crate::model::{Answer, DeviceAt, Failure, Unmet, Value};
@@ -51,12 +51,11 @@ impl Requirement {
         let holds = match &self.criterion {
             Criterion::Query(id, test) => passes_test(at, *id, test)?,
             Criterion::Capability(name, version) => has_capability(at, name, version.as_ref())?,
-            Criterion::ImageFormats(formats) => {
-                let answers = formats
+            Criterion::ImageFormats(formats) => all_hold(
+                formats
                     .iter()
-                    .map(|format| format.is_supported_by(at.device));
-                !answers.collect::<Option<Vec<_>>>()?.contains(&false)
-            }
+                    .map(|format| format.is_supported_by(at.device)),
+            )?,
             Criterion::SelfTest => at.device.self_test.as_ref()?.failure.is_none(),
         };
         Some(holds != self.negated)

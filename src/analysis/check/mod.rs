@@ -11,6 +11,7 @@ mod judge;
 mod numbers;
 mod older_devices;
 mod parse;
+mod parse_value;
 mod requirement;
 #[cfg(test)]
 mod tests;

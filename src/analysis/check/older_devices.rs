@@ -23,38 +23,46 @@ pub enum ImpliedAnswer {
     Unknown,
 }
 
+type Derivation = fn(DeviceAt) -> ImpliedAnswer;
+
+/// Any query that is not here describes something that a device lacks if it does not know the query.
+#[rustfmt::skip]
+const DERIVATIONS: &[(QueryId, Derivation)] = &[
+    (query!("CL_PLATFORM_NUMERIC_VERSION"), |at| numeric(at.platform.version())),
+    (query!("CL_PLATFORM_EXTENSIONS_WITH_VERSION"), |at| whole(at.platform.extensions().cloned())),
+    (query!("CL_DEVICE_NUMERIC_VERSION"), |at| numeric(at.device.version())),
+    (query!("CL_DEVICE_EXTENSIONS_WITH_VERSION"), |at| whole(at.device.extensions().cloned())),
+    (query!("CL_DEVICE_ILS_WITH_VERSION"), |at| plain_list(at, query!("CL_DEVICE_IL_VERSION"))),
+    (query!("CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION"), |at| plain_list(at, query!("CL_DEVICE_BUILT_IN_KERNELS"))),
+    (query!("CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR"), |at| numeric(opencl_c_version(at))),
+    (query!("CL_DEVICE_OPENCL_C_ALL_VERSIONS"), |at| whole(opencl_c_version(at).map(versions_up_to))),
+    (query!("CL_DEVICE_OPENCL_C_FEATURES"), implied_features),
+    (query!("CL_DEVICE_PIPE_SUPPORT"), |at| feature(at, "__opencl_c_pipes")),
+    (query!("CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT"), |at| feature(at, "__opencl_c_generic_address_space")),
+    (query!("CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT"), |at| feature(at, "__opencl_c_work_group_collective_functions")),
+    (query!("CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT"), |at| whole(at.device.compiles_opencl_c_2().map(Value::Bool))),
+    (query!("CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES"), implied_device_enqueue),
+    (query!("CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES"), |_| ImpliedAnswer::Unknown),
+    (query!("CL_DEVICE_ATOMIC_FENCE_CAPABILITIES"), |_| ImpliedAnswer::Unknown),
+    (query!("CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE"), |_| ImpliedAnswer::Unknown),
+];
+
 /// Gives `None` for a query whose absence does mean that the device lacks what it describes.
 pub fn implied_answer(id: QueryId, at: DeviceAt) -> Option<ImpliedAnswer> {
-    let device = at.device;
-    let subject = at.subject(id.scope());
-    let feature = |name| device.has_feature(name).map(Value::Bool);
-    let value = match id.name {
-        "CL_DEVICE_OPENCL_C_FEATURES" => return Some(implied_features(at)),
-        "CL_DEVICE_NUMERIC_VERSION" | "CL_PLATFORM_NUMERIC_VERSION" => {
-            subject.version().map(Value::Version)
-        }
-        "CL_DEVICE_EXTENSIONS_WITH_VERSION" | "CL_PLATFORM_EXTENSIONS_WITH_VERSION" => {
-            subject.extensions().cloned()
-        }
-        "CL_DEVICE_ILS_WITH_VERSION" => plain_list(query!("CL_DEVICE_IL_VERSION"), subject),
-        "CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION" => {
-            plain_list(query!("CL_DEVICE_BUILT_IN_KERNELS"), subject)
-        }
-        "CL_DEVICE_OPENCL_C_ALL_VERSIONS" => opencl_c_version(subject).map(versions_up_to),
-        "CL_DEVICE_OPENCL_C_NUMERIC_VERSION_KHR" => opencl_c_version(subject).map(Value::Version),
-        "CL_DEVICE_PIPE_SUPPORT" => feature("__opencl_c_pipes"),
-        "CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT" => feature("__opencl_c_generic_address_space"),
-        "CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT" => {
-            feature("__opencl_c_work_group_collective_functions")
-        }
-        "CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT" => device.compiles_opencl_c_2().map(Value::Bool),
-        "CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES" => return Some(implied_device_enqueue(at)),
-        "CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES"
-        | "CL_DEVICE_ATOMIC_FENCE_CAPABILITIES"
-        | "CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE" => None,
-        _ => return None,
-    };
-    Some(value.map_or(ImpliedAnswer::Unknown, ImpliedAnswer::Whole))
+    let (_, derive) = DERIVATIONS.iter().find(|(newer, _)| *newer == id)?;
+    Some(derive(at))
+}
+
+fn whole(value: Option<Value>) -> ImpliedAnswer {
+    value.map_or(ImpliedAnswer::Unknown, ImpliedAnswer::Whole)
+}
+
+fn numeric(version: Option<Version>) -> ImpliedAnswer {
+    whole(version.map(Value::Version))
+}
+
+fn feature(at: DeviceAt, name: &str) -> ImpliedAnswer {
+    whole(at.device.has_feature(name).map(Value::Bool))
 }
 
 fn implied_features(at: DeviceAt) -> ImpliedAnswer {
@@ -86,15 +94,15 @@ fn implied_device_enqueue(at: DeviceAt) -> ImpliedAnswer {
 }
 
 /// The list without versions. It is empty on a device that is too old even for that.
-fn plain_list(id: QueryId, subject: &dyn Subject) -> Option<Value> {
-    match subject.advertises(id) {
-        Some(false) => Some(Value::Names(Vec::new())),
-        _ => subject.value(id).cloned(),
+fn plain_list(at: DeviceAt, id: QueryId) -> ImpliedAnswer {
+    match at.device.advertises(id) {
+        Some(false) => ImpliedAnswer::Whole(Value::Names(Vec::new())),
+        _ => whole(at.device.value(id).cloned()),
     }
 }
 
-fn opencl_c_version(device: &dyn Subject) -> Option<Version> {
-    Version::in_text(device.text(query!("CL_DEVICE_OPENCL_C_VERSION"))?)
+fn opencl_c_version(at: DeviceAt) -> Option<Version> {
+    Version::in_text(at.device.text(query!("CL_DEVICE_OPENCL_C_VERSION"))?)
 }
 
 /// Before OpenCL 3.0, a compiler takes every version of OpenCL C up to the one that it names.

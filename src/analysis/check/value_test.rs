@@ -114,15 +114,21 @@ fn compare_numbers(
         [single] => &vec![*single; numbers.len()],
         several => several,
     };
-    let mut answer = Some(true);
-    for (number, bound) in numbers.iter().zip(bounds) {
-        match bound.admits(comparison, *number, margin) {
+    let pairs = numbers.iter().zip(bounds);
+    all_hold(pairs.map(|(number, bound)| bound.admits(comparison, *number, margin)))
+}
+
+/// One "no" settles the answer. Otherwise, one that is unknown makes it unknown.
+pub fn all_hold(answers: impl Iterator<Item = Option<bool>>) -> Option<bool> {
+    let mut so_far = Some(true);
+    for answer in answers {
+        match answer {
             Some(true) => {}
             Some(false) => return Some(false),
-            None => answer = None,
+            None => so_far = None,
         }
     }
-    answer
+    so_far
 }
 
 fn version(value: &Value) -> Option<VersionParts> {
@@ -145,15 +151,7 @@ fn has_versioned_items(list: &Value, wanted: &[WantedItem]) -> Option<bool> {
             .collect(),
         _ => return None,
     };
-    let mut answer = Some(true);
-    for wanted_item in wanted {
-        match wanted_item.is_among(&items) {
-            Some(true) => {}
-            Some(false) => return Some(false),
-            None => answer = None,
-        }
-    }
-    answer
+    all_hold(wanted.iter().map(|item| item.is_among(&items)))
 }
 
 impl WantedItem {

@@ -92,7 +92,7 @@ impl WantedValue {
                 .devices()
                 .map(|at| read_query(*id, at.device, ValueOwner::device(at)))
                 .collect(),
-            Self::Capability(name) => for_each_device(snapshot, |at| has_capability(at, name)),
+            Self::Capability(name) => read_capability(name, snapshot),
             Self::ImageFormats(order) => {
                 for_each_device(snapshot, |at| image_formats(at.device, *order))
             }
@@ -165,6 +165,17 @@ fn for_each_device(snapshot: &Snapshot, read: impl Fn(DeviceAt) -> Option<Value>
         .collect()
 }
 
+fn for_each_platform(
+    snapshot: &Snapshot,
+    read: impl Fn(&Platform) -> Option<Value>,
+) -> Vec<Reading> {
+    snapshot
+        .platforms
+        .iter()
+        .map(|platform| ValueOwner::platform(platform).reading(read(platform)))
+        .collect()
+}
+
 fn read_query(id: QueryId, subject: &dyn Subject, owner: ValueOwner) -> Reading {
     let value = match subject.answer(id) {
         Answer::Value(value) => Ok(value.clone()),
@@ -184,6 +195,26 @@ fn read_query(id: QueryId, subject: &dyn Subject, owner: ValueOwner) -> Reading 
         margin: subject.rounding_margin(id),
         failure: subject.failures().get(id).cloned(),
     }
+}
+
+/// An extension that only platforms list, as many list `cl_khr_icd`, is read from the platforms.
+fn read_capability(name: &str, snapshot: &Snapshot) -> Vec<Reading> {
+    let of_devices = for_each_device(snapshot, |at| has_capability(at, name));
+    let spelling = extensions::find(name).map_or(name, |known| known.name);
+    let of_platforms = for_each_platform(snapshot, |platform| {
+        platform.has_extension(spelling).map(Value::Bool)
+    });
+    if !any_is_true(&of_devices) && any_is_true(&of_platforms) {
+        of_platforms
+    } else {
+        of_devices
+    }
+}
+
+fn any_is_true(readings: &[Reading]) -> bool {
+    readings
+        .iter()
+        .any(|reading| reading.value == Ok(Value::Bool(true)))
 }
 
 fn has_capability(at: DeviceAt, name: &str) -> Option<Value> {
@@ -213,18 +244,13 @@ fn image_formats(device: &Device, wanted_order: Option<&str>) -> Option<Value> {
 
 /// Looks among the devices, then the platforms, then the machine, and gives nothing if none has the label.
 fn read_other_label(label: &str, snapshot: &Snapshot) -> Vec<Reading> {
-    let is_unregistered_capability = snapshot
-        .devices()
-        .any(|at| matches!(support(at, label), Support::Yes(_)));
-    if is_unregistered_capability {
-        return for_each_device(snapshot, |at| has_capability(at, label));
+    // Drivers have extensions that no registry lists.
+    let as_capability = read_capability(label, snapshot);
+    if any_is_true(&as_capability) {
+        return as_capability;
     }
     let of_devices = for_each_device(snapshot, |at| other_line(at.device, label));
-    let of_platforms = snapshot
-        .platforms
-        .iter()
-        .map(|platform| ValueOwner::platform(platform).reading(other_line(platform, label)))
-        .collect();
+    let of_platforms = for_each_platform(snapshot, |platform| other_line(platform, label));
     let of_machine = vec![ValueOwner::machine().reading(machine_fact(snapshot, label))];
     [of_devices, of_platforms, of_machine]
         .into_iter()
