@@ -3,6 +3,7 @@
 
 use std::ffi::OsString;
 
+use clap::parser::ValueSource;
 use clap::{CommandFactory, FromArgMatches, Parser};
 
 use super::commands::{Command, explore};
@@ -56,7 +57,10 @@ pub fn parse(arguments: Vec<OsString>) -> anyhow::Result<Cli> {
     let definition = help::arrange(Cli::command());
     let arguments = command_line::rewrite(arguments, &definition)?;
     let matches = definition.get_matches_from(arguments);
-    Ok(Cli::from_arg_matches(&matches)?)
+    let mut cli = Cli::from_arg_matches(&matches)?;
+    cli.common.timeout_was_given =
+        matches.value_source("timeout") == Some(ValueSource::CommandLine);
+    Ok(cli)
 }
 
 #[cfg(test)]
@@ -79,6 +83,19 @@ mod tests {
             !titles.contains(&help::UNGROUPED),
             "add the new command to GROUPS in src/cli/help.rs"
         );
+    }
+
+    #[test]
+    fn a_build_gets_more_time_unless_a_timeout_is_given() {
+        for (line, seconds) in [
+            ("clexplore list", 120),
+            ("clexplore list --timeout 15", 15),
+            ("clexplore --timeout 3 list", 3),
+            ("clexplore --timeout 3", 3),
+        ] {
+            let cli = parse(line.split(' ').map(OsString::from).collect()).unwrap();
+            assert_eq!(cli.common.build_timeout().as_secs(), seconds, "{line}");
+        }
     }
 
     #[test]

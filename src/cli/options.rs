@@ -9,6 +9,8 @@ use crate::analysis::select::Selector;
 use crate::present::View;
 
 const LONGEST_TIMEOUT: Duration = Duration::from_secs(24 * 60 * 60);
+/// Compiling takes much longer than answering a query.
+const DEFAULT_BUILD_TIMEOUT: Duration = Duration::from_secs(120);
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Common options")]
@@ -28,9 +30,12 @@ pub struct Common {
     /// When to use colour; auto means on a terminal, unless NO_COLOR is set
     #[arg(long, value_name = "WHEN", default_value = "auto", global = true)]
     pub color: ColorChoice,
-    /// How long to wait for a driver before giving up on it
+    /// How long to wait for a driver before giving up on it; building your kernel gets 120 unless this is given
     #[arg(long, value_name = "SECONDS", default_value = "15", value_parser = parse_timeout, global = true)]
     pub timeout: Duration,
+    /// Whether `timeout` came from the command line, and is not the default.
+    #[arg(skip)]
+    pub timeout_was_given: bool,
     /// Use the built-in sample machine instead of this one
     #[arg(long, global = true)]
     pub demo: bool,
@@ -54,6 +59,15 @@ impl Common {
         View {
             api: self.cl_names,
             exact_sizes: self.cl_names || self.bytes,
+        }
+    }
+
+    /// How long one build of the user's kernel may take.
+    pub fn build_timeout(&self) -> Duration {
+        if self.timeout_was_given {
+            self.timeout
+        } else {
+            DEFAULT_BUILD_TIMEOUT
         }
     }
 

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::values::unit_name;
 use super::{Block, Field, notes};
+use crate::analysis::audit::guarantee;
 use crate::analysis::doctor::FindingCode;
 use crate::catalog::extensions::{self, Extension};
 use crate::catalog::glossary::{self, Category, Term};
@@ -34,6 +35,9 @@ pub struct Explanation {
     origin: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     condition: Option<String>,
+    /// The least that the specification demands of a device.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    minimum: Option<String>,
     /// What a program may rely on when it runs on several devices.
     #[serde(skip_serializing_if = "Option::is_none")]
     across_devices: Option<&'static str>,
@@ -129,7 +133,18 @@ fn by_name(typed: &str) -> Vec<Explanation> {
     if let Some(code) = codes.find(|known| names::normalize(known.name()) == code) {
         found.insert(0, of_finding(*code));
     }
+    if found.is_empty() {
+        return by_synonym(&normalized);
+    }
     found
+}
+
+fn by_synonym(normalized: &str) -> Vec<Explanation> {
+    let is_wanted = |synonym: &&str| names::normalize(synonym) == normalized;
+    QueryId::all()
+        .filter(|id| id.synonyms.iter().any(is_wanted))
+        .map(of_query)
+        .collect()
 }
 
 fn by_full_name(wanted: &str) -> Vec<Explanation> {
@@ -156,6 +171,7 @@ fn of_query(id: QueryId) -> Explanation {
     Explanation {
         origin: Some(notes::origin(id)),
         condition,
+        minimum: guarantee(id),
         ..of_row(id.row(), kind)
     }
 }
@@ -292,6 +308,7 @@ impl Explanation {
             ("Unit", self.unit),
             ("Origin", self.origin.as_deref()),
             ("Condition", self.condition.as_deref()),
+            ("Guaranteed", self.minimum.as_deref()),
             ("Across devices", self.across_devices),
             ("Also called", Some(&aliases)),
             ("Queries", Some(&queries)),

@@ -10,6 +10,7 @@ fn explain_knows_names_and_numbers() {
         ("1001", "CL_PLATFORM_NOT_FOUND_KHR"),
         ("5", "CL_OUT_OF_RESOURCES"),
         ("0x1010", "CL_DEVICE_MAX_MEM_ALLOC_SIZE"),
+        ("vram", "CL_DEVICE_GLOBAL_MEM_SIZE"),
         ("uuid", "CL_DEVICE_UUID_KHR"),
         ("CL_SRGBA", "CL_sRGBA"),
         ("KHR-fp16", "cl_khr_fp16"),
@@ -26,6 +27,11 @@ fn explain_knows_names_and_numbers() {
     run("clexplore explain CL_OUT_OF_RESOURSES")
         .exits(2)
         .says("did you mean CL_OUT_OF_RESOURCES");
+}
+
+#[test]
+fn explain_gives_the_least_that_the_specification_demands() {
+    run("clexplore explain local-mem-size").prints("Guaranteed at least 16 KiB from OpenCL 1.0");
 }
 
 #[test]

@@ -88,6 +88,12 @@ fn a_report_that_is_named_like_a_command_can_be_opened() {
     run("mv h200.json list; clexplore -l list")
         .exits(0)
         .prints("NVIDIA H200");
+    for name in ["table", "common", "audit"] {
+        run(&format!("mv h200.json {name}; clexplore {name}")).says(&format!("write ./{name}"));
+        run(&format!("mv h200.json {name}; clexplore -l {name}")).prints("NVIDIA H200");
+    }
+    let unrelated = run("echo notes > table; clexplore table h200.json").exits(0);
+    assert_eq!(unrelated.stderr, "");
     run("mv h200.json list; clexplore ./list")
         .exits(0)
         .prints("NVIDIA H200");
