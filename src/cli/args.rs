@@ -47,7 +47,7 @@ pub struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
     #[command(flatten)]
-    pub explore: explore::Args,
+    pub explore: explore::ExploreArgs,
     #[command(flatten)]
     pub common: Common,
 }

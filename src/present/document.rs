@@ -1,6 +1,6 @@
 //! A small document, which becomes terminal text, Markdown or a page of the explorer.
 
-use super::Text;
+use super::text::Text;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Block {
@@ -25,7 +25,7 @@ pub enum Block {
 pub struct Field {
     pub label: Text,
     pub value: Span,
-    /// Shown after the value where a terminal has room.
+    /// A remark that is shown after the value if the terminal has room for it.
     pub hint: Option<&'static str>,
 }
 
@@ -35,7 +35,8 @@ pub struct Span {
     pub tone: Tone,
 }
 
-/// What a piece of text is for. Colour only repeats what its words or a marker say.
+/// What a piece of text is for, which decides its style. Colour must never be the only sign of a
+/// meaning: the words or a marker say it too.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Tone {
     #[default]

@@ -1,14 +1,17 @@
-//! Values and findings → rows and documents of safe text.
+//! Puts values and findings into words: rows, documents and lines of text that is safe to show.
 
 pub mod check;
 pub mod doctor;
 mod document;
 pub mod explain;
 pub mod fleet;
+pub mod health;
 pub mod layout;
 pub mod machine;
 pub mod notes;
+pub mod overview;
 pub mod search;
+pub mod sheet;
 pub mod show;
 pub mod table;
 mod text;

@@ -1,75 +1,85 @@
-//! What a row means, for the strip under the explorer's table and for `explain`.
+//! What a row means and where it comes from, for the explorer and for `explain`.
 
-use super::table::{Key, Row};
-use super::values::{View, unit_name};
-use super::{Text, values};
+use super::table::{AttributeRow, Cell, RowKey};
+use super::text::Text;
+use super::values::{self, View, unit_name};
 use crate::catalog::constants::CHANNEL_ORDERS;
 use crate::catalog::{Condition, QueryId, Unit, extensions};
-use crate::model::{Subject, Unmet, Value};
+use crate::model::{Unmet, Value};
 
-pub struct Note {
-    /// The row's other name, and where it comes from.
-    pub heading: Text,
-    pub meaning: Text,
+/// One sentence on what the row is about.
+pub fn meaning(key: &RowKey) -> &'static str {
+    match key {
+        RowKey::Query(id) => id.row().meaning,
+        RowKey::Derived(derived) => derived.meaning,
+        RowKey::Capability(name) => match extensions::find(name) {
+            Some(known) => known.meaning,
+            None => "The Khronos registry does not list it.",
+        },
+        RowKey::ChannelOrder { order, .. } => match CHANNEL_ORDERS.named(order) {
+            Some(known) => known.meaning,
+            None => "An unknown channel order.",
+        },
+        RowKey::NoImageFormats => "The channel orders and data types that images can have.",
+        RowKey::Deviations => "What sets these devices apart from most devices of their model.",
+        RowKey::OtherLine(_) => {
+            "A line of the file that is no known query, or that holds only a part of a value."
+        }
+    }
 }
 
-/// `subjects` are those of the row's cells.
-pub fn note(row: &Row, subjects: &[&dyn Subject], view: View) -> Note {
-    let (heading, meaning) = match &row.key {
-        Key::Query(id) => {
-            let name = if view.api { id.label } else { id.name };
-            let only = subjects.first().filter(|_| subjects.len() == 1);
-            let size = only
-                .and_then(|subject| other_size(*id, subject.value(*id)?, view))
-                .unwrap_or_default();
-            (
-                format!("{name} · {} · {}", number(*id), origin(*id)),
-                size + id.meaning,
-            )
+/// The name of the row that this view does not show, and where the row comes from.
+pub fn identification(row: &AttributeRow, view: View) -> Text {
+    match &row.key {
+        RowKey::Query(id) => {
+            let other_name = if view.api { id.label } else { id.name };
+            format!("{other_name} · {} · {}", number(*id), origin(*id))
         }
-        Key::Derived(derived) => (
-            format!("{} · worked out from other rows", derived.label),
-            derived.meaning.to_owned(),
-        ),
-        Key::Capability(name) => {
-            let meaning = extensions::find(name)
-                .map_or("The Khronos registry does not list it.", |known| {
-                    known.meaning
-                });
-            (
-                format!("{name} · {}", capability_kind(name)),
-                meaning.to_owned(),
-            )
+        RowKey::Derived(_) | RowKey::Deviations => {
+            format!("{} · worked out by clexplore", row.label(view))
         }
-        Key::ImageFormats(Some(order)) => {
-            let meaning = CHANNEL_ORDERS
-                .named(order)
-                .map_or("An unknown channel order.", |known| known.meaning);
-            (format!("{order} · {}", row.section), meaning.to_owned())
-        }
-        Key::ImageFormats(None) => (
-            "clGetSupportedImageFormats".to_owned(),
-            "The channel orders and data types that images can have.".to_owned(),
-        ),
-        Key::Other(label) => (
-            label.clone(),
-            "A line of the file that is no known query, or holds only part of one's value."
-                .to_owned(),
-        ),
+        RowKey::Capability(name) => format!("{name} · {}", capability_kind(name)),
+        RowKey::ChannelOrder { order, .. } => format!("{order} · {}", row.section.title()),
+        RowKey::NoImageFormats => "clGetSupportedImageFormats".to_owned(),
+        RowKey::OtherLine(label) => label.clone(),
+    }
+    .into()
+}
+
+/// The meaning, after what the row's cells leave unsaid.
+pub fn explanation(row: &AttributeRow, view: View) -> Text {
+    let mut sentences = Vec::new();
+    if let [Cell::Exact(id, value)] = row.cells.as_slice() {
+        sentences.extend(size_in_other_form(*id, value, view));
+    }
+    sentences.push(meaning(&row.key).to_owned());
+    let is_rounded = |cell: &Cell| matches!(cell, Cell::Rounded(..));
+    if row.cells.iter().any(is_rounded) {
+        sentences.push("≈ marks a size that the report rounded.".to_owned());
+    }
+    sentences.join(" ").into()
+}
+
+/// A size in bytes if the table shows it in larger units, and the other way round.
+fn size_in_other_form(id: QueryId, value: &Value, view: View) -> Option<String> {
+    let Value::Number(number @ 1024..) = value else {
+        return None;
     };
-    Note {
-        heading: heading.into(),
-        meaning: meaning.into(),
+    match id.unit {
+        Unit::Bytes | Unit::Kibibytes if view.exact_sizes => {
+            Some(format!("{}.", View::PLAIN.value(id, value)))
+        }
+        Unit::Bytes | Unit::Kibibytes => Some(format!("{number} {}.", unit_name(id.unit))),
+        _ => None,
     }
 }
 
 /// An item of a list, with its meaning if it is a constant.
 pub fn item(id: QueryId, name: &str, view: View) -> Text {
-    id.constant(name)
-        .map_or(name.to_owned(), |it| {
-            format!("{}: {}", view.constant(id, name), it.meaning)
-        })
-        .into()
+    match id.constant(name) {
+        Some(constant) => format!("{}: {}", view.constant(id, name), constant.meaning).into(),
+        None => name.into(),
+    }
 }
 
 pub fn number(id: QueryId) -> String {
@@ -84,28 +94,17 @@ pub fn capability_kind(name: &str) -> &'static str {
     }
 }
 
-/// A size in the form that the table does not show.
-fn other_size(id: QueryId, value: &Value, view: View) -> Option<String> {
-    let Value::Number(number @ 1024..) = value else {
-        return None;
-    };
-    matches!(id.unit, Unit::Bytes | Unit::Kibibytes).then(|| match view.exact_sizes {
-        true => format!("{}. ", View::PLAIN.value(id, value)),
-        false => format!("{number} {}. ", unit_name(id.unit)),
-    })
+/// The version or the extensions with which a query came, such as `since OpenCL 1.2 or cl_khr_fp64`.
+pub fn origin(id: QueryId) -> String {
+    requirements(id, "since OpenCL")
 }
 
-/// The version or the extensions that bring a query.
-pub fn origin(id: QueryId) -> String {
+fn requirements(id: QueryId, version_prefix: &str) -> String {
     let version = id
         .since
-        .map(|version| format!("since OpenCL {}", version.short()));
-    values::list(
-        version
-            .into_iter()
-            .chain(id.extensions.iter().map(|name| (*name).to_owned())),
-        " or ",
-    )
+        .map(|version| format!("{version_prefix} {}", version.short()));
+    let extensions = id.extensions.iter().map(ToString::to_string);
+    values::list(version.into_iter().chain(extensions), " or ")
 }
 
 /// Why a query does not apply.
@@ -113,7 +112,7 @@ pub fn reason(id: QueryId, unmet: Unmet) -> String {
     match (unmet, id.condition) {
         (Unmet::Handle, _) => "a handle, which means nothing outside one process".to_owned(),
         (Unmet::NotAdvertised, _) | (_, Condition::Always) => {
-            format!("needs {}", origin(id).replace("since ", ""))
+            format!("needs {}", requirements(id, "OpenCL"))
         }
         (_, Condition::Gpu) => "only for GPUs".to_owned(),
         (_, Condition::Nonzero(name)) => format!("needs {name} to be set"),

@@ -1,116 +1,106 @@
-//! Finds the rows that hold every typed word, by label, `CL_` name or value, whichever view is on.
+//! Finds the rows that hold every typed word, and ranks them.
+//!
+//! A word may be in a row's label, its `CL_` name, one of its synonyms or its values, whichever view
+//! is on. Rows that match only by their description come last.
 
-use std::collections::HashMap;
-use std::hash::Hash;
 use std::ops::Range;
-use std::rc::Rc;
 
-use super::table::{Key, Row, Standing};
+use super::notes;
+use super::table::{AttributeRow, Cell, IMAGE_FORMATS, Relevance, RowKey};
 use super::values::View;
-use crate::catalog::extensions;
+use crate::catalog::constants::{CHANNEL_TYPES, IMAGE_ACCESS, IMAGE_TYPES};
+use crate::catalog::{Group, extensions};
+
+/// Fewer letters than this would match most descriptions.
+const SHORTEST_SEARCH_OF_DESCRIPTIONS: usize = 3;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Search {
+    /// In lower case.
     words: Vec<String>,
 }
 
-/// What can be searched in each row of a table, in lower case.
-#[derive(Debug)]
-pub struct Index(Vec<String>);
-
-/// Counts the matches among the rows that each device supports.
-///
-/// Devices mostly have the same rows, so each distinct row is kept once, and looked at once for each search.
-#[derive(Debug)]
-pub struct Counter<Device> {
-    numbers: HashMap<Rc<str>, usize>,
-    /// Each distinct row, and whether it matches `search`, once that is known.
-    haystacks: Vec<(Rc<str>, Option<bool>)>,
-    search: Search,
-    devices: HashMap<Device, Vec<usize>>,
+/// All that a search looks at in one row, except for its description.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct SearchText {
+    /// In lower case.
+    text: String,
+    /// Set for image formats, where `int16` must not be found in `CL_SNORM_INT16`.
+    matches_word_starts_only: bool,
 }
 
-impl Index {
-    pub fn new(rows_in: impl Fn(View) -> Vec<Row>) -> Self {
-        Self(
-            rows_in(View::PLAIN)
-                .iter()
-                .zip(&rows_in(View::API))
-                .map(haystack)
-                .collect(),
-        )
-    }
+/// How well a row matches, from best to worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum MatchRank {
+    LabelStart,
+    Synonym,
+    Extension,
+    Feature,
+    Attribute,
+    MissingExtension,
+    MissingFeature,
+    Description,
 }
 
-impl<Device: Eq + Hash> Counter<Device> {
-    pub fn new() -> Self {
+impl SearchText {
+    pub fn of(row: &AttributeRow) -> Self {
+        let label = row.label(View::PLAIN);
+        let mut parts = vec![label.to_string(), row.label(View::API).to_string()];
+        parts.extend(synonyms(&row.key).iter().map(ToString::to_string));
+        match &row.key {
+            RowKey::ChannelOrder {
+                image_types,
+                access,
+                ..
+            } => {
+                parts.push(IMAGE_FORMATS.to_owned());
+                add_constants(&mut parts, &IMAGE_TYPES, image_types);
+                add_constants(&mut parts, &IMAGE_ACCESS, access);
+            }
+            RowKey::Query(id) => {
+                parts.extend(id.aliases.iter().map(ToString::to_string));
+                parts.push(label.replace('-', ""));
+            }
+            _ => {}
+        }
+        for (column, cell) in row.cells.iter().enumerate() {
+            if !row.cells[..column].contains(cell) {
+                add_cell(&mut parts, cell);
+            }
+        }
+        parts.dedup();
         Self {
-            numbers: HashMap::new(),
-            haystacks: Vec::new(),
-            search: Search::default(),
-            devices: HashMap::new(),
+            text: parts.join(" ").to_lowercase(),
+            matches_word_starts_only: matches!(row.key, RowKey::ChannelOrder { .. }),
         }
-    }
-
-    pub fn count(
-        &mut self,
-        search: &Search,
-        device: Device,
-        rows_in: impl Fn(View) -> Vec<Row>,
-    ) -> usize {
-        if self.search != *search {
-            self.search = search.clone();
-            self.haystacks
-                .iter_mut()
-                .for_each(|(_, verdict)| *verdict = None);
-        }
-        let numbers = self.devices.entry(device).or_insert_with(|| {
-            let (plain, api) = (rows_in(View::PLAIN), rows_in(View::API));
-            let supported = plain
-                .iter()
-                .zip(&api)
-                .filter(|(row, _)| row.standing == Standing::Supported && !row.is_repeat());
-            let number = |pair| {
-                *self
-                    .numbers
-                    .entry(haystack(pair).into())
-                    .or_insert_with_key(|haystack| {
-                        self.haystacks.push((Rc::clone(haystack), None));
-                        self.haystacks.len() - 1
-                    })
-            };
-            supported.map(number).collect()
-        });
-        let matches = |number: &&usize| {
-            let (haystack, verdict) = &mut self.haystacks[**number];
-            *verdict.get_or_insert_with(|| search.matches(haystack))
-        };
-        numbers.iter().filter(matches).count()
     }
 }
 
-/// Starts a haystack of keywords, in which only the start of a word counts: `int16` is not in `CL_SNORM_INT16`.
-const KEYWORDS: char = '\t';
+fn add_cell(parts: &mut Vec<String>, cell: &Cell) {
+    if let Cell::DataTypes(types) = cell {
+        // The cell abbreviates them, and a search should find each by its whole name.
+        add_constants(parts, &CHANNEL_TYPES, types);
+    } else {
+        parts.push(cell.span(View::PLAIN).text.to_string());
+        parts.push(cell.span(View::API).text.to_string());
+    }
+}
 
-fn haystack((plain, api): (&Row, &Row)) -> String {
-    if let (Some(words), Some(names)) = (&plain.keywords, &api.keywords) {
-        return format!("{KEYWORDS} {words} {names} {}", names.replace("CL_", "")).to_lowercase();
+fn add_constants(parts: &mut Vec<String>, group: &Group, names: &[String]) {
+    for name in names {
+        let words = View::PLAIN.member(group, name);
+        let without_prefix = name.trim_start_matches("CL_");
+        parts.push(format!("{words} {name} {without_prefix}"));
     }
-    let values = plain
-        .cells
-        .iter()
-        .zip(&api.cells)
-        .flat_map(|(plain, api)| [&plain.text, &api.text]);
-    let mut parts: Vec<&str> = [&plain.label, &api.label]
-        .into_iter()
-        .chain(values)
-        .map(|text| &**text)
-        .collect();
-    if let Key::Query(id) = plain.key {
-        parts.extend(id.aliases);
+}
+
+fn synonyms(key: &RowKey) -> &'static [&'static str] {
+    match key {
+        RowKey::Query(id) => id.row().synonyms,
+        RowKey::Derived(derived) => derived.synonyms,
+        RowKey::Capability(name) => extensions::find(name).map_or(&[], |known| known.synonyms),
+        _ => &[],
     }
-    parts.dedup();
-    parts.join(" ").to_lowercase()
 }
 
 impl Search {
@@ -124,50 +114,82 @@ impl Search {
         self.words.is_empty()
     }
 
-    /// The positions of the matching rows: extensions first, and features that the device lacks last.
-    pub fn find(&self, rows: &[Row], index: &Index) -> Vec<usize> {
-        let mut found: Vec<_> = (0..rows.len())
-            .filter(|at| !rows[*at].is_repeat() && self.matches(&index.0[*at]))
-            .collect();
-        found.sort_by_key(|at| match (&rows[*at].key, rows[*at].standing) {
-            (Key::Capability(name), standing) if !extensions::is_feature(name) => (0, standing),
-            (Key::Capability(_), Standing::Supported) => (1, Standing::Supported),
-            (Key::Capability(_), standing) => (3, standing),
-            _ => (2, Standing::Supported),
-        });
-        found
+    pub fn matches(&self, searched: &SearchText) -> bool {
+        self.words.iter().all(|word| {
+            if searched.matches_word_starts_only {
+                starts_a_word(&searched.text, word)
+            } else {
+                searched.text.contains(word)
+            }
+        })
+    }
+
+    /// How well the row matches, if it does. `searched` is the row's own [`SearchText`].
+    pub fn rank(&self, row: &AttributeRow, searched: &SearchText) -> Option<MatchRank> {
+        if !self.matches(searched) {
+            return self.describes(row).then_some(MatchRank::Description);
+        }
+        let has_value = row.relevance == Relevance::HasValue;
+        if let RowKey::Capability(name) = &row.key {
+            return Some(match (extensions::is_feature(name), has_value) {
+                (false, true) => MatchRank::Extension,
+                (true, true) => MatchRank::Feature,
+                (false, false) => MatchRank::MissingExtension,
+                (true, false) => MatchRank::MissingFeature,
+            });
+        }
+        let phrase = self.words.join(" ");
+        let label = row.label(View::PLAIN).to_lowercase();
+        Some(if row.is_image_format() {
+            MatchRank::Attribute
+        } else if label.starts_with(&phrase) {
+            MatchRank::LabelStart
+        } else if synonyms(&row.key).contains(&phrase.as_str()) {
+            MatchRank::Synonym
+        } else {
+            MatchRank::Attribute
+        })
+    }
+
+    /// Whether every word starts a word of the row's description.
+    fn describes(&self, row: &AttributeRow) -> bool {
+        let letters: usize = self.words.iter().map(String::len).sum();
+        let has_own_description =
+            matches!(row.key, RowKey::Query(_) | RowKey::Derived(_)) || row.hint().is_some();
+        if letters < SHORTEST_SEARCH_OF_DESCRIPTIONS || !has_own_description {
+            return false;
+        }
+        let description = notes::meaning(&row.key).to_ascii_lowercase();
+        self.words
+            .iter()
+            .all(|word| starts_a_word(&description, word))
     }
 
     /// Where the words stand in a text, in order and not overlapping.
     pub fn highlights(&self, text: &str) -> Vec<Range<usize>> {
-        // Only ASCII is folded here, which keeps every byte in its place.
+        if self.is_empty() {
+            return Vec::new();
+        }
+        // Only ASCII letters are folded here, which keeps every byte in its place.
         let folded = text.to_ascii_lowercase();
-        let places = self
-            .words
-            .iter()
-            .flat_map(|word| folded.match_indices(word.as_str()));
-        let mut ranges: Vec<_> = places.map(|(at, word)| at..at + word.len()).collect();
-        ranges.sort_by_key(|range| range.start);
-        ranges.dedup_by(|next, kept| {
-            let overlaps = next.start <= kept.end;
-            kept.end = if overlaps {
-                kept.end.max(next.end)
-            } else {
-                kept.end
-            };
-            overlaps
-        });
-        ranges
+        let mut found = Vec::new();
+        for word in &self.words {
+            let starts = folded.match_indices(word.as_str());
+            found.extend(starts.map(|(start, _)| start..start + word.len()));
+        }
+        found.sort_by_key(|range| range.start);
+        let mut merged: Vec<Range<usize>> = Vec::new();
+        for range in found {
+            match merged.last_mut() {
+                Some(last) if range.start <= last.end => last.end = last.end.max(range.end),
+                _ => merged.push(range),
+            }
+        }
+        merged
     }
+}
 
-    fn matches(&self, haystack: &str) -> bool {
-        let starts_word = |word: &str| {
-            haystack
-                .match_indices(word)
-                .any(|(at, _)| haystack[..at].ends_with(' '))
-        };
-        self.words.iter().all(|word| {
-            haystack.contains(word) && (!haystack.starts_with(KEYWORDS) || starts_word(word))
-        })
-    }
+fn starts_a_word(text: &str, word: &str) -> bool {
+    text.match_indices(word)
+        .any(|(start, _)| start == 0 || text[..start].ends_with([' ', '(']))
 }

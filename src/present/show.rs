@@ -1,13 +1,16 @@
-//! The reports of `list` and `show`.
+//! The reports of `list` and `show`: which rows they have, and the documents that hold them.
 
-use super::machine;
-use super::table::{self, Key, Row, Standing};
-use super::values::{NOT_SUPPORTED, View, failed};
-use super::{Block, Field, Span, Tone, notes};
-use crate::catalog::{QueryId, extensions, names, query};
+use super::document::{Block, Field, Span, Tone};
+use super::layout::StyledLine;
+use super::table::{self, AttributeRow, Cell, Relevance, RowKey, RowSection};
+use super::text::{Text, count};
+use super::values::View;
+use super::{machine, notes};
+use crate::catalog::{QueryId, Scope, extensions, names, query};
 use crate::model::{Answer, DeviceAt, Origin, Platform, Snapshot, Subject};
 
-const CARD: [QueryId; 13] = [
+/// The rows of `show --brief`.
+const BRIEF_QUERIES: [QueryId; 13] = [
     query!("CL_PLATFORM_NAME"),
     query!("CL_PLATFORM_VENDOR"),
     query!("CL_PLATFORM_VERSION"),
@@ -27,19 +30,19 @@ const CARD: [QueryId; 13] = [
 #[derive(Clone, Debug, Default)]
 pub struct Contents {
     pub brief: bool,
-    /// Also what does not apply.
+    /// Also list the queries that do not apply.
     pub all: bool,
-    /// Also what needs a context.
+    /// Also list what can be learned only by creating a context.
     pub deep: bool,
-    /// If any, only the rows whose name or label holds one of these.
+    /// If there are any, list only the rows whose name or label contains one of these.
     pub props: Vec<String>,
 }
 
-/// A platform's or a device's share of a report.
-pub struct Part<'a> {
+/// The rows of a report that belong to one platform or one device. Each row has one cell.
+pub struct ReportPart<'a> {
     pub platform: &'a Platform,
     pub device: Option<DeviceAt<'a>>,
-    pub rows: Vec<Row>,
+    pub rows: Vec<AttributeRow>,
 }
 
 impl Contents {
@@ -47,114 +50,130 @@ impl Contents {
         !self.brief && self.props.is_empty()
     }
 
-    /// With `--prop` for plain queries, nothing is gained by a context.
+    /// A context takes time, and adds nothing if `--prop` names only ordinary queries.
     pub fn needs_context(&self) -> bool {
-        let names_plain_query = |prop: &String| {
-            let named = || QueryId::all().filter(|id| id.names().any(|name| holds(name, prop)));
-            named().next().is_some()
-                && !named().any(|id| id.needs_kernel())
-                && !holds(table::images::TITLE, prop)
-        };
-        self.deep
-            && !self.brief
-            && (self.props.is_empty() || !self.props.iter().all(names_plain_query))
+        let names_only_ordinary_queries =
+            !self.props.is_empty() && self.props.iter().all(|prop| names_ordinary_queries(prop));
+        self.deep && !self.brief && !names_only_ordinary_queries
     }
 
-    fn asks_for<'a>(&self, mut names: impl Iterator<Item = &'a str>) -> bool {
-        self.props.is_empty() || names.any(|name| self.props.iter().any(|prop| holds(name, prop)))
+    /// Whether `--prop` asks for any of these names. Without `--prop`, everything is asked for.
+    fn asks_for<'a>(&self, names: impl IntoIterator<Item = &'a str>) -> bool {
+        let is_asked_for = |name| self.props.iter().any(|prop| contains(name, prop));
+        self.props.is_empty() || names.into_iter().any(is_asked_for)
     }
 
     pub fn names_query(&self, id: QueryId) -> bool {
-        (!self.brief || CARD.contains(&id)) && self.asks_for(id.names().chain([id.label]))
+        let fits_length = !self.brief || BRIEF_QUERIES.contains(&id);
+        fits_length && self.asks_for(id.names().chain([id.label]))
     }
 
     pub fn has_query(&self, id: QueryId, origin: Origin) -> bool {
         // Our own snapshots hold more than a live run shows. Another tool's report is shown whole.
-        (self.deep || !id.needs_kernel() || origin != Origin::Clexplore) && self.names_query(id)
+        let fits_depth = self.deep || !id.needs_kernel() || origin != Origin::Clexplore;
+        fits_depth && self.names_query(id)
     }
 
-    fn has_row(&self, row: &Row, subject: &dyn Subject, origin: Origin) -> bool {
-        let is_named = match &row.key {
-            Key::Query(id) => self.has_query(*id, origin),
-            Key::Capability(name) => {
+    fn has_row(&self, row: &AttributeRow, subject: &dyn Subject, origin: Origin) -> bool {
+        if row.relevance == Relevance::Absent && !self.all {
+            return false;
+        }
+        match &row.key {
+            RowKey::Query(id) => self.has_query(*id, origin),
+            RowKey::Capability(name) => {
                 let list = if extensions::is_feature(name) {
-                    query!("CL_DEVICE_OPENCL_C_FEATURES")
+                    table::capabilities::FEATURE_LIST
                 } else {
                     subject.identity().extensions
                 };
-                self.asks_for([name, list.name].into_iter())
+                self.asks_for([name, list.name])
             }
-            Key::ImageFormats(_) => {
-                self.deep && self.asks_for([&**row.section, &row.label].into_iter())
+            RowKey::ChannelOrder { .. } | RowKey::NoImageFormats => {
+                let labels = [row.label(View::PLAIN), row.label(View::API)];
+                self.deep && self.asks_for([row.section.title(), &labels[0], &labels[1]])
             }
-            Key::Derived(_) | Key::Other(_) => self.asks_for([&*row.label].into_iter()),
-        };
-        is_named && !row.is_summary() && (self.all || row.standing != Standing::Absent)
+            _ => self.asks_for([&*row.label(View::PLAIN)]),
+        }
     }
 
-    /// Made one at a time, since all rows of thousands of devices would take much memory.
-    pub fn parts<'a>(
-        &'a self,
-        snapshot: &'a Snapshot,
-        view: View,
-    ) -> impl Iterator<Item = Part<'a>> {
-        let choose = move |mut rows: Vec<Row>, subject: &dyn Subject| {
-            rows.retain(|row| self.has_row(row, subject, snapshot.origin));
-            if self.all {
-                rows.iter_mut()
-                    .for_each(|row| explain_absence(row, subject, view));
-            }
-            rows
-        };
-        let part = move |platform, device: Option<DeviceAt<'a>>| {
-            let rows = match device {
-                Some(at) if self.brief => self.card(at, view),
-                Some(at) => choose(table::of_devices(&[at.device], view), at.device),
-                None if self.brief => Vec::new(),
-                None => choose(table::of_platform(platform, view), platform),
-            };
-            (!rows.is_empty()).then_some(Part {
+    /// The parts are made one at a time, since all rows of thousands of devices take much memory.
+    pub fn parts<'a>(&'a self, snapshot: &'a Snapshot) -> impl Iterator<Item = ReportPart<'a>> {
+        let mut subjects = Vec::new();
+        for platform in &snapshot.platforms {
+            subjects.push((platform, None));
+            subjects.extend(platform.devices().map(|at| (platform, Some(at))));
+        }
+        subjects
+            .into_iter()
+            .map(|(platform, device)| ReportPart {
                 platform,
                 device,
-                rows,
+                rows: self.rows(platform, device, snapshot.origin),
             })
-        };
-        snapshot.platforms.iter().flat_map(move |platform| {
-            [None]
-                .into_iter()
-                .chain(platform.devices().map(Some))
-                .filter_map(move |device| part(platform, device))
-        })
+            .filter(|part| !part.rows.is_empty())
     }
 
-    fn card(&self, at: DeviceAt, view: View) -> Vec<Row> {
-        let ids = CARD.into_iter().filter(|id| self.names_query(*id));
-        ids.map(|id| table::card_row(id, at, view)).collect()
+    fn rows(
+        &self,
+        platform: &Platform,
+        device: Option<DeviceAt>,
+        origin: Origin,
+    ) -> Vec<AttributeRow> {
+        let (mut rows, subject): (_, &dyn Subject) = match device {
+            Some(at) if self.brief => return self.brief_rows(at),
+            None if self.brief => return Vec::new(),
+            Some(at) => (table::of_devices(&[at.device]), at.device),
+            None => (table::of_platform(platform), platform),
+        };
+        rows.retain(|row| self.has_row(row, subject, origin));
+        if self.all {
+            for row in &mut rows {
+                explain_absence(row, subject);
+            }
+        }
+        rows
+    }
+
+    fn brief_rows(&self, at: DeviceAt) -> Vec<AttributeRow> {
+        BRIEF_QUERIES
+            .into_iter()
+            .filter(|id| self.names_query(*id))
+            .map(|id| AttributeRow::of_query(id, RowSection::Summary, &[at.subject(id.scope())]))
+            .collect()
     }
 }
 
-fn holds(name: &str, prop: &str) -> bool {
+/// Whether the text names some queries, and nothing that needs a context.
+fn names_ordinary_queries(prop: &str) -> bool {
+    let named: Vec<_> = QueryId::all()
+        .filter(|id| id.names().any(|name| contains(name, prop)))
+        .collect();
+    let needs_context =
+        named.iter().any(|id| id.needs_kernel()) || contains(table::IMAGE_FORMATS, prop);
+    !named.is_empty() && !needs_context
+}
+
+fn contains(name: &str, prop: &str) -> bool {
     names::normalize(name).contains(&names::normalize(prop))
 }
 
 /// Says why a query does not apply, and what the driver answered all the same.
-fn explain_absence(row: &mut Row, subject: &dyn Subject, view: View) {
-    let Key::Query(id) = row.key else { return };
+fn explain_absence(row: &mut AttributeRow, subject: &dyn Subject) {
+    let RowKey::Query(id) = row.key else {
+        return;
+    };
     let Answer::DoesNotApply(unmet) = subject.answer(id) else {
         return;
     };
-    let reason = notes::reason(id, unmet);
     let tried = subject.unadvertised();
-    row.cells = vec![match (tried.attributes.get(id), tried.failures.get(id)) {
-        (Some(value), _) => Tone::Plain.of(format!(
-            "{} (not advertised: {reason})",
-            view.value(id, value)
-        )),
-        (None, Some(failure)) => Tone::Bad.of(format!(
-            "{} (not advertised: {reason})",
-            failed(failure).text
-        )),
-        (None, None) => Tone::Faint.of(format!("{NOT_SUPPORTED}: {reason}")),
+    let attempt = match (tried.attributes.get(id), tried.failures.get(id)) {
+        (Some(value), _) => Cell::Exact(id, value.clone()),
+        (None, Some(failure)) => Cell::Failed(failure.clone()),
+        (None, None) => Cell::Unsupported,
+    };
+    row.cells = vec![Cell::Unadvertised {
+        attempt: Box::new(attempt),
+        reason: notes::reason(id, unmet),
     }];
 }
 
@@ -164,79 +183,99 @@ pub fn report<'a>(
     contents: &'a Contents,
     view: View,
 ) -> impl Iterator<Item = Vec<Block>> {
-    let notice = snapshot
-        .sample
-        .then(|| vec![Block::Paragraph(Tone::Warning.of(machine::SAMPLE))]);
     let parts = contents
-        .parts(snapshot, view)
-        .map(|part| document(&part, contents.is_whole()));
-    let about =
-        Some(machine::about(snapshot)).filter(|about| contents.is_whole() && !about.is_empty());
-    notice
-        .into_iter()
-        .chain(parts)
-        .chain(about.map(|about| [vec![Block::title("Machine")], about].concat()))
+        .parts(snapshot)
+        .map(move |part| part_document(&part, contents.is_whole(), view));
+    let notice = sample_notice(snapshot).map(|notice| vec![Block::Paragraph(notice)]);
+    let ending = machine_document(snapshot).filter(|_| contents.is_whole());
+    notice.into_iter().chain(parts).chain(ending)
 }
 
-fn document(part: &Part, has_sections: bool) -> Vec<Block> {
-    let mut blocks = vec![Block::title(match part.device {
+fn sample_notice(snapshot: &Snapshot) -> Option<Span> {
+    snapshot.sample.then(|| Tone::Warning.of(machine::SAMPLE))
+}
+
+fn machine_document(snapshot: &Snapshot) -> Option<Vec<Block>> {
+    let mut blocks = machine::about(snapshot);
+    if blocks.is_empty() {
+        return None;
+    }
+    blocks.insert(0, Block::title("Machine"));
+    Some(blocks)
+}
+
+fn part_document(part: &ReportPart, has_sections: bool, view: View) -> Vec<Block> {
+    let title = match part.device {
         Some(at) => format!("Device {}", machine::device_title(at)),
         None => format!("Platform {}", machine::platform_line(part.platform)),
-    })];
-    // Image formats make no sense without their sections.
-    let heading = |row: &Row| {
-        (has_sections || matches!(row.key, Key::ImageFormats(_))).then(|| row.section.clone())
     };
-    for section in part.rows.chunk_by(|a, b| heading(a) == heading(b)) {
-        blocks.extend(heading(&section[0]).map(|title| Block::heading((*title).clone())));
-        blocks.push(Block::Fields(section.iter().map(field).collect()));
+    // Image formats make no sense without their headings, so even an excerpt has those.
+    let has_heading = |row: &AttributeRow| has_sections || row.is_image_format();
+    let belong_together = |a: &AttributeRow, b: &AttributeRow| {
+        a.section == b.section || !(has_heading(a) || has_heading(b))
+    };
+    let mut blocks = vec![Block::title(title)];
+    for rows in part.rows.chunk_by(belong_together) {
+        if has_heading(&rows[0]) {
+            blocks.push(Block::heading(rows[0].section.title()));
+        }
+        let fields = rows.iter().map(|row| field(row, view));
+        blocks.push(Block::Fields(fields.collect()));
     }
     blocks
 }
 
-fn field(row: &Row) -> Field {
+fn field(row: &AttributeRow, view: View) -> Field {
     Field {
-        label: row.label.clone(),
-        value: row.cells[0].clone(),
+        label: label(row, view),
+        value: row.cells[0].span(view),
         hint: row.hint(),
     }
 }
 
+/// A brief report mixes a platform's rows with a device's, so there the label says whose it is.
+fn label(row: &AttributeRow, view: View) -> Text {
+    match row.key {
+        RowKey::Query(id) if row.is_summary() && id.scope() == Scope::Platform && !view.api => {
+            format!("Platform {}", id.label.to_lowercase()).into()
+        }
+        _ => row.label(view),
+    }
+}
+
 /// A line for each platform, device and failed driver.
-pub fn list(snapshot: &Snapshot, view: View) -> Vec<Vec<Span>> {
-    let mut lines = Vec::from_iter(
-        snapshot
-            .sample
-            .then(|| vec![Tone::Warning.of(machine::SAMPLE)]),
-    );
+pub fn list(snapshot: &Snapshot, view: View) -> Vec<StyledLine> {
+    let mut lines = Vec::new();
+    if let Some(notice) = sample_notice(snapshot) {
+        lines.push(vec![notice]);
+    }
     for platform in &snapshot.platforms {
         lines.push(vec![Tone::Title.of(machine::platform_line(platform))]);
-        lines.extend(platform.devices().map(|at| {
-            let value = |id| at.device.value(id).map(|value| view.value(id, value));
-            let facts = [
-                at.device
-                    .version()
-                    .map(|version| format!("OpenCL {}", version.short())),
-                at.device
-                    .number(query!("CL_DEVICE_MAX_COMPUTE_UNITS"))
-                    .map(|units| super::count(units as usize, "compute unit")),
-                value(query!("CL_DEVICE_GLOBAL_MEM_SIZE")),
-            ];
-            let facts: String = facts
-                .into_iter()
-                .flatten()
-                .map(|fact| format!(" · {fact}"))
-                .collect();
-            vec![
+        for at in platform.devices() {
+            lines.push(vec![
                 Tone::Plain.of(format!("  {}", machine::device_line(at))),
-                Tone::Faint.of(facts),
-            ]
-        }));
+                Tone::Faint.of(device_facts(at, view)),
+            ]);
+        }
     }
-    lines.extend(
-        machine::problems(snapshot)
-            .iter()
-            .map(|problem| vec![Tone::Bad.of(format!("✗ {}", problem.line()))]),
-    );
+    for problem in machine::problems(snapshot) {
+        lines.push(vec![Tone::Bad.of(format!("✗ {}", problem.line()))]);
+    }
     lines
+}
+
+/// What follows a device's name in a list, such as ` · OpenCL 3.0 · 132 compute units · 139.80 GiB`.
+pub fn device_facts(at: DeviceAt, view: View) -> String {
+    let mut facts = String::new();
+    if let Some(version) = at.device.version() {
+        facts += &format!(" · OpenCL {}", version.short());
+    }
+    if let Some(units) = at.device.number(query!("CL_DEVICE_MAX_COMPUTE_UNITS")) {
+        facts += &format!(" · {}", count(units as usize, "compute unit"));
+    }
+    let memory = Cell::of_query(query!("CL_DEVICE_GLOBAL_MEM_SIZE"), at.device);
+    if memory.has_value() {
+        facts += &format!(" · {}", memory.span(view).text);
+    }
+    facts
 }

@@ -1,4 +1,7 @@
 //! Text that is safe to show.
+//!
+//! Drivers and files can hold escape sequences. Everything that reaches a terminal is a [`Text`], so
+//! none of them can get through.
 
 use std::fmt;
 use std::ops::Deref;
@@ -59,12 +62,10 @@ impl Text {
         if self.start(width).len() == self.len() {
             return self.clone();
         }
-        Self(
-            width
-                .checked_sub(1)
-                .map(|room| format!("{}…", self.start(room).trim_end()))
-                .unwrap_or_default(),
-        )
+        match width.checked_sub(1) {
+            Some(room) => Self(format!("{}…", self.start(room).trim_end())),
+            None => Self::default(),
+        }
     }
 
     /// At least one line, each of at most `width` cells.
@@ -72,14 +73,14 @@ impl Text {
         wrap(self, width)
     }
 
-    /// As [`Self::wrap`], but the last of `most` lines ends in `…` if there is more.
-    pub fn wrap_within(&self, width: usize, most: usize) -> Vec<Self> {
-        let mut lines = wrap(self.start(width.max(1) * (most + 1) + 1), width);
-        if lines.len() > most {
-            let rest: Vec<_> = lines
-                .drain(most.saturating_sub(1)..)
-                .map(|line| line.0)
-                .collect();
+    /// As [`Self::wrap`], but with at most `most_lines`, of which the last ends in `…` if there is more.
+    pub fn wrap_within(&self, width: usize, most_lines: usize) -> Vec<Self> {
+        // A value can be very long, so only a little more than can be shown is wrapped.
+        let enough = self.start(width.max(1) * (most_lines + 1) + 1);
+        let mut lines = wrap(enough, width);
+        if lines.len() > most_lines {
+            let overflow = lines.split_off(most_lines.saturating_sub(1));
+            let rest: Vec<&str> = overflow.iter().map(|line| &**line).collect();
             lines.push(Self(rest.join(" ") + "…").cut(width));
         }
         lines
@@ -88,11 +89,13 @@ impl Text {
     /// The longest start that fits in `width` cells.
     fn start(&self, width: usize) -> &str {
         let mut used = 0;
-        let overflow = self.char_indices().find(|(_, c)| {
-            used += c.width().unwrap_or(0);
-            used > width
-        });
-        overflow.map_or(self, |(at, _)| &self[..at])
+        for (position, character) in self.char_indices() {
+            used += character.width().unwrap_or(0);
+            if used > width {
+                return &self[..position];
+            }
+        }
+        self
     }
 }
 

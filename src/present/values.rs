@@ -1,8 +1,8 @@
-//! A value in words, or as the API has it.
+//! Spells a query's value: in plain words, as the API has it, or bare for scripts.
 
-use super::{Span, Tone};
+use super::document::{Span, Tone};
 use crate::catalog::{Group, Kind, QueryId, Unit, constants, query};
-use crate::model::{Answer, Failure, FailureKind, QueueFamily, Value};
+use crate::model::{Answer, Failure, FailureKind, NameVersion, QueueFamily, Value};
 
 /// How names and values are spelled.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -40,46 +40,44 @@ impl View {
 
     pub fn value(self, id: QueryId, value: &Value) -> String {
         match value {
-            Value::Bool(set) if self.api => (if *set { "CL_TRUE" } else { "CL_FALSE" }).to_owned(),
+            Value::Bool(true) if self.api => "CL_TRUE".to_owned(),
+            Value::Bool(false) if self.api => "CL_FALSE".to_owned(),
             Value::Bool(set) => yes_no(*set).to_owned(),
             Value::Number(number) => self.number(id, *number),
             Value::Text(text) => self.constant(id, text).to_owned(),
             Value::Version(version) => version.to_string(),
-            Value::Numbers(numbers) => {
-                let is_extent = !self.api && id == query!("CL_DEVICE_MAX_WORK_ITEM_SIZES");
-                list(
-                    numbers.iter().map(|number| self.number(id, *number)),
-                    if is_extent { " × " } else { ", " },
-                )
-            }
+            Value::Numbers(numbers) => self.numbers(id, numbers),
             Value::Names(names) => self.names(id, names),
             Value::NameSets(sets) => list(sets.iter().map(|names| self.names(id, names)), "; "),
-            Value::NameVersions(items) => list(
-                items
-                    .iter()
-                    .map(|item| format!("{} {}", item.name, item.version)),
-                ", ",
-            ),
-            Value::QueueFamilies(families) => list(
-                families.iter().map(|family| self.queue_family(family)),
-                "; ",
-            ),
+            Value::NameVersions(items) => list(items.iter().map(name_and_version), ", "),
+            Value::QueueFamilies(families) => {
+                let described = families.iter().map(|family| self.queue_family(family));
+                list(described, "; ")
+            }
         }
     }
 
-    /// A constant's name or words. Any other text is itself.
+    /// A constant's name, or its words in the plain view. Any other text stays as it is.
     pub fn constant(self, id: QueryId, name: &str) -> &str {
-        id.constant(name)
-            .filter(|_| !self.api)
-            .map_or(name, |constant| constant.words)
+        match id.constant(name) {
+            Some(constant) if !self.api => constant.words,
+            _ => name,
+        }
     }
 
     /// The same for a constant of a known group.
     pub fn member<'a>(self, group: &Group, name: &'a str) -> &'a str {
-        group
-            .named(name)
-            .filter(|_| !self.api)
-            .map_or(name, |constant| constant.words)
+        match group.named(name) {
+            Some(constant) if !self.api => constant.words,
+            _ => name,
+        }
+    }
+
+    fn numbers(self, id: QueryId, numbers: &[u64]) -> String {
+        let are_dimensions = !self.api && id == query!("CL_DEVICE_MAX_WORK_ITEM_SIZES");
+        let separator = if are_dimensions { " × " } else { ", " };
+        let spelled = numbers.iter().map(|number| self.number(id, *number));
+        list(spelled, separator)
     }
 
     fn names(self, id: QueryId, names: &[String]) -> String {
@@ -126,10 +124,15 @@ impl View {
     }
 }
 
+pub fn name_and_version(item: &NameVersion) -> String {
+    format!("{} {}", item.name, item.version)
+}
+
 pub fn yes_no(set: bool) -> &'static str {
     if set { "yes" } else { "no" }
 }
 
+/// Joins the items, or says `none` if there are none.
 pub fn list(items: impl Iterator<Item = String>, separator: &str) -> String {
     let items: Vec<_> = items.collect();
     if items.is_empty() {
@@ -152,6 +155,7 @@ pub fn unit_name(unit: Unit) -> &'static str {
     }
 }
 
+/// Stands in the place of a value that the driver did not give.
 pub fn failed(failure: &Failure) -> Span {
     let what = match failure.kind {
         FailureKind::NoValue => return Tone::Faint.of(format!("no value: {}", failure.detail)),

@@ -1,4 +1,4 @@
-//! Rows and documents → text, Markdown, CSV and clinfo's lines.
+//! Writes rows and documents as terminal text, Markdown, CSV or the lines of clinfo.
 
 pub mod clinfo;
 pub mod csv;

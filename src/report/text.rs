@@ -27,7 +27,8 @@ fn style(tone: Tone) -> Style {
     match tone {
         Tone::Plain => Style::new(),
         Tone::Title => Style::new().bold(),
-        Tone::Heading => AnsiColor::Blue.on_default().bold(),
+        // Blue cannot be read on a dark terminal, nor yellow on a light one.
+        Tone::Heading => Style::new().bold().underline(),
         Tone::Faint => Style::new().dimmed(),
         Tone::Good => AnsiColor::Green.on_default(),
         Tone::Warning => AnsiColor::Magenta.on_default(),

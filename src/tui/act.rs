@@ -2,233 +2,200 @@
 
 use tui_input::Input;
 
-use super::app::{App, Effect, Examination, Mode, Pane, Shown};
-use super::keymap::{Action, Motion};
+use super::app::{App, InputMode, Pane};
+use super::keymap::Action;
+use super::messages::Effect;
 use super::pages;
-use super::tree::Node;
-use crate::present::search::Search;
-use crate::present::table::Key;
-use crate::present::{Tone, View, layout, values};
+use super::sources::{Phase, SourceKind};
+use super::tree::TreeNode;
+use crate::analysis::fleet::DevicePlace;
+use crate::present::{Block, View, count};
 
 const SUGGESTED_FILE_NAME: &str = "clexplore.json";
+/// With more devices than this, marking all of them marks one of each kind.
+const MOST_MARKED_AT_ONCE: usize = 32;
 
 impl App {
     pub(super) fn act(&mut self, action: Action) -> Option<Effect> {
+        let is_listing = self.device_list.is_some();
         match action {
-            Action::Move(motion) => self.apply(self.focus, motion),
+            Action::Move(motion) => self.move_in(self.focus, motion),
             Action::Left => self.go_left(),
-            Action::Right
-                if self.focus == Pane::Tree && self.tree.set_folded(false, &self.sources) => {}
-            Action::Right if self.focus == Pane::Tree => self.focus = Pane::Detail,
-            Action::Right => self.first_column = Some(self.geometry.columns.start + 1),
-            Action::OtherPane => {
-                self.focus = if self.focus == Pane::Tree {
-                    Pane::Detail
-                } else {
-                    Pane::Tree
-                }
-            }
+            Action::Right => self.go_right(),
+            Action::OtherPane if self.focus == Pane::Tree => self.focus = Pane::Detail,
+            Action::OtherPane => self.focus = Pane::Tree,
+            Action::PreviousSection if is_listing => self.sort_list_by_neighbour(-1),
+            Action::NextSection if is_listing => self.sort_list_by_neighbour(1),
             Action::PreviousSection => self.table.previous_section(),
             Action::NextSection => self.table.next_section(),
-            Action::ToggleNames => self.set_view(if self.view.api {
-                View::PLAIN
-            } else {
-                View::API
-            }),
-            Action::ToggleSizes => self.set_view(View {
-                exact_sizes: !self.view.exact_sizes,
-                ..self.view
-            }),
+            Action::GoToExtensions => self.go_to_extensions(),
+            Action::GoToOverview => self.go_to(TreeNode::Overview),
+            Action::GoToProblem => self.go_to_next_notice(),
+            Action::ToggleList => self.toggle_device_list(),
+            Action::ToggleNames if self.view.api => self.view = View::PLAIN,
+            Action::ToggleNames => self.view = View::API,
+            Action::ToggleSizes => self.view.exact_sizes = !self.view.exact_sizes,
+            Action::ToggleUnsupported => self.toggle_unsupported(),
+            Action::ToggleDifferences => self.toggle_differences(),
             Action::Search => self.start_search(),
+            Action::Back => self.go_back(),
+            Action::Mark => self.toggle_mark(),
+            Action::MarkAll => self.mark_all(),
+            Action::Save => self.ask_for_file_name(),
+            Action::Help => self.open_popup("Help", pages::help()),
             Action::Open => return self.open(),
-            Action::Back if !self.filter.search.is_empty() => self.clear_search(),
-            Action::Back => {
-                self.marks.clear();
-                self.follow_tree();
-            }
-            Action::ToggleUnsupported => {
-                self.filter.unsupported ^= true;
-                self.refilter();
-            }
-            Action::Mark => self.mark(),
-            Action::ToggleDifferences if self.is_comparing() => {
-                self.filter.differences_only ^= true;
-                self.refilter();
-            }
-            Action::ToggleDifferences => {
-                self.hint("Mark a device with space and move to another one first.")
-            }
             Action::Copy => return self.copy(),
-            Action::Save => self.mode = Mode::SaveAs(Input::from(SUGGESTED_FILE_NAME)),
             Action::Reload => return self.reload(),
-            Action::Help => {
-                self.mode = Mode::Popup {
-                    title: "Help",
-                    blocks: pages::help(),
-                    top: 0,
-                }
-            }
             Action::Quit | Action::Interrupt => return Some(Effect::Quit),
             Action::Suspend => return Some(Effect::Suspend),
         }
         None
     }
 
-    pub(super) fn apply(&mut self, pane: Pane, motion: Motion) {
-        match pane {
-            Pane::Tree => {
-                self.tree.apply(motion, self.geometry.tree.height.into());
-                self.moved_in_tree();
-            }
-            // Drawing knows where a page ends.
-            Pane::Detail if self.shown == Shown::Nothing => {
-                self.page_top = motion.apply(
-                    self.page_top,
-                    usize::MAX,
-                    self.geometry.detail.height.into(),
-                );
-            }
-            Pane::Detail => {
-                let mut rows_on_screen: Vec<_> =
-                    self.geometry.table_lines.iter().flatten().collect();
-                rows_on_screen.dedup();
-                self.table
-                    .apply(motion, rows_on_screen.len().saturating_sub(1));
-            }
-        }
-    }
-
-    pub(super) fn moved_in_tree(&mut self) {
-        if !self.tree.rows.is_empty() {
-            self.opening = None;
-        }
-        self.follow_tree();
-    }
-
-    pub(super) fn clear_search(&mut self) {
-        self.table.select(self.table.cursor);
-        self.query.reset();
-        self.filter.search = Search::default();
+    fn toggle_unsupported(&mut self) {
+        self.filter.lists_unsupported = !self.filter.lists_unsupported;
+        self.device_list = None;
         self.refilter();
     }
 
-    fn hint(&mut self, text: &str) {
-        self.say(Tone::Plain.of(text));
+    fn toggle_differences(&mut self) {
+        if !self.has_columns() {
+            return self.hint("Mark a device with space and move to another one first.");
+        }
+        self.filter.differences_only = !self.filter.differences_only;
+        self.device_list = None;
+        self.refilter();
     }
 
-    fn go_left(&mut self) {
-        if self.focus == Pane::Detail && self.geometry.columns.start > 0 {
-            self.first_column = Some(self.geometry.columns.start - 1);
-        } else if self.focus == Pane::Detail {
-            self.focus = Pane::Tree;
-        } else if !self.tree.set_folded(true, &self.sources) {
-            self.tree.select_parent();
-            self.moved_in_tree();
+    /// Undoes one thing at a time: the list of devices, then the search, then the marks.
+    fn go_back(&mut self) {
+        if self.device_list.is_some() {
+            self.device_list = None;
+        } else if !self.filter.search.is_empty() {
+            self.clear_search();
+        } else {
+            self.marks.clear();
+            self.follow_tree();
         }
     }
 
-    fn set_view(&mut self, view: View) {
-        self.view = view;
-        self.rebuild_table();
-    }
-
-    fn start_search(&mut self) {
-        if self.shown == Shown::Nothing
-            && let Some(first) = self
-                .tree
-                .rows
-                .iter()
-                .position(|row| matches!(row.node, Node::Device(_)))
-        {
-            self.tree.cursor = first;
-            self.moved_in_tree();
-        }
-        self.clear_search();
-        (self.mode, self.focus) = (Mode::Search, Pane::Detail);
+    fn open_popup(&mut self, title: &'static str, blocks: Vec<Block>) {
+        self.mode = InputMode::Popup {
+            title,
+            blocks,
+            top: 0,
+        };
     }
 
     fn open(&mut self) -> Option<Effect> {
-        let source = self.current_source();
-        match self.tree.node()? {
-            Node::Sample(_) => return Some(Effect::OpenSample),
-            Node::Diagnosis(_)
-                if self.sources[source].is_live && self.sources[source].is_busy() =>
-            {
-                self.hint("The drivers are still being asked.");
-            }
-            Node::Diagnosis(_) if self.sources[source].is_live => {
-                self.opening = None;
-                self.sources[source].examination = Examination::Running("starting".to_owned());
-                return Some(Effect::Examine(source));
+        if let Some(place) = self.device_in_list() {
+            self.go_to(TreeNode::Device(place));
+            return None;
+        }
+        match self.tree.node() {
+            TreeNode::SampleOffer => return Some(Effect::OpenSample),
+            TreeNode::Diagnosis(source) if self.sources.this_machine() == Some(source) => {
+                // A diagnosis that is already under way is the one that was asked for.
+                let is_done = self.sources.list[source].phase == Phase::Ready;
+                return if is_done { self.reload() } else { None };
             }
             _ if self.focus == Pane::Tree => self.focus = Pane::Detail,
-            _ => {
-                self.mode = Mode::Popup {
-                    title: "Value",
-                    blocks: pages::whole_row(self)?,
-                    top: 0,
-                }
-            }
+            _ => self.open_popup("Value", pages::whole_row(self)?),
         }
         None
     }
 
-    fn mark(&mut self) {
-        let Some(Node::Device(id)) = self.tree.node() else {
-            return self.hint("Only devices can be compared.");
+    /// The selected device of the list, if the list has the focus.
+    fn device_in_list(&self) -> Option<DevicePlace> {
+        let list = self.device_list.as_ref()?;
+        (self.focus == Pane::Detail).then(|| list.place(list.cursor))
+    }
+
+    fn toggle_mark(&mut self) {
+        let in_list = self.device_in_list();
+        let place = match (in_list, self.tree.node()) {
+            (Some(place), _) | (None, TreeNode::Device(place)) => place,
+            _ => return self.hint("Only devices can be marked. A marks all of them."),
         };
-        if self.marks.contains(&id) {
-            self.marks.retain(|marked| *marked != id);
+        if self.marks.contains(&place) {
+            self.marks.retain(|marked| *marked != place);
         } else {
-            self.marks.push(id);
+            self.marks.push(place);
         }
-        if self.marks == [id] {
+        if in_list.is_some() {
+            return self.rebuild_table();
+        }
+        if self.marks == [place] {
             self.focus = Pane::Tree;
             self.hint("Marked. Move to another device to see the two side by side.");
         }
-        self.moved_in_tree();
+        self.follow_tree();
     }
 
-    fn copy(&mut self) -> Option<Effect> {
-        if self.shown == Shown::Nothing {
-            let lines = layout::lines(&pages::page(self).1, None);
-            let text = lines
-                .iter()
-                .map(|line| line.iter().map(|span| &*span.text).collect::<String>() + "\n")
-                .collect();
-            self.say(Tone::Good.of("Copied the page."));
-            return Some(Effect::Copy(text));
-        }
-        let row = self.table.selected()?;
-        let columns = self
-            .subjects()
-            .into_iter()
-            .zip(&row.cells)
-            .map(|(subject, cell)| match &row.key {
-                Key::Query(id) => subject.value(*id).map_or(cell.text.clone(), |it| {
-                    values::bare(*id, it, self.view.api).into()
-                }),
-                _ => cell.text.clone(),
-            });
-        let text = match row.key {
-            Key::Capability(_) => row.label.to_string(),
-            _ => columns
-                .map(|text| text.to_string())
-                .collect::<Vec<_>>()
-                .join("\t"),
+    /// Marks every device, or removes the marks if every device has one.
+    fn mark_all(&mut self) {
+        let overview = &self.sources.overview;
+        let inventory = &overview.record.inventory;
+        let total = inventory.len();
+        let numbers: Vec<usize> = if total <= MOST_MARKED_AT_ONCE {
+            (0..total).collect()
+        } else {
+            let groups = overview.distinct.groups.iter().take(MOST_MARKED_AT_ONCE);
+            groups.map(|group| group.example).collect()
         };
-        self.say(Tone::Good.of(format!("Copied {}", text.replace('\t', ", "))));
-        Some(Effect::Copy(text))
+        let places: Vec<_> = numbers
+            .iter()
+            .map(|number| inventory.place(*number))
+            .collect();
+        let Some(first) = places.first().copied() else {
+            return self.hint("There is no device to mark.");
+        };
+        if self.marks == places {
+            self.marks.clear();
+            return self.follow_tree();
+        }
+
+        let marked = count(places.len(), "device");
+        if places.len() == total {
+            self.hint(&format!("Marked {marked}. Esc clears the marks."));
+        } else {
+            self.hint(&format!("Marked {marked} of {total}, one of each kind."));
+        }
+        self.marks = places;
+        match self.tree.node() {
+            TreeNode::Device(_) => self.follow_tree(),
+            _ => self.go_to(TreeNode::Device(first)),
+        }
     }
 
+    fn ask_for_file_name(&mut self) {
+        match self.current_source() {
+            Some(source) if self.sources.list[source].snapshot.is_some() => {
+                self.mode = InputMode::SaveAs {
+                    source,
+                    name: Input::from(SUGGESTED_FILE_NAME),
+                };
+            }
+            _ => self.hint("A snapshot holds one machine. Go to one in the tree first."),
+        }
+    }
+
+    /// Reloads the source that the cursor is in, or on the Overview all of them.
     fn reload(&mut self) -> Option<Effect> {
-        let index = self.current_source();
-        let source = &mut self.sources[index];
-        if source.is_busy() {
-            self.hint("The drivers are still being asked.");
+        if !self.sources.is_settled() {
+            self.hint("The devices are still being listed.");
             return None;
         }
-        (source.is_probing, source.examination) = (source.is_live, Examination::NotAsked);
-        Some(Effect::Reload(index))
+        let sources: Vec<usize> = match self.current_source() {
+            Some(source) => vec![source],
+            None => (0..self.sources.list.len()).collect(),
+        };
+        for source in &sources {
+            let source = &mut self.sources.list[*source];
+            if source.kind == SourceKind::ThisMachine {
+                source.phase = Phase::Probing(Vec::new());
+            }
+        }
+        Some(Effect::Reload(sources))
     }
 }

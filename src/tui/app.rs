@@ -1,64 +1,26 @@
-//! The explorer's state, and how news from outside changes it.
+//! The explorer's state, and the rule that the right pane follows the tree's cursor.
+//!
+//! Other files add to [`App`] what changes it: `act`, `navigate`, `searching` and `copy` for keys,
+//! `mouse` for clicks, and `update` for results from the background.
 
-use std::ops::Range;
+use std::borrow::Cow;
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use ratatui::layout::Rect;
 use tui_input::Input;
 
-use super::Theme;
-use super::table::{Filter, Table};
-use super::tree::{DeviceId, Node, Tree};
+use super::device_list::DeviceList;
+use super::geometry::Geometry;
+use super::match_counter::MatchCounter;
+use super::sources::Sources;
+use super::table::{RowFilter, TablePosition, TableState};
+use super::theme::Theme;
+use super::tree::{DeviceTree, TreeNode};
+use crate::analysis::fleet::DevicePlace;
 use crate::analysis::select::Selector;
-use crate::model::{DeviceAt, Snapshot, Subject, Wait};
-use crate::present::search::Counter;
-use crate::present::table::{self, Row};
+use crate::model::Device;
+use crate::present::sheet::{Sheet, SheetColumn};
 use crate::present::{Block, Span, Tone, View, machine};
-
-/// This machine, a file or the sample.
-#[derive(Default)]
-pub struct Source {
-    pub name: String,
-    pub snapshot: Snapshot,
-    pub is_live: bool,
-    pub is_probing: bool,
-    pub waits: Vec<Wait>,
-    pub(super) examination: Examination,
-}
-
-/// How far the diagnosis of a live machine has come.
-#[derive(Default, PartialEq)]
-pub enum Examination {
-    #[default]
-    NotAsked,
-    Running(String),
-    Done,
-}
-
-/// What the explorer wants done. Sources are named by their position.
-#[derive(Debug, PartialEq)]
-pub enum Effect {
-    Quit,
-    Suspend,
-    Copy(String),
-    Save {
-        source: usize,
-        path: PathBuf,
-        overwrite: bool,
-    },
-    Reload(usize),
-    Examine(usize),
-    OpenSample,
-}
-
-/// News about one source.
-pub enum Update {
-    Progress(Snapshot, Vec<Wait>),
-    Loaded(Snapshot),
-    Examining(String),
-    Examined(Snapshot),
-    Failed(Span),
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pane {
@@ -66,8 +28,8 @@ pub enum Pane {
     Detail,
 }
 
-/// Where keys go.
-pub enum Mode {
+/// What the keys go to.
+pub enum InputMode {
     Browse,
     Search,
     Popup {
@@ -75,313 +37,197 @@ pub enum Mode {
         blocks: Vec<Block>,
         top: usize,
     },
-    SaveAs(Input),
+    SaveAs {
+        source: usize,
+        name: Input,
+    },
     Overwrite {
         source: usize,
         path: PathBuf,
     },
 }
 
-/// What the table is about.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub enum Shown {
-    /// A page stands in the table's place.
-    #[default]
-    Nothing,
-    Platform(usize, usize),
-    Devices(Vec<DeviceId>),
+/// What the right pane shows.
+#[derive(Clone, Debug, PartialEq)]
+pub enum PaneContent {
+    /// A document about the node under the tree's cursor.
+    Page,
+    Overview,
+    Platform {
+        source: usize,
+        index: usize,
+    },
+    /// One device, or several side by side.
+    Devices(Vec<DevicePlace>),
 }
 
-/// Where things were last drawn, for the mouse and for moving by pages.
-#[derive(Default)]
-pub struct Geometry {
-    pub tree: Rect,
-    pub detail: Rect,
-    /// For each line of `detail`, the table row on it.
-    pub table_lines: Vec<Option<usize>>,
-    /// The compared devices that are in view.
-    pub columns: Range<usize>,
+/// Where the user was when a search began.
+pub struct SearchOrigin {
+    pub node: TreeNode,
+    pub focus: Pane,
+    pub position: TablePosition,
 }
 
 pub struct App {
-    pub sources: Vec<Source>,
+    pub sources: Sources,
     pub(super) theme: Theme,
     pub(super) view: View,
-    pub(super) tree: Tree,
-    pub(super) table: Table,
-    pub(super) shown: Shown,
-    pub(super) page_top: usize,
-    /// The first compared device in view, unless the view follows the tree's cursor.
-    pub(super) first_column: Option<usize>,
-    pub(super) filter: Filter,
-    pub(super) query: Input,
-    /// In the order of marking.
-    pub(super) marks: Vec<DeviceId>,
     pub(super) focus: Pane,
-    pub(super) mode: Mode,
-    /// Stands in the footer until the next key.
+    pub(super) mode: InputMode,
+    /// It stands in the footer until the next key.
     pub(super) message: Option<Span>,
     pub(super) geometry: Geometry,
-    /// Until the user picks a node, the cursor goes to the first device that these select.
-    pub(super) opening: Option<Vec<Selector>>,
-    counter: Counter<DeviceId>,
-    /// The devices that the counter may not have seen, the last one first.
-    uncounted: Vec<DeviceId>,
-}
 
-impl Source {
-    pub fn new(name: String, snapshot: Snapshot) -> Self {
-        Self {
-            name,
-            snapshot,
-            ..Self::default()
-        }
-    }
+    pub(super) tree: DeviceTree,
+    /// The devices to compare, in the order in which they were marked.
+    pub(super) marks: Vec<DevicePlace>,
+    /// What `-d` asks for.
+    pub(super) selectors: Vec<Selector>,
+    /// While this is set, the cursor moves to the best place to start as devices are found.
+    pub(super) is_opening: bool,
 
-    /// This machine, whose probe has begun.
-    pub fn live(name: String) -> Self {
-        Self {
-            name,
-            is_live: true,
-            is_probing: true,
-            ..Self::default()
-        }
-    }
+    pub(super) content: PaneContent,
+    pub(super) table: TableState,
+    /// While there is one, it stands in the table's place.
+    pub(super) device_list: Option<DeviceList>,
+    /// The first line of a page that is on the screen.
+    pub(super) page_top: usize,
+    /// The first column in view. Without it, the view follows the tree's cursor.
+    pub(super) first_column: Option<usize>,
 
-    pub(super) fn title(&self) -> String {
-        if self.snapshot.sample {
-            machine::SAMPLE.to_owned()
-        } else {
-            self.name.clone()
-        }
-    }
-
-    pub fn is_busy(&self) -> bool {
-        self.is_probing || matches!(self.examination, Examination::Running(_))
-    }
+    pub(super) filter: RowFilter,
+    pub(super) typed_search: Input,
+    /// It is forgotten once the user chooses a row.
+    pub(super) search_origin: Option<SearchOrigin>,
+    pub(super) match_counter: MatchCounter,
+    /// The devices that the match counter is not yet prepared for, with the next one last.
+    pub(super) unprepared: Vec<DevicePlace>,
 }
 
 impl App {
-    pub fn new(sources: Vec<Source>, view: View, theme: Theme, selectors: Vec<Selector>) -> Self {
+    pub fn new(sources: Sources, view: View, theme: Theme, selectors: Vec<Selector>) -> Self {
         let mut app = Self {
             sources,
             theme,
             view,
-            tree: Tree::default(),
-            table: Table::default(),
-            shown: Shown::Nothing,
-            page_top: 0,
-            first_column: None,
-            filter: Filter::default(),
-            query: Input::default(),
-            marks: Vec::new(),
             focus: Pane::Tree,
-            mode: Mode::Browse,
+            mode: InputMode::Browse,
             message: None,
             geometry: Geometry::default(),
-            opening: Some(selectors),
-            counter: Counter::new(),
-            uncounted: Vec::new(),
+            tree: DeviceTree::new(),
+            marks: Vec::new(),
+            selectors,
+            is_opening: true,
+            content: PaneContent::Page,
+            table: TableState::default(),
+            device_list: None,
+            page_top: 0,
+            first_column: None,
+            filter: RowFilter::default(),
+            typed_search: Input::default(),
+            search_origin: None,
+            match_counter: MatchCounter::default(),
+            unprepared: Vec::new(),
         };
-        app.sources_changed();
+        app.sources_changed(None);
         app
-    }
-
-    pub fn update(&mut self, index: usize, update: Update) {
-        let source = &mut self.sources[index];
-        match update {
-            Update::Progress(snapshot, waits) => {
-                (source.snapshot, source.waits) = (snapshot, waits)
-            }
-            Update::Loaded(snapshot) => {
-                (source.snapshot, source.waits, source.is_probing) = (snapshot, Vec::new(), false)
-            }
-            Update::Examining(doing) => return source.examination = Examination::Running(doing),
-            Update::Examined(snapshot) => {
-                (source.snapshot, source.examination) = (snapshot, Examination::Done)
-            }
-            Update::Failed(message) => {
-                (source.is_probing, source.examination) = (false, Examination::NotAsked);
-                self.message = Some(message);
-            }
-        }
-        self.sources_changed();
-    }
-
-    pub fn add_source(&mut self, source: Source) {
-        self.sources.push(source);
-        self.opening = Some(Vec::new());
-        self.sources_changed();
     }
 
     pub fn say(&mut self, message: Span) {
         self.message = Some(message);
     }
 
+    pub(super) fn hint(&mut self, text: &str) {
+        self.say(Tone::Plain.of(text));
+    }
+
     pub fn ask_to_overwrite(&mut self, source: usize, path: PathBuf) {
-        self.mode = Mode::Overwrite { source, path };
+        self.mode = InputMode::Overwrite { source, path };
     }
 
-    /// Whether the screen shows a time that goes on.
+    /// Whether the screen shows a time that goes on, so that it must be drawn again without an event.
     pub fn has_clock(&self) -> bool {
-        self.sources.iter().any(|source| !source.waits.is_empty())
+        !self.sources.waits().is_empty()
     }
 
-    /// Readies one more device for searching, so that no key has to. Returns whether there was one.
-    pub fn use_idle_time(&mut self) -> bool {
-        self.is_settled()
-            && self
-                .uncounted
-                .pop()
-                .map(|id| self.count_matches(id))
-                .is_some()
+    /// Whether the table has a column for each of several devices.
+    pub(super) fn has_columns(&self) -> bool {
+        self.table.sheet.columns.len() > 1
     }
 
-    /// How many of the rows that a device supports match the search.
-    pub(super) fn count_matches(&mut self, id: DeviceId) -> usize {
-        let rows_in = |view| rows_of(&self.sources, &Shown::Devices(vec![id]), view);
-        self.counter.count(&self.filter.search, id, rows_in)
-    }
-
-    pub(super) fn device(&self, id: DeviceId) -> Option<DeviceAt<'_>> {
-        device(&self.sources, id)
-    }
-
-    pub(super) fn device_ids(&self) -> impl Iterator<Item = DeviceId> {
-        self.sources.iter().enumerate().flat_map(|(source, it)| {
-            it.snapshot
-                .platforms
-                .iter()
-                .enumerate()
-                .flat_map(move |(platform, it)| {
-                    (0..it.devices.len()).map(move |device| DeviceId {
-                        source,
-                        platform,
-                        device,
-                    })
-                })
-        })
-    }
-
-    /// The platform or the devices whose values stand in the table's columns.
-    pub(super) fn subjects(&self) -> Vec<&dyn Subject> {
-        match &self.shown {
-            Shown::Nothing => Vec::new(),
-            Shown::Platform(source, platform) => {
-                vec![&self.sources[*source].snapshot.platforms[*platform]]
-            }
-            Shown::Devices(ids) => ids
-                .iter()
-                .filter_map(|id| Some(self.device(*id)?.device as _))
-                .collect(),
-        }
-    }
-
-    /// Whether all results are in.
-    pub(super) fn is_settled(&self) -> bool {
-        !self.sources.iter().any(|source| source.is_probing)
-    }
-
-    pub(super) fn is_comparing(&self) -> bool {
-        matches!(&self.shown, Shown::Devices(ids) if ids.len() > 1)
-    }
-
-    /// The position of the source that the cursor is in.
-    pub(super) fn current_source(&self) -> usize {
-        self.tree.node().map_or(0, Node::source)
-    }
-
-    fn sources_changed(&mut self) {
-        (self.counter, self.uncounted) = (Counter::new(), self.device_ids().collect());
-        self.uncounted.reverse();
-        self.tree.rebuild(&self.sources);
-        if self.is_settled() {
-            self.marks.retain(|id| device(&self.sources, *id).is_some());
-        }
-        if let Some(selectors) = &self.opening {
-            let is_selected = |id: &DeviceId| {
-                self.device(*id)
-                    .is_some_and(|at| selectors.iter().any(|it| it.selects(at)))
-            };
-            let selected = self.device_ids().find(is_selected);
-            let first = selected.or_else(|| self.device_ids().next());
-            if selected.is_none() && !selectors.is_empty() && self.is_settled() {
-                self.message = Some(Tone::Warning.of("No device matches -d."));
-            }
-            self.tree
-                .select(first.map_or(Node::Diagnosis(0), Node::Device));
-        }
-        self.shown = self.what_to_show();
-        self.rebuild_table();
+    /// The source that the cursor is in. The Overview of several sources is in none.
+    pub(super) fn current_source(&self) -> Option<usize> {
+        let only = (self.sources.list.len() == 1).then_some(0);
+        self.tree.node().source().or(only)
     }
 
     /// Brings the right pane in line with the tree's cursor and the marks.
     pub(super) fn follow_tree(&mut self) {
-        (self.page_top, self.first_column) = (0, None);
-        let shown = self.what_to_show();
-        if shown != self.shown {
-            self.shown = shown;
+        self.page_top = 0;
+        self.first_column = None;
+        self.device_list = None;
+        if self.content != self.content_for_cursor() {
             self.rebuild_table();
         }
     }
 
-    /// The marked devices, and beside them the one under the cursor.
-    fn what_to_show(&self) -> Shown {
+    fn content_for_cursor(&self) -> PaneContent {
         match self.tree.node() {
-            Some(Node::Platform(source, platform)) => Shown::Platform(source, platform),
-            Some(Node::Device(id)) => {
-                let marked = self
-                    .marks
-                    .iter()
-                    .copied()
-                    .filter(|id| self.device(*id).is_some());
-                Shown::Devices(
-                    marked
-                        .chain((!self.marks.contains(&id)).then_some(id))
-                        .collect(),
-                )
+            TreeNode::Overview if !self.sources.overview.record.inventory.is_empty() => {
+                PaneContent::Overview
             }
-            _ => Shown::Nothing,
+            TreeNode::Platform { source, index } => PaneContent::Platform { source, index },
+            TreeNode::Device(place) => {
+                let mut places = self.marks.clone();
+                if !places.contains(&place) {
+                    places.push(place);
+                }
+                PaneContent::Devices(places)
+            }
+            _ => PaneContent::Page,
         }
     }
 
     pub(super) fn rebuild_table(&mut self) {
-        self.table
-            .replace(rows_of(&self.sources, &self.shown, self.view));
+        self.content = self.content_for_cursor();
+        self.table.sheet = match &self.content {
+            PaneContent::Page => Arc::default(),
+            PaneContent::Overview => Arc::clone(&self.sources.overview.sheet),
+            PaneContent::Platform { source, index } => {
+                let platform = self.sources.platform(*source, *index);
+                Arc::new(platform.map(Sheet::of_platform).unwrap_or_default())
+            }
+            PaneContent::Devices(places) => Arc::new(self.sheet_of_devices(places)),
+        };
         self.refilter();
     }
 
-    pub(super) fn refilter(&mut self) {
-        self.table.filter(&self.filter, |view| {
-            rows_of(&self.sources, &self.shown, view)
-        });
+    fn sheet_of_devices(&self, places: &[DevicePlace]) -> Sheet {
+        let mut devices: Vec<Cow<Device>> = Vec::new();
+        let mut columns = Vec::new();
+        for place in places {
+            // A marked device can be missing for a moment while this machine is probed again.
+            let Some(device) = self.sources.device(*place) else {
+                continue;
+            };
+            columns.push(SheetColumn {
+                model: machine::model_name(&device),
+                whereabouts: self.sources.describe_place(*place),
+                devices: 1,
+                first: *place,
+                last: *place,
+                usual_column: None,
+            });
+            devices.push(device);
+        }
+        let devices: Vec<&Device> = devices.iter().map(AsRef::as_ref).collect();
+        Sheet::of_devices(&devices, columns)
     }
-}
 
-fn device(sources: &[Source], id: DeviceId) -> Option<DeviceAt<'_>> {
-    let platform = sources
-        .get(id.source)?
-        .snapshot
-        .platforms
-        .get(id.platform)?;
-    Some(DeviceAt {
-        platform,
-        device: platform.devices.get(id.device)?,
-    })
-}
-
-fn rows_of(sources: &[Source], shown: &Shown, view: View) -> Vec<Row> {
-    match shown {
-        Shown::Nothing => Vec::new(),
-        Shown::Platform(source, platform) => {
-            table::of_platform(&sources[*source].snapshot.platforms[*platform], view)
-        }
-        Shown::Devices(ids) => {
-            let devices: Vec<_> = ids
-                .iter()
-                .filter_map(|id| Some(device(sources, *id)?.device))
-                .collect();
-            table::of_devices(&devices, view)
-        }
+    pub(super) fn refilter(&mut self) {
+        let mut columns = self.table.sheet.columns.iter();
+        self.filter.awaits_self_test =
+            columns.any(|column| self.sources.list[column.last.source].awaits_self_test());
+        self.table.apply_filter(&self.filter);
     }
 }

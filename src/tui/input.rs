@@ -1,17 +1,15 @@
-//! Sends each event of the terminal to whatever is listening: a prompt, a popup or the panes.
+//! Sends each key to whatever is listening: a prompt, a popup or the panes.
 
-use crossterm::event::{
-    Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
-};
-use ratatui::layout::Position;
+use std::path::PathBuf;
+
+use crossterm::event::{Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
 use tui_input::{Input, InputRequest};
 
-use super::app::{App, Effect, Mode, Pane, Shown};
-use super::keymap::{self, Action, Motion};
+use super::app::{App, InputMode};
+use super::keymap::{self, Action};
+use super::messages::Effect;
 use crate::model::is_unsafe;
-use crate::present::search::Search;
 
-const WHEEL_LINES: isize = 3;
 const LONGEST_PASTE: usize = 1024;
 
 impl App {
@@ -19,15 +17,8 @@ impl App {
         match event {
             // Windows reports releases too.
             Event::Key(key) if key.kind != KeyEventKind::Release => return self.press(*key),
-            Event::Mouse(mouse) => self.point(*mouse),
-            Event::Paste(text) => {
-                let typed = text
-                    .trim()
-                    .chars()
-                    .take(LONGEST_PASTE)
-                    .map(|c| if is_unsafe(c) { ' ' } else { c });
-                self.edit(typed.map(InputRequest::InsertChar));
-            }
+            Event::Mouse(mouse) => self.use_mouse(*mouse),
+            Event::Paste(text) => self.paste(text),
             _ => {}
         }
         None
@@ -40,128 +31,127 @@ impl App {
             return self.press(key.code.into());
         }
         self.message = None;
+        self.stop_opening();
         let action = keymap::action(key);
-        match (&mut self.mode, action) {
-            (_, Some(action @ (Action::Interrupt | Action::Suspend)))
-            | (Mode::Browse, Some(action)) => {
-                return self.act(action);
-            }
-            (Mode::Browse, None) => {}
-            (Mode::Popup { top, .. }, Some(Action::Move(motion))) => {
-                *top = motion.apply(*top, usize::MAX, self.geometry.detail.height.into());
-            }
-            (
-                Mode::Popup { .. },
-                Some(Action::Back | Action::Quit | Action::Open | Action::Help),
-            ) => self.mode = Mode::Browse,
-            (Mode::Popup { .. }, Some(Action::Copy)) => return self.act(Action::Copy),
-            (Mode::Popup { .. }, _) => {}
-            (Mode::Overwrite { source, path }, _) => {
-                let save = Effect::Save {
-                    source: *source,
-                    path: std::mem::take(path),
-                    overwrite: true,
-                };
-                self.mode = Mode::Browse;
-                return matches!(key.code, KeyCode::Char('y' | 'Y')).then_some(save);
-            }
-            (Mode::SaveAs(input), Some(Action::Open)) if !input.value().trim().is_empty() => {
-                let path = expand_home(input.value().trim());
-                self.mode = Mode::Browse;
-                return Some(Effect::Save {
-                    source: self.current_source(),
-                    path,
-                    overwrite: false,
-                });
-            }
-            (Mode::SaveAs(_), Some(Action::Back)) | (Mode::Search, Some(Action::Open)) => {
-                self.mode = Mode::Browse
-            }
-            (Mode::Search, Some(Action::Back)) => {
-                self.mode = Mode::Browse;
+        if let Some(action @ (Action::Interrupt | Action::Suspend)) = action {
+            return self.act(action);
+        }
+        match self.mode {
+            InputMode::Browse => self.act(action?),
+            InputMode::Search => self.press_in_search(key, action),
+            InputMode::Popup { .. } => self.press_in_popup(action?),
+            InputMode::SaveAs { .. } => self.press_in_save_prompt(key, action),
+            InputMode::Overwrite { .. } => self.answer_overwrite(key),
+        }
+    }
+
+    /// Once the user acts on devices that are shown, nothing else moves the cursor.
+    pub(super) fn stop_opening(&mut self) {
+        if self.tree.rows.len() > 1 {
+            self.is_opening = false;
+        }
+    }
+
+    fn press_in_search(&mut self, key: KeyEvent, action: Option<Action>) -> Option<Effect> {
+        match (edit_request(key), action) {
+            (Some(request), _) => self.edit([request]),
+            (None, Some(Action::Open)) => self.keep_search(),
+            (None, Some(Action::Back)) => {
+                self.mode = InputMode::Browse;
                 self.clear_search();
             }
-            (Mode::Search, Some(action @ (Action::Move(_) | Action::OtherPane)))
-                if edit_request(key).is_none() =>
-            {
+            (None, Some(action @ (Action::Move(_) | Action::OtherPane))) => {
                 return self.act(action);
             }
-            (Mode::Search | Mode::SaveAs(_), _) => self.edit(edit_request(key)),
+            (None, _) => {}
         }
         None
     }
 
+    fn press_in_popup(&mut self, action: Action) -> Option<Effect> {
+        match (action, &mut self.mode) {
+            (Action::Move(motion), InputMode::Popup { top, .. }) => {
+                *top = motion.apply(*top, usize::MAX, self.geometry.detail.height.into());
+            }
+            (Action::Back | Action::Quit | Action::Open | Action::Help, _) => {
+                self.mode = InputMode::Browse;
+            }
+            (Action::Copy, _) => return self.copy(),
+            _ => {}
+        }
+        None
+    }
+
+    fn press_in_save_prompt(&mut self, key: KeyEvent, action: Option<Action>) -> Option<Effect> {
+        match (action, &self.mode) {
+            (Some(Action::Open), InputMode::SaveAs { source, name })
+                if !name.value().trim().is_empty() =>
+            {
+                let save = Effect::Save {
+                    source: *source,
+                    path: expand_home(name.value().trim()),
+                    overwrite: false,
+                };
+                self.mode = InputMode::Browse;
+                return Some(save);
+            }
+            (Some(Action::Back), _) => self.mode = InputMode::Browse,
+            _ => self.edit(edit_request(key)),
+        }
+        None
+    }
+
+    /// Any key but `y` leaves the file as it is.
+    fn answer_overwrite(&mut self, key: KeyEvent) -> Option<Effect> {
+        let question = std::mem::replace(&mut self.mode, InputMode::Browse);
+        match (question, key.code) {
+            (InputMode::Overwrite { source, path }, KeyCode::Char('y' | 'Y')) => {
+                Some(Effect::Save {
+                    source,
+                    path,
+                    overwrite: true,
+                })
+            }
+            _ => None,
+        }
+    }
+
+    fn paste(&mut self, text: &str) {
+        let mut requests = Vec::new();
+        for character in text.trim().chars().take(LONGEST_PASTE) {
+            let safe = if is_unsafe(character) { ' ' } else { character };
+            requests.push(InputRequest::InsertChar(safe));
+        }
+        self.edit(requests);
+    }
+
+    /// Edits the text of the prompt that is open, if one is.
     fn edit(&mut self, requests: impl IntoIterator<Item = InputRequest>) {
-        let apply = |input: &mut Input| {
-            requests
-                .into_iter()
-                .filter_map(|request| input.handle(request))
-                .filter(|change| change.value)
-                .count()
-                > 0
-        };
-        if let Mode::SaveAs(input) = &mut self.mode {
-            apply(input);
-        } else if matches!(self.mode, Mode::Search) && apply(&mut self.query) {
-            self.filter.search = Search::new(self.query.value());
-            self.refilter();
-            self.table.select_best_match();
-        }
-    }
-
-    fn point(&mut self, mouse: MouseEvent) {
-        let place = Position::new(mouse.column, mouse.row);
-        let areas = [
-            (Pane::Tree, self.geometry.tree),
-            (Pane::Detail, self.geometry.detail),
-        ];
-        let under = areas.into_iter().find(|(_, area)| area.contains(place));
-        let wheel = match mouse.kind {
-            MouseEventKind::ScrollUp => Some(-1),
-            MouseEventKind::ScrollDown => Some(1),
-            MouseEventKind::Down(MouseButton::Left) => None,
-            _ => return,
-        };
-        match (&mut self.mode, under, wheel) {
-            (Mode::Popup { top, .. }, _, Some(turn)) => {
-                *top = top.saturating_add_signed(turn * WHEEL_LINES)
+        match &mut self.mode {
+            InputMode::SaveAs { name, .. } => {
+                apply_edits(name, requests);
             }
-            (Mode::Popup { .. }, _, None) => self.mode = Mode::Browse,
-            (Mode::SaveAs(_) | Mode::Overwrite { .. }, ..) | (_, None, _) => {}
-            (_, Some((Pane::Tree, _)), Some(turn)) => self.apply(Pane::Tree, Motion::Lines(turn)),
-            (_, Some((Pane::Detail, _)), Some(turn)) => {
-                self.table.top = self.table.top.saturating_add_signed(turn * WHEEL_LINES);
-                self.apply(Pane::Detail, Motion::Lines(turn * WHEEL_LINES));
+            InputMode::Search => {
+                let has_changed = apply_edits(&mut self.typed_search, requests);
+                if has_changed {
+                    self.search_changed();
+                }
             }
-            (_, Some((pane, area)), None) => self.click(pane, usize::from(place.y - area.y)),
-        }
-    }
-
-    fn click(&mut self, pane: Pane, line: usize) {
-        self.focus = pane;
-        if pane == Pane::Detail {
-            if let Some(Some(row)) = self
-                .geometry
-                .table_lines
-                .get(line)
-                .filter(|_| self.shown != Shown::Nothing)
-            {
-                self.table.select(*row);
-            }
-        } else if let Some(row) = self.tree.rows.get(self.tree.top + line) {
-            // A second click folds or unfolds.
-            if let Some(folded) = row
-                .folded
-                .filter(|_| self.tree.top + line == self.tree.cursor)
-            {
-                self.tree.set_folded(!folded, &self.sources);
-            }
-            self.tree.cursor = self.tree.top + line;
-            self.moved_in_tree();
+            _ => {}
         }
     }
 }
 
+/// Returns whether the text changed, and not only the place of the cursor.
+fn apply_edits(input: &mut Input, requests: impl IntoIterator<Item = InputRequest>) -> bool {
+    let mut has_changed = false;
+    for request in requests {
+        has_changed |= input.handle(request).is_some_and(|change| change.value);
+    }
+    has_changed
+}
+
+/// The usual keys of a shell's line editor.
 fn edit_request(key: KeyEvent) -> Option<InputRequest> {
     let control = key.modifiers == KeyModifiers::CONTROL;
     Some(match key.code {
@@ -170,7 +160,7 @@ fn edit_request(key: KeyEvent) -> Option<InputRequest> {
         KeyCode::Char('a') if control => InputRequest::GoToStart,
         KeyCode::Char('e') if control => InputRequest::GoToEnd,
         KeyCode::Char('h') if control => InputRequest::DeletePrevChar,
-        KeyCode::Char(c) if !control && !is_unsafe(c) => InputRequest::InsertChar(c),
+        KeyCode::Char(typed) if !control && !is_unsafe(typed) => InputRequest::InsertChar(typed),
         KeyCode::Backspace => InputRequest::DeletePrevChar,
         KeyCode::Delete => InputRequest::DeleteNextChar,
         KeyCode::Left => InputRequest::GoToPrevChar,
@@ -181,10 +171,10 @@ fn edit_request(key: KeyEvent) -> Option<InputRequest> {
     })
 }
 
-/// No shell stands between the prompt and the file system.
-fn expand_home(typed: &str) -> std::path::PathBuf {
-    typed
-        .strip_prefix("~/")
-        .and_then(|rest| Some(std::env::home_dir()?.join(rest)))
-        .unwrap_or_else(|| typed.into())
+/// Expands a leading `~/`, as a shell would have.
+fn expand_home(typed: &str) -> PathBuf {
+    match (typed.strip_prefix("~/"), std::env::home_dir()) {
+        (Some(rest), Some(home)) => home.join(rest),
+        _ => typed.into(),
+    }
 }

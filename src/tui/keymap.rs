@@ -1,8 +1,11 @@
-//! The one list of keys. It drives dispatch, the footer and the help, and a test holds the README to it.
+//! The one list of keys.
+//!
+//! It decides what a key does, and the footer, the help and the man page are made from it. A test
+//! compares the table in the manual with it.
 
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
-use self::Key::{Char, Code, Ctrl};
+use self::Keystroke::{Char, Code, Ctrl};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
@@ -12,14 +15,19 @@ pub enum Action {
     OtherPane,
     PreviousSection,
     NextSection,
+    GoToExtensions,
+    GoToOverview,
+    GoToProblem,
+    ToggleList,
     ToggleNames,
     ToggleSizes,
+    ToggleUnsupported,
+    ToggleDifferences,
     Search,
     Open,
     Back,
-    ToggleUnsupported,
     Mark,
-    ToggleDifferences,
+    MarkAll,
     Copy,
     Save,
     Reload,
@@ -40,128 +48,154 @@ pub enum Motion {
 impl Motion {
     /// Where the motion leads from `position`, in a list whose last position is `last`.
     pub fn apply(self, position: usize, last: usize, page: usize) -> usize {
-        match self {
+        let target = match self {
             Self::Lines(lines) => position.saturating_add_signed(lines),
             Self::Pages(pages) => position.saturating_add_signed(pages * page.max(1).cast_signed()),
             Self::First => 0,
             Self::Last => last,
-        }
-        .min(last)
+        };
+        target.min(last)
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Key {
+pub enum Keystroke {
     Char(char),
     Ctrl(char),
     Code(KeyCode),
 }
 
-/// Keys that belong together, and one line of help.
+/// Keys that belong together, and one line of help for them.
 pub struct Binding {
-    pub keys: &'static [(Key, Action)],
+    pub keys: &'static [(Keystroke, Action)],
     pub help: &'static str,
-    pub hint: Option<Hint>,
+    /// What the footer says about them in each situation in which it mentions them.
+    pub hints: &'static [FooterHint],
 }
 
-/// A binding's place in the footer.
-pub struct Hint {
-    /// How many of the binding's keys are shown.
-    keys: usize,
+pub struct FooterHint {
     pub label: &'static str,
-    /// A narrow footer drops the highest first.
-    pub rank: u8,
-    pub when: When,
+    /// A narrow footer leaves out the hints with the highest numbers first.
+    pub priority: u8,
+    pub situation: Situation,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum When {
+pub enum Situation {
     Always,
-    Comparing,
-    /// There is a filter or a mark to clear.
+    /// The right pane shows the table.
+    Table,
+    /// The table has a column for each of several devices.
+    Columns,
+    /// The tree's cursor is on a device, and there is another to compare it with.
+    CanCompare,
+    /// The right pane shows the list of devices.
+    DeviceList,
+    /// There is a search or a mark to clear.
     Narrowed,
+    /// There is a problem or a warning.
+    Trouble,
+    /// `y` would copy the fix for a problem.
+    FixInView,
 }
 
-const fn hint(keys: usize, label: &'static str, rank: u8, when: When) -> Option<Hint> {
-    Some(Hint {
-        keys,
+const fn hint(label: &'static str, priority: u8, situation: Situation) -> FooterHint {
+    FooterHint {
         label,
-        rank,
-        when,
-    })
+        priority,
+        situation,
+    }
 }
 
 const UP: Action = Action::Move(Motion::Lines(-1));
 const DOWN: Action = Action::Move(Motion::Lines(1));
+const PAGE_UP: Action = Action::Move(Motion::Pages(-1));
+const PAGE_DOWN: Action = Action::Move(Motion::Pages(1));
 const FIRST: Action = Action::Move(Motion::First);
 const LAST: Action = Action::Move(Motion::Last);
 
 #[rustfmt::skip]
-pub static KEYMAP: &[Binding] = &[
+pub static KEYMAP: &[Binding] = {
+    use Situation::*;
+    &[
     Binding { keys: &[(Code(KeyCode::Up), UP), (Code(KeyCode::Down), DOWN), (Char('k'), UP), (Char('j'), DOWN)],
-        help: "move; another device keeps the selected attribute", hint: hint(2, "move", 5, When::Always) },
-    Binding { keys: &[(Code(KeyCode::PageUp), Action::Move(Motion::Pages(-1))),
-                      (Code(KeyCode::PageDown), Action::Move(Motion::Pages(1)))],
-        help: "move by a page", hint: None },
+        help: "move; the selected attribute stays selected on another device", hints: &[hint("move", 6, Always)] },
+    Binding { keys: &[(Code(KeyCode::PageUp), PAGE_UP), (Code(KeyCode::PageDown), PAGE_DOWN)],
+        help: "move by a page", hints: &[] },
     Binding { keys: &[(Code(KeyCode::Home), FIRST), (Code(KeyCode::End), LAST), (Char('g'), FIRST), (Char('G'), LAST)],
-        help: "first and last row", hint: None },
+        help: "go to the first or the last row", hints: &[] },
     Binding { keys: &[(Code(KeyCode::Left), Action::Left), (Code(KeyCode::Right), Action::Right),
                       (Char('h'), Action::Left), (Char('l'), Action::Right), (Code(KeyCode::Tab), Action::OtherPane)],
-        help: "fold the tree; cross between panes and compared devices", hint: hint(2, "pane", 6, When::Always) },
+        help: "fold the tree, go to the other pane, or scroll the columns", hints: &[hint("pane", 7, Always)] },
     Binding { keys: &[(Char('['), Action::PreviousSection), (Char(']'), Action::NextSection)],
-        help: "previous and next section", hint: hint(2, "section", 9, When::Always) },
+        help: "go to the previous or next section; in the list, sort by another row",
+        hints: &[hint("section", 9, Table), hint("attribute", 3, DeviceList)] },
+    Binding { keys: &[(Char('e'), Action::GoToExtensions)],
+        help: "go to the extensions", hints: &[hint("extensions", 10, Table)] },
+    Binding { keys: &[(Char('o'), Action::GoToOverview)],
+        help: "go to the Overview", hints: &[] },
+    Binding { keys: &[(Char('p'), Action::GoToProblem)],
+        help: "go to the next problem, with its cause and its fix", hints: &[hint("problems", 5, Trouble)] },
     Binding { keys: &[(Char('/'), Action::Search)],
-        help: "search extensions and attributes; Enter keeps the filter", hint: hint(1, "search", 3, When::Always) },
+        help: "search attributes and extensions; Enter keeps the filter", hints: &[hint("search", 3, Table)] },
     Binding { keys: &[(Code(KeyCode::Esc), Action::Back)],
-        help: "clear the filter, or else the marks", hint: hint(1, "clear", 2, When::Narrowed) },
+        help: "leave the list, or clear the search, or clear the marks", hints: &[hint("clear", 2, Narrowed)] },
     Binding { keys: &[(Char('c'), Action::ToggleNames)],
-        help: "switch between plain words and CL_ names with exact numbers", hint: hint(1, "CL names", 4, When::Always) },
+        help: "switch between plain words and CL_ names with exact numbers", hints: &[hint("CL names", 4, Table)] },
     Binding { keys: &[(Char('u'), Action::ToggleSizes)],
-        help: "switch the sizes alone", hint: hint(1, "sizes", 8, When::Always) },
+        help: "show sizes in bytes or in KiB, MiB and GiB", hints: &[hint("sizes", 13, Table), hint("sizes", 9, DeviceList)] },
+    Binding { keys: &[(Char('t'), Action::ToggleList)],
+        help: "list all devices, sorted by the selected attribute", hints: &[hint("list", 8, Table), hint("table", 2, DeviceList)] },
     Binding { keys: &[(Code(KeyCode::Enter), Action::Open)],
-        help: "the whole of a value; run the diagnosis", hint: None },
+        help: "show the whole of a value; in the list, go to the device", hints: &[hint("device", 2, DeviceList)] },
     Binding { keys: &[(Char('a'), Action::ToggleUnsupported)],
-        help: "also list what the device does not support", hint: hint(1, "all", 10, When::Always) },
+        help: "also list what the device does not support", hints: &[hint("all rows", 15, Table)] },
     Binding { keys: &[(Char(' '), Action::Mark)],
-        help: "mark a device, to compare it side by side", hint: hint(1, "compare", 7, When::Always) },
+        help: "mark a device, to compare it side by side", hints: &[hint("compare", 11, CanCompare), hint("mark", 8, DeviceList)] },
+    Binding { keys: &[(Char('A'), Action::MarkAll)],
+        help: "mark all devices", hints: &[hint("mark all", 14, CanCompare)] },
     Binding { keys: &[(Char('d'), Action::ToggleDifferences)],
-        help: "hide the rows on which the compared devices agree", hint: hint(1, "differences", 2, When::Comparing) },
+        help: "hide the rows on which the devices agree", hints: &[hint("differences", 12, Columns)] },
     Binding { keys: &[(Char('y'), Action::Copy)],
-        help: "copy the exact value, through the terminal (OSC 52)", hint: hint(1, "copy", 11, When::Always) },
+        help: "copy the exact value or a problem's fix, through the terminal (OSC 52)",
+        hints: &[hint("copy fix", 2, FixInView), hint("copy", 16, Always)] },
     Binding { keys: &[(Char('s'), Action::Save)],
-        help: "save a snapshot", hint: hint(1, "save", 12, When::Always) },
+        help: "save a snapshot", hints: &[hint("save", 17, Always)] },
     Binding { keys: &[(Char('r'), Action::Reload)],
-        help: "probe again, or read the file again", hint: None },
+        help: "ask the drivers again, or read the files again", hints: &[] },
     Binding { keys: &[(Char('?'), Action::Help)],
-        help: "help", hint: hint(1, "help", 0, When::Always) },
+        help: "show the keys and the signs", hints: &[hint("help", 0, Always)] },
     Binding { keys: &[(Char('q'), Action::Quit), (Ctrl('c'), Action::Interrupt)],
-        help: "quit", hint: hint(1, "quit", 1, When::Always) },
+        help: "quit", hints: &[hint("quit", 1, Always)] },
     Binding { keys: &[(Ctrl('z'), Action::Suspend)],
-        help: "suspend", hint: None },
-];
+        help: "suspend", hints: &[] },
+    ]
+};
+
+/// Every key with its action.
+pub fn keystrokes() -> impl Iterator<Item = (Keystroke, Action)> {
+    KEYMAP.iter().flat_map(|binding| binding.keys).copied()
+}
 
 pub fn action(event: KeyEvent) -> Option<Action> {
     // Windows reports AltGr, which many keyboards need for `[` and `]`, as Ctrl and Alt together.
     let held = event.modifiers & (KeyModifiers::CONTROL | KeyModifiers::ALT);
     let pressed = match event.code {
-        KeyCode::Char(c) if held == KeyModifiers::CONTROL => Ctrl(c),
-        KeyCode::Char(c) => Char(c),
+        KeyCode::Char(letter) if held == KeyModifiers::CONTROL => Ctrl(letter),
+        KeyCode::Char(letter) => Char(letter),
         KeyCode::BackTab => Code(KeyCode::Tab),
         code => Code(code),
     };
-    KEYMAP
-        .iter()
-        .flat_map(|binding| binding.keys)
-        .find(|(key, _)| *key == pressed)
-        .map(|(_, action)| *action)
+    let (_, action) = keystrokes().find(|(key, _)| *key == pressed)?;
+    Some(action)
 }
 
-impl Key {
+impl Keystroke {
     pub fn name(self) -> String {
         let name = match self {
             Char(' ') => "space",
-            Char(c) => return c.to_string(),
-            Ctrl(c) => return format!("Ctrl-{}", c.to_ascii_uppercase()),
+            Char(letter) => return letter.to_string(),
+            Ctrl(letter) => return format!("Ctrl-{}", letter.to_ascii_uppercase()),
             Code(KeyCode::Up) => "↑",
             Code(KeyCode::Down) => "↓",
             Code(KeyCode::Left) => "←",
@@ -179,9 +213,12 @@ impl Binding {
         self.keys.iter().map(|(key, _)| key.name()).collect()
     }
 
-    /// The keys as the footer shows them.
+    /// The keys as the footer shows them: a pair such as `↑↓`, or else the first key.
     pub fn hinted_keys(&self) -> String {
-        self.key_names()[..self.hint.as_ref().map_or(0, |hint| hint.keys)].concat()
+        match self.keys {
+            [(first, _), (second @ (Char(_) | Code(_)), _), ..] => first.name() + &second.name(),
+            _ => self.keys[0].0.name(),
+        }
     }
 }
 
@@ -191,32 +228,22 @@ mod tests {
 
     #[test]
     fn no_key_has_two_meanings() {
-        let keys: Vec<_> = KEYMAP
-            .iter()
-            .flat_map(|binding| binding.keys)
-            .map(|(key, _)| key)
-            .collect();
+        let keys: Vec<_> = keystrokes().map(|(key, _)| key).collect();
         for (position, key) in keys.iter().enumerate() {
             assert!(!keys[..position].contains(key), "{key:?} is bound twice");
         }
     }
 
     #[test]
-    fn the_readme_has_the_keymap() {
-        let row = |binding: &Binding| {
-            format!(
-                "| `{}` | {} |\n",
-                binding.key_names().join("` `"),
-                binding.help
-            )
-        };
-        let table = format!(
-            "| key | action |\n| --- | --- |\n{}\n",
-            KEYMAP.iter().map(row).collect::<String>()
-        );
+    fn the_manual_has_the_keymap() {
+        let mut table = "| key | action |\n| --- | --- |\n".to_owned();
+        for binding in KEYMAP {
+            let keys = binding.key_names().join("` `");
+            table += &format!("| `{keys}` | {} |\n", binding.help);
+        }
         assert!(
-            include_str!("../../README.md").contains(&table),
-            "README.md should have:\n{table}"
+            include_str!("../../docs/explorer.md").contains(&(table.clone() + "\n")),
+            "docs/explorer.md should have:\n{table}"
         );
     }
 }

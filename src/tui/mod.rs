@@ -1,19 +1,36 @@
-//! The explorer: key → [`keymap::Action`] → state → drawing. What touches the world is returned as an [`Effect`].
+//! The explorer.
+//!
+//! A key becomes an [`Action`](keymap::Action), the action changes the [`App`], and `draw` shows it.
+//! Whatever takes time or changes the world outside is returned as an [`Effect`] for the caller to
+//! carry out, and its results come back as an [`Update`].
 
 mod act;
 mod app;
+mod copy;
+mod device_list;
 mod draw;
+mod geometry;
 mod input;
 mod keymap;
+mod match_counter;
+mod messages;
+mod mouse;
+mod navigate;
+mod notices;
 mod pages;
+mod searching;
+mod sources;
 mod table;
 mod terminal;
 #[cfg(test)]
 mod tests;
 mod theme;
 mod tree;
+mod update;
 
-pub use app::{App, Effect, Source, Update};
+pub use app::App;
 pub use keymap::KEYMAP;
+pub use messages::{Effect, Update};
+pub use sources::{OpenedSource, SourceKind, Sources};
 pub use terminal::Terminal;
 pub use theme::Theme;

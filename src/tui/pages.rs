@@ -1,133 +1,236 @@
-//! What the right pane and the popups show that is not the table.
+//! The documents that the right pane shows in the table's place, and those of the popups.
 
-use super::app::{App, Examination, Shown, Source};
+use super::app::App;
 use super::keymap::KEYMAP;
-use super::tree::{DeviceId, Node};
+use super::notices;
+use super::sources::{OpenedSource, Phase, SourceKind};
+use super::tree::TreeNode;
 use crate::analysis::doctor::diagnose;
-use crate::model::Value;
-use crate::present::table::Key;
-use crate::present::{Block, Text, Tone, doctor, machine, notes};
+use crate::model::{Snapshot, Value};
+use crate::present::sheet::SheetColumn;
+use crate::present::table::{AttributeRow, Cell, RowKey, derived};
+use crate::present::{Block, Text, Tone, View, doctor, machine, notes, show, values};
 
-/// The title and the contents for the node under the cursor.
-pub fn page(app: &App) -> (String, Vec<Block>) {
-    let source = &app.sources[app.current_source()];
-    let (title, blocks) = match app.tree.node() {
-        Some(Node::About(_)) => return (source.title(), machine::about(&source.snapshot)),
-        Some(Node::Problem(_, position)) => {
-            let problem = machine::problems(&source.snapshot)
-                .into_iter()
-                .nth(position);
-            let mut blocks = problem
-                .map(|problem| problem.document(&source.snapshot))
-                .unwrap_or_default();
-            blocks.push(Block::Paragraph(Tone::Faint.of(
-                "Diagnosis, further down the tree, looks for the cause and the fix.",
-            )));
-            ("Problem", blocks)
-        }
-        Some(Node::Diagnosis(_)) => ("Diagnosis", diagnosis(source)),
-        Some(Node::Sample(_)) => (
-            "Sample",
-            vec![Block::paragraph(
-                "Enter opens a capture of a real machine with a GPU and a CPU, to look around in.",
-            )],
-        ),
-        _ => (
-            "",
-            vec![Block::Paragraph(Tone::Faint.of("Loading the drivers…"))],
-        ),
-    };
-    (title.to_owned(), blocks)
+/// How many problems the Overview of machines without devices spells out.
+const MOST_PROBLEMS_SPELLED_OUT: usize = 20;
+
+const SIGNS: [(&str, &str); 8] = [
+    ("✓ ✗", "yes and no"),
+    ("–", "not supported"),
+    ("↓", "the lowest value of its row"),
+    ("*", "the odd one out"),
+    ("≠", "the marked devices differ in this row"),
+    ("≈", "a size that a report rounded"),
+    ("≥", "the lowest of slightly different sizes"),
+    ("(2?)", "the value is unknown for two of the devices"),
+];
+
+pub struct TitledPage {
+    pub title: Text,
+    pub blocks: Vec<Block>,
 }
 
-fn diagnosis(source: &Source) -> Vec<Block> {
-    let offer = match &source.examination {
-        Examination::Running(doing) => {
+/// The page for the node under the cursor.
+pub fn page(app: &App) -> TitledPage {
+    let sources = &app.sources.list;
+    let (title, blocks) = match app.tree.node() {
+        TreeNode::Source(source) => (sources[source].title(), about(app, &sources[source])),
+        TreeNode::Problem { source, position } => {
+            let problem = sources[source].health.problems.get(position);
+            let blocks = problem.map(|problem| problem.document.clone());
+            ("Problem", blocks.unwrap_or_default())
+        }
+        TreeNode::Diagnosis(source) => ("Diagnosis", diagnosis(&sources[source])),
+        TreeNode::SampleOffer => {
+            let offer =
+                "Press Enter to look around in a capture of a real machine with a GPU and a CPU.";
+            ("Sample", vec![Block::paragraph(offer)])
+        }
+        _ => ("Overview", overview_without_devices(app)),
+    };
+    TitledPage {
+        title: title.into(),
+        blocks,
+    }
+}
+
+fn faint(text: impl Into<Text>) -> Block {
+    Block::Paragraph(Tone::Faint.of(text))
+}
+
+fn about(app: &App, source: &OpenedSource) -> Vec<Block> {
+    let Some(snapshot) = &source.snapshot else {
+        let reasons = source.health.warnings.iter();
+        return reasons
+            .map(|reason| Block::item(Tone::Warning, "!", reason.clone()))
+            .collect();
+    };
+    let mut blocks = Vec::new();
+    // Beside other sources its devices may be folded away, so they are listed here.
+    if app.sources.list.len() > 1 {
+        for problem in &source.health.problems {
+            let (marker, tone) = problem.marker();
+            blocks.push(Block::item(tone, marker, problem.summary.clone()));
+        }
+        blocks.push(Block::heading("Devices"));
+        blocks.extend(device_items(snapshot, app.view));
+    }
+    blocks.extend(machine::about(snapshot));
+    blocks
+}
+
+fn device_items(snapshot: &Snapshot, view: View) -> Vec<Block> {
+    if !snapshot.has_devices() {
+        return vec![faint("There are none.")];
+    }
+    let item = |at| {
+        let text = machine::device_line(at) + &show::device_facts(at, view);
+        Block::item(Tone::Faint, "·", text)
+    };
+    snapshot.devices().map(item).collect()
+}
+
+fn overview_without_devices(app: &App) -> Vec<Block> {
+    if app.sources.batch_progress().is_some() {
+        return vec![faint("Reading the files…")];
+    }
+    if !app.sources.is_settled() {
+        return vec![faint("Loading the drivers…")];
+    }
+    let mut blocks = vec![Block::Paragraph(
+        Tone::Title.of("There is no OpenCL device."),
+    )];
+    for notice in notices::all(app).iter().take(MOST_PROBLEMS_SPELLED_OUT) {
+        let (marker, tone) = notice.marker;
+        match (notice.problem, notice.hosts) {
+            (Some(problem), None) => blocks.extend(problem.document.iter().cloned()),
+            (_, Some(hosts)) => {
+                let text = format!("{hosts}: {}", notice.summary);
+                blocks.push(Block::item(tone, marker, text));
+            }
+            (None, None) => blocks.push(Block::item(tone, marker, notice.summary.clone())),
+        }
+    }
+    if let [only] = app.sources.list.as_slice()
+        && let Some(snapshot) = &only.snapshot
+    {
+        let is_live = only.kind == SourceKind::ThisMachine;
+        if only.health.problems.is_empty() {
+            blocks.extend(machine::why_empty(snapshot, is_live));
+        }
+        if is_live {
+            let offer = "To look around without OpenCL, open the sample machine in the tree.";
+            blocks.push(Block::Verdict(Tone::Plain.of(offer)));
+        }
+    }
+    blocks
+}
+
+fn diagnosis(source: &OpenedSource) -> Vec<Block> {
+    let snapshot = match (&source.phase, &source.snapshot) {
+        (Phase::Examining(doing), _) => {
             return vec![Block::paragraph(format!(
-                "Examining this machine: {doing}…"
+                "Examining this machine. {doing}…"
             ))];
         }
-        Examination::NotAsked if source.is_live => {
-            "Enter runs the diagnosis: it follows the chain from the GPU to a kernel \
-            that runs on each device, and changes nothing."
-        }
-        _ => {
-            return match diagnose(&source.snapshot, &[]) {
-                Ok(diagnosis) => doctor::document(&diagnosis, doctor::Notes::Brief),
-                Err(error) => vec![Block::paragraph(format!("There is no diagnosis: {error}."))],
-            };
-        }
+        (Phase::Probing(_), _) | (_, None) => return vec![faint("Asking the drivers…")],
+        (_, Some(snapshot)) => snapshot,
     };
-    let mut blocks = vec![Block::Paragraph(Tone::Title.of(offer))];
-    if !source.is_probing && !source.snapshot.has_devices() {
-        blocks.splice(..0, machine::why_empty(&source.snapshot, true));
-        blocks.push(Block::paragraph(
-            "To look around without OpenCL, open the sample machine in the tree.",
-        ));
+    let mut blocks = Vec::new();
+    if source.kind == SourceKind::ThisMachine {
+        blocks.push(faint("Enter runs the diagnosis again. It changes nothing."));
+    }
+    match diagnose(snapshot, &[]) {
+        Ok(diagnosis) => blocks.extend(doctor::document(&diagnosis, doctor::Notes::Brief)),
+        Err(error) => blocks.push(Block::paragraph(format!("There is no diagnosis: {error}."))),
     }
     blocks
 }
 
 pub fn help() -> Vec<Block> {
-    let keys = KEYMAP.iter().map(|binding| {
-        vec![
-            Tone::Title.of(binding.key_names().join(" ")),
-            Tone::Plain.of(binding.help),
-        ]
-    });
-    vec![Block::Table(
-        vec!["Key".into(), "Action".into()],
-        keys.collect(),
-    )]
+    let row = |keys: &str, meaning: &str| vec![Tone::Title.of(keys), Tone::Plain.of(meaning)];
+    let keys = KEYMAP
+        .iter()
+        .map(|binding| row(&binding.key_names().join(" "), binding.help));
+    let signs = SIGNS.iter().map(|(sign, meaning)| row(sign, meaning));
+    vec![
+        Block::Table(vec!["Key".into(), "Action".into()], keys.collect()),
+        Block::Table(vec!["Sign".into(), "Meaning".into()], signs.collect()),
+    ]
 }
 
-/// A device's name, with its source's where there are several.
-pub fn column_title(app: &App, id: DeviceId) -> Vec<String> {
-    let source = (app.sources.len() > 1).then(|| app.sources[id.source].title());
-    source
-        .into_iter()
-        .chain(app.device(id).map(machine::device_title))
-        .collect()
-}
-
-/// The selected row with nothing cut, and a line for each item of a list.
+/// The selected row with nothing cut off, and with a line for each item of a list.
 pub fn whole_row(app: &App) -> Option<Vec<Block>> {
     let row = app.table.selected()?;
-    let subjects = app.subjects();
-    let note = notes::note(row, &subjects, app.view);
+    let sheet = &app.table.sheet;
     let mut blocks = vec![
-        Block::title(row.label.clone()),
-        Block::Paragraph(Tone::Faint.of(note.heading)),
+        Block::title(row.label(app.view)),
+        faint(notes::identification(row, app.view)),
+        Block::paragraph(notes::explanation(row, app.view)),
     ];
-    blocks.push(Block::paragraph(note.meaning));
-    for (column, (subject, cell)) in subjects.iter().zip(&row.cells).enumerate() {
-        if let Shown::Devices(ids) = &app.shown
-            && ids.len() > 1
-        {
-            blocks.push(Block::heading(column_title(app, ids[column]).join(" · ")));
+    if let Some(common) = &sheet.common {
+        let shared = &common.cells[app.table.sheet_index(app.table.cursor)];
+        blocks.push(Block::heading(format!("All {} devices", common.devices)));
+        blocks.extend(whole_cell(&shared.cell, app.view));
+        if shared.unknown > 0 {
+            blocks.push(faint(format!(
+                "It is unknown for {} of them.",
+                shared.unknown
+            )));
         }
-        let items: Vec<Text> = match &row.key {
-            Key::Query(id) => match subject.value(*id) {
-                Some(Value::Names(names)) => names
-                    .iter()
-                    .map(|name| notes::item(*id, name, app.view))
-                    .collect(),
-                Some(Value::NameVersions(items)) => items
-                    .iter()
-                    .map(|it| format!("{} {}", it.name, it.version).into())
-                    .collect(),
-                _ => Vec::new(),
-            },
-            _ => Vec::new(),
-        };
-        if items.is_empty() {
-            blocks.push(Block::Paragraph(cell.clone()));
+    }
+    for (position, cell) in row.cells.iter().enumerate() {
+        let column = sheet.columns.get(position);
+        if let Some(column) = column.filter(|_| app.has_columns()) {
+            blocks.push(Block::heading(column_title(column)));
         }
-        blocks.extend(
-            items
-                .into_iter()
-                .map(|item| Block::item(Tone::Faint, "•", item)),
-        );
+        blocks.extend(whole_cell(cell, app.view));
+        if let Some(column) = column {
+            blocks.extend(self_test_failure(app, row, column));
+        }
     }
     Some(blocks)
+}
+
+fn column_title(column: &SheetColumn) -> String {
+    let title = format!("{} · {}", column.model, column.whereabouts);
+    match column.devices {
+        1 => title,
+        devices => format!("{devices} × {title}"),
+    }
+}
+
+fn whole_cell(cell: &Cell, view: View) -> Vec<Block> {
+    let items: Vec<Text> = match cell {
+        Cell::Exact(id, Value::Names(names)) => {
+            let names = names.iter();
+            names.map(|name| notes::item(*id, name, view)).collect()
+        }
+        Cell::Exact(_, Value::NameVersions(items)) => {
+            let spelled = items.iter().map(values::name_and_version);
+            spelled.map(Text::from).collect()
+        }
+        _ => Vec::new(),
+    };
+    if items.is_empty() {
+        return vec![Block::Paragraph(cell.span(view))];
+    }
+    let bullet = |item| Block::item(Tone::Faint, "•", item);
+    items.into_iter().map(bullet).collect()
+}
+
+/// In the row of the test kernel, where and how it failed on a column's device.
+fn self_test_failure(app: &App, row: &AttributeRow, column: &SheetColumn) -> Vec<Block> {
+    let mut blocks = Vec::new();
+    if row.key == RowKey::Derived(&derived::RUNS_A_KERNEL)
+        && let Some(device) = app.sources.device(column.last)
+        && let Some(test) = &device.self_test
+        && let Some(failure) = &test.failure
+    {
+        let failed = values::failed(failure).text;
+        let sentence = format!("While {}: {failed}", test.stage.activity());
+        blocks.push(Block::Paragraph(Tone::Bad.of(sentence)));
+        blocks.push(Block::code(&test.log));
+    }
+    blocks
 }

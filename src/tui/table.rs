@@ -1,91 +1,158 @@
-//! The right pane's table: its rows, which of them are listed, and the cursor among them.
+//! The state of the right pane's table: its rows, which of them are listed, and the cursor.
+
+use std::sync::Arc;
 
 use super::keymap::Motion;
-use crate::present::View;
-use crate::present::search::{Index, Search};
-use crate::present::table::{Key, Row, Standing};
+use crate::present::search::Search;
+use crate::present::sheet::Sheet;
+use crate::present::table::{AttributeRow, Relevance, RowKey, RowSection, derived};
 
 /// What decides which rows are listed.
 #[derive(Default)]
-pub struct Filter {
+pub struct RowFilter {
     pub search: Search,
-    pub unsupported: bool,
+    pub lists_unsupported: bool,
     pub differences_only: bool,
+    /// Keeps a row for the test kernel, so that nothing moves when its result arrives.
+    pub awaits_self_test: bool,
+    /// How many lines of the table fit on the screen. No row is listed twice within that many.
+    pub first_screen_lines: usize,
+}
+
+/// A row, in a form that can be looked for in another table.
+#[derive(Clone)]
+struct RowIdentity {
+    key: RowKey,
+    section: RowSection,
+}
+
+/// The chosen row and the scroll position, to come back to later.
+#[derive(Clone)]
+pub struct TablePosition {
+    row: Option<RowIdentity>,
+    top: usize,
 }
 
 #[derive(Default)]
-pub struct Table {
-    rows: Vec<Row>,
-    /// Built when first needed.
-    index: Option<Index>,
-    /// Positions in `rows`.
+pub struct TableState {
+    pub sheet: Arc<Sheet>,
+    /// Indexes into the sheet's rows.
     listed: Vec<usize>,
     /// A position in `listed`, as is `top`.
     pub cursor: usize,
     pub top: usize,
-    /// The row that was last chosen. It outlives a visit to a table that lacks it.
-    wanted: Option<Row>,
+    /// The row that the user chose last. It is remembered even while the table lacks it.
+    chosen: Option<RowIdentity>,
+    /// The last position at which a row was left out because the summary has it on the same screen.
+    last_omitted_repeat: usize,
 }
 
-impl Table {
+impl TableState {
     pub fn len(&self) -> usize {
         self.listed.len()
     }
 
-    pub fn row(&self, position: usize) -> Option<&Row> {
-        self.rows.get(*self.listed.get(position)?)
+    /// The index in the sheet of the row at this position.
+    pub fn sheet_index(&self, position: usize) -> usize {
+        self.listed[position]
     }
 
-    pub fn listed(&self) -> impl Iterator<Item = &Row> {
-        self.listed.iter().map(|at| &self.rows[*at])
+    pub fn row(&self, position: usize) -> Option<&AttributeRow> {
+        self.sheet.rows.get(*self.listed.get(position)?)
     }
 
-    pub fn selected(&self) -> Option<&Row> {
+    pub fn listed(&self) -> impl Iterator<Item = &AttributeRow> {
+        self.listed.iter().map(|index| &self.sheet.rows[*index])
+    }
+
+    pub fn selected(&self) -> Option<&AttributeRow> {
         self.row(self.cursor)
     }
 
-    /// Takes other rows. Call [`Self::filter`] next.
-    pub fn replace(&mut self, rows: Vec<Row>) {
-        (self.rows, self.index) = (rows, None);
+    /// Lists the rows anew. The selected row stays where it is on the screen.
+    pub fn apply_filter(&mut self, filter: &RowFilter) {
+        let is_search = !filter.search.is_empty();
+        let mut listed = if is_search {
+            self.matching_rows(&filter.search)
+        } else {
+            (0..self.sheet.rows.len()).collect()
+        };
+        listed.retain(|index| passes(&self.sheet.rows[*index], filter));
+        let is_narrowed = is_search || (filter.differences_only && self.sheet.columns.len() > 1);
+        if is_narrowed {
+            listed.retain(|index| !self.sheet.repeats_summary(*index));
+        }
+        self.list_without_early_repeats(listed, filter.first_screen_lines);
+
+        let line_on_screen = self.cursor.saturating_sub(self.top);
+        self.cursor = self.find_chosen(is_search).unwrap_or(0);
+        self.top = self.cursor.saturating_sub(line_on_screen);
     }
 
-    pub fn filter(&mut self, filter: &Filter, rows_in: impl Fn(View) -> Vec<Row>) {
-        let is_search = !filter.search.is_empty();
-        self.listed = match is_search {
-            true => filter.search.find(
-                &self.rows,
-                self.index.get_or_insert_with(|| Index::new(rows_in)),
-            ),
-            false => (0..self.rows.len()).collect(),
-        };
-        self.listed.retain(|at| {
-            let row = &self.rows[*at];
-            let is_sought = is_search && matches!(row.key, Key::Capability(_));
-            (row.standing != Standing::Absent || filter.unsupported || is_sought)
-                && (!filter.differences_only
-                    || row.cells.len() < 2
-                    || row.differs && !row.is_repeat())
-        });
-        // The selected row stays where it is on the screen.
-        let offset = self.cursor.saturating_sub(self.top);
-        self.cursor = self.find_wanted(is_search).unwrap_or(0);
-        self.top = self.cursor.saturating_sub(offset);
+    /// The best matches come first.
+    fn matching_rows(&self, search: &Search) -> Vec<usize> {
+        let mut ranked = Vec::new();
+        let texts = self.sheet.search_texts();
+        for (index, (row, text)) in self.sheet.rows.iter().zip(texts).enumerate() {
+            if let Some(rank) = search.rank(row, text) {
+                ranked.push((rank, index));
+            }
+        }
+        ranked.sort();
+        ranked.into_iter().map(|(_, index)| index).collect()
+    }
+
+    /// A row of the summary stands again in its own section, unless both would be on the first screen.
+    fn list_without_early_repeats(&mut self, candidates: Vec<usize>, first_screen_lines: usize) {
+        self.listed.clear();
+        self.last_omitted_repeat = 0;
+        let mut lines = 0;
+        for index in candidates {
+            if lines < first_screen_lines && self.sheet.repeats_summary(index) {
+                self.last_omitted_repeat = self.listed.len();
+                continue;
+            }
+            self.listed.push(index);
+            lines += 1 + usize::from(self.starts_section(self.listed.len() - 1));
+        }
+    }
+
+    /// The chosen row, or the same attribute in another section, or the next row if it is hidden.
+    fn find_chosen(&self, is_search: bool) -> Option<usize> {
+        let chosen = self.chosen.as_ref()?;
+        let has_key = |row: &AttributeRow| row.key == chosen.key;
+        let is_exact = |row: &AttributeRow| has_key(row) && row.section == chosen.section;
+        let listed = self.listed().position(is_exact);
+        let listed = listed.or_else(|| self.listed().position(has_key));
+        if listed.is_some() || is_search {
+            return listed;
+        }
+        let in_own_section = |row: &AttributeRow| has_key(row) && !row.is_summary();
+        let rows = &self.sheet.rows;
+        let hidden = rows.iter().position(is_exact);
+        let hidden = hidden.or_else(|| rows.iter().position(in_own_section))?;
+        let next = self.listed.partition_point(|index| *index < hidden);
+        Some(next.min(self.len().saturating_sub(1)))
     }
 
     pub fn select(&mut self, position: usize) {
         self.cursor = position.min(self.len().saturating_sub(1));
         if let Some(row) = self.selected() {
-            self.wanted = Some(row.clone());
+            self.chosen = Some(RowIdentity::of(row));
         }
     }
 
-    /// The first row that the device supports, with as much as fits of what stands above it.
-    pub fn select_best_match(&mut self) {
-        let supported = self
-            .listed()
-            .position(|row| row.standing == Standing::Supported);
-        self.select(supported.unwrap_or(0));
-        self.top = 0;
+    pub fn position(&self) -> TablePosition {
+        TablePosition {
+            row: self.chosen.clone(),
+            top: self.top,
+        }
+    }
+
+    pub fn return_to(&mut self, position: &TablePosition) {
+        self.chosen = position.row.clone();
+        self.cursor = self.find_chosen(false).unwrap_or(0);
+        self.top = position.top;
     }
 
     pub fn apply(&mut self, motion: Motion, page: usize) {
@@ -102,36 +169,47 @@ impl Table {
     }
 
     pub fn next_section(&mut self) {
-        self.jump((self.cursor + 1..self.len()).find(|position| self.starts_section(*position)));
-    }
-
-    pub fn previous_section(&mut self) {
-        self.jump((0..self.cursor).rfind(|position| self.starts_section(*position)));
-    }
-
-    fn jump(&mut self, position: Option<usize>) {
-        if let Some(position) = position {
-            self.select(position);
-            self.top = position;
+        let mut below = self.cursor + 1..self.len();
+        if let Some(start) = below.find(|position| self.starts_section(*position)) {
+            self.jump_to(start);
         }
     }
 
-    /// The wanted row, or its twin in another section, or the next listed row if it is hidden.
-    fn find_wanted(&self, is_search: bool) -> Option<usize> {
-        let wanted = self.wanted.as_ref()?;
-        let is_twin = |row: &Row| row.key == wanted.key;
-        let exact = self
-            .listed()
-            .position(|row| is_twin(row) && row.section == wanted.section);
-        exact
-            .or_else(|| self.listed().position(is_twin))
-            .or_else(|| {
-                let hidden = self.rows.iter().position(is_twin).filter(|_| !is_search)?;
-                Some(
-                    self.listed
-                        .partition_point(|at| *at < hidden)
-                        .min(self.len().saturating_sub(1)),
-                )
-            })
+    pub fn previous_section(&mut self) {
+        let mut above = 0..self.cursor;
+        if let Some(start) = above.rfind(|position| self.starts_section(*position)) {
+            self.jump_to(start);
+        }
+    }
+
+    /// Selects a row and scrolls it to the top, unless that would hide the summary's rows of its section.
+    pub fn jump_to(&mut self, position: usize) {
+        self.select(position);
+        let needs_summary = position <= self.last_omitted_repeat;
+        self.top = if needs_summary { 0 } else { position };
+    }
+}
+
+impl RowIdentity {
+    fn of(row: &AttributeRow) -> Self {
+        Self {
+            key: row.key.clone(),
+            section: row.section.clone(),
+        }
+    }
+}
+
+fn passes(row: &AttributeRow, filter: &RowFilter) -> bool {
+    if filter.differences_only && row.cells.len() > 1 && !row.differs {
+        return false;
+    }
+    if row.relevance != Relevance::Absent || filter.lists_unsupported {
+        return true;
+    }
+    match &row.key {
+        // That a device lacks an extension is an answer to a search for it.
+        RowKey::Capability(_) => !filter.search.is_empty(),
+        RowKey::Derived(derived) => **derived == derived::RUNS_A_KERNEL && filter.awaits_self_test,
+        _ => false,
     }
 }

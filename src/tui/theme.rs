@@ -1,55 +1,60 @@
-//! Styles from the terminal's own palette, on its own background.
+//! The explorer's styles, from the terminal's own palette and on its own background.
+//!
+//! Each colour has one meaning, and a sign or a word always says the same. Text uses only colours
+//! that can be read on both dark and light backgrounds, which rules out plain blue, cyan and yellow.
 
 use ratatui::style::{Color, Modifier, Style};
 
 use crate::present::Tone;
 
+/// The bright blue of the palette. It marks where the user is, and draws the bars.
+const ACCENT: Color = Color::LightBlue;
+
 #[derive(Clone, Copy, Debug)]
 pub struct Theme {
-    /// Without colours none may be set at all: crossterm would reset the cell, and with it the selection.
+    /// Without colours, none may be set at all: crossterm would reset the cell and lose the selection.
     pub colors: bool,
 }
 
 impl Theme {
-    pub const SELECTED: Style = Style::new().add_modifier(Modifier::REVERSED);
+    pub const PLAIN: Style = Style::new();
     pub const FAINT: Style = Style::new().add_modifier(Modifier::DIM);
     pub const STRONG: Style = Style::new().add_modifier(Modifier::BOLD);
 
     pub fn tone(self, tone: Tone) -> Style {
         match tone {
-            Tone::Plain => Style::new(),
-            Tone::Title => Self::STRONG,
-            Tone::Heading => self.color(Color::Blue).bold(),
+            Tone::Plain => Self::PLAIN,
+            Tone::Title | Tone::Heading => Self::STRONG,
             Tone::Faint => Self::FAINT,
             Tone::Good => self.color(Color::Green),
-            // Yellow cannot be read on white.
             Tone::Warning => self.color(Color::Magenta),
             Tone::Bad => self.color(Color::Red),
         }
     }
 
+    pub fn accent(self) -> Style {
+        self.color(ACCENT)
+    }
+
+    /// The letters that a search matched.
     pub fn found(self) -> Style {
-        self.color(Color::Green).bold().underlined()
+        Self::STRONG.underlined()
     }
 
-    pub fn different(self) -> Style {
-        self.tone(Tone::Warning).bold()
+    pub fn odd_one_out(self) -> Style {
+        self.color(Color::Magenta)
     }
 
-    pub fn border(self, focused: bool) -> Style {
-        if focused {
-            self.color(Color::Blue)
+    /// The bar and the sign of a row's lowest value. Yellow is too pale for text, but not for a bar.
+    pub fn lowest(self) -> Style {
+        self.color(Color::Yellow)
+    }
+
+    pub fn border(self, has_focus: bool) -> Style {
+        if has_focus {
+            self.accent()
         } else {
             Self::FAINT
-        }
-    }
-
-    /// The cursor's row. Only the pane with the focus shows a bar.
-    pub fn cursor(focused: bool) -> Style {
-        if focused {
-            Self::SELECTED
-        } else {
-            Self::STRONG
         }
     }
 
@@ -57,7 +62,7 @@ impl Theme {
         if self.colors {
             Style::new().fg(color)
         } else {
-            Style::new()
+            Self::PLAIN
         }
     }
 }

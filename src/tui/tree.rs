@@ -1,205 +1,197 @@
-//! The left pane: sources, platforms and devices as flat rows.
+//! The state of the left pane: the Overview, sources, platforms and devices, as flat rows.
 
 use std::collections::HashSet;
 
-use super::app::Source;
 use super::keymap::Motion;
-use crate::present::{Span, Tone, machine};
+use super::sources::{SourceKind, Sources};
+use crate::analysis::fleet::DevicePlace;
 
-/// Positions in the list of sources, in a source's platforms and in a platform's devices.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct DeviceId {
-    pub source: usize,
-    pub platform: usize,
-    pub device: usize,
-}
-
-/// Each names its source first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Node {
-    /// The loader, the drivers and a report's warnings. With several sources, it is the parent of the rest.
-    About(usize),
-    Platform(usize, usize),
-    Device(DeviceId),
-    Problem(usize, usize),
+pub enum TreeNode {
+    Overview,
+    /// The loader, the drivers and the warnings. With several sources, it is the parent of the rest.
+    Source(usize),
+    Platform {
+        source: usize,
+        index: usize,
+    },
+    Device(DevicePlace),
+    Problem {
+        source: usize,
+        position: usize,
+    },
     Diagnosis(usize),
-    /// The offer to open the sample.
-    Sample(usize),
+    /// The offer to open the sample, which is made when this machine has no device.
+    SampleOffer,
 }
 
-impl Node {
-    pub fn source(self) -> usize {
+impl TreeNode {
+    pub fn source(self) -> Option<usize> {
         match self {
-            Self::Device(id) => id.source,
-            Self::About(source)
-            | Self::Platform(source, _)
-            | Self::Problem(source, _)
-            | Self::Diagnosis(source)
-            | Self::Sample(source) => source,
+            Self::Overview | Self::SampleOffer => None,
+            Self::Device(place) => Some(place.source),
+            Self::Source(source)
+            | Self::Platform { source, .. }
+            | Self::Problem { source, .. }
+            | Self::Diagnosis(source) => Some(source),
         }
     }
 }
 
+#[derive(Clone, Copy)]
 pub struct TreeRow {
-    pub node: Node,
+    pub node: TreeNode,
     pub depth: usize,
-    pub label: Span,
     /// Whether it is folded, if it has children.
     pub folded: Option<bool>,
 }
 
-#[derive(Default)]
-pub struct Tree {
+/// It always has a row, since the Overview is always there.
+pub struct DeviceTree {
     pub rows: Vec<TreeRow>,
     pub cursor: usize,
     /// The first row on the screen.
     pub top: usize,
-    /// The width of the widest row.
-    pub width: usize,
-    folded: HashSet<Node>,
+    /// The width that its labels need. Drawing works it out, and a change of the rows forgets it.
+    pub label_width: Option<usize>,
+    /// The nodes that the user has folded, or unfolded if they start out folded.
+    toggled: HashSet<TreeNode>,
 }
 
-impl Tree {
-    pub fn node(&self) -> Option<Node> {
-        self.rows.get(self.cursor).map(|row| row.node)
+impl DeviceTree {
+    pub fn new() -> Self {
+        let overview = TreeRow {
+            node: TreeNode::Overview,
+            depth: 0,
+            folded: None,
+        };
+        Self {
+            rows: vec![overview],
+            cursor: 0,
+            top: 0,
+            label_width: None,
+            toggled: HashSet::new(),
+        }
     }
 
-    /// Returns whether the node is there.
-    pub fn select(&mut self, node: Node) -> bool {
-        let position = self.rows.iter().position(|row| row.node == node);
-        self.cursor = position.unwrap_or(self.cursor);
-        position.is_some()
+    pub fn current(&self) -> TreeRow {
+        self.rows[self.cursor]
+    }
+
+    pub fn node(&self) -> TreeNode {
+        self.current().node
+    }
+
+    /// The cursor stays where it is if no row has this node.
+    pub fn select(&mut self, node: TreeNode) {
+        if let Some(position) = self.rows.iter().position(|row| row.node == node) {
+            self.cursor = position;
+        }
     }
 
     pub fn apply(&mut self, motion: Motion, page: usize) {
-        self.cursor = motion.apply(self.cursor, self.rows.len().saturating_sub(1), page);
-    }
-
-    /// Returns whether that changed anything.
-    pub fn set_folded(&mut self, folded: bool, sources: &[Source]) -> bool {
-        let Some(row) = self
-            .rows
-            .get(self.cursor)
-            .filter(|row| row.folded == Some(!folded))
-        else {
-            return false;
-        };
-        if folded {
-            self.folded.insert(row.node)
-        } else {
-            self.folded.remove(&row.node)
-        };
-        self.rebuild(sources);
-        true
+        self.cursor = motion.apply(self.cursor, self.rows.len() - 1, page);
     }
 
     pub fn select_parent(&mut self) {
-        let depth = self.rows.get(self.cursor).map_or(0, |row| row.depth);
-        let above = &self.rows[..self.cursor.min(self.rows.len())];
-        self.cursor = above
-            .iter()
-            .rposition(|row| row.depth < depth)
-            .unwrap_or(self.cursor);
+        let depth = self.current().depth;
+        let above = &self.rows[..self.cursor];
+        if let Some(parent) = above.iter().rposition(|row| row.depth < depth) {
+            self.cursor = parent;
+        }
     }
 
-    /// The cursor stays on its node.
-    pub fn rebuild(&mut self, sources: &[Source]) {
+    /// The files of a large batch start out folded, and everything else unfolded.
+    pub fn is_folded(&self, node: TreeNode, sources: &Sources) -> bool {
+        let starts_folded =
+            matches!(node, TreeNode::Source(source) if sources.is_in_large_batch(source));
+        starts_folded != self.toggled.contains(&node)
+    }
+
+    /// Call [`Self::rebuild`] afterwards.
+    pub fn set_folded(&mut self, node: TreeNode, folded: bool, sources: &Sources) {
+        if self.is_folded(node, sources) != folded && !self.toggled.remove(&node) {
+            self.toggled.insert(node);
+        }
+    }
+
+    /// Lists the rows anew. The cursor stays on its node.
+    pub fn rebuild(&mut self, sources: &Sources) {
         let selected = self.node();
-        self.rows.clear();
-        for (index, source) in sources.iter().enumerate() {
-            if sources.len() == 1 {
-                self.add_source(index, source, 0, true);
-            } else if self.add_parent(Node::About(index), 0, Tone::Title.of(source.title())) {
-                self.add_source(index, source, 1, false);
+        self.rows.truncate(1);
+        if sources.list.len() == 1 {
+            self.add_only_source(sources);
+        } else {
+            for source in 0..sources.list.len() {
+                self.add_one_of_several_sources(source, sources);
             }
         }
-        self.width = self
-            .rows
-            .iter()
-            .map(|row| 2 * row.depth + row.label.text.width())
-            .max()
-            .unwrap_or(0);
-        self.cursor = self.cursor.min(self.rows.len().saturating_sub(1));
-        selected.map(|node| self.select(node));
+        self.label_width = None;
+        self.cursor = self.cursor.min(self.rows.len() - 1);
+        self.select(selected);
     }
 
-    fn add_source(&mut self, index: usize, source: &Source, depth: usize, is_only: bool) {
-        let snapshot = &source.snapshot;
-        for (position, platform) in snapshot.platforms.iter().enumerate() {
-            let (node, label) = (
-                Node::Platform(index, position),
-                machine::platform_line(platform),
-            );
-            if platform.devices.is_empty() {
-                self.add(node, depth, Tone::Faint.of(label));
-            } else if self.add_parent(node, depth, Tone::Plain.of(label)) {
-                for (device, at) in platform.devices().enumerate() {
-                    let id = DeviceId {
-                        source: index,
-                        platform: position,
-                        device,
-                    };
-                    self.add(
-                        Node::Device(id),
-                        depth + 1,
-                        Tone::Plain.of(machine::device_line(at)),
-                    );
-                }
-            }
-        }
-        for (position, problem) in machine::problems(snapshot).iter().enumerate() {
-            self.add(
-                Node::Problem(index, position),
-                depth,
-                Tone::Bad.of(&*problem.summary),
-            );
-        }
-        if source.is_probing && snapshot.platforms.is_empty() {
+    fn add_only_source(&mut self, sources: &Sources) {
+        let only = &sources.list[0];
+        self.add_platforms_and_problems(0, 0, sources);
+        if only.is_probing() && only.platforms().is_empty() {
             return;
         }
-        if is_only {
-            let title = if source.is_live {
-                "Loader and drivers"
-            } else {
-                "About this report"
-            };
-            self.add(
-                Node::About(index),
-                depth,
-                if snapshot.warnings.is_empty() {
-                    Tone::Plain
-                } else {
-                    Tone::Warning
-                }
-                .of(title),
-            );
-        }
-        self.add(Node::Diagnosis(index), depth, Tone::Plain.of("Diagnosis"));
-        if is_only && source.is_live && !source.is_probing && !snapshot.has_devices() {
-            self.add(
-                Node::Sample(index),
-                depth,
-                Tone::Plain.of("Open a sample machine"),
-            );
+        self.add_leaf(TreeNode::Source(0), 0);
+        self.add_leaf(TreeNode::Diagnosis(0), 0);
+        let has_no_device = sources.overview.record.inventory.is_empty();
+        if only.kind == SourceKind::ThisMachine && !only.is_probing() && has_no_device {
+            self.add_leaf(TreeNode::SampleOffer, 0);
         }
     }
 
-    fn add(&mut self, node: Node, depth: usize, label: Span) {
+    fn add_one_of_several_sources(&mut self, source: usize, sources: &Sources) {
+        let node = TreeNode::Source(source);
+        let has_snapshot = sources.list[source].snapshot.is_some();
+        if !has_snapshot && !sources.is_in_large_batch(source) {
+            self.add_leaf(node, 0);
+        } else if self.add_parent(node, 0, sources) && has_snapshot {
+            self.add_platforms_and_problems(source, 1, sources);
+            self.add_leaf(TreeNode::Diagnosis(source), 1);
+        }
+    }
+
+    fn add_platforms_and_problems(&mut self, source: usize, depth: usize, sources: &Sources) {
+        for platform in sources.list[source].platforms() {
+            let index = platform.index;
+            let node = TreeNode::Platform { source, index };
+            if platform.devices.is_empty() {
+                self.add_leaf(node, depth);
+            } else if self.add_parent(node, depth, sources) {
+                for device in &platform.devices {
+                    let place = DevicePlace {
+                        source,
+                        platform: index,
+                        device: device.index,
+                    };
+                    self.add_leaf(TreeNode::Device(place), depth + 1);
+                }
+            }
+        }
+        for position in 0..sources.list[source].health.problems.len() {
+            self.add_leaf(TreeNode::Problem { source, position }, depth);
+        }
+    }
+
+    fn add_leaf(&mut self, node: TreeNode, depth: usize) {
         self.rows.push(TreeRow {
             node,
             depth,
-            label,
             folded: None,
         });
     }
 
     /// Returns whether its children are to be listed.
-    fn add_parent(&mut self, node: Node, depth: usize, label: Span) -> bool {
-        let folded = self.folded.contains(&node);
+    fn add_parent(&mut self, node: TreeNode, depth: usize, sources: &Sources) -> bool {
+        let folded = self.is_folded(node, sources);
         self.rows.push(TreeRow {
             node,
             depth,
-            label,
             folded: Some(folded),
         });
         !folded

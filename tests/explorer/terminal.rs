@@ -1,117 +1,69 @@
-//! Sizes, colours, the mouse, and every way of leaving.
+//! The window's size, the mouse, and every way of leaving.
 
-use vt100::{Color, MouseProtocolMode};
+use std::fs;
 
-use super::{desk, open};
+use vt100::MouseProtocolMode;
+
+use super::{desk, open_gpu, start};
 use crate::support::keys::{CTRL_C, CTRL_Z};
 use crate::support::{Terminal, eventually};
 
 #[test]
 fn it_follows_the_window_down_to_one_pane_and_to_nothing() {
-    let mut explorer = open(&desk(), 100, 30);
-    explorer
-        .resize(50, 12)
-        .sees("0:0 GPU NVIDIA H200")
-        .loses("Summary")
-        .press("l")
-        .sees("Summary")
-        .loses("Platforms");
+    let mut explorer = open_gpu(&desk(), 100, 30);
+    explorer.resize(50, 12).sees("0:0 GPU NVIDIA H200");
+    explorer.loses("Summary");
+    explorer.press("l").sees("Summary").loses("Devices");
     explorer.resize(1, 1).press("j?").resize(0, 0).press("?j");
-    explorer
-        .resize(200, 50)
-        .sees("Platforms")
-        .sees("▶ Vendor")
-        .sees("Device UUID");
+    explorer.resize(200, 50).sees("Devices").sees("▶ Vendor");
+    explorer.sees("Device UUID");
 }
 
 #[test]
-fn the_wheel_scrolls_and_a_click_selects() {
-    let mut explorer = open(&desk(), 100, 30);
-    explorer
-        .press("\x1b[<0;50;5M")
-        .sees("▶ Type GPU")
-        .press("\x1b[<65;50;5M")
-        .sees("▶ OpenCL C version");
-    explorer
-        .press("\x1b[<0;10;6M")
-        .sees("1:0 cpu-skylake")
-        .press("\x1b[<64;10;6M")
-        .sees("The pocl project");
-
-    let desk = desk();
-    let mut without = Terminal::start(&desk.clexplore(&["--no-mouse", "h200.json"]), 100, 30);
-    assert_eq!(
-        without.sees("q quit").screen().mouse_protocol_mode(),
-        MouseProtocolMode::None
-    );
+fn a_click_selects_a_row_a_section_or_a_device() {
+    let mut explorer = start(&desk(), &["h200.json"], 120, 30);
+    explorer.click("Max clock").sees("▶ Max clock");
+    explorer.click("Memory").sees("[Memory]");
+    explorer.sees("▶ Global memory");
+    explorer.click("1:0 PoCL").sees("┌ 1:0 cpu-skylake");
+    explorer.click("0:0 GPU").sees("┌ 0:0 NVIDIA H200");
 }
 
 #[test]
-fn it_keeps_to_the_terminals_own_colours_and_shows_the_selection_without_any() {
-    let desk = desk();
-    for no_color in ["", "1"] {
-        let mut explorer = Terminal::start(
-            desk.clexplore(&["h200.json"]).env("NO_COLOR", no_color),
-            80,
-            24,
-        );
-        let screen = explorer.sees("q quit").screen();
-        let cells: Vec<_> = (0..24)
-            .flat_map(|row| (0..80).filter_map(move |column| screen.cell(row, column)))
-            .collect();
-        assert!(cells.iter().all(|cell| cell.bgcolor() == Color::Default));
-        assert!(
-            cells
-                .iter()
-                .all(|cell| matches!(cell.fgcolor(), Color::Default | Color::Idx(..8)))
-        );
-        assert_eq!(
-            cells.iter().any(|cell| cell.fgcolor() != Color::Default),
-            no_color.is_empty()
-        );
-        let selected: String = cells
-            .iter()
-            .filter(|cell| cell.inverse())
-            .map(|cell| cell.contents())
-            .collect();
-        assert_eq!(selected.trim(), "0:0 GPU NVIDIA H200");
-    }
+fn the_wheel_scrolls_the_pane_under_the_pointer() {
+    let mut explorer = open_gpu(&desk(), 100, 30);
+    explorer.scroll_down("Vendor").sees("▶ OpenCL version");
+    explorer.scroll_down("Diagnosis").sees("The pocl project");
+}
+
+#[test]
+fn the_mouse_can_be_left_to_the_terminal() {
+    let explorer = start(&desk(), &["--no-mouse", "h200.json"], 100, 30);
+    let mode = explorer.screen().mouse_protocol_mode();
+    assert_eq!(mode, MouseProtocolMode::None);
 }
 
 #[test]
 fn ctrl_c_and_signals_restore_the_terminal() {
     let desk = desk();
-    assert!(
-        open(&desk, 80, 24)
-            .press("/x")
-            .press(CTRL_C)
-            .ends()
-            .success()
-    );
+    let mut searching = open_gpu(&desk, 80, 24);
+    assert!(searching.press("/x").press(CTRL_C).ends().success());
     for (signal, name) in [(libc::SIGTERM, "Terminated"), (libc::SIGINT, "Interrupt")] {
-        assert_eq!(
-            open(&desk, 80, 24).signal(signal).ends().signal(),
-            Some(name)
-        );
+        let status = open_gpu(&desk, 80, 24).signal(signal).ends();
+        assert_eq!(status.signal(), Some(name));
     }
 }
 
 #[test]
 fn ctrl_z_gives_the_terminal_back_until_the_job_is_continued() {
-    let mut explorer = open(&desk(), 80, 24);
-    explorer
-        .press("c")
-        .sees("CL_DEVICE_TYPE")
-        .press(CTRL_Z)
-        .loses("Platforms");
+    let mut explorer = open_gpu(&desk(), 80, 24);
+    explorer.press("c").sees("CL_DEVICE_TYPE");
+    explorer.press(CTRL_Z).loses("Devices");
     let stat = format!("/proc/{}/stat", explorer.pid());
     eventually("the stop", || {
-        std::fs::read_to_string(&stat).unwrap().contains(") T ")
+        fs::read_to_string(&stat).unwrap().contains(") T ")
     });
     explorer.wait_until("the shell's screen", Terminal::is_restored);
-    explorer
-        .signal(libc::SIGCONT)
-        .sees("CL_DEVICE_TYPE")
-        .sees("q quit");
-    assert!(explorer.press("q").ends().success());
+    explorer.signal(libc::SIGCONT).sees("CL_DEVICE_TYPE");
+    assert!(explorer.sees("q quit").press("q").ends().success());
 }

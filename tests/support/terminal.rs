@@ -13,6 +13,10 @@ use super::run::squeezed;
 /// Only a failing test waits this long.
 pub const PATIENCE: Duration = Duration::from_secs(60);
 
+/// The numbers by which a terminal reports the mouse.
+const LEFT_BUTTON: u8 = 0;
+const WHEEL_DOWN: u8 = 65;
+
 pub mod keys {
     pub const UP: &str = "\x1b[A";
     pub const DOWN: &str = "\x1b[B";
@@ -76,10 +80,8 @@ impl Terminal {
                 && sender.send(chunk[..length].to_vec()).is_ok()
             {}
         });
-        let (keyboard, emulator) = (
-            pty.master.take_writer().unwrap(),
-            vt100::Parser::new(cells(rows), cells(columns), 0),
-        );
+        let keyboard = pty.master.take_writer().unwrap();
+        let emulator = vt100::Parser::new(cells(rows), cells(columns), 0);
         Self {
             master: pty.master,
             child,
@@ -98,6 +100,27 @@ impl Terminal {
     pub fn press(&mut self, keys: &str) -> &mut Self {
         self.keyboard.write_all(keys.as_bytes()).unwrap();
         self
+    }
+
+    /// Clicks on the first place where this text is shown.
+    #[track_caller]
+    pub fn click(&mut self, text: &str) -> &mut Self {
+        self.use_mouse(LEFT_BUTTON, text)
+    }
+
+    /// Turns the wheel with the pointer on this text.
+    #[track_caller]
+    pub fn scroll_down(&mut self, text: &str) -> &mut Self {
+        self.use_mouse(WHEEL_DOWN, text)
+    }
+
+    #[track_caller]
+    fn use_mouse(&mut self, button: u8, text: &str) -> &mut Self {
+        let screen = self.sees(text).screen().contents();
+        let mut lines = screen.lines().enumerate();
+        let (row, line) = lines.find(|(_, line)| line.contains(text)).unwrap();
+        let column = line[..line.find(text).unwrap()].chars().count();
+        self.press(&format!("\x1b[<{button};{};{}M", column + 1, row + 1))
     }
 
     pub fn signal(&mut self, signal: i32) -> &mut Self {

@@ -12,7 +12,6 @@ use crate::cli::source::Source;
 use crate::cli::verdict::{Outcome, Verdict};
 use crate::files::json;
 use crate::model::Snapshot;
-use crate::present::View;
 use crate::present::show::{self, Contents};
 use crate::probe::Extent;
 use crate::report::{clinfo, csv};
@@ -94,7 +93,7 @@ pub fn run(args: &ShowArgs, common: &Common) -> Outcome {
     let has_answer = if contents.props.is_empty() {
         !snapshot.platforms.is_empty()
     } else {
-        contents.parts(&snapshot, View::API).next().is_some()
+        contents.parts(&snapshot).next().is_some()
     };
     match format {
         ShowFormat::Json => print_json(&snapshot, &contents)?,
@@ -144,7 +143,7 @@ fn print_json(snapshot: &Snapshot, contents: &Contents) -> anyhow::Result<()> {
 
 fn print_csv(snapshot: &Snapshot, contents: &Contents) -> anyhow::Result<()> {
     output::print(csv::header()?)?;
-    for part in contents.parts(snapshot, View::API) {
+    for part in contents.parts(snapshot) {
         output::print(csv::records(&part)?)?;
     }
     Ok(())

@@ -1,117 +1,147 @@
 //! A row for each extension and each OpenCL C feature.
 
 use std::collections::{BTreeSet, HashMap};
-use std::rc::Rc;
 
-use super::{Key, Row, Standing, query_row};
+use super::cell::Cell;
+use super::row::{AttributeRow, Relevance, RowKey};
+use super::section::RowSection;
 use crate::catalog::extensions::{EXTENSIONS, FEATURES};
-use crate::catalog::{QueryId, Scope, Version, query};
-use crate::model::{Answer, Subject, Value};
-use crate::present::values::{NOT_RECORDED, NOT_SUPPORTED, View};
-use crate::present::{Text, Tone};
+use crate::catalog::{QueryId, Version, query};
+use crate::model::{Device, Subject, Value};
 
-const FEATURE_LIST: QueryId = query!("CL_DEVICE_OPENCL_C_FEATURES");
+pub const FEATURE_LIST: QueryId = query!("CL_DEVICE_OPENCL_C_FEATURES");
 
-pub fn is_list(id: QueryId, subject: &dyn Subject) -> bool {
-    let identity = subject.identity();
-    [
-        FEATURE_LIST,
-        identity.extensions,
-        identity.versioned_extensions,
-    ]
-    .contains(&id)
+/// The names that were seen in a subject's list, each with its version if that was recorded.
+type SeenItems<'a> = HashMap<&'a str, Option<Version>>;
+
+/// The rows for the extensions of platforms or devices.
+///
+/// With `with_registry`, there are also rows for the registry's extensions that no subject has.
+pub fn extension_rows(subjects: &[&dyn Subject], with_registry: bool) -> Vec<AttributeRow> {
+    let Some(first) = subjects.first() else {
+        return Vec::new();
+    };
+    let identity = first.identity();
+    let lists = [identity.extensions, identity.versioned_extensions];
+    let registry = if with_registry { EXTENSIONS } else { &[] };
+    let known_names = registry.iter().map(|extension| extension.name);
+    rows_of_lists(&lists, subjects, known_names, |column, name| {
+        subjects[column].has_extension(name)
+    })
 }
 
-pub fn rows(
-    id: QueryId,
-    section: &Rc<Text>,
+pub fn feature_rows(devices: &[&Device], subjects: &[&dyn Subject]) -> Vec<AttributeRow> {
+    let known_names = FEATURES.iter().map(|feature| feature.name);
+    rows_of_lists(&[FEATURE_LIST], subjects, known_names, |column, name| {
+        devices[column].has_feature(name)
+    })
+}
+
+/// `lists` are the queries that name the items, and `supports` answers for a name that is in none.
+fn rows_of_lists(
+    lists: &[QueryId],
     subjects: &[&dyn Subject],
-    view: View,
-    rows: &mut Vec<Row>,
-) {
-    // The list has a row of its own only where it has no items to show.
-    let own = query_row(id, section, subjects, view);
-    let has_items = subjects.iter().any(|subject| {
-        subject
-            .value(id)
-            .is_some_and(|list| list.names().next().is_some())
-    });
-    if !has_items {
-        rows.push(own);
-    }
-    if subjects
+    known_names: impl Iterator<Item = &'static str>,
+    supports: impl Fn(usize, &str) -> Option<bool>,
+) -> Vec<AttributeRow> {
+    let section = RowSection::of(lists[0]);
+    let seen: Vec<SeenItems> = subjects
         .iter()
-        .any(|subject| id == subject.identity().versioned_extensions)
-    {
-        return;
+        .map(|subject| seen_items(lists, *subject))
+        .collect();
+    let mut names: BTreeSet<&str> = seen.iter().flat_map(HashMap::keys).copied().collect();
+    let has_list = |subject: &&dyn Subject| lists.iter().any(|id| subject.value(*id).is_some());
+    if !names.is_empty() || subjects.iter().any(has_list) {
+        for name in known_names {
+            names.insert(name);
+        }
     }
 
-    let held: Vec<_> = subjects.iter().map(|subject| held(id, *subject)).collect();
-    let mut names: BTreeSet<&str> = held
+    let mut rows: Vec<_> = lists
         .iter()
-        .flatten()
-        .flat_map(HashMap::keys)
-        .copied()
+        .filter_map(|list| row_of_list_itself(*list, subjects))
         .collect();
-    if id.scope() == Scope::Device && held.iter().any(Option::is_some) {
-        names.extend(
-            if id == FEATURE_LIST {
-                FEATURES
-            } else {
-                EXTENSIONS
-            }
-            .iter()
-            .map(|known| known.name),
-        );
-    }
     for name in names {
-        let supports = || {
-            held.iter()
-                .map(|held| held.as_ref().map(|held| held.get(name).copied()))
+        let cell = |(column, items): (usize, &SeenItems)| match items.get(name) {
+            Some(version) => Cell::Supported(*version),
+            None => support_cell(supports(column, name)),
         };
-        let cell = |support: Option<Option<Option<Version>>>| match support {
-            Some(Some(Some(version))) => Tone::Plain.of(version.to_string()),
-            Some(Some(None)) => Tone::Plain.of("yes"),
-            Some(None) => Tone::Faint.of(NOT_SUPPORTED),
-            None => Tone::Faint.of(NOT_RECORDED),
-        };
-        let mut row = Row::new(
-            Key::Capability(name.to_owned()),
-            section,
-            name,
-            supports().map(cell).collect(),
-        );
-        let versions: BTreeSet<_> = supports().flatten().flatten().flatten().collect();
-        let is_supported = row.standing == Standing::Supported;
-        row.differs =
-            versions.len() > 1 || (is_supported && supports().any(|support| support == Some(None)));
-        row.standing = if is_supported {
-            Standing::Supported
-        } else {
-            Standing::Absent
-        };
-        rows.push(row);
+        let cells: Vec<Cell> = seen.iter().enumerate().map(cell).collect();
+        rows.push(item_row(name, section.clone(), cells));
+    }
+    rows
+}
+
+/// `None` stands for an answer that is not known.
+pub fn support_cell(is_supported: Option<bool>) -> Cell {
+    match is_supported {
+        Some(true) => Cell::Supported(None),
+        Some(false) => Cell::Unsupported,
+        None => Cell::NotRecorded,
     }
 }
 
-/// The items of a list with their versions, if the list was recorded.
-fn held(id: QueryId, subject: &dyn Subject) -> Option<HashMap<&str, Option<Version>>> {
-    let versioned = if id == FEATURE_LIST {
-        id
-    } else {
-        subject.identity().versioned_extensions
-    };
-    let mut items: HashMap<_, _> = match subject.answer(id) {
-        Answer::Value(list) => list.names().map(|name| (name, None)).collect(),
-        _ if subject.value(versioned).is_some() => HashMap::new(),
-        // Before OpenCL 3.0 there is no list of features, which does not mean that there are none.
-        _ => return None,
-    };
-    if let Some(Value::NameVersions(list)) = subject.value(versioned) {
-        items.extend(
-            list.iter()
-                .map(|item| (item.name.as_str(), Some(item.version))),
-        );
+fn seen_items<'a>(lists: &[QueryId], subject: &'a dyn Subject) -> SeenItems<'a> {
+    let mut items = SeenItems::new();
+    for id in lists {
+        match subject.value(*id).or(subject.cut_short().get(*id)) {
+            Some(Value::NameVersions(list)) => {
+                for item in list {
+                    items.insert(&item.name, Some(item.version));
+                }
+            }
+            Some(list) => {
+                for name in list.names() {
+                    items.entry(name).or_default();
+                }
+            }
+            None => {}
+        }
     }
-    Some(items)
+    items
+}
+
+/// A list has a row of its own where its items do not say it all: it is empty, missing or cut short.
+fn row_of_list_itself(list: QueryId, subjects: &[&dyn Subject]) -> Option<AttributeRow> {
+    let has_items = |subject: &&dyn Subject| {
+        let value = subject.value(list);
+        value.is_some_and(|value| value.names().next().is_some())
+    };
+    let is_cut_short = |subject: &&dyn Subject| subject.cut_short().get(list).is_some();
+    if subjects.iter().any(has_items) && !subjects.iter().any(is_cut_short) {
+        return None;
+    }
+    let mut row = AttributeRow::of_query(list, RowSection::of(list), subjects);
+    for cell in &mut row.cells {
+        // The items have rows of their own below this one.
+        match cell {
+            Cell::CutShort(_, seen) => *seen = Value::Names(Vec::new()),
+            Cell::Exact(_, whole) if whole.names().next().is_some() => {
+                *cell = Cell::Words("complete".to_owned());
+            }
+            _ => {}
+        }
+    }
+    Some(row)
+}
+
+fn item_row(name: &str, section: RowSection, cells: Vec<Cell>) -> AttributeRow {
+    let is_supported = cells.iter().any(Cell::has_value);
+    let mut versions = BTreeSet::new();
+    for cell in &cells {
+        if let Cell::Supported(Some(version)) = cell {
+            versions.insert(*version);
+        }
+    }
+    AttributeRow {
+        key: RowKey::Capability(name.to_owned()),
+        section,
+        differs: versions.len() > 1 || (is_supported && cells.contains(&Cell::Unsupported)),
+        relevance: if is_supported {
+            Relevance::HasValue
+        } else {
+            Relevance::Absent
+        },
+        cells,
+    }
 }

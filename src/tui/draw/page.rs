@@ -1,70 +1,51 @@
-//! Documents: in the table's place, or in a popup.
+//! Draws documents: in the table's place, or in a popup.
 
-use ratatui::buffer::Buffer;
-use ratatui::layout::{Margin, Rect};
-use ratatui::text::{Line, Span};
-use ratatui::widgets::{Clear, Widget};
-
-use super::{pane, put, scrollbar};
-use crate::present::layout;
-use crate::tui::app::{App, Mode, Pane};
-use crate::tui::{Theme, pages};
+use super::canvas::Canvas;
+use crate::present::layout::{self, StyledLine};
+use crate::tui::app::{App, InputMode, Pane};
+use crate::tui::pages;
+use crate::tui::theme::Theme;
 
 /// In a narrower pane, the commands of a diagnosis would be wrapped.
-pub const ROOMY: u16 = 80;
-const WIDEST_POPUP: u16 = 96;
+pub const COMFORTABLE_WIDTH: usize = 80;
+/// Longer lines are hard to read.
+const WIDEST_PAGE: usize = 120;
+const WIDEST_POPUP: usize = 96;
 
-pub fn draw(buffer: &mut Buffer, area: Rect, app: &mut App) {
-    let (title, blocks) = pages::page(app);
-    let inner = pane(
-        buffer,
-        area,
-        &title.into(),
-        "",
-        app.theme.border(app.focus == Pane::Detail),
-    );
-    app.geometry.detail = inner;
-    let lines = layout::boxed(&blocks, inner.width.saturating_sub(2).into());
-    scrolled(buffer, inner, &lines, &mut app.page_top, app.theme);
+pub fn draw(canvas: &mut Canvas, app: &mut App) {
+    let page = pages::page(app);
+    canvas.frame(&page.title, "", app.theme.border(app.focus == Pane::Detail));
+    app.geometry.detail = canvas.area;
+    let width = canvas.width().saturating_sub(2).min(WIDEST_PAGE);
+    let lines = layout::boxed(&page.blocks, width);
+    draw_scrolled(canvas, &lines, &mut app.page_top, app.theme);
 }
 
-pub fn popup(buffer: &mut Buffer, area: Rect, app: &mut App) {
-    let Mode::Popup { title, blocks, top } = &mut app.mode else {
+/// Draws the popup, if there is one, in the middle of the canvas.
+pub fn draw_popup(canvas: &mut Canvas, app: &mut App) {
+    let InputMode::Popup { title, blocks, top } = &mut app.mode else {
         return;
     };
-    let width = area.width.min(WIDEST_POPUP);
-    let lines = layout::boxed(blocks, width.saturating_sub(4).into());
-    let height = (lines.len() + 2).min(area.height.into()) as u16;
-    let area = Rect::new(
-        area.x + (area.width - width) / 2,
-        area.y + (area.height - height) / 2,
-        width,
-        height,
-    );
-    Clear.render(area, buffer);
-    let inner = pane(buffer, area, &(*title).into(), "", app.theme.border(true));
-    scrolled(buffer, inner, &lines, top, app.theme);
+    let width = canvas.width().min(WIDEST_POPUP);
+    let lines = layout::boxed(blocks, width.saturating_sub(4));
+    let height = canvas.height().min(lines.len() + 2);
+    let x = (canvas.width() - width) / 2;
+    let y = (canvas.height() - height) / 2;
+    let area = canvas.rect(x, y, width, height);
+    let popup = &mut canvas.at(area);
+    popup.clear();
+    popup.frame(&(*title).into(), "", app.theme.border(true));
+    draw_scrolled(popup, &lines, top, app.theme);
 }
 
-fn scrolled(
-    buffer: &mut Buffer,
-    inner: Rect,
-    lines: &[layout::StyledLine],
-    top: &mut usize,
-    theme: Theme,
-) {
-    let height = usize::from(inner.height);
+fn draw_scrolled(canvas: &mut Canvas, lines: &[StyledLine], top: &mut usize, theme: Theme) {
+    let height = canvas.height();
     *top = lines.len().saturating_sub(height).min(*top);
     for (y, line) in lines[*top..].iter().take(height).enumerate() {
-        let spans = line
-            .iter()
-            .map(|span| Span::styled(&*span.text, theme.tone(span.tone)));
-        put(
-            buffer,
-            inner.inner(Margin::new(1, 0)),
-            (0, y),
-            &Line::from_iter(spans),
-        );
+        let mut x = 1;
+        for span in line {
+            x = canvas.write(x, y, &span.text, theme.tone(span.tone));
+        }
     }
-    scrollbar(buffer, inner, *top, height, lines.len());
+    canvas.scrollbar(*top, height, lines.len());
 }

@@ -1,358 +1,172 @@
-//! The table. A row is as tall as its values need, up to a limit, and its section's heading is always in view.
+//! Draws the right pane's table: its frame, the tabs, the column heads, the rows and the notices.
+//!
+//! The heading of the first row's section is always in view.
 
-use std::collections::HashMap;
-use std::ops::Range;
+use super::canvas::Canvas;
+use super::grid::Grid;
+use super::rows::RowLayout;
+use super::{column_heads, notices, tabs};
+use crate::present::table::AttributeRow;
+use crate::present::{Text, machine};
+use crate::tui::app::{App, Pane, PaneContent};
+use crate::tui::geometry::ClickTarget;
+use crate::tui::theme::Theme;
 
-use ratatui::buffer::Buffer;
-use ratatui::layout::Rect;
-use ratatui::style::Style;
-use ratatui::text::{Line, Span};
+/// A lower pane has no room for the tabs.
+const TABS_FROM_HEIGHT: usize = 8;
+const MARGIN_FROM_WIDTH: usize = 66;
+const MOST_HEADING_LINES: usize = 3;
 
-use super::{bars, paint, pane, put, scrollbar};
-use crate::present::layout::LABEL_WIDTH;
-use crate::present::table::{Key, Row};
-use crate::present::values::NOT_RECORDED;
-use crate::present::{Text, Tone, machine};
-use crate::tui::app::{App, Pane, Shown};
-use crate::tui::tree::Node;
-use crate::tui::{Theme, pages};
-
-/// Room for the cursor's marker and the mark of a difference.
-const GUTTER: usize = 3;
-const GAP: usize = 2;
-const NARROWEST_VALUE: usize = 14;
-const NARROWEST_COLUMN: usize = 12;
-const ROOMY_COLUMN: usize = 22;
-const WIDEST_COLUMN: usize = 48;
-const MOST_LINES: usize = 4;
-
-/// Whether compared devices would be squeezed in a pane of this width.
-pub fn is_cramped(app: &App, width: u16) -> bool {
-    let columns = app.subjects().len();
-    columns > 1 && usize::from(width) < GUTTER + LABEL_WIDTH + columns * (ROOMY_COLUMN + GAP)
-}
-
-pub fn draw(buffer: &mut Buffer, area: Rect, app: &mut App) {
-    let focused = app.focus == Pane::Detail;
-    let width = usize::from(area.width).saturating_sub(3);
-    let columns = visible_columns(app, width);
-    let mut inner = pane(
-        buffer,
-        area,
-        &title(app, &columns),
-        &bars::table_state(app),
-        app.theme.border(focused),
-    );
-    if inner.is_empty() {
+pub fn draw(canvas: &mut Canvas, app: &mut App) {
+    let border = app.theme.border(app.focus == Pane::Detail);
+    let remark = filters_and_position(app);
+    let title_room = canvas.width().saturating_sub(remark.len() + 8);
+    canvas.frame(&title(app, title_room), &remark, border);
+    app.geometry.detail = canvas.area;
+    if canvas.area.is_empty() {
         return;
     }
-    app.geometry.columns = columns.clone();
-    let grid = Grid::new(app, width, columns);
-    let heads = grid.column_heads(buffer, inner);
-    super::take_top(&mut inner, heads);
-    if app.table.len() == 0 {
-        let why = if app.filter.search.is_empty() {
-            "The devices agree on every row."
-        } else {
-            "Nothing matches."
-        };
-        put(buffer, inner, (GUTTER, 0), &Line::styled(why, Theme::FAINT));
+    notices::draw(canvas, app, border);
+    if canvas.height() >= TABS_FROM_HEIGHT {
+        let line = canvas.take_top(1);
+        tabs::draw(&mut canvas.at(line), app);
     }
+    // A narrow pane cannot spare the margin before the right border.
+    let margin = usize::from(canvas.width() >= MARGIN_FROM_WIDTH);
+    let grid = Grid::new(app, canvas.width() - margin);
+    app.geometry.columns = grid.columns.clone();
+    let head_lines = column_heads::draw(canvas, &grid, app);
+    canvas.take_top(head_lines);
 
-    let height = usize::from(inner.height);
-    let last = app.table.len().saturating_sub(1);
-    let top = app
-        .table
-        .top
-        .min(grid.highest_top(last, height))
-        .min(app.table.cursor)
-        .max(grid.highest_top(app.table.cursor, height));
-    let mut table_lines = Vec::new();
-    let mut shown = 0;
-    for (position, row) in app.table.listed().enumerate().skip(top) {
-        if table_lines.len() >= height {
-            break;
-        }
-        if position == top || app.table.starts_section(position) {
-            for line in grid.heading(row) {
-                put(
-                    buffer,
-                    inner,
-                    (1, table_lines.len()),
-                    &grid.highlighted(&line, app.theme.tone(Tone::Heading)),
-                );
-                table_lines.push(None);
-            }
-        }
-        let first_line = table_lines.len();
-        let pieces = grid.pieces(row);
-        for piece in &pieces {
-            put(
-                buffer,
-                inner,
-                (piece.x, first_line + piece.y),
-                &grid.highlighted(&piece.text, piece.style),
-            );
-        }
-        table_lines.extend(std::iter::repeat_n(Some(position), height_of(&pieces)));
-        if position == app.table.cursor {
-            put(
-                buffer,
-                inner,
-                (if row.differs { 0 } else { 1 }, first_line),
-                &Line::from("▶"),
-            );
-            (first_line..table_lines.len())
-                .for_each(|y| paint(buffer, inner, y, Theme::cursor(focused)));
-        }
-        shown += usize::from(table_lines.len() <= height);
+    if app.table.len() > 0 {
+        draw_rows(canvas, &grid, app);
+    } else if app.filter.search.is_empty() {
+        let reason = "The devices agree on every row.";
+        canvas.write(grid.label_x, 0, reason, Theme::FAINT);
+    } else {
+        canvas.write(grid.label_x, 0, "Nothing matches.", Theme::FAINT);
     }
-    scrollbar(buffer, inner, top, shown, app.table.len());
-    table_lines.truncate(height);
-    (app.table.top, app.geometry.detail, app.geometry.table_lines) = (top, inner, table_lines);
 }
 
-fn title(app: &App, columns: &Range<usize>) -> Text {
-    match &app.shown {
-        Shown::Platform(source, platform) => {
-            machine::platform_line(&app.sources[*source].snapshot.platforms[*platform])
+fn title(app: &App, room: usize) -> Text {
+    let columns = &app.table.sheet.columns;
+    match (&app.content, columns.as_slice()) {
+        (PaneContent::Platform { source, index }, _) => {
+            let platform = app.sources.platform(*source, *index);
+            platform.map(machine::platform_line).unwrap_or_default()
         }
-        Shown::Devices(ids) if ids.len() > columns.len() => {
-            format!(
-                "← Devices {}–{} of {} →",
-                columns.start + 1,
-                columns.end,
-                ids.len()
-            )
+        (PaneContent::Devices(_), [only]) => {
+            let address = format!("{}:{}", only.first.platform, only.first.device);
+            let model = machine::shortened(&only.model, room.saturating_sub(address.len() + 1));
+            format!("{address} {model}")
         }
-        Shown::Devices(ids) if ids.len() > 1 => format!("Comparing {} devices", ids.len()),
-        Shown::Devices(ids) => ids
-            .iter()
-            .filter_map(|id| app.device(*id))
-            .map(machine::device_title)
-            .collect(),
-        Shown::Nothing => String::new(),
+        (PaneContent::Devices(_), _) => format!("Comparing {} devices", columns.len()),
+        _ => match app.sources.overview.distinct.groups.len() {
+            kinds if kinds > columns.len() => {
+                format!(
+                    "Overview of {} of {kinds} kinds; t lists all",
+                    columns.len()
+                )
+            }
+            _ => "Overview".to_owned(),
+        },
     }
     .into()
 }
 
-/// As many columns as fit, among them that of the device under the tree's cursor.
-fn visible_columns(app: &App, width: usize) -> Range<usize> {
-    let Shown::Devices(ids) = &app.shown else {
-        return 0..1;
-    };
-    let fitting = (width.saturating_sub(GUTTER + NARROWEST_VALUE) / (NARROWEST_COLUMN + GAP))
-        .max(2)
-        .min(ids.len());
-    let current = ids
-        .iter()
-        .position(|id| app.tree.node() == Some(Node::Device(*id)))
-        .unwrap_or(0);
-    let start = app
-        .first_column
-        .unwrap_or((current + 1).saturating_sub(fitting))
-        .min(ids.len() - fitting);
-    start..start + fitting
+/// Such as `/fp16 · differences · 2/7`.
+fn filters_and_position(app: &App) -> String {
+    let mut parts = Vec::new();
+    if !app.filter.search.is_empty() {
+        parts.push(format!("/{}", app.typed_search.value().trim()));
+    }
+    if app.filter.lists_unsupported {
+        parts.push("all".to_owned());
+    }
+    if app.filter.differences_only && app.has_columns() {
+        parts.push("differences".to_owned());
+    }
+    parts.push(match app.table.len() {
+        0 => "0 rows".to_owned(),
+        rows => format!("{}/{rows}", app.table.cursor + 1),
+    });
+    parts.join(" · ")
 }
 
-/// Some text at an offset within a row.
-struct Piece {
-    x: usize,
-    y: usize,
-    text: Text,
-    style: Style,
+fn draw_rows(canvas: &mut Canvas, grid: &Grid, app: &mut App) {
+    let height = canvas.height();
+    let top = scroll_position(height, grid, app);
+    let mut y = 0;
+    let mut whole_rows = 0;
+    for (position, row) in app.table.listed().enumerate().skip(top) {
+        if y >= height {
+            break;
+        }
+        if position == top || app.table.starts_section(position) {
+            y += draw_heading(canvas, y, row, grid);
+        }
+        let layout = RowLayout::new(position, grid, app);
+        layout.draw(canvas, y, row, grid, app);
+        if position == app.table.cursor {
+            canvas.write(0, y, "▶", app.theme.accent());
+            canvas.highlight(y, layout.height, app.focus == Pane::Detail);
+        }
+        app.geometry
+            .on_click(canvas.lines(y, layout.height), ClickTarget::Row(position));
+        y += layout.height;
+        whole_rows += usize::from(y <= height);
+    }
+    canvas.scrollbar(top, whole_rows, app.table.len());
+    app.table.top = top;
+    app.geometry.rows = top..top + whole_rows;
 }
 
-fn height_of(pieces: &[Piece]) -> usize {
-    pieces.iter().map(|piece| piece.y + 1).max().unwrap_or(1)
+/// The summary needs no heading, since it is the first section and its tab names it.
+fn heading_lines(row: &AttributeRow, grid: &Grid) -> Vec<Text> {
+    if row.is_summary() {
+        return Vec::new();
+    }
+    let room = grid.width.saturating_sub(grid.label_x);
+    Text::from(row.section.title()).wrap_within(room, MOST_HEADING_LINES)
 }
 
-/// Where the labels and values of this frame go.
-struct Grid<'a> {
-    app: &'a App,
-    width: usize,
-    columns: Range<usize>,
-    /// By section. A comparison has one for all.
-    label_widths: HashMap<&'a Text, usize>,
+/// Returns how many lines that took.
+fn draw_heading(canvas: &mut Canvas, y: usize, row: &AttributeRow, grid: &Grid) -> usize {
+    let lines = heading_lines(row, grid);
+    for (line_number, line) in lines.iter().enumerate() {
+        let end = canvas.write(1, y + line_number, line, Theme::STRONG);
+        if line_number + 1 == lines.len() {
+            let rule = "─".repeat(grid.width.saturating_sub(end + 1));
+            canvas.write(end + 1, y + line_number, &rule, Theme::FAINT);
+        }
+    }
+    lines.len()
 }
 
-impl<'a> Grid<'a> {
-    fn new(app: &'a App, width: usize, columns: Range<usize>) -> Self {
-        let room = width.saturating_sub(GUTTER + GAP);
-        let mut widest: HashMap<&Text, (usize, usize)> = HashMap::new();
-        for row in app.table.listed().filter(|_| columns.len() == 1) {
-            // Sections line up, but for those with short labels and long values where room is scarce.
-            let needs_room = row.is_summary() || matches!(row.key, Key::ImageFormats(_));
-            let least = if needs_room && room < 2 * LABEL_WIDTH + GAP {
-                0
-            } else {
-                LABEL_WIDTH
-            };
-            let (label, value) = widest.entry(&row.section).or_insert((least, 0));
-            *label = row.label.width().max(*label);
-            *value = row.cells[0].text.len().max(*value);
+/// The first row to show: the same as before, as long as the cursor is in view and the pane is full.
+fn scroll_position(height: usize, grid: &Grid, app: &App) -> usize {
+    let table = &app.table;
+    let mut top = table.top.min(table.cursor);
+    // Each row takes a line at least, so only near the end can the pane be left partly empty.
+    if top + height > table.len() {
+        top = top.min(earliest_top(table.len() - 1, height, grid, app));
+    }
+    top.max(earliest_top(table.cursor, height, grid, app))
+}
+
+/// The earliest first row with which the row at `position` is still wholly in view.
+fn earliest_top(position: usize, height: usize, grid: &Grid, app: &App) -> usize {
+    let mut used = 0;
+    for top in (0..=position).rev() {
+        let row = &app.table.sheet.rows[app.table.sheet_index(top)];
+        let heading = heading_lines(row, grid).len();
+        used += RowLayout::new(top, grid, app).height;
+        if used + heading > height {
+            return (top + 1).min(position);
         }
-        let label_width = |(label, value): (usize, usize)| {
-            label.min(room.saturating_sub(value.min(NARROWEST_VALUE)))
-        };
-        let label_widths = widest
-            .into_iter()
-            .map(|(section, widest)| (section, label_width(widest)))
-            .collect();
-        Self {
-            app,
-            width,
-            columns,
-            label_widths,
+        if app.table.starts_section(top) {
+            used += heading;
         }
     }
-
-    /// The width of the label, and of each value.
-    fn widths(&self, row: Option<&Row>) -> (usize, usize) {
-        let count = self.columns.len().max(1);
-        let room = self.width.saturating_sub(GUTTER + count * GAP);
-        if let Some(label) = row.and_then(|row| self.label_widths.get(&*row.section)) {
-            return (*label, room.saturating_sub(*label));
-        }
-        let label = room
-            .saturating_sub(count * ROOMY_COLUMN)
-            .clamp(LABEL_WIDTH, 44);
-        let label = label.min(room.saturating_sub(count * NARROWEST_COLUMN));
-        (label, ((room - label) / count).min(WIDEST_COLUMN))
-    }
-
-    fn column_x(&self, (label, value): (usize, usize), column: usize) -> usize {
-        GUTTER + label + GAP + (column - self.columns.start) * (value + GAP)
-    }
-
-    /// Names the compared devices, and returns how many lines that took.
-    fn column_heads(&self, buffer: &mut Buffer, area: Rect) -> u16 {
-        let Shown::Devices(ids) = &self.app.shown else {
-            return 0;
-        };
-        let widths = self.widths(None);
-        let mut height = 0;
-        for column in self.columns.clone().filter(|_| ids.len() > 1) {
-            let parts = pages::column_title(self.app, ids[column]);
-            let most = if parts.len() == 1 { 2 } else { 1 };
-            let lines = parts
-                .into_iter()
-                .flat_map(|part| Text::from(part).wrap_within(widths.1, most));
-            for (y, line) in lines.enumerate() {
-                put(
-                    buffer,
-                    area,
-                    (self.column_x(widths, column), y),
-                    &Line::styled(&*line, Theme::STRONG),
-                );
-                height = height.max(y as u16 + 1);
-            }
-        }
-        height
-    }
-
-    fn heading(&self, row: &Row) -> Vec<Text> {
-        row.section.wrap_within(self.width.saturating_sub(1), 3)
-    }
-
-    fn pieces(&self, row: &Row) -> Vec<Piece> {
-        let theme = self.app.theme;
-        let widths @ (label_width, value_width) = self.widths(Some(row));
-        let label = row.label.cut(self.width.saturating_sub(GUTTER));
-        // A label that runs into the first column pushes a lone value along, or else has the line to itself.
-        let overrun = label.width().saturating_sub(label_width + GAP - 1);
-        let pushes = self.columns.len() == 1 && overrun + row.cells[0].text.width() <= value_width;
-        let (shift, first_line) = if pushes {
-            (overrun, 0)
-        } else {
-            (0, usize::from(overrun > 0))
-        };
-        let label_tone = if row.cells.iter().all(|cell| cell.tone == Tone::Faint) {
-            Tone::Faint
-        } else {
-            Tone::Plain
-        };
-        let mut pieces = vec![Piece {
-            x: GUTTER,
-            y: 0,
-            text: label,
-            style: theme.tone(label_tone),
-        }];
-        if row.differs {
-            pieces.push(Piece {
-                x: 1,
-                y: 0,
-                text: "≠".into(),
-                style: theme.different(),
-            });
-        }
-
-        let is_probing = !self.app.is_settled();
-        for column in self.columns.clone() {
-            let cell = &row.cells[column];
-            let text = if is_probing && &*cell.text == NOT_RECORDED {
-                &"waiting…".into()
-            } else {
-                &cell.text
-            };
-            let style = if row.differs && cell.tone == Tone::Plain {
-                theme.different()
-            } else {
-                theme.tone(cell.tone)
-            };
-            let x = self.column_x(widths, column) + shift;
-            let lines = text
-                .wrap_within(value_width, MOST_LINES)
-                .into_iter()
-                .zip(first_line..);
-            pieces.extend(lines.map(|(text, y)| Piece { x, y, text, style }));
-        }
-        if let Some(hint) = row.hint().filter(|_| self.columns.len() == 1) {
-            let x = self.column_x(widths, self.columns.start) + shift + NARROWEST_VALUE + 1;
-            if let Some(room) = self.width.checked_sub(x).filter(|room| *room >= 30) {
-                pieces.push(Piece {
-                    x,
-                    y: first_line,
-                    text: Text::from(hint).cut(room),
-                    style: Theme::FAINT,
-                });
-            }
-        }
-        pieces
-    }
-
-    /// The first row from which the row at `position` is still wholly in view.
-    fn highest_top(&self, position: usize, height: usize) -> usize {
-        let table = &self.app.table;
-        let mut used = 0;
-        for top in (0..=position).rev() {
-            let Some(row) = table.row(top) else { return 0 };
-            let heading = self.heading(row).len();
-            used += height_of(&self.pieces(row));
-            if used + heading > height {
-                return (top + 1).min(position);
-            }
-            used += if table.starts_section(top) {
-                heading
-            } else {
-                0
-            };
-        }
-        0
-    }
-
-    fn highlighted<'t>(&self, text: &'t str, style: Style) -> Line<'t> {
-        let mut spans = Vec::new();
-        let mut done = 0;
-        for found in self.app.filter.search.highlights(text) {
-            spans.push(Span::styled(&text[done..found.start], style));
-            done = found.end;
-            spans.push(Span::styled(
-                &text[found],
-                style.patch(self.app.theme.found()),
-            ));
-        }
-        spans.push(Span::styled(&text[done..], style));
-        spans.into()
-    }
+    0
 }

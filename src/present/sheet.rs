@@ -1,0 +1,232 @@
+//! All that the explorer's table can show of a platform, a device or several devices: a summary,
+//! the rows of every section, and what the columns stand for.
+
+use std::sync::OnceLock;
+
+use super::search::SearchText;
+use super::table::derived::{self, Derived};
+use super::table::{self, AttributeRow, Cell, Relevance, RowKey, RowSection};
+use super::values::View;
+use crate::analysis::fleet::DevicePlace;
+use crate::catalog::{QueryId, Variation, query};
+use crate::model::{Device, Platform};
+
+enum SummaryItem {
+    Query(QueryId),
+    Derived(&'static Derived),
+}
+
+static SUMMARY_OF_ONE: [SummaryItem; 16] = [
+    SummaryItem::Query(query!("CL_DEVICE_NAME")),
+    SummaryItem::Query(query!("CL_DEVICE_BOARD_NAME_AMD")),
+    SummaryItem::Query(query!("CL_DEVICE_TYPE")),
+    SummaryItem::Query(query!("CL_DEVICE_VENDOR")),
+    SummaryItem::Query(query!("CL_DEVICE_VERSION")),
+    SummaryItem::Derived(&derived::OPENCL_C),
+    SummaryItem::Query(query!("CL_DRIVER_VERSION")),
+    SummaryItem::Derived(&derived::RUNS_A_KERNEL),
+    SummaryItem::Query(query!("CL_DEVICE_MAX_COMPUTE_UNITS")),
+    SummaryItem::Query(query!("CL_DEVICE_MAX_CLOCK_FREQUENCY")),
+    SummaryItem::Query(query!("CL_DEVICE_GLOBAL_MEM_SIZE")),
+    SummaryItem::Query(query!("CL_DEVICE_MAX_MEM_ALLOC_SIZE")),
+    SummaryItem::Query(query!("CL_DEVICE_LOCAL_MEM_SIZE")),
+    SummaryItem::Query(query!("CL_DEVICE_MAX_WORK_GROUP_SIZE")),
+    SummaryItem::Derived(&derived::PRECISION),
+    SummaryItem::Query(query!("CL_DEVICE_MAX_WORK_ITEM_SIZES")),
+];
+
+/// The names are in the heads of the columns, and narrow columns need short values.
+static SUMMARY_OF_SEVERAL: [SummaryItem; 14] = [
+    SummaryItem::Query(query!("CL_DEVICE_TYPE")),
+    SummaryItem::Derived(&derived::OPENCL),
+    SummaryItem::Derived(&derived::OPENCL_C),
+    SummaryItem::Derived(&derived::RUNS_A_KERNEL),
+    SummaryItem::Query(query!("CL_DEVICE_MAX_COMPUTE_UNITS")),
+    SummaryItem::Query(query!("CL_DEVICE_MAX_CLOCK_FREQUENCY")),
+    SummaryItem::Query(query!("CL_DEVICE_GLOBAL_MEM_SIZE")),
+    SummaryItem::Query(query!("CL_DEVICE_MAX_MEM_ALLOC_SIZE")),
+    SummaryItem::Query(query!("CL_DEVICE_LOCAL_MEM_SIZE")),
+    SummaryItem::Query(query!("CL_DEVICE_MAX_WORK_GROUP_SIZE")),
+    SummaryItem::Derived(&derived::HALF),
+    SummaryItem::Derived(&derived::DOUBLE),
+    SummaryItem::Query(query!("CL_DEVICE_IMAGE_SUPPORT")),
+    SummaryItem::Query(query!("CL_DRIVER_VERSION")),
+];
+
+#[derive(Default)]
+pub struct Sheet {
+    pub rows: Vec<AttributeRow>,
+    /// One for each cell of a row. A platform's sheet has none.
+    pub columns: Vec<SheetColumn>,
+    /// What holds on all devices, with a cell for each row. Only an overview of several files has it.
+    pub common: Option<CommonColumn>,
+    /// For each row, whether the summary has it too.
+    repeats_summary: Vec<bool>,
+    /// Made when first needed.
+    search_texts: OnceLock<Vec<SearchText>>,
+}
+
+/// One device, or several identical ones.
+#[derive(Clone, Debug)]
+pub struct SheetColumn {
+    pub model: String,
+    /// Their addresses on one machine, or their hosts.
+    pub whereabouts: String,
+    pub devices: usize,
+    pub first: DevicePlace,
+    pub last: DevicePlace,
+    /// The column with the most devices of the same model, unless it is this one.
+    pub usual_column: Option<usize>,
+}
+
+pub struct CommonColumn {
+    pub devices: usize,
+    pub cells: Vec<CommonCell>,
+}
+
+pub struct CommonCell {
+    pub cell: Cell,
+    /// How many devices the cell does not speak for, because their answers are unknown.
+    pub unknown: usize,
+}
+
+impl Sheet {
+    pub fn new(rows: Vec<AttributeRow>, columns: Vec<SheetColumn>) -> Self {
+        let summary: Vec<_> = rows.iter().filter(|row| row.is_summary()).collect();
+        let repeats_summary = rows
+            .iter()
+            .map(|row| !row.is_summary() && summary.iter().any(|other| other.key == row.key))
+            .collect();
+        Self {
+            rows,
+            columns,
+            repeats_summary,
+            ..Self::default()
+        }
+    }
+
+    pub fn of_platform(platform: &Platform) -> Self {
+        Self::new(table::of_platform(platform), Vec::new())
+    }
+
+    pub fn of_devices(devices: &[&Device], columns: Vec<SheetColumn>) -> Self {
+        let rows = match devices {
+            [_] => rows_after(&SUMMARY_OF_ONE, devices),
+            _ => rows_side_by_side(devices),
+        };
+        Self::new(rows, columns)
+    }
+
+    pub fn repeats_summary(&self, row: usize) -> bool {
+        self.repeats_summary[row]
+    }
+
+    /// One for each row.
+    pub fn search_texts(&self) -> &[SearchText] {
+        self.search_texts
+            .get_or_init(|| self.rows.iter().map(SearchText::of).collect())
+    }
+
+    pub fn is_ready_for_search(&self) -> bool {
+        self.search_texts.get().is_some()
+    }
+
+    /// Whether a cell is the odd one out: unlike most devices of its model, or unlike all other
+    /// columns where those agree.
+    pub fn is_odd(&self, row: &AttributeRow, column: usize) -> bool {
+        let cell = &row.cells[column];
+        if !row.differs || self.columns.len() < 2 {
+            return false;
+        }
+        if let Some(usual) = self.columns[column].usual_column {
+            return disagree(&row.key, cell, &row.cells[usual]);
+        }
+        let mut others = Vec::new();
+        for (other_column, other) in row.cells.iter().enumerate() {
+            let is_usual = self.columns[other_column].usual_column.is_none();
+            if other_column != column && is_usual && *other != Cell::NotRecorded {
+                others.push(other);
+            }
+        }
+        let [first, _, ..] = others.as_slice() else {
+            return false;
+        };
+        let others_agree = others.iter().all(|other| !disagree(&row.key, first, other));
+        // A query that only one vendor answers would make that vendor's every value odd.
+        let is_vendors_own = matches!(row.key, RowKey::Query(_)) && !first.has_value();
+        others_agree && !is_vendors_own && disagree(&row.key, cell, first)
+    }
+}
+
+pub fn rows_side_by_side(devices: &[&Device]) -> Vec<AttributeRow> {
+    rows_after(&SUMMARY_OF_SEVERAL, devices)
+}
+
+/// The summary, and after it every other section.
+fn rows_after(summary: &[SummaryItem], devices: &[&Device]) -> Vec<AttributeRow> {
+    let subjects = table::as_subjects(devices);
+    let mut rows = Vec::new();
+    for item in summary {
+        let mut row = match item {
+            SummaryItem::Query(id) => AttributeRow::of_query(*id, RowSection::Summary, &subjects),
+            SummaryItem::Derived(derived) => {
+                AttributeRow::of_derived(derived, RowSection::Summary, devices)
+            }
+        };
+        // Few files hold the result of a test kernel, so its absence is not worth a row.
+        if row.key == RowKey::Derived(&derived::RUNS_A_KERNEL)
+            && row.relevance != Relevance::HasValue
+        {
+            row.relevance = Relevance::Absent;
+        }
+        rows.push(row);
+    }
+    rows.extend(table::of_devices(devices));
+    rows
+}
+
+/// Whether two cells are known to differ by more than two cards of one model do.
+pub fn disagree(key: &RowKey, first: &Cell, second: &Cell) -> bool {
+    if let RowKey::Query(id) = key
+        && matches!(id.variation, Variation::PerUnit | Variation::Unique)
+    {
+        return false;
+    }
+    let is_unknown = |cell: &Cell| matches!(cell, Cell::NotRecorded | Cell::CutShort(..));
+    if is_unknown(first) || is_unknown(second) {
+        return false;
+    }
+    if let (Some(a), Some(b)) = (first.magnitude(), second.magnitude()) {
+        let may_be_off = |cell: &Cell| match cell {
+            Cell::Exact(id, _) => id.variation == Variation::Slight,
+            _ => true,
+        };
+        let tolerance = if may_be_off(first) || may_be_off(second) {
+            a.max(b) / 100
+        } else {
+            0
+        };
+        return a.abs_diff(b) > tolerance;
+    }
+    match (first, second) {
+        (Cell::Supported(Some(a)), Cell::Supported(Some(b))) => a != b,
+        _ => match (first.yes_or_no(), second.yes_or_no()) {
+            (Some(a), Some(b)) => a != b,
+            _ => first != second,
+        },
+    }
+}
+
+/// The view in which to show a row. Rounding must not make sizes that differ look the same.
+pub fn view_for_row(row: &AttributeRow, view: View) -> View {
+    let has_sizes = row.cells.iter().all(|cell| cell.magnitude().is_some());
+    if !row.differs || !has_sizes {
+        return view;
+    }
+    let first = row.cells[0].span(view);
+    let look_alike = row.cells.iter().all(|cell| cell.span(view) == first);
+    View {
+        exact_sizes: view.exact_sizes || look_alike,
+        ..view
+    }
+}

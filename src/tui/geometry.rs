@@ -1,0 +1,45 @@
+//! Where things were last drawn, which the mouse and the keys that move by a page need to know.
+
+use std::ops::Range;
+
+use ratatui::layout::{Position, Rect};
+
+use super::tree::TreeNode;
+
+#[derive(Default)]
+pub struct Geometry {
+    pub tree: Rect,
+    /// The inside of the right pane.
+    pub detail: Rect,
+    /// The positions of the rows of the table, or of the list of devices, that are wholly in view.
+    pub rows: Range<usize>,
+    /// The columns of the table that are in view.
+    pub columns: Range<usize>,
+    click_areas: Vec<(Rect, ClickTarget)>,
+}
+
+/// What a click leads to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ClickTarget {
+    /// A row of the tree, by its position.
+    TreeRow(usize),
+    /// A row of the table or of the list of devices, by its position.
+    Row(usize),
+    /// The section that starts at this position of the table.
+    Section(usize),
+    /// Scrolls the table sideways, so that this column is the first in view.
+    FirstColumn(usize),
+    Node(TreeNode),
+}
+
+impl Geometry {
+    pub fn on_click(&mut self, area: Rect, target: ClickTarget) {
+        self.click_areas.push((area, target));
+    }
+
+    pub fn target_at(&self, position: Position) -> Option<ClickTarget> {
+        let mut areas = self.click_areas.iter();
+        let (_, target) = areas.rfind(|(area, _)| area.contains(position))?;
+        Some(*target)
+    }
+}

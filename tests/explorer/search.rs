@@ -1,0 +1,87 @@
+//! Searching with `/`.
+
+use super::{desk, open_gpu, start};
+use crate::support::keys::{CTRL_U, DOWN, ENTER, ESCAPE};
+
+#[test]
+fn it_narrows_at_each_key_and_counts_in_the_tree() {
+    let mut explorer = open_gpu(&desk(), 140, 30);
+    explorer.press("/FP16").sees("cl_khr_fp16 ✗ not supported");
+    explorer.sees("NVIDIA H200 0 ").loses("Compute units");
+    explorer.press(CTRL_U).press("pci_bus");
+    explorer.sees("▶ cl_khr_pci_bus_info ✓ 1.0.0");
+    explorer.sees("PCI address").sees("NVIDIA H200 3 ");
+    // `q` and `c` are letters here.
+    explorer.press(CTRL_U).press("queue cl_ out-of");
+    explorer.sees("▶ Queue properties");
+    explorer.press(CTRL_U).press("zzz").sees("Nothing matches");
+}
+
+#[test]
+fn it_finds_exact_values_and_enter_keeps_the_filter() {
+    let mut explorer = open_gpu(&desk(), 140, 30);
+    explorer.press("/alloc 3752747").sees("· 1/1");
+    explorer.press(ENTER).sees("Esc clear");
+    explorer.press("c").sees("▶ CL_DEVICE_MAX_MEM_ALLOC");
+    explorer.press(ESCAPE).sees("CL_DEVICE_LOCAL_MEM_SIZE");
+    explorer.sees("▶ CL_DEVICE_MAX_MEM_ALLOC_SIZE");
+}
+
+#[test]
+fn it_takes_the_words_that_people_use() {
+    let mut explorer = open_gpu(&desk(), 120, 30);
+    explorer.press("/");
+    for (typed, best_match) in [
+        ("workgroup", "Max work-group size"),
+        ("ecc", "Error correction"),
+        ("vram", "Global memory"),
+        ("cores", "Compute units"),
+        ("warp", "Warp size"),
+        ("double", "Double precision"),
+    ] {
+        explorer.press(CTRL_U).press(typed);
+        explorer.sees(&format!("/{typed} · 1/"));
+        explorer.sees(&format!("▶ {best_match}"));
+    }
+}
+
+#[test]
+fn real_hits_come_first_then_missing_extensions_then_descriptions() {
+    let mut explorer = open_gpu(&desk(), 140, 60);
+    explorer.press("/printf").sees("/printf · 1/");
+    let screen = explorer.sees("cl_arm_printf ✗").text();
+    assert!(screen.find("▶ Printf buffer").unwrap() < screen.find("cl_arm_printf").unwrap());
+
+    // Only the description of the largest allocation has these words.
+    explorer.press(CTRL_U).press("single buffer larger");
+    explorer.sees("▶ Largest allocation").sees("NVIDIA H200 0 ");
+}
+
+#[test]
+fn leaving_without_choosing_returns_to_the_row_from_before() {
+    let mut explorer = open_gpu(&desk(), 120, 30);
+    explorer.press("ljj").sees("▶ Vendor");
+    explorer.press("/warp").sees("▶ Warp size");
+    explorer.press(ESCAPE).sees("▶ Vendor").sees("Name NVIDIA");
+
+    explorer.press("/warp").press(DOWN).sees("▶ Preferred size");
+    explorer.press(ESCAPE).sees("q quit");
+    explorer.sees("▶ Preferred size");
+}
+
+#[test]
+fn image_formats_are_found_by_whole_words() {
+    let mut explorer = open_gpu(&desk(), 140, 50);
+    // The cell says `uint8/16/32`, and the CPU's heading says `all types`.
+    explorer.press("/rgba uint32 3d write").sees("▶ RGBA");
+    explorer.sees("Processor 1 ");
+    explorer.press(CTRL_U).press("bgra int16");
+    explorer.sees("Nothing matches");
+}
+
+#[test]
+fn on_the_overview_it_gives_a_matrix() {
+    let mut explorer = start(&desk(), &["h200.json"], 120, 30);
+    explorer.press("/pci_bus_info");
+    explorer.sees("▶ cl_khr_pci_bus_info ✓ 1.0.0 ✗ not supported");
+}
