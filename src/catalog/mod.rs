@@ -23,4 +23,4 @@ pub(crate) use id::query;
 pub use kernel::KernelQuery;
 pub use minimum::{Demand, DemandStep, Minimum, Prerequisite, Profile};
 pub use query::{Condition, Kind, Query, Scope, Section, Unit, Variation, Width};
-pub use version::Version;
+pub use version::{Version, VersionLayout};

@@ -1,6 +1,6 @@
 //! The shape of a catalog row.
 
-use super::{Combine, Constant, Group, Version};
+use super::{Combine, Constant, Group, Version, VersionLayout};
 
 /// One query of a platform, a device or a kernel.
 #[derive(Debug)]
@@ -16,8 +16,11 @@ pub struct Query {
     pub since: Option<Version>,
     /// A platform or device with any one of these extensions answers it too.
     pub extensions: &'static [&'static str],
+    /// Whether a device also answers it when only its platform lists the extension.
+    pub listed_by_platform: bool,
     pub condition: Condition,
     pub earlier: Option<EarlierLayout>,
+    pub version_layout: VersionLayout,
     pub variation: Variation,
     pub combine: Combine,
     pub label: &'static str,
@@ -46,6 +49,8 @@ pub enum Scope {
 pub enum Kind {
     Bool,
     Number(Width),
+    /// One `cl_int`.
+    Signed,
     Numbers(Width),
     Text,
     /// One string of items with this separator.
@@ -108,6 +113,8 @@ pub enum Condition {
     Gpu,
     /// The named query, which stands earlier in the catalog, is true or not zero.
     Nonzero(&'static str),
+    /// The named query, which stands earlier in the catalog, has the named bit.
+    HasBit(&'static str, &'static str),
     /// The extension has at least this version.
     Revision(&'static str, Version),
     /// It is a `clGetKernelWorkGroupInfo` query, so a kernel must be built first.
@@ -151,8 +158,10 @@ pub const fn row(
         unit: Unit::None,
         since: None,
         extensions: &[],
+        listed_by_platform: false,
         condition: Condition::Always,
         earlier: None,
+        version_layout: VersionLayout::OpenCl,
         variation: Variation::None,
         combine,
         label,
@@ -185,6 +194,20 @@ impl Query {
         Self { extensions, ..self }
     }
 
+    pub const fn listed_by_platform(self) -> Self {
+        Self {
+            listed_by_platform: true,
+            ..self
+        }
+    }
+
+    pub const fn version_layout(self, version_layout: VersionLayout) -> Self {
+        Self {
+            version_layout,
+            ..self
+        }
+    }
+
     pub const fn condition(self, condition: Condition) -> Self {
         Self { condition, ..self }
     }
@@ -207,6 +230,17 @@ impl Query {
 
     pub const fn varies(self, variation: Variation) -> Self {
         Self { variation, ..self }
+    }
+
+    /// The version to show and to compare, given the one that a snapshot stores.
+    ///
+    /// A snapshot always splits the 32 bits as a `cl_version`, which loses nothing, even where the
+    /// vendor means other fields by them.
+    pub fn meant_version(&self, stored: Version) -> Version {
+        match self.version_layout {
+            VersionLayout::OpenCl => stored,
+            VersionLayout::IntelIp => Version::unpack_intel_ip(stored.pack()),
+        }
     }
 
     /// The name, then the aliases.

@@ -10,6 +10,13 @@ pub struct Version {
     pub patch: u32,
 }
 
+/// How a version is packed into 32 bits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum VersionLayout {
+    OpenCl,
+    IntelIp,
+}
+
 impl Version {
     pub const fn new(major: u32, minor: u32, patch: u32) -> Self {
         Self {
@@ -22,6 +29,15 @@ impl Version {
     /// Unpacks a `cl_version`: 10 bits of major, 10 of minor and 12 of patch.
     pub const fn unpack(packed: u32) -> Self {
         Self::new(packed >> 22, (packed >> 12) & 0x3ff, packed & 0xfff)
+    }
+
+    /// Unpacks the version of an Intel GPU: 10 bits of architecture, 8 of release, 8 that are reserved
+    /// and 6 of revision. Older drivers leave the top 10 bits empty and use a byte for each part.
+    pub const fn unpack_intel_ip(packed: u32) -> Self {
+        match packed >> 22 {
+            0 => Self::new(packed >> 16, (packed >> 8) & 0xff, packed & 0xff),
+            architecture => Self::new(architecture, (packed >> 14) & 0xff, packed & 0x3f),
+        }
     }
 
     pub const fn pack(self) -> u32 {

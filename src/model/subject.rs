@@ -169,6 +169,7 @@ pub trait Subject {
             Condition::Always => Some(true),
             Condition::Gpu => self.has_type("CL_DEVICE_TYPE_GPU"),
             Condition::Nonzero(name) => Some(self.number(QueryId::named(name)?)? != 0),
+            Condition::HasBit(name, bit) => self.lists(QueryId::named(name)?, bit),
             Condition::Revision(extension, needed) => {
                 Some(self.extension_version(extension)? >= needed)
             }

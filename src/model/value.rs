@@ -10,6 +10,7 @@ use crate::catalog::{Kind, Version};
 pub enum Value {
     Bool(bool),
     Number(u64),
+    Signed(i32),
     /// Trimmed text, a constant's name, a UUID (`8-4-4-4-12` hex digits), a LUID (`4-12`) or a
     /// PCI address (`0000:c3:00.0`).
     Text(String),
@@ -27,6 +28,7 @@ pub enum Value {
 pub enum Shape {
     Bool,
     Number,
+    Signed,
     Text,
     Version,
     Numbers,
@@ -59,6 +61,7 @@ impl Shape {
         match kind {
             Kind::Bool => Self::Bool,
             Kind::Number(_) | Kind::Handle => Self::Number,
+            Kind::Signed => Self::Signed,
             Kind::Text
             | Kind::Enum(_)
             | Kind::Uuid
@@ -86,6 +89,11 @@ impl<'de> serde::de::DeserializeSeed<'de> for Shape {
         match self {
             Self::Bool => Deserialize::deserialize(input).map(Value::Bool),
             Self::Number => Deserialize::deserialize(input).map(Value::Number),
+            // Earlier releases stored the same 32 bits as an unsigned number.
+            Self::Signed => i64::deserialize(input).and_then(|number| {
+                Value::signed(number)
+                    .ok_or_else(|| serde::de::Error::custom("it does not fit in 32 bits"))
+            }),
             Self::Text => Deserialize::deserialize(input).map(Value::Text),
             Self::Version => dotted::deserialize(input).map(Value::Version),
             Self::Numbers => Deserialize::deserialize(input).map(Value::Numbers),
@@ -108,6 +116,15 @@ impl Value {
                 .map(String::from)
                 .collect(),
         )
+    }
+
+    /// A `cl_int`, given as a signed number or as the unsigned number with the same 32 bits.
+    pub fn signed(number: i64) -> Option<Self> {
+        let from_unsigned = u32::try_from(number).map(u32::cast_signed);
+        i32::try_from(number)
+            .or(from_unsigned)
+            .ok()
+            .map(Self::Signed)
     }
 
     pub fn pci_address(domain: u32, bus: u32, device: u32, function: u32) -> Self {

@@ -258,6 +258,7 @@ fn c_type(kind: Kind) -> String {
     let (name, is_array) = match kind {
         Kind::Bool => ("cl_bool", false),
         Kind::Number(width) => (integer(width), false),
+        Kind::Signed => ("cl_int", false),
         Kind::Numbers(width) => (integer(width), true),
         Kind::Text | Kind::Items(_) => ("char", true),
         Kind::Enum(group) | Kind::Bits(group) | Kind::BoolStruct(group) => (group.name, false),

@@ -116,6 +116,7 @@ pub fn reason(id: QueryId, unmet: Unmet) -> String {
         }
         (_, Condition::Gpu) => "only for GPUs".to_owned(),
         (_, Condition::Nonzero(name)) => format!("needs {name} to be set"),
+        (_, Condition::HasBit(name, bit)) => format!("needs {bit} in {name}"),
         (_, Condition::Revision(extension, version)) => format!("needs {extension} {version}"),
         (_, Condition::BuiltKernel) => "needs a compiler".to_owned(),
     }

@@ -5,6 +5,7 @@ mod audit_cases;
 mod common;
 mod diff;
 mod table;
+mod vendor_values;
 
 use serde_json::{Value, json};
 

@@ -34,7 +34,7 @@ pub fn wanted_boolean(id: QueryId, operator: Operator, value: &str) -> Result<bo
 pub fn value_test(id: QueryId, operator: Operator, value: &str) -> Result<ValueTest, String> {
     let holds_versions = id.name.contains("VERSION");
     match Shape::of(id.kind) {
-        Shape::Number | Shape::Numbers => number_test(id, operator, value),
+        Shape::Number | Shape::Signed | Shape::Numbers => number_test(id, operator, value),
         Shape::NameVersions => versioned_list_test(operator, value),
         Shape::Names if holds_versions => versioned_list_test(operator, value),
         Shape::Version | Shape::Text if holds_versions => version_test(id, operator, value),

@@ -56,7 +56,7 @@ impl ValueTest {
                 let numbers = numbers(value)?;
                 Some(wanted.iter().all(|bound| has_number(&numbers, *bound)))
             }
-            Self::Version(bound) => Some(bound.admits(&version(value)?)),
+            Self::Version(bound) => Some(bound.admits(&version(id, value)?)),
             Self::HasVersionedItems(wanted) => has_versioned_items(value, wanted),
             Self::HasConstants(wanted) => {
                 let held = item_names(value);
@@ -81,6 +81,7 @@ fn is_set(id: QueryId, value: &Value, margin: u64) -> Option<bool> {
         Value::Bool(set) => Some(*set),
         Value::Number(number) if margin > 0 && *number <= margin => None,
         Value::Number(number) => Some(*number != 0),
+        Value::Signed(number) => Some(*number != 0),
         Value::Numbers(numbers) => Some(!numbers.is_empty()),
         Value::Text(text) if text == "CL_NONE" => Some(false),
         _ => Some(texts(id, value).iter().any(|text| !text.is_empty())),
@@ -90,6 +91,7 @@ fn is_set(id: QueryId, value: &Value, margin: u64) -> Option<bool> {
 fn numbers(value: &Value) -> Option<Vec<i128>> {
     match value {
         Value::Number(number) => Some(vec![i128::from(*number)]),
+        Value::Signed(number) => Some(vec![i128::from(*number)]),
         Value::Numbers(numbers) => Some(numbers.iter().copied().map(i128::from).collect()),
         _ => None,
     }
@@ -131,9 +133,9 @@ pub fn all_hold(answers: impl Iterator<Item = Option<bool>>) -> Option<bool> {
     so_far
 }
 
-fn version(value: &Value) -> Option<VersionParts> {
+fn version(id: QueryId, value: &Value) -> Option<VersionParts> {
     match value {
-        Value::Version(version) => Some(versions::parts_of(*version)),
+        Value::Version(version) => Some(versions::parts_of(id.meant_version(*version))),
         Value::Text(text) => versions::first_in(text),
         _ => None,
     }
@@ -217,7 +219,7 @@ fn item_names(value: &Value) -> Vec<&str> {
 /// The squeezed texts that a value goes by. A constant goes by its name and by its words.
 fn texts(id: QueryId, value: &Value) -> Vec<String> {
     if let Value::Version(version) = value {
-        return vec![version.to_string()];
+        return vec![id.meant_version(*version).to_string()];
     }
     let mut texts = Vec::new();
     for name in item_names(value) {

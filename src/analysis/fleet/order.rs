@@ -31,6 +31,7 @@ pub fn compare_values(first: &Value, second: &Value) -> Ordering {
     match (first, second) {
         (Value::Bool(first), Value::Bool(second)) => first.cmp(second),
         (Value::Number(first), Value::Number(second)) => first.cmp(second),
+        (Value::Signed(first), Value::Signed(second)) => first.cmp(second),
         (Value::Numbers(first), Value::Numbers(second)) => first.cmp(second),
         (Value::Version(first), Value::Version(second)) => first.cmp(second),
         (Value::Text(first), Value::Text(second)) => natural_order(first, second),

@@ -1,15 +1,17 @@
 //! The processors of a device, and how work is divided among them.
 
 use crate::catalog::Combine::{Highest, Lowest, Never, Same, Shared};
-use crate::catalog::Condition::{BuiltKernel, Gpu, Revision};
+use crate::catalog::Condition::{BuiltKernel, Gpu, HasBit, Revision};
 use crate::catalog::Variation::PerUnit;
 use crate::catalog::Width::{Pointer, U32, U64};
 use crate::catalog::constants::{
-    AFFINITY_DOMAINS, DOT_PRODUCT_ACCELERATION, DOT_PRODUCT_INPUTS, FISSION_DOMAINS, FISSION_TYPES,
-    INTEL_FEATURES, PARTITION_TYPES,
+    AFFINITY_DOMAINS, ARM_SCHEDULING, DOT_PRODUCT_ACCELERATION, DOT_PRODUCT_INPUTS,
+    FISSION_DOMAINS, FISSION_TYPES, INTEL_FEATURES, PARTITION_TYPES,
 };
 use crate::catalog::query::row;
 use crate::catalog::{Kind, Scope, Section, Unit, Version};
+
+const ARM_CONTROLS: &str = "CL_DEVICE_SCHEDULING_CONTROLS_CAPABILITIES_ARM";
 
 #[rustfmt::skip]
 pub static COMPUTE: Section = Section { title: "Compute", scope: Scope::Device, queries: &[
@@ -43,10 +45,13 @@ pub static COMPUTE: Section = Section { title: "Compute", scope: Scope::Device, 
     row(0x4002, "CL_DEVICE_REGISTERS_PER_BLOCK_NV", Kind::UINT, Lowest, "Registers per work-group",
         "32-bit registers shared by a group's work-items, so a hungry kernel gets smaller groups.")
         .extensions(&["cl_nv_device_attribute_query"]).synonyms(&["workgroup", "regs"]),
+    row(0x41E4, "CL_DEVICE_SCHEDULING_CONTROLS_CAPABILITIES_ARM", Kind::Bits(&ARM_SCHEDULING), Shared,
+        "Scheduling controls (Arm)",
+        "The ways to tune how kernels and work-groups are batched.").extensions(&["cl_arm_scheduling_controls"]),
     row(0x41EB, "CL_DEVICE_SUPPORTED_REGISTER_ALLOCATIONS_ARM", Kind::Numbers(U32), Shared, "Register allocations",
         "The values that the build option -fregister-allocation accepts.")
         .extensions(&["cl_arm_scheduling_controls"])
-        .condition(Revision("cl_arm_scheduling_controls", Version::new(0, 3, 0))),
+        .condition(HasBit(ARM_CONTROLS, "CL_DEVICE_SCHEDULING_REGISTER_ALLOCATION_ARM")),
     row(0x40BF, "CL_DEVICE_COMPUTE_UNITS_BITFIELD_ARM", Kind::ULONG, Same, "Compute unit mask",
         "A bit for each core present; arm_get_core_id() can skip numbers.")
         .extensions(&["cl_arm_core_id"]).unit(Unit::Hex),
@@ -123,7 +128,7 @@ pub static WORK_GROUPS: Section = Section { title: "Work-groups", scope: Scope::
     row(0x41EA, "CL_DEVICE_MAX_WARP_COUNT_ARM", Kind::UINT, Lowest, "Max warps per compute unit",
         "No kernel keeps more warps than this on one core.")
         .extensions(&["cl_arm_scheduling_controls"])
-        .condition(Revision("cl_arm_scheduling_controls", Version::new(0, 4, 0))),
+        .condition(HasBit(ARM_CONTROLS, "CL_DEVICE_SCHEDULING_WARP_THROTTLING_ARM")),
 ]};
 
 #[rustfmt::skip]

@@ -6,7 +6,7 @@ use crate::catalog::Variation::{PerUnit, Unique};
 use crate::catalog::combine::PROFILES;
 use crate::catalog::constants::DEVICE_TYPES;
 use crate::catalog::query::row;
-use crate::catalog::{Kind, Scope, Section, Unit};
+use crate::catalog::{Kind, Scope, Section, Unit, VersionLayout};
 
 #[rustfmt::skip]
 pub static IDENTITY: Section = Section { title: "Identity", scope: Scope::Device, queries: &[
@@ -52,7 +52,8 @@ pub static IDENTITY: Section = Section { title: "Identity", scope: Scope::Device
         .extensions(&["cl_amd_device_attribute_query"]).condition(Gpu).synonyms(&["architecture", "gfx"]),
     row(0x4250, "CL_DEVICE_IP_VERSION_INTEL", Kind::Version, Same, "IP version",
         "Intel's number for the architecture; newer designs have higher ones.")
-        .extensions(&["cl_intel_device_attribute_query"]).synonyms(&["architecture", "generation"]),
+        .extensions(&["cl_intel_device_attribute_query"]).version_layout(VersionLayout::IntelIp)
+        .synonyms(&["architecture", "generation"]),
     row(0x4251, "CL_DEVICE_ID_INTEL", Kind::UINT, Same, "Device ID",
         "Identifies the Intel model; on a PCI device it is the PCI device number.")
         .extensions(&["cl_intel_device_attribute_query"]).unit(Unit::Hex),
@@ -90,9 +91,9 @@ pub static IDENTITY: Section = Section { title: "Identity", scope: Scope::Device
         "Which Direct3D 12 node of a linked adapter this device is.")
         .aliases(&["CL_DEVICE_NODE_MASK"]).since(3, 1).extensions(&["cl_khr_device_uuid"]).unit(Unit::Hex)
         .varies(PerUnit).condition(Nonzero("CL_DEVICE_LUID_VALID_KHR")),
-    row(0x40F3, "CL_DEVICE_CORE_TEMPERATURE_ALTERA", Kind::UINT, Never, "Core temperature",
+    row(0x40F3, "CL_DEVICE_CORE_TEMPERATURE_ALTERA", Kind::Signed, Never, "Core temperature",
         "How hot the FPGA was when it was asked.")
-        .extensions(&["cl_altera_device_temperature"]).unit(Unit::Celsius).varies(PerUnit)
+        .extensions(&["cl_altera_device_temperature"]).listed_by_platform().unit(Unit::Celsius).varies(PerUnit)
         .synonyms(&["heat", "thermal"]),
     row(0x1031, "CL_DEVICE_PLATFORM", Kind::Handle, Never, "Platform handle",
         "The platform that the device belongs to, as a pointer within one process.").since(1, 0),

@@ -5,7 +5,7 @@ use crate::catalog::Condition::{Gpu, Nonzero, Revision};
 use crate::catalog::Variation::PerUnit;
 use crate::catalog::Width::U32;
 use crate::catalog::constants::{
-    ARM_SCHEDULING, ARM_TERMINATION, COMMAND_BUFFER_CAPABILITIES, DEVICE_ENQUEUE,
+    ARM_TERMINATION, COMMAND_BUFFER_CAPABILITIES, DEVICE_ENQUEUE,
     EARLY_COMMAND_BUFFER_CAPABILITIES, IMG_SCHEDULING, INTEROP_APIS, MEMORY_HANDLES,
     MUTABLE_DISPATCH_FIELDS, QUEUE_PROPERTIES, SEMAPHORE_HANDLES, SEMAPHORE_TYPES, TERMINATION,
 };
@@ -46,9 +46,6 @@ pub static QUEUES: Section = Section { title: "Queues", scope: Scope::Device, qu
     row(0x41E0, "CL_DEVICE_JOB_SLOTS_ARM", Kind::UINT, Same, "Job slots",
         "A bit for each hardware slot that a queue can send its work to.")
         .extensions(&["cl_arm_job_slot_selection"]).unit(Unit::Hex),
-    row(0x41E4, "CL_DEVICE_SCHEDULING_CONTROLS_CAPABILITIES_ARM", Kind::Bits(&ARM_SCHEDULING), Shared,
-        "Scheduling controls (Arm)",
-        "The ways to tune how kernels and work-groups are batched.").extensions(&["cl_arm_scheduling_controls"]),
     row(0x4222, "CL_DEVICE_SCHEDULING_CONTROLS_CAPABILITIES_IMG", Kind::Bits(&IMG_SCHEDULING), Shared,
         "Scheduling controls (IMG)",
         "The ways to choose the order in which work-groups run.").extensions(&["cl_img_scheduling_controls"]),

@@ -103,6 +103,10 @@ fn conditions_rest_on_what_is_known_by_then() {
                 assert!(other < id && other.scope() == id.scope(), "{id:?}");
                 assert!(matches!(other.kind, Kind::Bool | Kind::Number(_)), "{id:?}");
             }
+            Condition::HasBit(name, bit) => {
+                let other = QueryId::named(name).expect(name);
+                assert!(other < id && other.constant(bit).is_some(), "{id:?}");
+            }
             Condition::Revision(extension, _) => {
                 assert!(id.extensions.contains(&extension), "{id:?}")
             }
@@ -116,7 +120,7 @@ fn conditions_rest_on_what_is_known_by_then() {
 fn only_numbers_have_units() {
     for id in QueryId::all().filter(|id| id.unit != Unit::None) {
         assert!(
-            matches!(id.kind, Kind::Number(_) | Kind::Numbers(_)),
+            matches!(id.kind, Kind::Number(_) | Kind::Signed | Kind::Numbers(_)),
             "{id:?}"
         );
     }

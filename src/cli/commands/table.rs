@@ -9,6 +9,7 @@ use serde::{Serialize, Serializer};
 use super::inputs::{Machines, UnreadableFile, read_machines};
 use crate::analysis::check::Requirement;
 use crate::analysis::fleet::{DeviceRow, Observation, TableColumn, TableRequest};
+use crate::catalog::{QueryId, query};
 use crate::cli::options::{Common, OutputFormat};
 use crate::cli::output;
 use crate::cli::verdict::Outcome;
@@ -17,7 +18,19 @@ use crate::present::count;
 use crate::present::fleet::table::DeviceTable;
 use crate::report::csv;
 
-const DEFAULT_COLUMNS: &str = "type,name,max-compute-units,global-mem-size,version,driver-version";
+/// The columns that every format has unless others are chosen. They fit a narrow terminal.
+const DEFAULT_COLUMNS: [QueryId; 4] = [
+    query!("CL_DEVICE_TYPE"),
+    query!("CL_DEVICE_NAME"),
+    query!("CL_DEVICE_GLOBAL_MEM_SIZE"),
+    query!("CL_DRIVER_VERSION"),
+];
+/// The formats that need not fit a terminal also have these.
+const FURTHER_COLUMNS: [QueryId; 3] = [
+    query!("CL_DEVICE_MAX_COMPUTE_UNITS"),
+    query!("CL_DEVICE_VERSION"),
+    query!("CL_PLATFORM_NAME"),
+];
 
 const EXAMPLES: &str = "\
 Examples:
@@ -32,7 +45,7 @@ pub struct TableArgs {
     #[arg(value_name = "FILE|FOLDER")]
     files: Vec<PathBuf>,
     /// The queries, extensions and OpenCL C features to show, or taken-at for the snapshot's time
-    #[arg(long, value_name = "NAME", value_delimiter = ',', default_value = DEFAULT_COLUMNS)]
+    #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
     columns: Vec<TableColumn>,
     /// Sort by this column, the lowest first. It need not be shown
     #[arg(long, value_name = "NAME")]
@@ -58,7 +71,12 @@ enum TableFormat {
 }
 
 pub fn run(args: &TableArgs, common: &Common) -> Outcome {
-    let shown = without_repeats(&args.columns);
+    let format = if common.json {
+        TableFormat::Json
+    } else {
+        args.format
+    };
+    let shown = shown_columns(&args.columns, format);
     // The column to sort by is fetched as one more, which is not printed.
     let request = TableRequest {
         columns: shown.iter().chain(&args.sort).cloned().collect(),
@@ -100,23 +118,24 @@ pub fn run(args: &TableArgs, common: &Common) -> Outcome {
         columns: &shown,
         rows: &rows,
     };
-    let format = if common.json {
-        TableFormat::Json
-    } else {
-        args.format
-    };
     print(&table, &machines, format, common)?;
     Ok((!rows.is_empty()).into())
 }
 
-fn without_repeats(columns: &[TableColumn]) -> Vec<TableColumn> {
-    let mut distinct = Vec::new();
-    for column in columns {
-        if !distinct.contains(column) {
-            distinct.push(column.clone());
+fn shown_columns(chosen: &[TableColumn], format: TableFormat) -> Vec<TableColumn> {
+    let mut columns = Vec::new();
+    for column in chosen {
+        if !columns.contains(column) {
+            columns.push(column.clone());
         }
     }
-    distinct
+    if columns.is_empty() {
+        columns.extend(DEFAULT_COLUMNS.map(TableColumn::Query));
+        if format != TableFormat::Text {
+            columns.extend(FURTHER_COLUMNS.map(TableColumn::Query));
+        }
+    }
+    columns
 }
 
 fn needs_deep_probe(request: &TableRequest) -> bool {

@@ -29,6 +29,7 @@ pub fn parse(kind: Kind, text: &str, words: Words) -> Option<Value> {
     Some(match kind {
         Kind::Bool => Value::Bool(boolean(text)?),
         Kind::Number(_) => Value::Number(quantity(text)?),
+        Kind::Signed => Value::signed(signed_quantity(text)?)?,
         Kind::Numbers(_) | Kind::Devices => Value::Numbers(numbers(text)?),
         // An error, or something that a person has blanked out.
         _ if text.starts_with('<') && text.ends_with('>') => return None,
@@ -102,7 +103,7 @@ pub fn is_list_item(word: &str) -> bool {
 pub fn is_closed(value: &Value, text: &str) -> bool {
     match value {
         Value::Bool(_) => true,
-        Value::Number(_) | Value::Version(_) => {
+        Value::Number(_) | Value::Signed(_) | Value::Version(_) => {
             text.ends_with(')') || UNITS.iter().any(|unit| text.ends_with(unit))
         }
         _ => false,
@@ -130,6 +131,13 @@ fn quantity(text: &str) -> Option<u64> {
             .unwrap_or(text)
             .trim_end(),
     )
+}
+
+fn signed_quantity(text: &str) -> Option<i64> {
+    match text.strip_prefix('-') {
+        Some(magnitude) => Some(-i64::try_from(quantity(magnitude)?).ok()?),
+        None => i64::try_from(quantity(text)?).ok(),
+    }
 }
 
 fn numbers(text: &str) -> Option<Vec<u64>> {

@@ -15,6 +15,7 @@ pub fn decode(kind: Kind, bytes: &[u8]) -> Result<Value, Failure> {
     let value = match kind {
         Kind::Bool => Value::Bool(scalar(bytes, Width::U32)? != 0),
         Kind::Number(width) => Value::Number(scalar(bytes, width)?),
+        Kind::Signed => Value::Signed((scalar(bytes, Width::U32)? as u32).cast_signed()),
         Kind::Numbers(width) => Value::Numbers(numbers(bytes, width)?),
         Kind::Text => Value::Text(text(at_least(bytes, 1)?)),
         Kind::Items(separator) => Value::items(&text(at_least(bytes, 1)?), separator),

@@ -97,6 +97,7 @@ impl AskedPlatform {
         DeviceAsker {
             place: Place::Device(self.place, position),
             handle: self.device_handles[position],
+            platform: &self.answers,
             siblings: &self.device_handles,
             channel,
         }

@@ -13,6 +13,7 @@ const NAME_AND_TYPE: [QueryId; 2] = [query!("CL_DEVICE_NAME"), query!("CL_DEVICE
 pub struct DeviceAsker<'a> {
     pub place: Place,
     pub handle: DeviceHandle,
+    pub platform: &'a Platform,
     /// All devices of the platform, to which a reply may refer.
     pub siblings: &'a [DeviceHandle],
     pub channel: &'a Channel,
@@ -45,7 +46,21 @@ impl DeviceAsker<'_> {
         }
     }
 
+    /// Whether a query applies only because the device's platform lists its extension.
+    fn applies_by_platform(&self, device: &Device, id: QueryId) -> bool {
+        id.listed_by_platform
+            && device.advertises(id) == Some(false)
+            && self.platform.advertises(id) == Some(true)
+    }
+
     fn ask(&self, device: &mut Device, id: QueryId) {
+        if self.applies_by_platform(device, id) {
+            let step = Step::query(self.place, id);
+            if let Some(value) = ask(step, id, &self.handle.info(), self.channel) {
+                device.attributes.insert(id, value);
+            }
+            return;
+        }
         let fetch = |kind| match kind {
             Kind::TextPointers => self.handle.texts(id).map(Value::Names),
             Kind::Devices => self.handle.peers(id, self.siblings).map(Value::Numbers),
@@ -117,10 +132,10 @@ pub fn try_unadvertised(place: Place, subject: &dyn Subject, info: &InfoCall, ch
 }
 
 /// Asks one query, whether it applies or not, and reports the answer.
-pub fn ask(step: Step, id: QueryId, info: &InfoCall, channel: &Channel) {
-    if let Some(value) = channel.attempt(step, || fetch(info, id, id.kind)) {
-        channel.send_value(step, &value);
-    }
+pub fn ask(step: Step, id: QueryId, info: &InfoCall, channel: &Channel) -> Option<Value> {
+    let value = channel.attempt(step, || fetch(info, id, id.kind))?;
+    channel.send_value(step, &value);
+    Some(value)
 }
 
 /// Such a query is asked only when it is promised. To another driver its number may mean something
