@@ -37,7 +37,7 @@ fn text_names_who_sets_a_limit_and_who_lacks_an_extension() {
         .exits(0)
         .prints("8 devices of 4 machines")
         .prints("Local memory 32 KiB (1 unknown) n9 0:0 NVIDIA H200\n")
-        .prints("Global memory about 8 GiB n10 0:0 NVIDIA H200\n")
+        .prints("Global memory ≈8 GiB n10 0:0 NVIDIA H200\n")
         .prints("cl_khr_fp64 all\n")
         .prints("cl_khr_spir 4 of 8, 1 unknown 3 × NVIDIA H200 on n[1-2,9]\n");
 }

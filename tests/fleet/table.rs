@@ -21,7 +21,7 @@ fn text_has_a_row_for_each_device_with_human_sizes() {
     )
     .exits(0)
     .prints("n9 0:0 NVIDIA H200 16 GiB no\n")
-    .prints("n10 0:0 NVIDIA H200 about 8 GiB not recorded\n");
+    .prints("n10 0:0 NVIDIA H200 ≈8 GiB not recorded\n");
     assert_eq!(table.stdout.lines().count(), 1 + 8);
 }
 

@@ -21,7 +21,6 @@ pub use capabilities::Holders;
 pub use common::{CommonAttribute, CommonGround};
 pub use hosts::{folded_hosts, host_names, host_ranges};
 pub use image_formats::CommonFormats;
-#[allow(unused_imports)]
 pub use inventory::{DeviceGroup, DevicePlace, Inventory};
 pub use observation::Observation;
 pub use order::natural_order;

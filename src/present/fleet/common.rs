@@ -1,20 +1,24 @@
-//! What all devices have in common, in words: cells for the explorer, and the document of `common`.
+//! What all devices have in common, as the document that `common` prints.
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::hosts::first_hosts;
 use crate::analysis::fleet::{
-    CommonAttribute, CommonFormats, CommonGround, Holders, Inventory, Observation, folded_hosts,
+    CommonAttribute, CommonFormats, CommonGround, Holders, Inventory, Observation,
 };
+use crate::catalog::constants::CHANNEL_ORDERS;
 use crate::catalog::{Combine, QueryId, query};
 use crate::model::{Formats, ImageFormats, Value};
-use crate::present::table::images::{describe_format, describe_uses};
-use crate::present::values::{NOT_RECORDED, NOT_SUPPORTED};
+use crate::present::table::Cell;
+use crate::present::table::images::describe_uses;
+use crate::present::values::NOT_SUPPORTED;
 use crate::present::{Block, Span, Text, Tone, View, count};
 
 /// How many hosts, ranges of hosts or devices a cell names before it only counts the rest.
 const MOST_NAMED: usize = 3;
 /// A list that is wider than this goes on over several rows, which keeps the last column near.
 const WIDEST_LIST: usize = 44;
+const WIDEST_HOSTS: usize = 160;
 
 /// The queries whose items get a row each, under the extensions and the features.
 const CAPABILITY_LISTS: [QueryId; 3] = [
@@ -23,15 +27,13 @@ const CAPABILITY_LISTS: [QueryId; 3] = [
     query!("CL_DEVICE_OPENCL_C_FEATURES"),
 ];
 
-/// Such as `32 KiB`, `about 8 GiB (2 unknown)`, `differs` or `not supported on 3`.
-pub fn attribute_cell(id: QueryId, attribute: &CommonAttribute, view: View) -> Span {
-    if attribute.answered == 0 && attribute.lack == 0 {
-        return Tone::Faint.of(NOT_RECORDED);
-    }
+/// Such as `32 KiB`, `≈8 GiB (2 unknown)`, `differs` or `not supported on 3`.
+fn attribute_cell(id: QueryId, attribute: &CommonAttribute, view: View) -> Span {
     let (tone, mut words) = match &attribute.value {
-        Some(value) if attribute.margin > 0 => {
-            (Tone::Plain, format!("about {}", view.value(id, value)))
-        }
+        Some(Value::Number(size)) if attribute.margin > 0 => (
+            Tone::Plain,
+            Cell::Rounded(id, *size).span(view).text.to_string(),
+        ),
         Some(value) => (Tone::Plain, view.value(id, value)),
         None if attribute.lack > 0 => (
             Tone::Faint,
@@ -49,7 +51,7 @@ pub fn attribute_cell(id: QueryId, attribute: &CommonAttribute, view: View) -> S
 }
 
 /// Such as `all`, `6 of 10` or `9 of 10, 1 unknown`.
-pub fn holders_cell(holders: &Holders) -> Span {
+fn holders_cell(holders: &Holders) -> Span {
     let Holders {
         have,
         lack,
@@ -151,28 +153,23 @@ impl CommonReport<'_> {
             )));
         }
         for (formats, uses) in uses_by_formats(lists) {
-            let sentence = format!(
-                "{}: {}",
-                describe_uses(&uses),
-                self.format_names(formats).join(", ")
-            );
-            blocks.push(Block::item(Tone::Plain, "·", sentence));
+            blocks.push(Block::paragraph(describe_uses(&uses)));
+            blocks.push(Block::Table(
+                heads(&["Channels", "Data types"]),
+                self.format_rows(formats),
+            ));
         }
     }
 
-    fn format_names(&self, formats: &Formats) -> Vec<String> {
-        let mut names = Vec::new();
+    fn format_rows(&self, formats: &Formats) -> Vec<Vec<Span>> {
+        let mut rows = Vec::new();
         for (order, data_types) in formats {
-            for data_type in data_types {
-                let name = format!("{order}/{data_type}");
-                names.push(if self.view.api {
-                    name
-                } else {
-                    describe_format(&name)
-                });
-            }
+            rows.push(vec![
+                Tone::Plain.of(self.view.member(&CHANNEL_ORDERS, order)),
+                Cell::DataTypes(data_types.clone()).span(self.view),
+            ]);
         }
-        names
+        rows
     }
 
     /// What the most devices have comes first.
@@ -222,7 +219,7 @@ impl CommonReport<'_> {
             _ => format!(
                 "{} on {}",
                 self.count_devices(numbers),
-                self.first_hosts(numbers)
+                self.name_hosts(numbers)
             ),
         };
         Tone::Plain.of(words)
@@ -255,7 +252,7 @@ impl CommonReport<'_> {
         }
     }
 
-    fn first_hosts(&self, numbers: &[usize]) -> String {
+    fn name_hosts(&self, numbers: &[usize]) -> String {
         let sources: BTreeSet<_> = numbers
             .iter()
             .map(|number| self.inventory.place(*number).source)
@@ -263,16 +260,11 @@ impl CommonReport<'_> {
         if sources.len() == self.hosts.len() {
             return "all machines".to_owned();
         }
-        let ranges = folded_hosts(sources.iter().map(|source| self.hosts[*source].as_str()));
-        let (named, others) = ranges.split_at(ranges.len().min(MOST_NAMED));
-        let named: Vec<_> = named
-            .iter()
-            .map(|range| Text::from(range.text.as_str()).cut(WIDEST_LIST).to_string())
-            .collect();
-        match others.iter().map(|range| range.hosts).sum::<usize>() {
-            0 => named.join(", "),
-            more => format!("{} and {more} more", named.join(", ")),
-        }
+        let hosts = sources.iter().map(|source| self.hosts[*source].as_str());
+        // Even one range can be long, if every other host is in it.
+        Text::from(first_hosts(hosts, MOST_NAMED))
+            .cut(WIDEST_HOSTS)
+            .to_string()
     }
 }
 

@@ -1,10 +1,11 @@
 //! The differences that `diff` found, as a document.
 
 use super::changes::change_rows;
+use super::hosts::first_hosts;
 use crate::analysis::diff::{
     DiffEntry, DiffRules, EntryKind, EntryStatus, EntrySubject, SharedChanges, share_changes,
 };
-use crate::analysis::fleet::{folded_hosts, host_ranges};
+use crate::analysis::fleet::host_ranges;
 use crate::catalog::constants::DEVICE_TYPES;
 use crate::present::{Block, Text, Tone, View, count};
 
@@ -70,7 +71,10 @@ impl DiffStyle<'_> {
         let mut blocks = Vec::new();
         if position == 0 {
             blocks.push(Block::title(format!("{title}, the reference")));
-            blocks.push(Block::paragraph(first_hosts(&hosts.all)));
+            blocks.push(Block::paragraph(first_hosts(
+                hosts.all.iter().copied(),
+                NAMED_IN_LARGEST_GROUP,
+            )));
         } else {
             blocks.push(Block::title(title));
             blocks.push(Block::paragraph(host_ranges(hosts.all.iter().copied())));
@@ -100,16 +104,6 @@ pub fn fleet_totals(machines: usize, groups: usize) -> String {
             count(machines, "machine"),
             count(groups, "group")
         )
-    }
-}
-
-fn first_hosts(hosts: &[&str]) -> String {
-    let folded = folded_hosts(hosts.iter().copied());
-    let (named, others) = folded.split_at(folded.len().min(NAMED_IN_LARGEST_GROUP));
-    let named: Vec<_> = named.iter().map(|range| range.text.as_str()).collect();
-    match others.iter().map(|range| range.hosts).sum::<usize>() {
-        0 => named.join(", "),
-        more => format!("{} and {more} more", named.join(", ")),
     }
 }
 

@@ -4,5 +4,6 @@ pub mod audit;
 mod changes;
 pub mod common;
 pub mod diff;
+mod hosts;
 pub mod requirements;
 pub mod table;

@@ -3,7 +3,8 @@
 use crate::analysis::fleet::{DeviceRow, Observation, TableColumn};
 use crate::catalog::Scope;
 use crate::model::Value;
-use crate::present::values::{NOT_RECORDED, NOT_SUPPORTED, bare, failed, yes_no};
+use crate::present::table::Cell;
+use crate::present::values::{NOT_SUPPORTED, bare};
 use crate::present::{Block, Span, Text, Tone, View};
 
 pub struct DeviceTable<'a> {
@@ -91,22 +92,14 @@ fn head(column: &TableColumn, view: View) -> Text {
     }
 }
 
-fn cell_in_words(column: &TableColumn, cell: &Observation, view: View) -> Span {
-    let words = |value: &Value| match (column, value) {
-        (TableColumn::Query(id), _) => view.value(*id, value),
-        (_, Value::Bool(set)) => yes_no(*set).to_owned(),
-        _ => exact_value(column, value),
+fn cell_in_words(column: &TableColumn, observation: &Observation, view: View) -> Span {
+    let cell = match (column, observation) {
+        (TableColumn::Query(id), _) => Cell::of_observation(*id, observation.clone()),
+        (_, Observation::Exact(Value::Bool(answer))) => Cell::YesOrNo(*answer),
+        (_, Observation::Exact(Value::Text(time))) => Cell::Words(time.clone()),
+        _ => Cell::NotRecorded,
     };
-    match cell {
-        Observation::Exact(value) => Tone::Plain.of(words(value)),
-        Observation::Rounded { number, .. } => {
-            Tone::Plain.of(format!("about {}", words(&Value::Number(*number))))
-        }
-        Observation::CutShort(items) => Tone::Plain.of(format!("{} (cut short)", words(items))),
-        Observation::Failed(failure) => failed(failure),
-        Observation::DoesNotApply => Tone::Faint.of(NOT_SUPPORTED),
-        Observation::NotRecorded => Tone::Faint.of(NOT_RECORDED),
-    }
+    cell.span(view)
 }
 
 /// An unknown value is an empty cell.
