@@ -2,7 +2,9 @@
 #![cfg(target_os = "linux")]
 
 mod architecture;
+mod build;
 mod commands;
+mod confine;
 mod doctor;
 mod drivers;
 mod dumps;

@@ -9,6 +9,9 @@ use crate::catalog::constants;
 pub struct ErrorCode(pub i32);
 
 impl ErrorCode {
+    pub const COMPILER_NOT_AVAILABLE: Self = Self(-3);
+    pub const INVALID_BUILD_OPTIONS: Self = Self(-43);
+
     /// Reads the form in which snapshots store a code: `CL_INVALID_VALUE (-30)`, or `error -9999`
     /// for a code that has no name.
     pub(super) fn from_stored(text: &str) -> Option<Self> {

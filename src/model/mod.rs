@@ -1,6 +1,7 @@
 //! The immutable [`Snapshot`]: all that is known about one machine.
 
 mod attributes;
+mod build;
 mod driver;
 mod error_code;
 mod failure;
@@ -17,6 +18,7 @@ mod trial;
 mod value;
 
 pub use attributes::{Attributes, Failures, Margins};
+pub use build::{Build, BuildRequest, BuildStatus, BuiltKernel, ProgramCode};
 pub use driver::{Driver, DriverStatus, Loader, LoaderFamily};
 pub use error_code::ErrorCode;
 pub use failure::{Call, Failure, FailureKind, Fault, Stage, Wait};

@@ -4,8 +4,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Attributes, Driver, Failure, Failures, Fault, Host, ImageFormats, Loader, Margins, Stage,
-    Subject, Trial,
+    Attributes, Build, Driver, Failure, Failures, Fault, Host, ImageFormats, Loader, Margins,
+    Stage, Subject, Trial,
 };
 use crate::catalog::{QueryId, Scope};
 
@@ -113,6 +113,9 @@ pub struct Device {
     pub image_formats_failure: Option<Failure>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub self_test: Option<SelfTest>,
+    /// The result of building the user's program, in a probe that was asked to. It is never saved.
+    #[serde(skip)]
+    pub build: Option<Build>,
 }
 
 /// What came of queries that neither the version nor an extension promises. Refusals are left out.

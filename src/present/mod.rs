@@ -1,5 +1,6 @@
 //! Puts values and findings into words: rows, documents and lines of text that is safe to show.
 
+pub mod build;
 pub mod check;
 pub mod doctor;
 mod document;

@@ -4,6 +4,7 @@
 //! [`worker`], which announces each call before making it. The [`supervisor`] decides which workers
 //! are needed, the [`runner`] carries that out, and [`results`] merges what the workers saw.
 
+mod build;
 mod error;
 mod event;
 pub mod examine;
@@ -21,6 +22,7 @@ mod step;
 mod supervisor;
 pub mod worker;
 
+pub use build::{BuildOrder, build_on_devices};
 pub use error::ProbeError;
 pub use examine::examine;
 #[cfg(all(test, target_os = "linux"))]

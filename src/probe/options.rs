@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::protocol::BuildTask;
 use crate::model::Driver;
 
 /// Variables to set in the workers or, where the value is `None`, to unset.
@@ -15,6 +16,9 @@ pub struct Options {
     pub environment: WorkerEnvironment,
     /// Load this driver and no other.
     pub alone: Option<Driver>,
+    /// Return only when the workers are gone, so that the next process finds every device free.
+    pub until_workers_end: bool,
+    pub(super) build: Option<BuildTask>,
 }
 
 /// What to do beyond asking the queries that a driver advertises.
@@ -37,6 +41,8 @@ impl Options {
             extent,
             environment: Vec::new(),
             alone: None,
+            until_workers_end: false,
+            build: None,
         }
     }
 }

@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use super::skip_list::{FinishedDevice, SkipList};
-use super::step::{Owner, Step};
-use crate::model::{Driver, Failure, ImageFormats, Loader, SelfTest};
+use super::step::{Owner, Place, Step};
+use crate::model::{Build, BuildRequest, Driver, Failure, ImageFormats, Loader, SelfTest};
 
 /// The first argument of a worker.
 pub const WORKER_ARGUMENT: &str = "__worker";
@@ -47,6 +47,14 @@ pub enum Task {
     /// Create a context, and build our own small kernel in it.
     UseContext(ContextTask),
     AskUnadvertised,
+    /// Build the user's program, on one device only.
+    Build(BuildTask),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct BuildTask {
+    pub device: Place,
+    pub request: BuildRequest,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -91,6 +99,7 @@ pub enum StepResult {
     DeviceCount(usize),
     ImageFormats(Vec<ImageFormats>),
     SelfTest(SelfTest),
+    Build(Build),
 }
 
 impl JobTarget {

@@ -1,7 +1,7 @@
 //! Connects the supervisor to the real world: it starts and kills processes, and tells the time.
 
 use std::collections::BTreeMap;
-use std::sync::mpsc;
+use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant, SystemTime};
 
 use super::error::ProbeError;
@@ -19,6 +19,8 @@ const REPORT_INTERVAL: Duration = Duration::from_millis(20);
 const LONGEST_SLEEP: Duration = Duration::from_millis(100);
 /// If more time than this passes between two looks at the clock, the process was suspended.
 const LONGEST_TICK: Duration = Duration::from_millis(250);
+/// A killed worker that is stuck in a kernel driver may never end.
+const LONGEST_WAIT_FOR_WORKERS: Duration = Duration::from_secs(3);
 /// A worker that writes faster than we read has to wait once this many events are queued.
 const QUEUE_LENGTH: usize = 256;
 
@@ -40,6 +42,8 @@ struct Runner<'a> {
     options: &'a Options,
     supervisor: Supervisor,
     processes: BTreeMap<WorkerId, WorkerProcess>,
+    /// The processes that have not ended yet, including those that were killed.
+    living_workers: usize,
     events: EventSender,
     clock: ProbeClock,
 }
@@ -52,6 +56,7 @@ pub fn run(options: &Options, mut watch: impl FnMut(Progress)) -> Result<Snapsho
         options,
         supervisor: Supervisor::new(options, os::CAN_LOAD_ONE_DRIVER),
         processes: BTreeMap::new(),
+        living_workers: 0,
         events,
         clock: ProbeClock {
             elapsed: Duration::ZERO,
@@ -72,6 +77,7 @@ pub fn run(options: &Options, mut watch: impl FnMut(Progress)) -> Result<Snapsho
             report_due.get_or_insert(now + REPORT_INTERVAL);
         }
         if let Ok((worker, event)) = event {
+            runner.count_if_ended(&event);
             runner.supervisor.on_event(now, worker, event);
         }
         runner.supervisor.on_time(now);
@@ -83,6 +89,9 @@ pub fn run(options: &Options, mut watch: impl FnMut(Progress)) -> Result<Snapsho
         }
     }
 
+    if options.until_workers_end {
+        runner.wait_for_workers_to_end(&inbox);
+    }
     let mut snapshot = runner.supervisor.finish()?;
     limits::excuse_drivers(&mut snapshot, &os::tight_limits())?;
     snapshot.taken_at = Some(taken_at.to_string());
@@ -97,7 +106,10 @@ impl Runner<'_> {
                 WorkerOrder::Start(id, job) => {
                     let environment = self.environment_for(&job.target);
                     match WorkerProcess::start(id, &job, &environment, &self.events) {
-                        Ok(process) => drop(self.processes.insert(id, process)),
+                        Ok(process) => {
+                            self.processes.insert(id, process);
+                            self.living_workers += 1;
+                        }
                         Err(error) => {
                             let event = WorkerEvent::Broken(format!("cannot start: {error}"));
                             self.supervisor.on_event(self.clock.elapsed, id, event);
@@ -106,6 +118,22 @@ impl Runner<'_> {
                 }
             }
             self.clock.leave_out_time_since_last_look();
+        }
+    }
+
+    fn wait_for_workers_to_end(&mut self, inbox: &Receiver<(WorkerId, WorkerEvent)>) {
+        let deadline = Instant::now() + LONGEST_WAIT_FOR_WORKERS;
+        while self.living_workers > 0 {
+            match inbox.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
+                Ok((_, event)) => self.count_if_ended(&event),
+                Err(_) => return,
+            }
+        }
+    }
+
+    fn count_if_ended(&mut self, event: &WorkerEvent) {
+        if matches!(event, WorkerEvent::Ended(_)) {
+            self.living_workers -= 1;
         }
     }
 

@@ -40,6 +40,8 @@ pub enum Purpose {
     Advertised,
     /// The driver never offered this. It may refuse, and a fault does not count against it.
     Unadvertised,
+    /// It is part of building the user's program. A fault is that build's result.
+    UserBuild,
 }
 
 /// One call into a driver.

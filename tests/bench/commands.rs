@@ -1,28 +1,47 @@
-//! The printing commands against clinfo.
+//! The printing commands against clinfo, and `build` against itself.
 
+use std::fs;
 use std::process::Command;
 
 use tempfile::TempDir;
 
-use crate::measure::{clexplore, command, medians, ratio, time};
+use crate::measure::{clexplore, command, median_of, medians, ratio, time};
 
 const ROUNDS: usize = 31;
-const COLD_ROUNDS: usize = 15;
+const SLOW_ROUNDS: usize = 15;
+const CACHE_VARIABLES: [&str; 3] = ["POCL_CACHE_DIR", "CUDA_CACHE_PATH", "MESA_SHADER_CACHE_DIR"];
 
 pub fn run() {
-    // Fills the drivers' kernel caches.
-    time(&mut command("clinfo", &[]));
-    time(&mut clexplore(&["show", "--deep"]));
+    with_warm_caches();
+    with_cold_caches();
+}
 
-    let [floor, show, list, get, check, clinfo, deep] = medians(ROUNDS, || {
+fn with_warm_caches() {
+    // These fill the drivers' kernel caches.
+    time(&mut command("clinfo", &[]));
+    time(&mut clexplore(&["doctor"]));
+
+    let [
+        clinfo_list,
+        show,
+        list,
+        get,
+        check,
+        audit,
+        clinfo,
+        deep,
+        doctor,
+    ] = medians(ROUNDS, || {
         [
             command("clinfo", &["-l"]),
             clexplore(&["show"]),
             clexplore(&["list"]),
             clexplore(&["get", "name"]),
             clexplore(&["check", "cl_khr_fp64"]),
+            clexplore(&["audit"]),
             command("clinfo", &[]),
             clexplore(&["show", "--deep"]),
+            clexplore(&["doctor"]),
         ]
     });
     for (name, ours) in [
@@ -34,10 +53,11 @@ pub fn run() {
         ratio(
             &format!("`{name}` / `clinfo -l`"),
             ours,
-            floor,
+            clinfo_list,
             "1.10; GPU 1.0",
         );
     }
+    ratio("`audit` / `show`", audit, show, "1.1");
     ratio(
         "`show` / `clinfo`, warm cache",
         show,
@@ -48,27 +68,57 @@ pub fn run() {
         "`show --deep` / `clinfo`, warm cache",
         deep,
         clinfo,
-        "1.0; GPU 0.6",
+        "1.0; GPU 0.5",
     );
+    ratio("`doctor` / `clinfo`, warm cache", doctor, clinfo, "GPU 1.0");
+}
 
+fn with_cold_caches() {
     let caches = TempDir::new().unwrap();
-    let cold = |mut command: Command| {
+    let with_empty_cache = |mut command: Command| {
         let empty = TempDir::new_in(&caches).unwrap().keep();
-        command.envs(
-            ["POCL_CACHE_DIR", "CUDA_CACHE_PATH", "MESA_SHADER_CACHE_DIR"]
-                .map(|name| (name, &empty)),
-        );
+        command.envs(CACHE_VARIABLES.map(|name| (name, &empty)));
         command
     };
-    let commands = || {
+    let [clinfo, show, deep] = medians(SLOW_ROUNDS, || {
         [
             command("clinfo", &[]),
             clexplore(&["show"]),
             clexplore(&["show", "--deep"]),
         ]
-        .map(cold)
-    };
-    let [clinfo, show, deep] = medians(COLD_ROUNDS, commands);
-    ratio("`show` / `clinfo`, cold cache", show, clinfo, "0.10");
+        .map(with_empty_cache)
+    });
+    ratio(
+        "`show` / `clinfo`, cold cache",
+        show,
+        clinfo,
+        "0.10; GPU 0.35",
+    );
     ratio("`show --deep` / `clinfo`, cold cache", deep, clinfo, "1.0");
+}
+
+/// A build on all platforms, against that on the slowest one alone.
+pub fn build() {
+    let folder = TempDir::new().unwrap();
+    let file = folder.path().join("kernel.cl");
+    fs::write(&file, include_str!("../../assets/self-test.cl")).unwrap();
+    let file = file.to_str().unwrap();
+
+    let listing = clexplore(&["list", "--json"]).output().unwrap();
+    let listing: serde_json::Value = serde_json::from_slice(&listing.stdout).unwrap();
+    let platforms = listing["platforms"].as_array().unwrap().len();
+    let mut slowest = 0.0_f64;
+    for platform in 0..platforms {
+        let selector = platform.to_string();
+        slowest = slowest.max(median_of(SLOW_ROUNDS, || {
+            clexplore(&["build", file, "-d", &selector])
+        }));
+    }
+    let all = median_of(SLOW_ROUNDS, || clexplore(&["build", file]));
+    ratio(
+        &format!("`build` on {platforms} platforms / on the slowest"),
+        all,
+        slowest,
+        "1.25",
+    );
 }

@@ -45,10 +45,18 @@ pub fn percentile(mut times: Vec<f64>, percent: usize) -> f64 {
 
 /// The median time of each command. They take turns, so that a change in load hits all alike.
 pub fn medians<const N: usize>(rounds: usize, commands: impl Fn() -> [Command; N]) -> [f64; N] {
-    let times: Vec<_> = (0..rounds)
-        .map(|_| commands().map(|mut command| time(&mut command)))
-        .collect();
-    std::array::from_fn(|column| percentile(times.iter().map(|round| round[column]).collect(), 50))
+    let mut times = [const { Vec::new() }; N];
+    for _ in 0..rounds {
+        for (own_times, mut command) in times.iter_mut().zip(commands()) {
+            own_times.push(time(&mut command));
+        }
+    }
+    times.map(|own_times| percentile(own_times, 50))
+}
+
+pub fn median_of(rounds: usize, command: impl Fn() -> Command) -> f64 {
+    let [median] = medians(rounds, || [command()]);
+    median
 }
 
 pub fn row(what: &str, measured: String, target: &str) {
@@ -66,16 +74,13 @@ pub fn ratio(what: &str, ours: f64, theirs: f64, target: &str) {
 /// A field of a process's or a thread's `status` file.
 pub fn status_field(folder: &std::path::Path, name: &str) -> Option<u64> {
     let status = std::fs::read_to_string(folder.join("status")).ok()?;
-    status.lines().find_map(|line| {
-        line.strip_prefix(name)?
-            .strip_prefix(':')?
-            .split_whitespace()
-            .next()?
-            .parse()
-            .ok()
-    })
+    let line = status
+        .lines()
+        .find(|line| line.split(':').next() == Some(name))?;
+    line.split_whitespace().nth(1)?.parse().ok()
 }
 
+/// The most memory that a running process has had.
 pub fn peak_megabytes(pid: u32) -> Option<f64> {
     Some(status_field(format!("/proc/{pid}").as_ref(), "VmHWM")? as f64 * 1024.0 / 1e6)
 }

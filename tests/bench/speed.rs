@@ -1,6 +1,6 @@
 //! Measures clexplore beside clinfo and jq, on the drivers of this machine: `cargo bench [-- PART...]`.
 //!
-//! The parts are `commands`, `explorer` and `fleet`. `CLEXPLORE` names another binary to measure.
+//! The parts are `commands`, `build`, `explorer` and `fleet`. `CLEXPLORE` names another binary to measure.
 
 #[cfg(target_os = "linux")]
 mod commands;
@@ -17,20 +17,24 @@ mod support;
 
 #[cfg(target_os = "linux")]
 fn main() {
-    let chosen: Vec<_> = std::env::args()
-        .skip(1)
+    // Cargo adds `--bench` to the arguments.
+    let arguments = std::env::args().skip(1);
+    let chosen: Vec<_> = arguments
         .filter(|argument| !argument.starts_with('-'))
         .collect();
-    let parts: [(&str, fn()); 3] = [
+    let parts: [(&str, fn()); 4] = [
         ("commands", commands::run),
+        ("build", commands::build),
         ("explorer", explorer::run),
         ("fleet", fleet::run),
     ];
+
     println!("| what | measured | target |\n| --- | --- | --- |");
-    parts
-        .iter()
-        .filter(|(name, _)| chosen.is_empty() || chosen.iter().any(|it| it == name))
-        .for_each(|(_, run)| run());
+    for (name, run) in parts {
+        if chosen.is_empty() || chosen.iter().any(|part| part == name) {
+            run();
+        }
+    }
 }
 
 #[cfg(not(target_os = "linux"))]

@@ -154,3 +154,12 @@ fn amds_free_memory_is_given_room_for_both_numbers() {
         json!([4096, 1024])
     );
 }
+
+#[test]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs PoCL")]
+fn alteras_temperature_is_signed_and_may_be_advertised_by_the_platform() {
+    assert_eq!(
+        device_with("altera")["attributes"]["CL_DEVICE_CORE_TEMPERATURE_ALTERA"],
+        -5
+    );
+}

@@ -6,6 +6,8 @@ pub const NAME: u32 = 0x102B;
 pub const CLOCK: u32 = 0x100C;
 pub const GLOBAL_MEMORY: u32 = 0x101F;
 const FREE_MEMORY_AMD: u32 = 0x4039;
+const TEMPERATURE_ALTERA: u32 = 0x40F3;
+const COMPILER_AVAILABLE: u32 = 0x1028;
 const EXTENSIONS: u32 = 0x1030;
 
 pub const TYPE_GPU: u64 = 1 << 2;
@@ -36,6 +38,7 @@ pub fn of_platform(query: u32) -> Option<Vec<u8>> {
         0x0901 => "OpenCL 1.2 mock",
         0x0902 => "Mock platform",
         0x0903 => "Mock vendor",
+        0x0904 if has("altera") => "cl_khr_icd cl_altera_device_temperature",
         0x0904 => "cl_khr_icd",
         0x0920 => "MOCK",
         _ => return None,
@@ -50,10 +53,12 @@ pub fn of_device(index: usize, query: u32, room: usize) -> Option<Vec<u8>> {
             text(b"=Mock \x1b[2J\x1b]0;title\x07\xc2\x9b\"quoted\"|\nline\xff")
         }
         NAME if has("unterminated") => b"Mock GPU".to_vec(),
+        NAME if has("twins") => text("Mock GPU"),
         NAME => text(format!("Mock GPU {index}")),
         GLOBAL_MEMORY if has("short") => uint(7),
         GLOBAL_MEMORY if has("empty") => Vec::new(),
         GLOBAL_MEMORY => ulong(8 << 30),
+        COMPILER_AVAILABLE if has("no-compiler") => uint(0),
         CLOCK => uint(1234),
         EXTENSIONS if has("free-memory") => text("cl_amd_device_attribute_query"),
         EXTENSIONS => text("cl_khr_fp64 cl_mock_unheard_of"),
@@ -61,6 +66,7 @@ pub fn of_device(index: usize, query: u32, room: usize) -> Option<Vec<u8>> {
             sizes(&[4096, 1024])
         }
         FREE_MEMORY_AMD if has("free-memory") => sizes(&[4096]),
+        TEMPERATURE_ALTERA if has("altera") => (-5_i32).to_ne_bytes().to_vec(),
         // The type, the work-item sizes, the floating-point bits and the type of local memory.
         0x1000 if has("custom") => ulong(TYPE_CUSTOM),
         0x1000 => ulong(TYPE_GPU),

@@ -23,6 +23,9 @@
 //! | `short`, `empty`, `huge` | the memory size has the wrong length |
 //! | `refuses` | every query but the name's fails |
 //! | `free-memory` | it answers AMD's query for free memory as ROCm does |
+//! | `altera` | its platform lists Altera's extension, and its devices are at -5 °C |
+//! | `twins` | all its devices have one name |
+//! | `no-compiler` | its devices have no compiler |
 //! | `compiler` | it gives contexts, and gets as far as building a program |
 #![cfg(target_os = "linux")]
 

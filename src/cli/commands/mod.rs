@@ -2,6 +2,7 @@
 
 mod audit;
 pub mod batch;
+mod build;
 mod check;
 mod common;
 mod completions;
@@ -14,6 +15,7 @@ mod inputs;
 mod list;
 mod man;
 mod oclinfo;
+mod run;
 mod save;
 mod show;
 mod table;
@@ -49,6 +51,10 @@ pub enum Command {
     Check(check::CheckArgs),
     /// Say why a device is missing or broken, and how to fix it
     Doctor(doctor::Args),
+    /// Build your OpenCL C or SPIR-V on each device, and show what its kernels need
+    Build(build::BuildArgs),
+    /// Run a program so that it sees only the devices that you choose
+    Run(run::RunArgs),
     /// Print a completion script for a shell
     Completions {
         /// The shell that will run the script
@@ -78,6 +84,8 @@ impl Command {
             Self::Audit(args) => audit::run(&args, common),
             Self::Check(args) => check::run(&args, common),
             Self::Doctor(args) => doctor::run(&args, common),
+            Self::Build(args) => build::run(&args, common),
+            Self::Run(args) => run::run(&args, common),
             Self::Completions { shell } => completions::run(shell, &definition()),
             Self::Man => man::run(definition()),
             Self::Schema => output::print(json::schema()).map(|()| Verdict::Yes),

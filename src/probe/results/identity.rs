@@ -128,7 +128,7 @@ fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
 }
 
 /// Whether nothing that both have answered tells them apart.
-fn may_be_same(one: &dyn Subject, other: &dyn Subject) -> bool {
+pub fn may_be_same(one: &dyn Subject, other: &dyn Subject) -> bool {
     let differs = |id| values(one, other, id).is_some_and(|(own, others)| own != others);
     !identifying_queries().any(differs) && !memory_differs(one, other)
 }

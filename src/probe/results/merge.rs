@@ -173,6 +173,9 @@ fn fill_device(known: &mut Device, seen: &Device) {
         known.image_formats = seen.image_formats.clone();
         known.image_formats_failure = seen.image_formats_failure.clone();
     }
+    if known.build.is_none() {
+        known.build = seen.build.clone();
+    }
     if known.self_test.is_none() {
         known.self_test = seen.self_test.clone();
     }

@@ -10,6 +10,6 @@ mod merge;
 mod record;
 
 pub use gaps::Gaps;
-pub use identity::identifying_queries;
+pub use identity::{identifying_queries, may_be_same};
 pub use merge::{FirstListing, merge};
 pub use record::{Listing, WorkerRecord};

@@ -8,7 +8,7 @@ use serde_json::value::RawValue;
 
 use crate::catalog::QueryId;
 use crate::model::{
-    Attributes, Device, Driver, Failure, Failures, Platform, SelfTest, Shape, Stage,
+    Attributes, Build, Device, Driver, Failure, Failures, Platform, SelfTest, Shape, Stage,
 };
 use crate::probe::protocol::StepResult;
 use crate::probe::step::{Owner, Place, PlatformPlace, Purpose, Step};
@@ -124,6 +124,7 @@ impl WorkerRecord {
                     device.image_formats = Some(formats);
                 }
             }
+            StepResult::Build(build) => self.set_build(step, build),
             StepResult::SelfTest(result) => {
                 if let Some(device) = self.device(step.place) {
                     device.self_test = Some(result);
@@ -175,7 +176,10 @@ impl WorkerRecord {
     fn add_failure(&mut self, step: Step, failure: &Failure, log: &str) {
         match (step.stage, step.query) {
             (_, Some(id)) => self.fail_query(step, id, failure),
-            _ if step.purpose != Purpose::Advertised => {}
+            _ if step.purpose == Purpose::UserBuild => {
+                self.set_build(step, Build::from_failure(failure, log))
+            }
+            _ if step.purpose == Purpose::Unadvertised => {}
             (Stage::ListDevices, _) => {
                 if let Some(record) = self.platform(step.place) {
                     record.platform.devices_failure = Some(failure.clone());
@@ -193,6 +197,12 @@ impl WorkerRecord {
             }
             (Stage::RunKernel, _) => self.fail_self_test(step, failure, log),
             _ => {}
+        }
+    }
+
+    fn set_build(&mut self, step: Step, build: Build) {
+        if let Some(device) = self.device(step.place) {
+            device.build = Some(build);
         }
     }
 

@@ -170,6 +170,9 @@ impl Supervisor {
         if extent.unadvertised {
             tasks.push(Task::AskUnadvertised);
         }
+        if let Some(build) = &self.options.build {
+            tasks.push(Task::Build(build.clone()));
+        }
         tasks
     }
 

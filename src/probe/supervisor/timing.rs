@@ -8,7 +8,7 @@
 use std::time::Duration;
 
 use crate::model::{Failure, FailureKind, Stage};
-use crate::probe::step::Step;
+use crate::probe::step::{Purpose, Step};
 
 /// Times the calls that one worker makes for one owner. All times count from the probe's start.
 #[derive(Clone, Copy, Debug)]
@@ -46,6 +46,10 @@ impl CallTimer {
     }
 
     pub fn stalls_at(&self) -> Duration {
+        if self.is_user_build() {
+            // It is its worker's last call, so a replacement would have nothing to go on with.
+            return Duration::MAX;
+        }
         let patience = match self.stage() {
             // A replacement would only compete with a build that is going well.
             Some(stage) if needs_context(stage) => self.usual_time().min(self.timeout / 5),
@@ -90,6 +94,11 @@ impl CallTimer {
             );
             Failure::new(FailureKind::TooSlow, detail)
         }
+    }
+
+    fn is_user_build(&self) -> bool {
+        self.call
+            .is_some_and(|step| step.purpose == Purpose::UserBuild)
     }
 
     fn stage(&self) -> Option<Stage> {

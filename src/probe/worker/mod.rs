@@ -4,6 +4,7 @@
 //! platforms, and reports every call to the supervisor before making it. It decides nothing about
 //! faults, since it does not survive them.
 
+mod build;
 mod channel;
 mod context;
 mod decode;

@@ -4,9 +4,9 @@
 //! devices are.
 
 use super::channel::Channel;
-use super::context;
 use super::ffi::{DeviceHandle, PlatformHandle};
 use super::queries::{self, DeviceAsker};
+use super::{build, context};
 use crate::catalog::Version;
 use crate::model::{Device, Platform, Stage, Subject};
 use crate::probe::protocol::{Job, Message, StepResult, Task};
@@ -86,6 +86,10 @@ impl AskedPlatform {
                     context::use_context(place, handle, device, *task, channel);
                     channel.send(&Message::DeviceFinished(finished));
                 }
+                Task::Build(task) if task.device == place => {
+                    build::build(place, handle, device, &task.request, channel)
+                }
+                Task::Build(_) => {}
                 Task::AskUnadvertised => {
                     queries::try_unadvertised(place, device, &handle.info(), channel)
                 }

@@ -1,16 +1,17 @@
 //! A context on one device, and the programs and kernels that are built in it.
 
-use std::ffi::CStr;
+use std::ffi::{CStr, c_void};
 use std::mem::ManuallyDrop;
 use std::ptr::null_mut;
 
 use opencl3::context::Context;
-use opencl3::kernel::Kernel;
+use opencl3::kernel::{CL_KERNEL_FUNCTION_NAME, Kernel};
 use opencl3::memory::cl_image_format;
-use opencl3::program::{CL_PROGRAM_BUILD_LOG, Program};
+use opencl3::program::CL_PROGRAM_BUILD_LOG;
+use opencl3::types::{cl_kernel, cl_program};
 
 use super::loader::DeviceHandle;
-use super::reply::{self, InfoCall, failure, status};
+use super::reply::{self, InfoCall, failure, refusal, status};
 use crate::model::{ErrorCode, Failure};
 
 const CL_CONTEXT_PLATFORM: isize = 0x1084;
@@ -23,7 +24,7 @@ pub struct DeviceContext {
 /// A program that has been built for one device.
 pub struct BuiltProgram {
     device: DeviceHandle,
-    program: ManuallyDrop<Program>,
+    raw: cl_program,
 }
 
 pub struct KernelHandle {
@@ -67,23 +68,61 @@ impl DeviceContext {
     }
 
     pub fn build_source(&self, source: &str, options: &CStr) -> Result<BuiltProgram, BuildFailure> {
-        let program = Program::create_from_source(&self.context, source).map_err(failure)?;
-        self.build(program, options)
+        let raw = cl3::program::create_program_with_source(self.context.get(), &[source]);
+        self.build(raw.map_err(refusal)?, options)
     }
 
-    fn build(&self, program: Program, options: &CStr) -> Result<BuiltProgram, BuildFailure> {
-        let built = BuiltProgram {
-            device: self.device,
-            program: ManuallyDrop::new(program),
+    /// For a device of OpenCL 2.1 or later.
+    pub fn build_spirv(&self, module: &[u8], options: &CStr) -> Result<BuiltProgram, BuildFailure> {
+        let raw = cl3::program::create_program_with_il(self.context.get(), module);
+        self.build(raw.map_err(refusal)?, options)
+    }
+
+    /// For an older device that has cl_khr_il_program.
+    pub fn build_spirv_by_extension(
+        &self,
+        module: &[u8],
+        options: &CStr,
+    ) -> Result<BuiltProgram, BuildFailure> {
+        type Create =
+            unsafe extern "system" fn(*mut c_void, *const u8, usize, *mut i32) -> *mut c_void;
+        let platform = self.device.platform;
+        let name = c"clCreateProgramWithILKHR".as_ptr();
+        let address = platform
+            .loader
+            .0
+            .clGetExtensionFunctionAddressForPlatform(platform.raw, name);
+        // SAFETY: this is the signature that the extension gives the function, and null is `None`.
+        let create = unsafe {
+            std::mem::transmute::<*mut c_void, Option<Create>>(address.unwrap_or(null_mut()))
         };
-        // `Program::build` would go on to ask what an OpenCL 1.1 driver does not know.
-        let devices = [self.device.raw];
-        match cl3::program::build_program(built.program.get(), &devices, options, None, null_mut())
-        {
-            Ok(()) => Ok(built),
+        let create = create.ok_or(Failure::error(ErrorCode::COMPILER_NOT_AVAILABLE))?;
+
+        let mut code = 0;
+        // SAFETY: the context is this platform's, and the pointer and the length are the module's.
+        let raw = unsafe {
+            create(
+                self.context.get(),
+                module.as_ptr(),
+                module.len(),
+                &raw mut code,
+            )
+        };
+        reply::check(code)?;
+        self.build(raw, options)
+    }
+
+    fn build(&self, raw: cl_program, options: &CStr) -> Result<BuiltProgram, BuildFailure> {
+        let program = BuiltProgram {
+            device: self.device,
+            raw,
+        };
+        // The `build` of `opencl3` would go on to ask what an OpenCL 1.1 driver does not know.
+        match cl3::program::build_program(raw, &[self.device.raw], options, None, null_mut()) {
+            Ok(()) => Ok(program),
             Err(code) => Err(BuildFailure {
-                failure: Failure::error(ErrorCode(code)),
-                log: built.log(),
+                failure: refusal(code),
+                log: program.log(),
             }),
         }
     }
@@ -95,7 +134,7 @@ impl BuiltProgram {
         let runtime = self.device.platform.loader.0;
         let info = InfoCall::new(|query, room, buffer, size| {
             status(runtime.clGetProgramBuildInfo(
-                self.program.get(),
+                self.raw,
                 self.device.raw,
                 query,
                 room,
@@ -103,19 +142,42 @@ impl BuiltProgram {
                 size,
             ))
         });
-        reply::text(&info.fetch(CL_PROGRAM_BUILD_LOG).unwrap_or_default())
+        match info.fetch_log(CL_PROGRAM_BUILD_LOG) {
+            Ok(bytes) => reply::text(&bytes),
+            Err(failure) => format!("[the log cannot be read: {}]", failure.detail),
+        }
     }
 
-    pub(super) fn kernel(&self, name: &str) -> Result<KernelHandle, Failure> {
-        let kernel = Kernel::create(&self.program, name).map_err(failure)?;
-        Ok(KernelHandle {
+    pub fn kernels(&self) -> Result<Vec<KernelHandle>, Failure> {
+        let runtime = self.device.platform.loader.0;
+        let listed = reply::list_objects(|room, list, count| {
+            status(runtime.clCreateKernelsInProgram(self.raw, room, list, count))
+        })?;
+        Ok(listed.into_iter().map(|raw| self.adopt(raw)).collect())
+    }
+
+    pub(super) fn kernel(&self, name: &CStr) -> Result<KernelHandle, Failure> {
+        let raw = cl3::kernel::create_kernel(self.raw, name);
+        Ok(self.adopt(raw.map_err(refusal)?))
+    }
+
+    fn adopt(&self, raw: cl_kernel) -> KernelHandle {
+        KernelHandle {
             device: self.device,
-            kernel: ManuallyDrop::new(kernel),
-        })
+            kernel: ManuallyDrop::new(Kernel::new(raw)),
+        }
     }
 }
 
 impl KernelHandle {
+    pub fn name(&self) -> String {
+        let runtime = self.device.platform.loader.0;
+        let info = InfoCall::new(|query, room, buffer, size| {
+            status(runtime.clGetKernelInfo(self.kernel.get(), query, room, buffer, size))
+        });
+        reply::text(&info.fetch(CL_KERNEL_FUNCTION_NAME).unwrap_or_default())
+    }
+
     /// The call that tells how the kernel fits its device.
     pub fn work_group_info(&self) -> InfoCall<'_> {
         let runtime = self.device.platform.loader.0;

@@ -13,7 +13,7 @@ mod loader;
 mod reply;
 mod self_test;
 
-pub use context::{BuildFailure, DeviceContext};
+pub use context::{BuildFailure, BuiltProgram, DeviceContext, KernelHandle};
 pub use driver::{DirectPlatform, DriverLibrary};
 pub use loader::{DeviceHandle, OpenClLoader, PlatformHandle};
 pub use reply::{InfoCall, text};

@@ -12,6 +12,7 @@ use opencl3::error_codes::{
 use crate::model::{ErrorCode, Failure, FailureKind};
 
 const LONGEST_REPLY: usize = 1 << 20;
+const LONGEST_LOG: usize = 64 << 20;
 const LONGEST_LIST: u32 = 4096;
 /// Zeroes after a reply, for a driver that writes a little more than it said it would.
 const SLACK: usize = 64;
@@ -30,16 +31,17 @@ impl<'a> InfoCall<'a> {
 
     /// Asks for a reply's size, and then for the reply.
     pub fn fetch(&self, query: u32) -> Result<Vec<u8>, Failure> {
-        match self.reply_size(query)? {
-            // Some drivers refuse to fetch an empty reply.
-            0 => Ok(Vec::new()),
-            size => self.fetch_into(query, size, size),
-        }
+        self.fetch_within(query, LONGEST_REPLY)
+    }
+
+    /// The same for a compiler's log, which can be far longer than any other reply.
+    pub fn fetch_log(&self, query: u32) -> Result<Vec<u8>, Failure> {
+        self.fetch_within(query, LONGEST_LOG)
     }
 
     /// For a reply that grows with the room that it is given.
     pub fn fetch_with_room(&self, query: u32, room: usize) -> Result<Vec<u8>, Failure> {
-        let size = self.reply_size(query)?;
+        let size = self.reply_size(query, LONGEST_REPLY)?;
         self.fetch_into(query, size, size.max(room))
     }
 
@@ -48,20 +50,28 @@ impl<'a> InfoCall<'a> {
         self.fetch_into(query, room, room)
     }
 
-    fn reply_size(&self, query: u32) -> Result<usize, Failure> {
+    fn fetch_within(&self, query: u32, limit: usize) -> Result<Vec<u8>, Failure> {
+        match self.reply_size(query, limit)? {
+            // Some drivers refuse to fetch an empty reply.
+            0 => Ok(Vec::new()),
+            size => self.fetch_into(query, size, size),
+        }
+    }
+
+    fn reply_size(&self, query: u32, limit: usize) -> Result<usize, Failure> {
         let mut size = 0;
         check(self.0(query, 0, null_mut(), &raw mut size))?;
+        if size > limit {
+            let detail = format!("it claims to be {size} bytes long");
+            return Err(Failure::new(FailureKind::BadReply, detail));
+        }
         Ok(size)
     }
 
     /// `expected` is the reply's size if the driver does not say how much it wrote.
     fn fetch_into(&self, query: u32, expected: usize, room: usize) -> Result<Vec<u8>, Failure> {
-        if room > LONGEST_REPLY {
-            let detail = format!("it claims to be {room} bytes long");
-            return Err(Failure::new(FailureKind::BadReply, detail));
-        }
         // The buffer is made of words, so that it is aligned for any reply.
-        let mut buffer = vec![0_u64; (room + SLACK).div_ceil(8)];
+        let mut buffer = vec![0_u64; room.saturating_add(SLACK).div_ceil(8)];
         let mut written = expected;
         check(self.0(
             query,
@@ -114,12 +124,16 @@ pub(super) fn check(status: i32) -> Result<(), Failure> {
     if status == CL_SUCCESS {
         Ok(())
     } else {
-        Err(Failure::error(ErrorCode(status)))
+        Err(refusal(status))
     }
 }
 
+pub(super) fn refusal(status: i32) -> Failure {
+    Failure::error(ErrorCode(status))
+}
+
 pub(super) fn failure(error: ClError) -> Failure {
-    Failure::error(ErrorCode(error.0))
+    refusal(error.0)
 }
 
 /// The text in a reply, up to its terminator if it has one.

@@ -1,6 +1,7 @@
 //! Our own small kernel. It is the only one that is ever run, because only its source is known
 //! to stay inside its buffer.
 
+use std::ffi::CStr;
 use std::mem::ManuallyDrop;
 use std::ptr::{null, null_mut};
 
@@ -14,7 +15,7 @@ use super::reply::{InfoCall, failure};
 use crate::model::Failure;
 
 const SOURCE: &str = include_str!("../../../../assets/self-test.cl");
-const KERNEL_NAME: &str = "self_test";
+const KERNEL_NAME: &CStr = c"self_test";
 /// How many work-items run, each of which writes one result.
 pub const SELF_TEST_ITEMS: usize = 64;
 

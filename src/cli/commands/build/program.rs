@@ -1,0 +1,163 @@
+//! Reads the user's program, and has it built. `build` and the explorer both do this.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, bail};
+
+use super::includes::IncludePaths;
+use crate::analysis::build::{
+    self, CompilerOptions, DeviceBuild, DeviceGroup, LogNames, MacroDefinition,
+};
+use crate::cli::source;
+use crate::files;
+use crate::model::{BuildRequest, DeviceAt, ProgramCode, Snapshot};
+use crate::probe::{self, BuildOrder};
+
+const FILE_LIMIT_MIB: u64 = 16;
+
+#[derive(Clone, clap::Args)]
+pub struct CompilerArgs {
+    /// Look for headers in this folder too; those beside the file are always found
+    #[arg(short = 'I', value_name = "FOLDER")]
+    include_folders: Vec<PathBuf>,
+    /// Define this macro for the compiler
+    #[arg(short = 'D', value_name = "NAME[=VALUE]")]
+    definitions: Vec<MacroDefinition>,
+    /// Give the compiler these options, such as '-cl-std=CL3.0 -Werror'
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    options: Option<CompilerOptions>,
+}
+
+impl CompilerArgs {
+    pub fn options(&self) -> CompilerOptions {
+        let mut options = self.options.clone().unwrap_or_default();
+        options
+            .include_folders
+            .extend_from_slice(&self.include_folders);
+        options.definitions.extend_from_slice(&self.definitions);
+        options
+    }
+}
+
+pub struct UserProgram {
+    request: BuildRequest,
+    log_names: LogNames,
+    /// Kept for its temporary links.
+    _includes: IncludePaths,
+}
+
+impl UserProgram {
+    pub fn read(file: &Path, args: &CompilerArgs) -> anyhow::Result<Self> {
+        let name = source::name_of(file);
+        let code = read_code(file).with_context(|| format!("cannot build {name}"))?;
+        let mut options = args.options();
+        let code = match code {
+            ProgramCode::OpenClC(text) => {
+                let own_folder = file.parent().unwrap_or(Path::new(""));
+                options.include_folders.insert(0, own_folder.to_owned());
+                ProgramCode::OpenClC(build::with_preamble(&text, &options.definitions))
+            }
+            ProgramCode::SpirV(_)
+                if !options.include_folders.is_empty() || !options.definitions.is_empty() =>
+            {
+                bail!(
+                    "{name} is SPIR-V, which is compiled already, so -I and -D cannot apply to it"
+                )
+            }
+            module => module,
+        };
+        let includes = IncludePaths::new(&options.include_folders)?;
+        let request = BuildRequest {
+            code,
+            options: options.to_text(&includes.paths),
+        };
+        let log_names = LogNames {
+            file: name,
+            preamble_length: build::preamble_length(&options.definitions),
+            folders: includes.renames.clone(),
+        };
+        Ok(Self {
+            request,
+            log_names,
+            _includes: includes,
+        })
+    }
+
+    /// Builds it once for each group. The logs name the user's own files.
+    pub fn build<'a>(
+        &self,
+        machine: &Snapshot,
+        groups: Vec<DeviceGroup<'a>>,
+        timeout: Duration,
+        watch: impl FnMut(&[DeviceBuild]),
+    ) -> Vec<DeviceBuild<'a>> {
+        let mut results = build_each(machine, groups, |_| self.request.clone(), timeout, watch);
+        for result in &mut results {
+            result.build.log = self.log_names.apply_to(&result.build.log);
+        }
+        results
+    }
+}
+
+fn read_code(file: &Path) -> anyhow::Result<ProgramCode> {
+    if file.is_dir() {
+        bail!("it is a folder");
+    }
+    let input: Box<dyn Read> = if files::is_stdin(file) {
+        Box::new(io::stdin())
+    } else {
+        Box::new(File::open(file)?)
+    };
+    let limit = FILE_LIMIT_MIB << 20;
+    let mut bytes = Vec::new();
+    input.take(limit + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > limit {
+        bail!("it is larger than {FILE_LIMIT_MIB} MiB, which is the limit");
+    }
+    Ok(build::program_code(bytes)?)
+}
+
+/// Builds a program for each group, and shows `watch` the finished builds whenever there are more.
+/// The results are in the order of the devices.
+pub fn build_each<'a>(
+    machine: &Snapshot,
+    groups: Vec<DeviceGroup<'a>>,
+    request_for: impl Fn(DeviceAt) -> BuildRequest,
+    timeout: Duration,
+    mut watch: impl FnMut(&[DeviceBuild]),
+) -> Vec<DeviceBuild<'a>> {
+    let mut results = Vec::new();
+    let mut orders = Vec::new();
+    let mut ordered_groups = Vec::new();
+    for devices in groups {
+        let request = request_for(devices.first);
+        if let Some(build) = build::refusal(devices.first, &request.code) {
+            results.push(DeviceBuild { devices, build });
+        } else {
+            orders.push(BuildOrder {
+                device: devices.first,
+                request,
+            });
+            ordered_groups.push(devices);
+        }
+    }
+
+    watch(&results);
+    probe::build_on_devices(machine, &orders, timeout, |position, build| {
+        results.push(DeviceBuild {
+            devices: ordered_groups[position].clone(),
+            build,
+        });
+        watch(&results);
+    });
+    results.sort_by_key(|result| {
+        (
+            result.devices.first.platform.index,
+            result.devices.first.device.index,
+        )
+    });
+    results
+}

@@ -1,0 +1,9 @@
+//! Documents and JSON about builds of the user's program.
+
+pub mod json;
+mod kernels;
+mod macros;
+mod outcome;
+
+pub use macros::macros_document;
+pub use outcome::{build_document, log_lines};

@@ -1,0 +1,130 @@
+//! Builds the user's program on several devices, each in a probe of its own.
+//!
+//! The builds run side by side in separate processes, so a compiler that crashes or hangs costs
+//! one result and delays no other.
+
+use std::num::NonZeroUsize;
+use std::sync::{Mutex, mpsc};
+use std::thread;
+use std::time::Duration;
+
+use super::options::{Extent, Options};
+use super::protocol::BuildTask;
+use super::step::{Owner, Place, PlatformPlace};
+use super::{os, results, runner};
+use crate::model::{Build, BuildRequest, BuildStatus, DeviceAt, Driver, Snapshot};
+
+/// This many builds run at once even on fewer cores, so that one that hangs holds up no other.
+const FEWEST_AT_ONCE: usize = 4;
+
+/// These switch the drivers' caches off. A cached build has lost its warnings and takes no time,
+/// and some caches miss a change in a header.
+const WITHOUT_CACHES: [(&str, &str); 5] = [
+    ("AMD_COMGR_CACHE", "0"),
+    ("CUDA_CACHE_DISABLE", "1"),
+    ("MESA_SHADER_CACHE_DISABLE", "true"),
+    ("NEO_CACHE_PERSISTENT", "0"),
+    ("POCL_KERNEL_CACHE", "0"),
+];
+
+/// One build to be made, on a device of a snapshot of this machine.
+pub struct BuildOrder<'a> {
+    pub device: DeviceAt<'a>,
+    pub request: BuildRequest,
+}
+
+/// Makes the builds, and tells `on_built` of each as it ends, with its position in `orders`.
+pub fn build_on_devices(
+    snapshot: &Snapshot,
+    orders: &[BuildOrder],
+    timeout: Duration,
+    mut on_built: impl FnMut(usize, Build),
+) {
+    let cores = thread::available_parallelism().map_or(1, NonZeroUsize::get);
+    let queue = Mutex::new(orders.iter().enumerate());
+    let next_order = || queue.lock().ok()?.next();
+    let (sender, results) = mpsc::channel();
+    let mut not_offered = Vec::new();
+
+    thread::scope(|scope| {
+        for _ in 0..orders.len().min(cores.max(FEWEST_AT_ONCE)) {
+            let sender = sender.clone();
+            scope.spawn(move || {
+                while let Some((position, order)) = next_order() {
+                    let _ = sender.send((position, build(snapshot, order, timeout)));
+                }
+            });
+        }
+        drop(sender);
+        for (position, result) in results {
+            match result {
+                Some(build) => on_built(position, build),
+                None => not_offered.push(position),
+            }
+        }
+    });
+
+    // A driver that admits one process at a time may have been busy with another of our builds.
+    for position in not_offered {
+        let detail = "the driver did not offer this device a second time";
+        let result = build(snapshot, &orders[position], timeout);
+        on_built(
+            position,
+            result.unwrap_or_else(|| Build::without_result(BuildStatus::Failed, detail)),
+        );
+    }
+}
+
+/// Gives `None` if the worker was not offered the device.
+fn build(snapshot: &Snapshot, order: &BuildOrder, timeout: Duration) -> Option<Build> {
+    let seen = match runner::run(&options_for(snapshot, order, timeout), |_| {}) {
+        Ok(seen) => seen,
+        Err(error) => {
+            return Some(Build::without_result(
+                BuildStatus::Failed,
+                error.to_string(),
+            ));
+        }
+    };
+    for at in seen.devices() {
+        if let Some(build) = &at.device.build {
+            return results::may_be_same(at.device, order.device.device).then(|| build.clone());
+        }
+    }
+    // The worker itself failed, as when the system kills a compiler that takes too much memory.
+    let own_failure = seen.warnings.first()?;
+    Some(Build::without_result(BuildStatus::Crashed, own_failure))
+}
+
+fn options_for(snapshot: &Snapshot, order: &BuildOrder, timeout: Duration) -> Options {
+    let DeviceAt { platform, device } = order.device;
+    let mut options = Options::new(timeout, Extent::default());
+    for (name, value) in WITHOUT_CACHES {
+        options
+            .environment
+            .push((name.to_owned(), Some(value.to_owned())));
+    }
+    if os::CAN_LOAD_ONE_DRIVER {
+        options.alone = snapshot
+            .driver_of(platform)
+            .map(|driver| Driver::registered(&driver.registration, driver.library.clone()));
+    }
+
+    let owner = match platform.driver {
+        Some(_) if options.alone.is_some() => Owner::Driver(0),
+        Some(index) => Owner::Driver(index),
+        None => Owner::Unregistered,
+    };
+    let earlier = snapshot
+        .platforms
+        .iter()
+        .take_while(|other| other.index != platform.index);
+    let position = earlier
+        .filter(|other| other.driver == platform.driver)
+        .count();
+    options.build = Some(BuildTask {
+        device: Place::Device(PlatformPlace { owner, position }, device.index),
+        request: order.request.clone(),
+    });
+    options
+}
