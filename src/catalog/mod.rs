@@ -5,6 +5,7 @@ mod constant;
 pub mod constants;
 pub mod extensions;
 pub mod glossary;
+mod groups;
 mod id;
 mod kernel;
 mod minimum;

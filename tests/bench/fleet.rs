@@ -47,7 +47,7 @@ pub fn run() {
 }
 
 /// As in a real fleet, each node's memory size is its own, and one in a hundred has an older driver.
-fn write_nodes(folder: &Path, sample: &str, nodes: Range<u64>) -> Vec<PathBuf> {
+pub fn write_nodes(folder: &Path, sample: &str, nodes: Range<u64>) -> Vec<PathBuf> {
     const GPU_MEMORY: u64 = 150_109_880_320;
     assert!(sample.contains(&GPU_MEMORY.to_string()));
     let mut paths = Vec::new();

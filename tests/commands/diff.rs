@@ -1,3 +1,5 @@
+//! `diff` of two devices, of two machines and of a fleet, on changed copies of a saved machine.
+
 use serde_json::{Value, json};
 
 use super::{desk, run};
@@ -12,6 +14,7 @@ fn with(name: &str, value: impl Into<Value>) -> Value {
     machine
 }
 
+/// Compares the saved machine with a changed copy.
 fn against(new: Value, flags: &str) -> Run {
     desk()
         .file("new.json", new)
@@ -98,10 +101,9 @@ fn devices_are_paired_across_a_new_order_and_a_new_name() {
     attributes(&mut new, 1)["CL_DEVICE_NAME"] = "pthread-skylake".into();
     let platforms = new["platforms"].as_array_mut().unwrap();
     platforms.reverse();
-    platforms
-        .iter_mut()
-        .enumerate()
-        .for_each(|(index, platform)| platform["index"] = index.into());
+    for (index, platform) in platforms.iter_mut().enumerate() {
+        platform["index"] = index.into();
+    }
     against(new.clone(), "")
         .exits(1)
         .prints("Processor → 0:0 pthread-skylake")
@@ -123,15 +125,18 @@ fn a_lost_image_format_is_named() {
     against(new, "--ignore image-formats").exits(0);
 }
 
+/// Twelve nodes whose memory sizes differ slightly. Two have an older driver, and one has no ECC.
 fn fleet() -> Machine {
-    (1..=12).fold(Machine::new(), |machine, node| {
+    let mut machine = Machine::new();
+    for node in 1..=12 {
         let snapshot = match node {
             1 | 10 => with("CL_DRIVER_VERSION", "535.0"),
             7 => with("CL_DEVICE_ERROR_CORRECTION_SUPPORT", false),
             _ => with("CL_DEVICE_GLOBAL_MEM_SIZE", MEMORY - 4096 * node),
         };
-        machine.file(&format!("nodes/n{node}.json"), snapshot)
-    })
+        machine = machine.file(&format!("nodes/n{node}.json"), snapshot);
+    }
+    machine
 }
 
 #[test]
@@ -187,15 +192,12 @@ fn a_report_with_too_little_in_it_takes_no_side() {
 
 #[test]
 fn a_fleets_sizes_are_held_against_the_usual_one() {
-    let sizes = [148_650, 150_000, 150_000, 150_000, 150_600]
-        .into_iter()
-        .enumerate();
-    let fleet = sizes.fold(Machine::new(), |fleet, (node, megabytes): (_, u64)| {
-        fleet.file(
-            &format!("nodes/{node}"),
-            with("CL_DEVICE_GLOBAL_MEM_SIZE", megabytes * 1_000_000),
-        )
-    });
+    let sizes: [u64; 5] = [148_650, 150_000, 150_000, 150_000, 150_600];
+    let mut fleet = Machine::new();
+    for (node, megabytes) in sizes.into_iter().enumerate() {
+        let snapshot = with("CL_DEVICE_GLOBAL_MEM_SIZE", megabytes * 1_000_000);
+        fleet = fleet.file(&format!("nodes/{node}"), snapshot);
+    }
     fleet
         .clexplore(&["diff", "nodes"])
         .run()

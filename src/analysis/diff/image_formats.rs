@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::change::{AttributeChange, only_in};
-use crate::model::{Device, ImageFormats};
+use crate::model::{Device, Formats, ImageFormats};
 
 /// Image types and kinds of access that gained and lost the same formats share one change.
 pub fn compare_image_formats(old: &Device, new: &Device) -> Vec<AttributeChange> {
@@ -17,8 +17,8 @@ pub fn compare_image_formats(old: &Device, new: &Device) -> Vec<AttributeChange>
     let uses: BTreeSet<_> = lists.map(|list| (&list.image_type, &list.access)).collect();
     let mut changes = Vec::new();
     for (image_type, access) in uses {
-        let before = format_names(old, image_type, access);
-        let after = format_names(new, image_type, access);
+        let before = formats_for(old, image_type, access);
+        let after = formats_for(new, image_type, access);
         if before != after {
             let this_use = (image_type.clone(), access.clone());
             record(
@@ -32,18 +32,20 @@ pub fn compare_image_formats(old: &Device, new: &Device) -> Vec<AttributeChange>
     changes
 }
 
-/// Each format of one image type and kind of access, as `ORDER/TYPE`.
-fn format_names(lists: &[ImageFormats], image_type: &str, access: &str) -> BTreeSet<String> {
-    let mut names = BTreeSet::new();
-    let Some(formats) = ImageFormats::find(lists, image_type, access) else {
-        return names;
-    };
-    for (order, data_types) in formats {
-        for data_type in data_types {
-            names.insert(format!("{order}/{data_type}"));
-        }
+/// Each format as `ORDER/TYPE`.
+pub fn format_names(formats: &Formats) -> impl Iterator<Item = String> {
+    formats.iter().flat_map(|(order, data_types)| {
+        data_types
+            .iter()
+            .map(move |data_type| format!("{order}/{data_type}"))
+    })
+}
+
+fn formats_for(lists: &[ImageFormats], image_type: &str, access: &str) -> BTreeSet<String> {
+    match ImageFormats::find(lists, image_type, access) {
+        Some(formats) => format_names(formats).collect(),
+        None => BTreeSet::new(),
     }
-    names
 }
 
 fn record(

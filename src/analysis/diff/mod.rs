@@ -17,6 +17,7 @@ mod summary;
 pub use change::{AttributeChange, Difference, Side};
 pub use digest::Digest;
 pub use entry::{DiffEntry, EntryKind, EntryStatus, EntrySubject};
+pub use image_formats::format_names;
 pub use machines::{compare_devices, compare_machines, device_entry};
 pub use rules::DiffRules;
 pub use subjects::differs;

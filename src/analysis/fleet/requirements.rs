@@ -10,12 +10,17 @@ use super::common::{CommonAttribute, CommonGround};
 use super::inventory::Inventory;
 use super::observation::Observation;
 use crate::analysis::check::Requirement;
+use crate::analysis::diff::format_names;
 use crate::catalog::{Combine, QueryId, Version, names, query};
 use crate::model::{Device, DeviceAt, ImageFormats, Platform, Value};
 
 const EXTENSIONS: QueryId = query!("CL_DEVICE_EXTENSIONS");
 const FEATURES: QueryId = query!("CL_DEVICE_OPENCL_C_FEATURES");
 const IMAGE_SUPPORT: QueryId = query!("CL_DEVICE_IMAGE_SUPPORT");
+
+/// At most this many items of one list become requirements. No real list comes near it, and trying
+/// each item against a huge list would take quadratic time.
+const MOST_ITEMS: usize = 1000;
 
 /// Requirements on one topic, such as `Memory`.
 #[derive(Debug)]
@@ -82,7 +87,8 @@ fn attribute_requirements(
         }
     }
     let mut lines = Vec::new();
-    for text in requirement_texts(id, value, attribute.margin) {
+    let texts = requirement_texts(id, value, attribute.margin);
+    for text in texts.into_iter().take(MOST_ITEMS) {
         if all_pass(&text, &devices) {
             lines.push(CommonRequirement {
                 text,
@@ -146,7 +152,8 @@ fn capability_requirements(
     all: &BTreeMap<String, Holders>,
 ) -> Vec<CommonRequirement> {
     let mut lines = Vec::new();
-    for (name, holders) in all.iter().filter(|(_, holders)| holders.lack == 0) {
+    let shared = all.iter().filter(|(_, holders)| holders.lack == 0);
+    for (name, holders) in shared.take(MOST_ITEMS) {
         let only_this = Observation::Exact(Value::Names(vec![name.clone()]));
         // A driver may list any text, which `check` could take for something else.
         if is_word(name) && all_pass(name, &[device_with(list, only_this)]) {
@@ -172,15 +179,13 @@ fn image_format_requirements(common: &CommonGround) -> Vec<CommonRequirement> {
     }];
     let mut lines = Vec::new();
     for access in ["CL_MEM_READ_ONLY", "CL_MEM_WRITE_ONLY"] {
-        for (order, data_types) in ImageFormats::find(lists, IMAGE_TYPE, access)
-            .into_iter()
-            .flatten()
-        {
-            for data_type in data_types {
-                let text = format!("image-format={order}/{data_type}/{IMAGE_TYPE}/{access}");
-                if all_pass(&text, &devices) {
-                    lines.push(CommonRequirement { text, unknown: 0 });
-                }
+        let Some(formats) = ImageFormats::find(lists, IMAGE_TYPE, access) else {
+            continue;
+        };
+        for format in format_names(formats).take(MOST_ITEMS) {
+            let text = format!("image-format={format}/{IMAGE_TYPE}/{access}");
+            if all_pass(&text, &devices) {
+                lines.push(CommonRequirement { text, unknown: 0 });
             }
         }
     }

@@ -18,18 +18,4 @@ pub use memory::*;
 pub use queues::*;
 pub use spirv::*;
 
-use super::{Group, QueryId};
-
-/// Every group whose constants can appear in a snapshot. A group that several queries share repeats.
-pub fn groups() -> impl Iterator<Item = &'static Group> {
-    let beyond_queries = [
-        &QUEUE_CAPABILITIES,
-        &IMAGE_TYPES,
-        &IMAGE_ACCESS,
-        &CHANNEL_ORDERS,
-        &CHANNEL_TYPES,
-    ];
-    QueryId::all()
-        .flat_map(|id| id.row().groups())
-        .chain(beyond_queries)
-}
+pub use super::groups::groups;

@@ -18,7 +18,8 @@ mod sharing;
 use std::collections::HashSet;
 
 use self::family::ConstantFamily;
-use super::constants::{ERRORS, groups};
+use super::constants::ERRORS;
+use super::groups::groups;
 use super::{Group, KernelQuery};
 
 static TABLES: [&[ConstantFamily]; 10] = [

@@ -5,8 +5,9 @@ mod registry;
 use std::collections::HashSet;
 use std::hash::Hash;
 
-use super::constants::{self, error_name};
+use super::constants::error_name;
 use super::glossary::{Category, terms};
+use super::groups::groups;
 use super::minimums::MINIMUMS;
 use super::{
     Combine, Condition, Demand, KernelQuery, Kind, QueryId, Scope, Unit, Variation, extensions,
@@ -67,7 +68,7 @@ fn every_meaning_is_one_short_line() {
         .map(|id| (id.name, id.meaning))
         .chain(terms().map(|term| (term.name, term.meaning)))
         .chain(
-            constants::groups()
+            groups()
                 .flat_map(|group| group.constants)
                 .map(|constant| (constant.name, constant.meaning)),
         )
@@ -128,7 +129,7 @@ fn only_numbers_have_units() {
 
 #[test]
 fn words_can_be_joined_by_commas_and_bits_are_single() {
-    for group in constants::groups() {
+    for group in groups() {
         for constant in group.constants {
             assert!(
                 !constant.words.is_empty() && !constant.words.contains(','),
