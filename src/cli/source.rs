@@ -59,7 +59,12 @@ pub fn read(path: &Path, run: Option<NonZeroUsize>) -> anyhow::Result<Snapshot> 
 /// Probes this machine, and says on the terminal which driver it is waiting for.
 fn probe_with_status(extent: Extent, common: &Common) -> anyhow::Result<Snapshot> {
     let mut status = Status::default();
-    let options = probe::Options::new(common.timeout, extent);
+    let mut options = probe::Options::new(common.timeout, extent);
+    if extent.self_test {
+        // A kernel that PoCL cached earlier would hide that it can no longer build one.
+        let no_cache = ("POCL_KERNEL_CACHE".to_owned(), Some("0".to_owned()));
+        options.environment.push(no_cache);
+    }
     let snapshot = probe::run(&options, |progress| match progress.waits.first() {
         Some(wait) => status.show(format!("waiting for {}", machine::awaited(wait))),
         None => status.clear(),

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::table::derived::{self, Derived};
 use super::values::unit_name;
 use super::{Block, Field, notes};
 use crate::analysis::audit::guarantee;
@@ -133,6 +134,7 @@ fn by_name(typed: &str) -> Vec<Explanation> {
     if let Some(code) = codes.find(|known| names::normalize(known.name()) == code) {
         found.insert(0, of_finding(*code));
     }
+    found.extend(derived::find(typed).map(of_derived_row));
     if found.is_empty() {
         return by_synonym(&normalized);
     }
@@ -229,6 +231,15 @@ fn of_term(term: Term) -> Explanation {
         c_type: Some(term.belongs_to.to_owned()),
         origin,
         queries: queries_where(|id| id.constant(term.name).is_some()),
+        ..Explanation::default()
+    }
+}
+
+fn of_derived_row(row: &'static Derived) -> Explanation {
+    Explanation {
+        name: row.label,
+        kind: "derived row",
+        meaning: row.meaning,
         ..Explanation::default()
     }
 }

@@ -11,6 +11,7 @@ fn explain_knows_names_and_numbers() {
         ("5", "CL_OUT_OF_RESOURCES"),
         ("0x1010", "CL_DEVICE_MAX_MEM_ALLOC_SIZE"),
         ("vram", "CL_DEVICE_GLOBAL_MEM_SIZE"),
+        ("byte-order", "Byte order"),
         ("uuid", "CL_DEVICE_UUID_KHR"),
         ("CL_SRGBA", "CL_sRGBA"),
         ("KHR-fp16", "cl_khr_fp16"),

@@ -103,6 +103,7 @@ fn get_takes_every_label_of_the_report() {
         labels.insert(record.unwrap()[6].to_owned());
     }
     assert!(labels.len() > 200, "{labels:?}");
+    // The rows of extensions have a name and no label.
     labels.remove("");
     let machine = desk();
     for label in labels {
@@ -116,6 +117,9 @@ fn get_answers_for_rows_that_are_no_query() {
     for (label, value) in [
         ("Global memory", "150109880320"),
         ("ICD suffix", "NV"),
+        ("Byte order", "little-endian"),
+        ("Double (fp64)", "yes"),
+        ("Runs a kernel", "yes"),
         ("cl_khr_fp16", "false"),
         ("__opencl_c_fp64", "true"),
         ("depth", "CL_UNORM_INT16 CL_FLOAT"),

@@ -44,7 +44,7 @@ fn on_a_terminal_a_report_is_coloured_and_wrapped() {
         (0..1000).all(|row| !terminal.screen().row_wrapped(row)),
         "the terminal had to wrap a line"
     );
-    assert!(terminal.output.windows(5).any(|bytes| bytes == b"\x1b[34m"));
+    assert!(terminal.output.windows(4).any(|bytes| bytes == b"\x1b[4m"));
 
     let mut plain = Terminal::start(
         desk.clexplore(&["show", "h200.json"]).env("NO_COLOR", "1"),
@@ -52,7 +52,7 @@ fn on_a_terminal_a_report_is_coloured_and_wrapped() {
         1000,
     );
     assert!(plain.ends().success() && !plain.output.contains(&0x1b));
-    run("clexplore show --color always h200.json").prints("\x1b[34m");
+    run("clexplore show --color always h200.json").prints("\x1b[4m");
 }
 
 #[test]

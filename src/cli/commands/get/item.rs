@@ -6,12 +6,15 @@ use crate::catalog::{QueryId, Scope, extensions, names, query};
 use crate::model::{
     Answer, Device, DeviceAt, Failure, ImageFormats, Platform, Snapshot, Subject, Value,
 };
+use crate::present::table::derived::{self, Derived};
 use crate::present::values::{self, NOT_RECORDED, failed};
 use crate::present::{Block, View, machine, notes};
 use crate::probe::Extent;
 
 pub enum WantedValue {
     Query(QueryId),
+    /// A row that the screen works out from other rows.
+    Derived(&'static Derived),
     /// Whether a device has this extension or OpenCL C feature.
     Capability(String),
     /// The formats of 2D images that kernels can read, or the data types of one channel order.
@@ -41,6 +44,8 @@ impl WantedValue {
     pub fn named(typed: &str) -> Self {
         if let Some(id) = names::find_query(typed) {
             Self::Query(id)
+        } else if let Some(row) = derived::find(typed) {
+            Self::Derived(row)
         } else if names::is_image_formats(typed) {
             Self::ImageFormats(None)
         } else if let Some(order) = channel_order(typed) {
@@ -55,6 +60,7 @@ impl WantedValue {
     pub fn name(&self) -> &str {
         match self {
             Self::Query(id) => id.row().name,
+            Self::Derived(row) => row.label,
             Self::ImageFormats(order) => order.unwrap_or("image_formats"),
             Self::Capability(name) | Self::OtherLabel(name) => name,
         }
@@ -65,10 +71,12 @@ impl WantedValue {
         let deep = match self {
             Self::Query(id) => id.needs_kernel(),
             Self::ImageFormats(_) => true,
-            Self::Capability(_) | Self::OtherLabel(_) => false,
+            Self::Derived(_) | Self::Capability(_) | Self::OtherLabel(_) => false,
         };
+        let self_test = matches!(self, Self::Derived(row) if **row == derived::RUNS_A_KERNEL);
         Extent {
             deep,
+            self_test,
             ..Extent::default()
         }
     }
@@ -92,6 +100,9 @@ impl WantedValue {
                 .devices()
                 .map(|at| read_query(*id, at.device, ValueOwner::device(at)))
                 .collect(),
+            Self::Derived(row) => {
+                for_each_device(snapshot, |at| row.value(at.device).map(Value::Text))
+            }
             Self::Capability(name) => read_capability(name, snapshot),
             Self::ImageFormats(order) => {
                 for_each_device(snapshot, |at| image_formats(at.device, *order))
@@ -286,4 +297,21 @@ fn machine_fact(snapshot: &Snapshot, label: &str) -> Option<Value> {
         }
     }
     None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_other_name_hides_a_derived_row() {
+        for row in derived::ALL {
+            let wanted = WantedValue::named(row.label);
+            assert!(
+                matches!(wanted, WantedValue::Derived(found) if found == row),
+                "{}",
+                row.label
+            );
+        }
+    }
 }
