@@ -1,14 +1,14 @@
 //! What is wrong with one machine, in the few words that the explorer's tree and Overview have room for.
 
-use super::document::Block;
+use super::doctor;
+use super::document::{Block, Tone};
 use super::machine::{self, DriverProblem};
 use super::text::Text;
-use super::{Tone, doctor};
 use crate::analysis::doctor::{Finding, FindingCode, Severity, diagnose};
 use crate::model::{Platform, Snapshot};
 
 #[derive(Debug, Default)]
-pub struct Health {
+pub struct MachineHealth {
     /// The gravest first.
     pub problems: Vec<Problem>,
     /// What was wrong with the file, or with clexplore's own work.
@@ -36,7 +36,7 @@ pub struct EmptyPlatform {
     pub cause: Problem,
 }
 
-impl Health {
+impl MachineHealth {
     pub fn of(snapshot: &Snapshot) -> Self {
         // A snapshot that is too large to diagnose still shows its failed drivers.
         let findings = diagnose(snapshot, &[]).map(|diagnosis| diagnosis.findings);

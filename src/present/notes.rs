@@ -21,7 +21,9 @@ pub fn meaning(key: &RowKey) -> &'static str {
             None => "An unknown channel order.",
         },
         RowKey::NoImageFormats => "The channel orders and data types that images can have.",
-        RowKey::Deviations => "What sets these devices apart from most devices of their model.",
+        RowKey::Deviations => {
+            "This row names what sets a few devices apart from most devices of their model."
+        }
         RowKey::OtherLine(_) => {
             "A line of the file that is no known query, or that holds only a part of a value."
         }

@@ -1,6 +1,7 @@
 //! All that the explorer's table can show of a platform, a device or several devices: a summary,
 //! the rows of every section, and what the columns stand for.
 
+use std::collections::HashMap;
 use std::sync::OnceLock;
 
 use super::search::SearchText;
@@ -60,6 +61,8 @@ pub struct Sheet {
     pub columns: Vec<SheetColumn>,
     /// What holds on all devices, with a cell for each row. Only an overview of several files has it.
     pub common: Option<CommonColumn>,
+    /// By row and column, for how many of the column's devices a cell's value is unknown, if for any.
+    pub partly_unknown: HashMap<(usize, usize), usize>,
     /// For each row, whether the summary has it too.
     repeats_summary: Vec<bool>,
     /// Made when first needed.
@@ -174,9 +177,7 @@ fn rows_after(summary: &[SummaryItem], devices: &[&Device]) -> Vec<AttributeRow>
             }
         };
         // Few files hold the result of a test kernel, so its absence is not worth a row.
-        if row.key == RowKey::Derived(&derived::RUNS_A_KERNEL)
-            && row.relevance != Relevance::HasValue
-        {
+        if row.key.is_self_test() && row.relevance != Relevance::HasValue {
             row.relevance = Relevance::Absent;
         }
         rows.push(row);
@@ -192,8 +193,7 @@ pub fn disagree(key: &RowKey, first: &Cell, second: &Cell) -> bool {
     {
         return false;
     }
-    let is_unknown = |cell: &Cell| matches!(cell, Cell::NotRecorded | Cell::CutShort(..));
-    if is_unknown(first) || is_unknown(second) {
+    if first.is_unknown() || second.is_unknown() {
         return false;
     }
     if let (Some(a), Some(b)) = (first.magnitude(), second.magnitude()) {

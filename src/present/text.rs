@@ -6,6 +6,7 @@
 use std::fmt;
 use std::ops::Deref;
 
+use textwrap::WordSplitter;
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use crate::model::is_unsafe;
@@ -68,20 +69,25 @@ impl Text {
         }
     }
 
-    /// At least one line, each of at most `width` cells.
+    /// At least one line, each of at most `width` cells. Words stay whole if they can, so that an
+    /// option or a path can still be copied.
     pub fn wrap(&self, width: usize) -> Vec<Self> {
-        wrap(self, width)
+        wrap(self, width, WordSplitter::NoHyphenation)
     }
 
-    /// As [`Self::wrap`], but with at most `most_lines`, of which the last ends in `…` if there is more.
+    /// For a narrow cell: at most `most_lines`, of which the last ends in `…` if there is more.
+    /// Lines also break after hyphens.
     pub fn wrap_within(&self, width: usize, most_lines: usize) -> Vec<Self> {
         // A value can be very long, so only a little more than can be shown is wrapped.
         let enough = self.start(width.max(1) * (most_lines + 1) + 1);
-        let mut lines = wrap(enough, width);
+        let mut lines = wrap(enough, width, WordSplitter::HyphenSplitter);
         if lines.len() > most_lines {
-            let overflow = lines.split_off(most_lines.saturating_sub(1));
-            let rest: Vec<&str> = overflow.iter().map(|line| &**line).collect();
-            lines.push(Self(rest.join(" ") + "…").cut(width));
+            lines.truncate(most_lines.saturating_sub(1));
+            let mut rest = enough;
+            for line in &lines {
+                rest = rest.strip_prefix(&**line).unwrap_or(rest).trim_start();
+            }
+            lines.push(Self(format!("{rest}…")).cut(width));
         }
         lines
     }
@@ -99,12 +105,11 @@ impl Text {
     }
 }
 
-fn wrap(safe: &str, width: usize) -> Vec<Text> {
+fn wrap(safe: &str, width: usize, splitter: WordSplitter) -> Vec<Text> {
     if safe.width() <= width {
         return vec![Text(safe.to_owned())];
     }
-    let options =
-        textwrap::Options::new(width.max(1)).word_splitter(textwrap::WordSplitter::NoHyphenation);
+    let options = textwrap::Options::new(width.max(1)).word_splitter(splitter);
     textwrap::wrap(safe, options)
         .into_iter()
         .map(|line| Text(line.into_owned()))

@@ -2,7 +2,7 @@
 
 use super::document::{Span, Tone};
 use crate::catalog::{Group, Kind, QueryId, Unit, constants, query};
-use crate::model::{Answer, Failure, FailureKind, NameVersion, QueueFamily, Value};
+use crate::model::{Failure, FailureKind, NameVersion, QueueFamily, Value};
 
 /// How names and values are spelled.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -27,15 +27,6 @@ impl View {
 
     pub fn label(self, id: QueryId) -> &'static str {
         if self.api { id.name } else { id.label }
-    }
-
-    pub fn answer(self, id: QueryId, answer: Answer) -> Span {
-        match answer {
-            Answer::Value(value) => Tone::Plain.of(self.value(id, value)),
-            Answer::Failed(failure) => failed(failure),
-            Answer::DoesNotApply(_) => Tone::Faint.of(NOT_SUPPORTED),
-            Answer::NotRecorded => Tone::Faint.of(NOT_RECORDED),
-        }
     }
 
     pub fn value(self, id: QueryId, value: &Value) -> String {

@@ -15,6 +15,8 @@ pub struct Geometry {
     pub rows: Range<usize>,
     /// The columns of the table that are in view.
     pub columns: Range<usize>,
+    /// Whether the page in the right pane is longer than the pane.
+    pub is_page_cut_off: bool,
     click_areas: Vec<(Rect, ClickTarget)>,
 }
 

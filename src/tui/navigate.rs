@@ -61,7 +61,6 @@ impl App {
                 let platform = TreeNode::Platform { source, index };
                 self.tree.set_folded(platform, false, &self.sources);
             }
-            self.tree.rebuild(&self.sources);
         }
         self.tree.select(node);
     }
@@ -79,7 +78,6 @@ impl App {
             return false;
         }
         self.tree.set_folded(row.node, folded, &self.sources);
-        self.tree.rebuild(&self.sources);
         true
     }
 

@@ -8,7 +8,7 @@ use super::tree::TreeNode;
 use crate::analysis::doctor::diagnose;
 use crate::model::{Snapshot, Value};
 use crate::present::sheet::SheetColumn;
-use crate::present::table::{AttributeRow, Cell, RowKey, derived};
+use crate::present::table::{AttributeRow, Cell};
 use crate::present::{Block, Text, Tone, View, doctor, machine, notes, show, values};
 
 /// How many problems the Overview of machines without devices spells out.
@@ -17,7 +17,10 @@ const MOST_PROBLEMS_SPELLED_OUT: usize = 20;
 const SIGNS: [(&str, &str); 8] = [
     ("✓ ✗", "yes and no"),
     ("–", "not supported"),
-    ("↓", "the lowest value of its row"),
+    (
+        "↓",
+        "the lowest value of its row, unless most columns have it",
+    ),
     ("*", "the odd one out"),
     ("≠", "the marked devices differ in this row"),
     ("≈", "a size that a report rounded"),
@@ -98,7 +101,7 @@ fn overview_without_devices(app: &App) -> Vec<Block> {
         return vec![faint("Loading the drivers…")];
     }
     let mut blocks = vec![Block::Paragraph(
-        Tone::Title.of("There is no OpenCL device."),
+        Tone::Title.of("No OpenCL device was found."),
     )];
     for notice in notices::all(app).iter().take(MOST_PROBLEMS_SPELLED_OUT) {
         let (marker, tone) = notice.marker;
@@ -141,7 +144,11 @@ fn diagnosis(source: &OpenedSource) -> Vec<Block> {
         blocks.push(faint("Enter runs the diagnosis again. It changes nothing."));
     }
     match diagnose(snapshot, &[]) {
-        Ok(diagnosis) => blocks.extend(doctor::document(&diagnosis, doctor::Notes::Brief)),
+        Ok(diagnosis) => {
+            // The document starts with a title, which the pane has already.
+            let document = doctor::document(&diagnosis, doctor::Notes::Brief);
+            blocks.extend(document.into_iter().skip(1));
+        }
         Err(error) => blocks.push(Block::paragraph(format!("There is no diagnosis: {error}."))),
     }
     blocks
@@ -163,33 +170,38 @@ pub fn help() -> Vec<Block> {
 pub fn whole_row(app: &App) -> Option<Vec<Block>> {
     let row = app.table.selected()?;
     let sheet = &app.table.sheet;
+    let index = app.table.sheet_index(app.table.cursor);
     let mut blocks = vec![
         Block::title(row.label(app.view)),
         faint(notes::identification(row, app.view)),
         Block::paragraph(notes::explanation(row, app.view)),
     ];
     if let Some(common) = &sheet.common {
-        let shared = &common.cells[app.table.sheet_index(app.table.cursor)];
+        let shared = &common.cells[index];
         blocks.push(Block::heading(format!("All {} devices", common.devices)));
         blocks.extend(whole_cell(&shared.cell, app.view));
         if shared.unknown > 0 {
-            blocks.push(faint(format!(
-                "It is unknown for {} of them.",
-                shared.unknown
-            )));
+            blocks.push(unknown_for(shared.unknown));
         }
     }
     for (position, cell) in row.cells.iter().enumerate() {
         let column = sheet.columns.get(position);
-        if let Some(column) = column.filter(|_| app.has_columns()) {
+        if let Some(column) = column.filter(|column| app.has_columns() || column.devices > 1) {
             blocks.push(Block::heading(column_title(column)));
         }
         blocks.extend(whole_cell(cell, app.view));
+        if let Some(devices) = sheet.partly_unknown.get(&(index, position)) {
+            blocks.push(unknown_for(*devices));
+        }
         if let Some(column) = column {
             blocks.extend(self_test_failure(app, row, column));
         }
     }
     Some(blocks)
+}
+
+fn unknown_for(devices: usize) -> Block {
+    faint(format!("It is unknown for {devices} of them."))
 }
 
 fn column_title(column: &SheetColumn) -> String {
@@ -222,7 +234,7 @@ fn whole_cell(cell: &Cell, view: View) -> Vec<Block> {
 /// In the row of the test kernel, where and how it failed on a column's device.
 fn self_test_failure(app: &App, row: &AttributeRow, column: &SheetColumn) -> Vec<Block> {
     let mut blocks = Vec::new();
-    if row.key == RowKey::Derived(&derived::RUNS_A_KERNEL)
+    if row.key.is_self_test()
         && let Some(device) = app.sources.device(column.last)
         && let Some(test) = &device.self_test
         && let Some(failure) = &test.failure

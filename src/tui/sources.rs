@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use crate::analysis::fleet::DevicePlace;
 use crate::model::{Device, Platform, Snapshot, Wait};
-use crate::present::health::Health;
+use crate::present::health::MachineHealth;
 use crate::present::machine;
 use crate::present::overview::{FleetRecord, Overview};
 
@@ -40,7 +40,7 @@ pub struct OpenedSource {
     pub(super) phase: Phase,
     /// A file has none if it cannot be read, or if it belongs to a large batch and is not in use.
     pub snapshot: Option<Snapshot>,
-    pub(super) health: Arc<Health>,
+    pub(super) health: Arc<MachineHealth>,
 }
 
 /// Reads the file with this position in a batch, or says why that failed.
@@ -94,8 +94,8 @@ impl OpenedSource {
     /// Takes the final snapshot, or the reason why there is none.
     pub fn finish(&mut self, result: Result<Snapshot, String>) {
         self.health = Arc::new(match &result {
-            Ok(snapshot) => Health::of(snapshot),
-            Err(reason) => Health::of_unreadable_file(reason),
+            Ok(snapshot) => MachineHealth::of(snapshot),
+            Err(reason) => MachineHealth::of_unreadable_file(reason),
         });
         self.snapshot = result.ok();
         self.phase = Phase::Ready;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::keymap::Motion;
 use crate::present::search::Search;
 use crate::present::sheet::Sheet;
-use crate::present::table::{AttributeRow, Relevance, RowKey, RowSection, derived};
+use crate::present::table::{AttributeRow, Relevance, RowKey, RowSection};
 
 /// What decides which rows are listed.
 #[derive(Default)]
@@ -209,7 +209,6 @@ fn passes(row: &AttributeRow, filter: &RowFilter) -> bool {
     match &row.key {
         // That a device lacks an extension is an answer to a search for it.
         RowKey::Capability(_) => !filter.search.is_empty(),
-        RowKey::Derived(derived) => **derived == derived::RUNS_A_KERNEL && filter.awaits_self_test,
-        _ => false,
+        key => key.is_self_test() && filter.awaits_self_test,
     }
 }

@@ -108,11 +108,14 @@ impl DeviceTree {
         starts_folded != self.toggled.contains(&node)
     }
 
-    /// Call [`Self::rebuild`] afterwards.
     pub fn set_folded(&mut self, node: TreeNode, folded: bool, sources: &Sources) {
-        if self.is_folded(node, sources) != folded && !self.toggled.remove(&node) {
+        if self.is_folded(node, sources) == folded {
+            return;
+        }
+        if !self.toggled.remove(&node) {
             self.toggled.insert(node);
         }
+        self.rebuild(sources);
     }
 
     /// Lists the rows anew. The cursor stays on its node.

@@ -10,7 +10,7 @@ use super::tree::{DeviceTree, TreeNode};
 use crate::analysis::fleet::DevicePlace;
 use crate::model::DeviceAt;
 use crate::present::Tone;
-use crate::present::health::Health;
+use crate::present::health::MachineHealth;
 
 impl App {
     pub fn update(&mut self, update: Update) {
@@ -27,7 +27,7 @@ impl App {
             }
             Update::Probing(snapshot, waits) => {
                 let machine = self.this_machine();
-                machine.health = Arc::new(Health::so_far(&snapshot));
+                machine.health = Arc::new(MachineHealth::so_far(&snapshot));
                 machine.snapshot = Some(snapshot);
                 machine.phase = Phase::Probing(waits);
             }

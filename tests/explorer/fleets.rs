@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{desk, start, with_gpu};
 use crate::support::keys::{ENTER, RIGHT};
@@ -82,14 +82,31 @@ fn a_selector_finds_its_device_in_a_large_folder() {
     explorer.sees("clexplore · gpu101").sees("Type CPU");
 }
 
-#[test]
-fn unknown_is_never_counted_as_no() {
+/// The saved machine, as a report that lacks the GPU's extensions and its local memory.
+fn cut_off() -> Value {
     let mut cut_off = saved_machine();
     let gpu = attributes(&mut cut_off, 0).as_object_mut().unwrap();
     for name in ["EXTENSIONS", "EXTENSIONS_WITH_VERSION", "LOCAL_MEM_SIZE"] {
         gpu.remove(&format!("CL_DEVICE_{name}"));
     }
-    gpu["CL_DRIVER_VERSION"] = "535.0".into();
+    cut_off
+}
+
+#[test]
+fn a_shared_column_claims_nothing_for_a_device_that_was_not_recorded() {
+    let desk = desk().file("cut.json", cut_off());
+    let mut explorer = start(&desk, &["h200.json", "cut.json"], 160, 40);
+    explorer.sees("2 × NVIDIA H200");
+    explorer.sees("Local memory 48 KiB (1?) 48 KiB (1?)");
+    explorer.sees("Half (fp16) ✗ 0/4 (1?) ✗ no (1?) ✗ no");
+    explorer.press("/half (fp16)").press(ENTER).press("tG");
+    explorer.sees("▶ cut 0:0 NVIDIA H200 not recorded");
+}
+
+#[test]
+fn unknown_is_never_counted_as_no() {
+    let mut cut_off = cut_off();
+    attributes(&mut cut_off, 0)["CL_DRIVER_VERSION"] = "535.0".into();
     let desk = desk().file("cut.json", cut_off);
     let mut explorer = start(&desk, &["h200.json", "cut.json"], 160, 40);
     explorer.sees("Local memory 48 KiB (1?)");

@@ -8,7 +8,7 @@ use crate::support::{Machine, RealDriver, Terminal};
 fn without_a_device_it_says_why_and_offers_the_sample() {
     let machine = Machine::new();
     let mut explorer = start(&machine, &[], 100, 40);
-    explorer.sees("There is no OpenCL device.").sees("problem");
+    explorer.sees("No OpenCL device was found.").sees("problem");
     explorer
         .loses("testing…")
         .press("Gk")

@@ -75,7 +75,7 @@ fn a_report_without_a_device_does_not_look_healthy() {
     let desk = Machine::new().file("empty.json", machine);
     let mut explorer = start(&desk, &["empty.json"], 120, 30);
     explorer.sees("0 devices · ! ");
-    explorer.sees("There is no OpenCL device.");
+    explorer.sees("No OpenCL device was found.");
 }
 
 #[test]

@@ -135,6 +135,11 @@ impl Inventory {
         (0..self.len()).filter(move |number| matches[self.devices[*number].capabilities as usize])
     }
 
+    /// A key that is equal for devices of which the same things were not recorded.
+    pub fn coverage(&self, number: usize) -> u64 {
+        self.devices[number].digest.coverage
+    }
+
     pub fn self_test(&self, number: usize) -> Option<&SelfTest> {
         self.devices[number].self_test.as_ref()
     }

@@ -4,26 +4,26 @@ use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
+use super::cohorts::{self, Cohort};
 use super::fleet_record::FleetRecord;
 use crate::analysis::fleet::{DeviceGroup, Holders, Inventory, Observation};
 use crate::catalog::{QueryId, Variation, query};
 use crate::model::{Device, Value};
 use crate::present::machine;
 use crate::present::sheet::{self, Sheet, SheetColumn};
-use crate::present::table::{AttributeRow, Cell, Relevance, RowKey, RowSection, derived};
+use crate::present::table::{AttributeRow, Cell, Relevance, RowKey, RowSection};
 use crate::present::text::Text;
 use crate::present::values::View;
 
 /// More columns than this would cost much time and memory, and nobody would scroll through them.
 const MOST_COLUMNS: usize = 128;
 const LONGEST_PLATFORM_NAME: usize = 22;
-/// How many rows "Differs in" names before it only counts the rest.
-const MOST_DEVIATIONS_NAMED: usize = 2;
 
 /// The groups of identical devices, in the order of their columns.
 #[derive(Default)]
 pub struct DistinctDevices {
     pub groups: Vec<DeviceGroup>,
+    pub(super) cohorts: Vec<Cohort>,
     /// A device of each group that has a column.
     examples: Vec<Device>,
     /// For each device of the inventory, the position of its group.
@@ -43,6 +43,7 @@ impl DistinctDevices {
         let examples = with_columns.map(|group| inventory.device(group.example));
         Self {
             examples: examples.collect(),
+            cohorts: cohorts::split(&groups, inventory),
             groups,
             group_of_device,
         }
@@ -74,7 +75,32 @@ impl DistinctDevices {
         if let Some(row) = deviations_row(&rows, &columns) {
             rows.insert(0, row);
         }
-        Sheet::new(rows, columns)
+        let partly_unknown = self.count_unknown(&rows, &record.inventory);
+        let mut sheet = Sheet::new(rows, columns);
+        sheet.partly_unknown = partly_unknown;
+        sheet
+    }
+
+    /// Finds the cells that have a value which is not known for all devices of their column.
+    fn count_unknown(
+        &self,
+        rows: &[AttributeRow],
+        inventory: &Inventory,
+    ) -> HashMap<(usize, usize), usize> {
+        let mut counts = HashMap::new();
+        let with_column = |cohort: &&Cohort| cohort.group < self.examples.len();
+        for cohort in self.cohorts.iter().take_while(with_column) {
+            if cohort.members.len() == self.groups[cohort.group].members.len() {
+                continue;
+            }
+            for (index, row) in rows.iter().enumerate() {
+                let claims_value = !row.cells[cohort.group].is_unknown();
+                if claims_value && cohort.is_unknown(&row.key, inventory) {
+                    *counts.entry((index, cohort.group)).or_default() += cohort.members.len();
+                }
+            }
+        }
+        counts
     }
 
     fn columns(&self, record: &FleetRecord) -> Vec<SheetColumn> {
@@ -126,7 +152,7 @@ impl DistinctDevices {
                 }
                 row.differs = any_disagree(row);
             }
-            RowKey::Derived(derived) if *derived == derived::RUNS_A_KERNEL => {
+            _ if row.key.is_self_test() => {
                 for (cell, group) in row.cells.iter_mut().zip(&self.groups) {
                     *cell = self_test_cell(&group.members, inventory);
                 }
@@ -294,10 +320,8 @@ fn name_deviations(rows: &[AttributeRow], column: usize, usual: usize) -> String
             labels.push(label);
         }
     }
-    let unnamed = labels.len().saturating_sub(MOST_DEVIATIONS_NAMED);
-    labels.truncate(MOST_DEVIATIONS_NAMED);
-    match unnamed {
-        0 => labels.join(", "),
-        _ => format!("{} and {unnamed} more", labels.join(", ")),
+    match labels.as_slice() {
+        [first, _, _, ..] => format!("{first} and {} more", labels.len() - 1),
+        few => few.join(", "),
     }
 }

@@ -2,11 +2,11 @@
 
 use super::columns::{DistinctDevices, self_test_results};
 use crate::analysis::fleet::{CommonAttribute, CommonGround, Holders, Inventory};
-use crate::catalog::{Combine, Kind, QueryId, query};
+use crate::catalog::{Combine, QueryId, query};
 use crate::model::{Device, Value};
 use crate::present::sheet::{CommonCell, CommonColumn};
 use crate::present::table::derived::{self, Derived};
-use crate::present::table::{AttributeRow, Cell, RowKey, images};
+use crate::present::table::{AttributeRow, Cell, RowKey, images, is_capability_flag};
 
 pub fn column(
     rows: &[AttributeRow],
@@ -30,7 +30,11 @@ pub fn column(
 fn weakest_device(ground: &CommonGround) -> Device {
     let mut device = Device::default();
     for (id, attribute) in &ground.attributes {
-        if let Some(value) = &attribute.value {
+        // Where some lists of versions are missing, the single version that each device gives must do.
+        let has_gaps = *id == query!("CL_DEVICE_OPENCL_C_ALL_VERSIONS") && attribute.unknown > 0;
+        if let Some(value) = &attribute.value
+            && !has_gaps
+        {
             device.attributes.insert(*id, value.clone());
         }
     }
@@ -89,7 +93,7 @@ impl Combiner<'_> {
         let Some(attribute) = self.ground.attributes.get(&id) else {
             return whole(Cell::Unsupported);
         };
-        if matches!(id.kind, Kind::Bool) && id.combine == Combine::Shared {
+        if is_capability_flag(id) {
             return whole(tally(self.count_true(id, attribute)));
         }
         let cell = match &attribute.value {
@@ -132,9 +136,9 @@ impl Combiner<'_> {
         }
         let mut holders = Holders::default();
         let mut has_words = false;
-        for (position, group) in self.distinct.groups.iter().enumerate() {
-            let devices = group.members.len();
-            match derived.cell(&self.distinct.example(position, self.inventory)) {
+        for cohort in &self.distinct.cohorts {
+            let devices = cohort.members.len();
+            match cohort.derived_cell(derived) {
                 Cell::YesOrNo(true) => holders.have += devices,
                 Cell::YesOrNo(false) => holders.lack += devices,
                 Cell::NotRecorded => holders.unknown += devices,

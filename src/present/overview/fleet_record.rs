@@ -4,19 +4,19 @@ use std::sync::Arc;
 
 use crate::analysis::fleet::{DevicePlace, Inventory, host_ranges};
 use crate::model::Snapshot;
-use crate::present::health::Health;
+use crate::present::health::MachineHealth;
 
 /// `hosts` and `healths` have an entry for each source, in the order in which they were added.
 #[derive(Clone, Default)]
 pub struct FleetRecord {
     pub inventory: Inventory,
     pub hosts: Vec<String>,
-    pub healths: Vec<Arc<Health>>,
+    pub healths: Vec<Arc<MachineHealth>>,
 }
 
 impl FleetRecord {
     /// A source without a snapshot, such as an unreadable file, still takes a number.
-    pub fn add(&mut self, host: &str, snapshot: Option<&Snapshot>, health: Arc<Health>) {
+    pub fn add(&mut self, host: &str, snapshot: Option<&Snapshot>, health: Arc<MachineHealth>) {
         self.inventory.add(snapshot.unwrap_or(&Snapshot::default()));
         self.hosts.push(host.to_owned());
         self.healths.push(health);

@@ -4,6 +4,7 @@
 //! It is worked out from a [`FleetRecord`], which is much smaller than the snapshots that went into
 //! it. It never changes once it is made, so a background thread can make it and hand it over.
 
+mod cohorts;
 mod columns;
 mod common;
 mod fleet_record;

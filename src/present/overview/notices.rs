@@ -14,7 +14,7 @@ pub struct Notice {
     pub hosts: Text,
 }
 
-/// A position in the source's [`Health`](crate::present::health::Health).
+/// A position in the source's [`MachineHealth`](crate::present::health::MachineHealth).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NoticeSubject {
     Problem(usize),

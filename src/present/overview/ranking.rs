@@ -7,11 +7,12 @@ use std::cmp::{Ordering, Reverse};
 use std::collections::HashMap;
 use std::hash::Hash;
 
+use super::cohorts::Cohort;
 use super::columns::{DistinctDevices, self_test_cell};
 use crate::analysis::fleet::{Inventory, Observation, natural_order};
 use crate::catalog::{Combine, QueryId};
-use crate::model::Device;
-use crate::present::table::{Cell, RowKey, capabilities, derived, images};
+
+use crate::present::table::{Cell, RowKey, capabilities, images};
 use crate::present::values::View;
 
 /// The highest values come first, and the devices without a value last.
@@ -36,18 +37,20 @@ impl Ranking {
             RowKey::Capability(name) => by_device(inventory, |number| {
                 capabilities::support_cell(inventory.supports(number, name))
             }),
-            RowKey::Derived(derived) if **derived == derived::RUNS_A_KERNEL => {
+            _ if key.is_self_test() => {
                 by_device(inventory, |number| self_test_cell(&[number], inventory))
             }
             RowKey::Derived(derived) => {
-                by_group(inventory, distinct, |device| derived.cell(device))
+                by_cohort(distinct, |cohort| cohort.derived_cell(derived).clone())
             }
             RowKey::ChannelOrder {
                 order,
                 image_types,
                 access,
-            } => by_group(inventory, distinct, |device| {
-                let lists = device.image_formats.as_deref();
+            } => by_cohort(distinct, |cohort| {
+                let example = distinct.example(cohort.group, inventory);
+                let lists = example.image_formats.as_deref();
+                let lists = lists.filter(|_| cohort.has_image_formats);
                 images::cell(lists, order, &image_types[0], &access[0])
             }),
             RowKey::NoImageFormats | RowKey::Deviations | RowKey::OtherLine(_) => return None,
@@ -110,17 +113,11 @@ fn by_device(inventory: &Inventory, cell_of: impl Fn(usize) -> Cell) -> Vec<Buck
 }
 
 /// For questions that identical devices answer alike.
-fn by_group(
-    inventory: &Inventory,
-    distinct: &DistinctDevices,
-    cell_of: impl Fn(&Device) -> Cell,
-) -> Vec<Bucket<Cell>> {
-    let mut buckets = Vec::new();
-    for (position, group) in distinct.groups.iter().enumerate() {
-        let cell = cell_of(&distinct.example(position, inventory));
-        buckets.push((cell, group.members.clone()));
-    }
-    buckets
+fn by_cohort(distinct: &DistinctDevices, cell_of: impl Fn(&Cohort) -> Cell) -> Vec<Bucket<Cell>> {
+    let cohorts = distinct.cohorts.iter();
+    cohorts
+        .map(|cohort| (cell_of(cohort), cohort.members.clone()))
+        .collect()
 }
 
 /// Limits and versions go from high to low. Names and addresses go in alphabetical order.

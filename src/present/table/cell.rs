@@ -75,6 +75,11 @@ impl Cell {
         }
     }
 
+    /// Whether the record is too incomplete to give the whole answer.
+    pub fn is_unknown(&self) -> bool {
+        matches!(self, Self::NotRecorded | Self::CutShort(..))
+    }
+
     /// Whether it says yes or no. For several devices, yes means all of them, and no means not all.
     pub fn yes_or_no(&self) -> Option<bool> {
         match self {

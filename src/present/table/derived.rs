@@ -226,7 +226,7 @@ fn opencl_c_versions(device: &Device) -> Cell {
         return Cell::NotRecorded;
     };
     if device.advertises(all_versions) == Some(true) {
-        Cell::Words(format!("{}, maybe more", version.short()))
+        Cell::Words(format!("{} at least", version.short()))
     } else {
         Cell::Words(version.short())
     }

@@ -11,7 +11,7 @@ mod row;
 mod section;
 
 pub use cell::Cell;
-pub use row::{AttributeRow, Relevance, RowKey};
+pub use row::{AttributeRow, Relevance, RowKey, is_capability_flag};
 pub use section::{IMAGE_FORMATS, RowSection};
 
 use crate::catalog::{QueryId, Scope, query};

@@ -1,11 +1,11 @@
 //! One row of a table: an attribute, and a cell for each platform or device.
 
 use super::cell::Cell;
-use super::derived::Derived;
+use super::derived::{self, Derived};
 use super::section::{IMAGE_FORMATS, RowSection};
 use crate::analysis::diff;
 use crate::catalog::constants::CHANNEL_ORDERS;
-use crate::catalog::{QueryId, extensions, query};
+use crate::catalog::{Combine, Kind, QueryId, extensions, query};
 use crate::model::{Device, Subject};
 use crate::present::text::Text;
 use crate::present::values::View;
@@ -57,6 +57,13 @@ pub enum Relevance {
     Notable,
     /// The row is listed only on request.
     Absent,
+}
+
+impl RowKey {
+    /// Whether it is the row that says if the test kernel ran.
+    pub fn is_self_test(&self) -> bool {
+        *self == Self::Derived(&derived::RUNS_A_KERNEL)
+    }
 }
 
 impl AttributeRow {
@@ -127,6 +134,11 @@ impl AttributeRow {
     pub fn is_image_format(&self) -> bool {
         matches!(self.section, RowSection::ImageFormats { .. })
     }
+}
+
+/// Whether a query says yes or no to something that a program could rely on.
+pub fn is_capability_flag(id: QueryId) -> bool {
+    matches!(id.kind, Kind::Bool) && id.combine == Combine::Shared
 }
 
 fn relevance_of(cell: &Cell, id: QueryId, subject: &dyn Subject) -> Relevance {

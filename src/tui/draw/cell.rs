@@ -5,10 +5,10 @@ use std::borrow::Cow;
 use ratatui::style::Style;
 
 use super::canvas::Canvas;
-use crate::catalog::{Kind, query};
+use crate::catalog::query;
 use crate::model::Value;
 use crate::present::search::Search;
-use crate::present::table::{Cell, RowKey};
+use crate::present::table::{Cell, RowKey, is_capability_flag};
 use crate::present::{Text, Tone, View};
 use crate::tui::theme::Theme;
 
@@ -39,8 +39,9 @@ impl CellLook {
     pub fn new(cell: &Cell, key: &RowKey, view: View, theme: Theme, width: usize) -> Self {
         let span = without_default_type(cell, view).span(view);
         // That only some devices answer a query, such as one vendor's own, is no fault.
-        let is_count_of_answers = matches!((cell, key), (Cell::Tally(_), RowKey::Query(id)) if !matches!(id.kind, Kind::Bool));
-        if is_count_of_answers {
+        if let (Cell::Tally(_), RowKey::Query(id)) = (cell, key)
+            && !is_capability_flag(*id)
+        {
             return Self::plain(span.text, Theme::FAINT);
         }
         let answer = match (cell, key) {

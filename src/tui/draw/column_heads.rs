@@ -30,8 +30,8 @@ pub fn draw(canvas: &mut Canvas, grid: &Grid, app: &mut App) -> usize {
     }
 
     // The height does not depend on the columns in view, so that scrolling them moves no row.
-    let has_long_hosts = app.sources.list.len() > 1
-        && (sheet.columns.iter()).any(|column| column.whereabouts.len() > grid.value_width);
+    let is_long = |column: &SheetColumn| column.whereabouts.len() > grid.value_width;
+    let has_long_hosts = app.sources.list.len() > 1 && sheet.columns.iter().any(is_long);
     let is_tall = app.geometry.detail.height >= TWO_LINES_OF_HOSTS_FROM;
     let place_lines = if has_long_hosts && is_tall { 2 } else { 1 };
     for position in grid.columns.clone() {

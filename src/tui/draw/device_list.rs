@@ -154,7 +154,9 @@ fn draw_value(
     let mut look = CellLook::new(cell, &row.key, app.view, app.theme, width);
     // The values are sorted, so the first and the last number are the highest and the lowest.
     let mut magnitudes = list.ranking.cells.iter().filter_map(Cell::magnitude);
-    if let (Some(magnitude), Some(highest @ 1..)) = (cell.magnitude(), magnitudes.next()) {
+    if let Some(magnitude) = cell.magnitude()
+        && let Some(highest @ 1..) = magnitudes.next()
+    {
         let offset = if app.view.exact_sizes {
             EXACT_BAR_OFFSET
         } else {

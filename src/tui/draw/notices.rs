@@ -6,7 +6,7 @@ use ratatui::style::Style;
 
 use super::canvas::Canvas;
 use crate::present::{Span, Text, Tone};
-use crate::tui::app::App;
+use crate::tui::app::{App, PaneContent};
 use crate::tui::geometry::ClickTarget;
 use crate::tui::notices::{self, ShownNotice};
 use crate::tui::tree::TreeNode;
@@ -47,7 +47,7 @@ pub fn draw(canvas: &mut Canvas, app: &mut App, border: Style) {
         0 => Text::default(),
         _ => format!("{hidden} more").into(),
     };
-    let has_page = !app.sources.overview.notices.is_empty();
+    let has_page = app.content == PaneContent::Overview;
     let remark = match (app.fix_to_copy().is_some(), has_page) {
         (true, true) => "y copies the fix · p tells more",
         (true, false) => "y copies the fix",

@@ -2,6 +2,7 @@
 
 use super::canvas::Canvas;
 use crate::present::layout::{self, StyledLine};
+use crate::present::{Span, Tone};
 use crate::tui::app::{App, InputMode, Pane};
 use crate::tui::pages;
 use crate::tui::theme::Theme;
@@ -18,6 +19,7 @@ pub fn draw(canvas: &mut Canvas, app: &mut App) {
     app.geometry.detail = canvas.area;
     let width = canvas.width().saturating_sub(2).min(WIDEST_PAGE);
     let lines = layout::boxed(&page.blocks, width);
+    app.geometry.is_page_cut_off = lines.len() > canvas.height();
     draw_scrolled(canvas, &lines, &mut app.page_top, app.theme);
 }
 
@@ -38,13 +40,25 @@ pub fn draw_popup(canvas: &mut Canvas, app: &mut App) {
     draw_scrolled(popup, &lines, top, app.theme);
 }
 
+/// Returns the position after the span. Green words are hard to read on a light background, so
+/// only a tick is green.
+fn draw_span(canvas: &mut Canvas, x: usize, y: usize, span: &Span, theme: Theme) -> usize {
+    if span.tone != Tone::Good {
+        return canvas.write(x, y, &span.text, theme.tone(span.tone));
+    }
+    let words = span.text.trim_start_matches('✓');
+    let tick = &span.text[..span.text.len() - words.len()];
+    let x = canvas.write(x, y, tick, theme.tone(Tone::Good));
+    canvas.write(x, y, words, Theme::STRONG)
+}
+
 fn draw_scrolled(canvas: &mut Canvas, lines: &[StyledLine], top: &mut usize, theme: Theme) {
     let height = canvas.height();
     *top = lines.len().saturating_sub(height).min(*top);
     for (y, line) in lines[*top..].iter().take(height).enumerate() {
         let mut x = 1;
         for span in line {
-            x = canvas.write(x, y, &span.text, theme.tone(span.tone));
+            x = draw_span(canvas, x, y, span, theme);
         }
     }
     canvas.scrollbar(*top, height, lines.len());

@@ -3,13 +3,12 @@
 use super::canvas::Canvas;
 use super::cell::{Bar, CellLook, write_found};
 use super::grid::{self, GAP, Grid};
-use crate::present::table::{AttributeRow, Cell, RowKey, derived};
+use crate::present::table::{AttributeRow, Cell, RowKey};
 use crate::present::{Text, View, notes, sheet};
 use crate::tui::app::App;
 use crate::tui::theme::Theme;
 
-const MOST_LINES_ALONE: usize = 4;
-const MOST_LINES_SIDE_BY_SIDE: usize = 3;
+const MOST_LINES: usize = 4;
 /// In a wide column all bars start here, after the longest usual size, so that they line up.
 const USUAL_BAR_OFFSET: usize = 11;
 const SHORTEST_ALIGNED_BAR: usize = 3;
@@ -42,14 +41,10 @@ impl RowLayout {
         };
 
         let mut cells = cells_in_view(index, grid, app);
-        let most_lines = if app.has_columns() {
-            MOST_LINES_SIDE_BY_SIDE
-        } else {
-            MOST_LINES_ALONE
-        };
+
         let mut height = label_lines.len();
         for (_, cell) in &mut cells {
-            height = height.max(values_y + cell.wrap(grid.value_width, most_lines));
+            height = height.max(values_y + cell.wrap(grid.value_width, MOST_LINES));
         }
         Self {
             label_lines,
@@ -64,8 +59,7 @@ impl RowLayout {
         if let Some(mark) = mark(row, app) {
             canvas.write(1, y, mark, app.theme.odd_one_out());
         }
-        let is_pending = row.key == RowKey::Derived(&derived::RUNS_A_KERNEL);
-        let style = if is_pending || row.cells.iter().any(Cell::has_value) {
+        let style = if row.key.is_self_test() || row.cells.iter().any(Cell::has_value) {
             Theme::PLAIN
         } else {
             Theme::FAINT
@@ -100,9 +94,9 @@ fn meaning_x(row: &AttributeRow, grid: &Grid, app: &App) -> Option<usize> {
         return grid.meaning_x;
     }
     // A single device's extensions have short values, which leave room in their own column.
-    let has_room = !app.has_columns() && !grid.has_common;
-    let has_room = has_room && grid.value_width >= HINT_OFFSET + NARROWEST_HINT;
-    (has_room && row.hint().is_some()).then(|| grid.column_x(0) + HINT_OFFSET)
+    let is_single = !app.has_columns() && !grid.has_common;
+    let has_room = grid.value_width >= HINT_OFFSET + NARROWEST_HINT;
+    (is_single && has_room && row.hint().is_some()).then(|| grid.column_x(0) + HINT_OFFSET)
 }
 
 fn cells_in_view(index: usize, grid: &Grid, app: &App) -> Vec<(usize, CellLook)> {
@@ -111,7 +105,11 @@ fn cells_in_view(index: usize, grid: &Grid, app: &App) -> Vec<(usize, CellLook)>
     let view = sheet::view_for_row(row, app.view);
     let mut cells = Vec::new();
     for column in grid.columns.clone() {
-        cells.push((grid.column_x(column), look(row, column, view, grid, app)));
+        let mut look = look(row, column, view, grid, app);
+        if let Some(devices) = sheet.partly_unknown.get(&(index, column)) {
+            look.add_unknown(*devices);
+        }
+        cells.push((grid.column_x(column), look));
     }
     add_bars(&mut cells, row, grid);
 
@@ -154,7 +152,7 @@ fn words_while_waiting(row: &AttributeRow, column: usize, app: &App) -> Option<&
         None => app.current_source()?,
     };
     let source = &app.sources.list[source];
-    if row.key == RowKey::Derived(&derived::RUNS_A_KERNEL) && source.awaits_self_test() {
+    if row.key.is_self_test() && source.awaits_self_test() {
         Some("testing…")
     } else if source.is_probing() {
         Some("waiting…")
@@ -165,10 +163,13 @@ fn words_while_waiting(row: &AttributeRow, column: usize, app: &App) -> Option<&
 
 /// Gives each size or count a bar, on a scale that all columns share, in view or not.
 fn add_bars(cells: &mut [(usize, CellLook)], row: &AttributeRow, grid: &Grid) {
-    let magnitudes = row.cells.iter().filter_map(Cell::magnitude);
-    let (Some(lowest), Some(highest)) = (magnitudes.clone().min(), magnitudes.max()) else {
+    let magnitudes: Vec<u64> = row.cells.iter().filter_map(Cell::magnitude).collect();
+    let (Some(lowest), Some(highest)) = (magnitudes.iter().min(), magnitudes.iter().max()) else {
         return;
     };
+    // A value that most columns share does not stand out.
+    let as_low = magnitudes.iter().filter(|magnitude| *magnitude == lowest);
+    let lowest_stands_out = as_low.count() * 2 <= magnitudes.len();
     if !row.differs || lowest == highest {
         return;
     }
@@ -187,8 +188,8 @@ fn add_bars(cells: &mut [(usize, CellLook)], row: &AttributeRow, grid: &Grid) {
         look.bar = Some(Bar {
             offset: offset.min(grid.value_width),
             width: grid.value_width.saturating_sub(offset),
-            share: magnitude as f64 / highest as f64,
-            is_lowest: magnitude == lowest,
+            share: magnitude as f64 / *highest as f64,
+            is_lowest: lowest_stands_out && magnitude == *lowest,
         });
     }
 }

@@ -2,8 +2,8 @@
 
 use super::canvas::Canvas;
 use crate::present::sheet::Sheet;
-use crate::present::table::{AttributeRow, Cell};
-use crate::present::{Text, machine, notes};
+use crate::present::table::{AttributeRow, Cell, RowKey};
+use crate::present::{Text, View, machine, notes};
 use crate::tui::app::{App, Pane, PaneContent};
 use crate::tui::theme::Theme;
 
@@ -12,6 +12,7 @@ const LOWEST_SCREEN: usize = 14;
 /// From this width on, an explanation fits on one line.
 const ONE_LINE_FROM: usize = 130;
 const LONGEST_MODEL: usize = 28;
+const LONGEST_HOSTS: usize = 48;
 
 pub fn height(screen_width: usize, screen_height: usize) -> usize {
     if screen_height < LOWEST_SCREEN {
@@ -27,7 +28,10 @@ pub fn draw(canvas: &mut Canvas, app: &App) {
     if app.content == PaneContent::Page && app.focus == Pane::Tree {
         let advice = match app.tree.current().folded {
             Some(true) => "Press → to unfold it.",
-            _ => "Press → to go to the page, where you can scroll it.",
+            _ if app.geometry.is_page_cut_off => {
+                "Press → to go to the page, where you can scroll it."
+            }
+            _ => "",
         };
         canvas.write(1, 0, advice, Theme::FAINT);
     }
@@ -39,16 +43,38 @@ pub fn draw(canvas: &mut Canvas, app: &App) {
     canvas.write(1, 0, &identification.cut(width), Theme::FAINT);
 
     let explanation = notes::explanation(row, app.view);
-    let text = match lowest_column(row, &app.table.sheet) {
-        Some(lowest) if app.device_list.is_none() => {
-            Text::from(format!("Lowest: {lowest}. {explanation}"))
-        }
-        _ => explanation,
+    let text = match remark_on_columns(row, app) {
+        Some(remark) => Text::from(format!("{remark}. {explanation}")),
+        None => explanation,
     };
     let lines = text.wrap_within(width, canvas.height().saturating_sub(1));
     for (y, line) in lines.iter().enumerate() {
         canvas.write(1, 1 + y, line, Theme::PLAIN);
     }
+}
+
+/// What the table shows only in part, because columns are narrow or out of view.
+fn remark_on_columns(row: &AttributeRow, app: &App) -> Option<String> {
+    let sheet = &app.table.sheet;
+    if app.device_list.is_some() {
+        None
+    } else if row.key == RowKey::Deviations {
+        Some(unusual_columns(row, sheet))
+    } else {
+        lowest_column(row, sheet).map(|lowest| format!("Lowest: {lowest}"))
+    }
+}
+
+/// Such as `gpu[139-140]: Driver version; gpu117: Global memory`.
+fn unusual_columns(row: &AttributeRow, sheet: &Sheet) -> String {
+    let mut parts = Vec::new();
+    for (column, cell) in sheet.columns.iter().zip(&row.cells) {
+        if column.usual_column.is_some() {
+            let hosts = Text::from(column.whereabouts.as_str()).cut(LONGEST_HOSTS);
+            parts.push(format!("{hosts}: {}", cell.span(View::PLAIN).text));
+        }
+    }
+    parts.join("; ")
 }
 
 /// Names the column that sets the limit for all devices, since it may be out of view.
@@ -61,8 +87,9 @@ fn lowest_column(row: &AttributeRow, sheet: &Sheet) -> Option<String> {
     let mut limiting = with_cells.filter(|(_, cell)| cell.magnitude() == Some(lowest));
     let (column, _) = limiting.next()?;
     let model = machine::shortened(&column.model, LONGEST_MODEL);
+    let hosts = Text::from(column.whereabouts.as_str()).cut(LONGEST_HOSTS);
     Some(match limiting.count() {
-        0 => format!("{model} on {}", column.whereabouts),
+        0 => format!("{model} on {hosts}"),
         others => format!("{model} and {others} more"),
     })
 }

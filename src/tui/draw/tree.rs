@@ -15,6 +15,8 @@ const MARKERS_WIDTH: usize = 3;
 const MARGIN: usize = 5;
 /// A narrower pane has no room to say in its border what the numbers are.
 const REMARK_FROM_WIDTH: usize = 23;
+/// Of a platform with thousands of devices, the first few tell how wide their names are.
+const MOST_DEVICES_MEASURED: usize = 32;
 const NARROWEST: usize = 16;
 const WIDEST: usize = 44;
 /// With several sources, the Overview has many columns and needs the room more.
@@ -47,6 +49,7 @@ fn wanted_label_width(node: TreeNode, app: &App) -> usize {
     let room = WIDEST - MARKERS_WIDTH - MARGIN - 1;
     match node {
         TreeNode::Problem { .. } => 0,
+        TreeNode::Device(place) if place.device >= MOST_DEVICES_MEASURED => 0,
         TreeNode::Source(source) if app.sources.list.len() > 1 => {
             app.sources.list[source].title().len()
         }

@@ -10,7 +10,7 @@ use crate::analysis::select::Selector;
 use crate::cli::commands::batch::{Batch, BatchFile};
 use crate::model::{DeviceAt, Snapshot};
 use crate::present::Tone;
-use crate::present::health::Health;
+use crate::present::health::MachineHealth;
 use crate::present::overview::{FleetRecord, Overview};
 use crate::probe::{self, Extent, ProbeError};
 use crate::tui::Update;
@@ -69,7 +69,7 @@ pub fn read_batch(
     let mut record = FleetRecord::default();
     let mut selected = None;
     let mut next_report = Instant::now() + SHORTEST_REPORT_INTERVAL / 2;
-    let diagnose = |snapshot: Snapshot| (Health::of(&snapshot), snapshot);
+    let diagnose = |snapshot: Snapshot| (MachineHealth::of(&snapshot), snapshot);
     batch.read(run, diagnose, |source, result| {
         let host = &batch.files[source].host;
         match result {
@@ -78,7 +78,7 @@ pub fn read_batch(
                 selected = selected.or_else(|| first_selected(source, &snapshot, selectors));
             }
             Err(error) => {
-                let health = Health::of_unreadable_file(&format!("{error:#}"));
+                let health = MachineHealth::of_unreadable_file(&format!("{error:#}"));
                 record.add(host, None, Arc::new(health));
             }
         }
