@@ -302,6 +302,21 @@ fn machine_fact(snapshot: &Snapshot, label: &str) -> Option<Value> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::present::table;
+
+    #[test]
+    fn every_label_of_the_explorers_table_is_known() {
+        let sample = crate::files::sample().unwrap();
+        for at in sample.devices() {
+            let mut rows = table::of_devices(&[at.device]);
+            rows.extend(table::of_platform(at.platform));
+            for row in rows {
+                for label in [row.label(View::PLAIN), row.label(View::API)] {
+                    assert!(WantedValue::named(&label).is_known_in(&sample), "{label}");
+                }
+            }
+        }
+    }
 
     #[test]
     fn no_other_name_hides_a_derived_row() {
