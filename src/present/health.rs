@@ -20,6 +20,9 @@ pub struct MachineHealth {
 #[derive(Debug)]
 pub struct Problem {
     pub severity: Severity,
+    /// What the tree calls it. For a failed driver that is short, such as `amdocl64.icd did not load`.
+    pub label: Text,
+    /// The cause in one sentence.
     pub summary: Text,
     /// What to do about it, in words.
     pub advice: Text,
@@ -59,12 +62,16 @@ impl MachineHealth {
         let failed_drivers = machine::problems(snapshot);
         let mut problems = Vec::new();
         for finding in findings {
-            let is_about_failure = failed_drivers
+            let mut problem = Problem::of_finding(finding);
+            match failed_drivers
                 .iter()
-                .any(|failed| explains(finding, failed));
-            if finding.severity != Severity::Note || is_about_failure {
-                problems.push(Problem::of_finding(finding));
+                .find(|failed| explains(finding, failed))
+            {
+                Some(failed) => problem.label = failed.summary.as_str().into(),
+                None if finding.severity == Severity::Note => continue,
+                None => {}
             }
+            problems.push(problem);
         }
         for failed in &failed_drivers {
             if !findings.iter().any(|finding| explains(finding, failed)) {
@@ -110,6 +117,7 @@ impl Problem {
         let step = steps.find(|step| step.commands == commands);
         Self {
             severity: finding.severity,
+            label: finding.summary.as_str().into(),
             summary: finding.summary.as_str().into(),
             advice: step.map_or("", |step| &step.advice).into(),
             commands: commands.to_vec(),
@@ -120,6 +128,7 @@ impl Problem {
     fn of_driver(failed: &DriverProblem, snapshot: &Snapshot) -> Self {
         Self {
             severity: Severity::Error,
+            label: failed.summary.as_str().into(),
             summary: failed.line().into(),
             advice: Text::default(),
             commands: Vec::new(),

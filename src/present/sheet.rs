@@ -32,8 +32,8 @@ static SUMMARY_OF_ONE: [SummaryItem; 16] = [
     SummaryItem::Query(query!("CL_DEVICE_MAX_MEM_ALLOC_SIZE")),
     SummaryItem::Query(query!("CL_DEVICE_LOCAL_MEM_SIZE")),
     SummaryItem::Query(query!("CL_DEVICE_MAX_WORK_GROUP_SIZE")),
-    SummaryItem::Derived(&derived::PRECISION),
     SummaryItem::Query(query!("CL_DEVICE_MAX_WORK_ITEM_SIZES")),
+    SummaryItem::Derived(&derived::PRECISION),
 ];
 
 /// The names are in the heads of the columns, and narrow columns need short values.
@@ -134,30 +134,40 @@ impl Sheet {
         self.search_texts.get().is_some()
     }
 
-    /// Whether a cell is the odd one out: unlike most devices of its model, or unlike all other
-    /// columns where those agree.
+    /// Whether a cell is the odd one out: unlike most devices of its model, or the only yes or no.
     pub fn is_odd(&self, row: &AttributeRow, column: usize) -> bool {
-        let cell = &row.cells[column];
         if !row.differs || self.columns.len() < 2 {
             return false;
         }
+        let cell = &row.cells[column];
         if let Some(usual) = self.columns[column].usual_column {
             return disagree(&row.key, cell, &row.cells[usual]);
         }
-        let mut others = Vec::new();
-        for (other_column, other) in row.cells.iter().enumerate() {
-            let is_usual = self.columns[other_column].usual_column.is_none();
-            if other_column != column && is_usual && *other != Cell::NotRecorded {
-                others.push(other);
-            }
-        }
-        let [first, _, ..] = others.as_slice() else {
+        let peers = self.peer_cells(row, column);
+        let [first, _, ..] = peers.as_slice() else {
             return false;
         };
-        let others_agree = others.iter().all(|other| !disagree(&row.key, first, other));
-        // A query that only one vendor answers would make that vendor's every value odd.
-        let is_vendors_own = matches!(row.key, RowKey::Query(_)) && !first.has_value();
-        others_agree && !is_vendors_own && disagree(&row.key, cell, first)
+        let peers_agree = peers.iter().all(|peer| !disagree(&row.key, first, peer));
+        peers_agree && disagree(&row.key, cell, first)
+    }
+
+    /// The known cells that a column's cell is held against. Different models are expected to have
+    /// different values, so between them only a yes or a no can be odd.
+    fn peer_cells<'a>(&self, row: &'a AttributeRow, column: usize) -> Vec<&'a Cell> {
+        let is_yes_or_no =
+            matches!(row.key, RowKey::Capability(_)) || row.cells[column].yes_or_no().is_some();
+        let mut peers = Vec::new();
+        for (position, (other, cell)) in self.columns.iter().zip(&row.cells).enumerate() {
+            // Not every device answers a vendor's own query, and that makes no answer odd.
+            let answers_too = cell.has_value() || matches!(row.key, RowKey::Capability(_));
+            let is_comparable =
+                (is_yes_or_no && answers_too) || other.model == self.columns[column].model;
+            let is_usual = other.usual_column.is_none();
+            if position != column && is_comparable && is_usual && !cell.is_unknown() {
+                peers.push(cell);
+            }
+        }
+        peers
     }
 }
 

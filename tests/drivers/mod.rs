@@ -191,5 +191,5 @@ fn the_explorer_opens_on_real_drivers() {
         .press(keys::ENTER)
         .sees("✓");
     let _machine = machine.register("gone.icd", "libgone.so");
-    explorer.press("r").sees("gone.icd names libgone.so");
+    explorer.press("r").sees("gone.icd did not load");
 }

@@ -107,6 +107,17 @@ fn one_key_marks_all_devices() {
 }
 
 #[test]
+fn the_odd_one_among_marked_devices_stands_out() {
+    let mut machine = with_copies_of_gpu(3);
+    machine["platforms"][0]["devices"][1]["attributes"]["CL_DRIVER_VERSION"] = "535.0".into();
+    let desk = Machine::new().file("h200.json", machine);
+    let mut explorer = open_gpu(&desk, 160, 30);
+    explorer
+        .press("A")
+        .sees("≠ Driver version 580.178.04 535.0* 580.178.04 5.0+debian ");
+}
+
+#[test]
 fn devices_of_two_files_stand_side_by_side() {
     let mut old = with_gpu(json!({ "CL_DRIVER_VERSION": "535.0" }));
     let old_gpu = attributes(&mut old, 0).as_object_mut().unwrap();

@@ -21,7 +21,7 @@ pub fn draw(canvas: &mut Canvas, app: &App) {
     };
     let remarks_width: usize = remarks.iter().map(|(text, _)| text.width() + 3).sum();
     let mut x = canvas.write(1, 0, "clexplore", app.theme.accent().bold());
-    let name_room = canvas.width().saturating_sub(x + 3 + remarks_width);
+    let name_room = canvas.width().saturating_sub(x + 4 + remarks_width);
     let name = (name.0.cut(name_room.max(SHORTEST_NAME)), name.1);
     for (text, tone) in [name].into_iter().chain(remarks) {
         x = canvas.write(x, 0, SEPARATOR, Theme::FAINT);
@@ -81,7 +81,7 @@ fn describe_all(app: &App) -> (Remark, Vec<Remark>) {
     ((name.into(), Tone::Plain), remarks)
 }
 
-/// Such as `200 files` or `2 files and this machine`.
+/// Such as `200 files` or `2 files + this machine`.
 fn name_all_sources(app: &App) -> String {
     let mut names = Vec::new();
     for (_, source) in app.sources.kept() {
@@ -95,7 +95,7 @@ fn name_all_sources(app: &App) -> String {
     if files > 0 {
         names.insert(0, count(files, "file"));
     }
-    names.join(" and ")
+    names.join(" + ")
 }
 
 fn trouble(problems: usize, warnings: usize) -> Vec<Remark> {

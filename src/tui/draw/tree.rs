@@ -157,7 +157,7 @@ fn label(node: TreeNode, room: usize, app: &App) -> Span {
         TreeNode::Device(place) => Tone::Plain.of(device_label(place, room, app)),
         TreeNode::Problem { source, position } => {
             let problem = &app.sources.list[source].health.problems[position];
-            Tone::Plain.of(problem.summary.clone())
+            Tone::Plain.of(problem.label.clone())
         }
         TreeNode::Diagnosis(_) => Tone::Plain.of("Diagnosis"),
         TreeNode::SampleOffer => Tone::Plain.of("Open a sample"),
