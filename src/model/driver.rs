@@ -3,7 +3,11 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{FailureKind, Fault, LoadError, Runtime, file_name};
+use super::failure::{FailureKind, Fault};
+use super::linker::LinkerError;
+use super::load_error::{LoadError, LoadErrorKind};
+use super::paths::{file_name, is_icd_file};
+use super::runtime::Runtime;
 
 /// The library that applications link to, which finds the drivers.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -24,6 +28,9 @@ pub struct Loader {
     /// The folder in which this loader looks for `.icd` files, given the environment.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub vendors_folder: Option<String>,
+    /// The variable that chose that folder, unless it is the built-in one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub vendors_variable: Option<String>,
     /// Why no loader could be opened, in the dynamic linker's words.
     #[serde(flatten)]
     pub error: Option<LoadError>,
@@ -101,7 +108,7 @@ impl Driver {
 
     /// The `.icd` file's name, or the library's when a variable or the registry names it.
     pub fn name(&self) -> &str {
-        file_name(if self.registration.ends_with(".icd") {
+        file_name(if is_icd_file(&self.registration) {
             &self.registration
         } else {
             &self.library
@@ -110,6 +117,12 @@ impl Driver {
 
     pub fn runtime(&self) -> Option<Runtime> {
         Runtime::of_library(&self.library)
+    }
+
+    /// Why the dynamic linker refused its library, if it did.
+    pub fn linker_error(&self) -> Option<LinkerError> {
+        let error = self.error.as_ref()?;
+        (error.kind == LoadErrorKind::Linker).then(|| LinkerError::parse(&error.message))
     }
 
     pub fn failed(&self) -> bool {

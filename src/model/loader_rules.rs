@@ -13,7 +13,7 @@
 use std::collections::BTreeMap;
 
 use super::driver::LoaderFamily;
-use super::paths::is_icd_file;
+use super::paths::{file_name, is_icd_file};
 
 pub const VENDORS: &str = "OCL_ICD_VENDORS";
 pub const VENDOR_PATH: &str = "OPENCL_VENDOR_PATH";
@@ -22,6 +22,8 @@ pub const FILENAMES: &str = "OCL_ICD_FILENAMES";
 pub const LAYERS: &str = "OPENCL_LAYERS";
 /// Replaces [`LAYERS_FOLDER`].
 pub const LAYER_PATH: &str = "OPENCL_LAYER_PATH";
+/// Can stop ocl-icd from putting the platforms with the most GPUs first.
+pub const PLATFORM_SORT: &str = "OCL_ICD_PLATFORM_SORT";
 /// Chooses the loader for clexplore itself, through the `cl3` crate. Other programs ignore it.
 pub const LOADER_PATH: &str = "OPENCL_DYLIB_PATH";
 
@@ -33,7 +35,7 @@ pub const VARIABLES: [&str; 8] = [
     LAYERS,
     LAYER_PATH,
     LOADER_PATH,
-    "OCL_ICD_PLATFORM_SORT",
+    PLATFORM_SORT,
     "OCL_ICD_DEFAULT_PLATFORM",
 ];
 
@@ -45,6 +47,8 @@ pub const LOADER_LINK_NAME: &str = "libOpenCL.so";
 pub const DEFAULT_FOLDER: &str = "/etc/OpenCL/vendors";
 /// The default folder, and that of NixOS.
 pub const SYSTEM_FOLDERS: [&str; 2] = [DEFAULT_FOLDER, "/run/opengl-driver/etc/OpenCL/vendors"];
+/// A link in a conda environment's vendors folder, through which its loader reads the system's too.
+pub const CONDA_SYSTEM_LINK: &str = "ocl-icd-system";
 /// Each `.lay` file in this folder names a layer that newer loaders put into every program.
 pub const LAYERS_FOLDER: &str = "/etc/OpenCL/layers";
 
@@ -208,6 +212,56 @@ pub fn load_folder_alone(folder: &str) -> EnvironmentChanges {
 pub fn read_folder(folder: &str) -> EnvironmentChanges {
     let with_slash = format!("{}/", folder.trim_end_matches('/'));
     EnvironmentChanges::from([(VENDORS.to_owned(), Some(with_slash))])
+}
+
+/// Makes any loader read its built-in folder.
+pub fn read_built_in_folder() -> EnvironmentChanges {
+    EnvironmentChanges::from([(VENDORS.to_owned(), None)])
+}
+
+/// Makes ocl-icd load this library, which it can do only in place of all others.
+pub fn load_with_ocl_icd(library: &str) -> EnvironmentChanges {
+    EnvironmentChanges::from([(VENDORS.to_owned(), Some(library.to_owned()))])
+}
+
+/// Makes a loader of the Khronos family load this library before the others.
+pub fn load_first(library: &str) -> EnvironmentChanges {
+    EnvironmentChanges::from([(FILENAMES.to_owned(), Some(library.to_owned()))])
+}
+
+/// What variables would make ocl-icd load, and a loader of the Khronos family does not.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MissedWish<'a> {
+    BuiltInFolder,
+    Folder(&'a str),
+    FolderWithoutSlash(&'a str),
+    IcdFile(&'a str),
+    Library(&'a str),
+}
+
+pub fn missed_by_khronos(
+    variables: &Variables,
+    is_folder: impl Fn(&str) -> bool,
+) -> Option<MissedWish<'_>> {
+    let Some(value) = variables.get(VENDORS) else {
+        let folder = variables.get(VENDOR_PATH).filter(|path| !path.is_empty())?;
+        return Some(MissedWish::Folder(folder));
+    };
+    if value.is_empty() {
+        Some(MissedWish::BuiltInFolder)
+    } else if is_folder(value) {
+        (!value.ends_with('/')).then_some(MissedWish::FolderWithoutSlash(value))
+    } else if is_icd_file(value) {
+        Some(MissedWish::IcdFile(value))
+    } else {
+        value.contains(".so").then_some(MissedWish::Library(value))
+    }
+}
+
+/// Whether a library has a loader's name. Python's wheels rename it, as in `libOpenCL-a5a9c2e2.so.1`.
+pub fn is_loader_file(path: &str) -> bool {
+    let name = file_name(path);
+    name.starts_with(LOADER_LINK_NAME) || name.starts_with("libOpenCL-")
 }
 
 /// Makes any loader leave out every layer.

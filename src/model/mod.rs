@@ -6,12 +6,19 @@ mod driver;
 mod error_code;
 mod failure;
 mod features;
+mod gpu;
+mod gpu_family;
 mod host;
 mod images;
+pub mod linker;
 mod load_error;
 pub mod loader_rules;
+mod missing_gpus;
 mod paths;
+mod program;
+mod release;
 mod runtime;
+mod sandbox;
 mod snapshot;
 mod subject;
 mod trial;
@@ -22,13 +29,21 @@ pub use build::{Build, BuildRequest, BuildStatus, BuiltKernel, ProgramCode};
 pub use driver::{Driver, DriverStatus, Loader, LoaderFamily};
 pub use error_code::ErrorCode;
 pub use failure::{Call, Failure, FailureKind, Fault, Stage, Wait};
+pub use gpu::{Access, BoardGpu, DeviceNode, Gpu, NodeKind};
+pub use gpu_family::MakerSupport;
 pub use host::{
-    Access, DeviceNode, Distribution, Gpu, Host, Library, Sandbox, VendorsFile, VendorsFolder,
+    BlockedModule, CondaEnvironment, Distribution, Host, Layer, Library, UnwritableFolder,
+    VendorsFile, VendorsFolder, WriteObstacle, Wsl,
 };
 pub use images::{Formats, ImageFormats};
+pub use linker::{FailedOpen, LinkerError, LinkerTrace, ShadowingLibrary};
 pub use load_error::{LoadError, LoadErrorKind};
+pub use missing_gpus::{GpuHardware, MissingGpus};
 pub use paths::{file_name, is_icd_file};
-pub use runtime::{Runtime, Vendor, mesa_driver};
+pub use program::{Program, ProgramEvidence, ProgramState};
+pub use release::Release;
+pub use runtime::{GFX_OVERRIDE, Runtime, Vendor, mesa_driver};
+pub use sandbox::Sandbox;
 pub use snapshot::{Device, DeviceAt, Extra, Origin, Platform, SelfTest, Snapshot, Unadvertised};
 pub use subject::{Answer, Subject, Unmet};
 pub use trial::{DeviceSummary, Trial, TrialKind};

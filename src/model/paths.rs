@@ -2,7 +2,8 @@
 
 /// The last part of a path from any system.
 pub fn file_name(path: &str) -> &str {
-    path.rsplit(['/', '\\']).next().unwrap_or(path)
+    let mut parts = path.rsplit(['/', '\\']);
+    parts.find(|part| !part.is_empty()).unwrap_or(path)
 }
 
 /// Whether a file has the suffix by which loaders know a driver's registration.

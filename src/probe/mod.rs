@@ -25,7 +25,5 @@ pub mod worker;
 pub use build::{BuildOrder, build_on_devices};
 pub use error::ProbeError;
 pub use examine::examine;
-#[cfg(all(test, target_os = "linux"))]
-pub use examine::plan::trials as planned_trials;
 pub use options::{Extent, Options};
 pub use runner::{Progress, run};

@@ -39,8 +39,14 @@ pub fn survey(path: Option<String>) -> (Loader, Vec<Driver>) {
             DriverSource::IcdFile { file, folder } => {
                 drivers.push(from_icd_file(&locate(&file, &folder), family));
             }
-            DriverSource::Folder { path, .. } => {
+            DriverSource::Folder { path, variable } => {
                 drivers.extend(in_folder(Path::new(&path), family));
+                // The build of ocl-icd in conda follows this link, and nothing else has such a link.
+                let linked = Path::new(&path).join(loader_rules::CONDA_SYSTEM_LINK);
+                if family == LoaderFamily::OclIcd && variable.is_none() {
+                    drivers.extend(in_folder(&linked, family));
+                }
+                loader.vendors_variable = variable.map(String::from);
                 loader.vendors_folder = Some(path);
             }
         }

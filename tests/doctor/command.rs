@@ -1,3 +1,5 @@
+//! What the command prints and saves, and how it ends.
+
 use std::fs;
 
 use crate::support::{Machine, Runnable, Terminal, clexplore};

@@ -1,4 +1,6 @@
-use super::{Findings, doctor, doctor_without_kernels};
+//! Drivers that crash, hang or refuse, alone or beside another.
+
+use super::findings::{Findings, doctor, doctor_without_kernels};
 use crate::support::{Machine, Runnable};
 
 fn beside_a_sound_driver(faults: &str) -> Machine {

@@ -1,6 +1,8 @@
+//! Loaders that are absent or broken, or that read their variables in another way.
+
 use std::fs;
 
-use super::{doctor_without_kernels as doctor, library};
+use super::findings::{doctor_without_kernels as doctor, library};
 use crate::support::Machine;
 
 /// With a mock driver that is in no vendors folder.
@@ -101,7 +103,7 @@ fn an_ignored_variable_that_costs_nothing_is_not_blamed() {
             .env("OCL_ICD_FILENAMES", &library)
             .env("CUDA_VISIBLE_DEVICES", ""),
     )
-    .problems(0);
+    .has_no_problem();
 }
 
 #[test]
@@ -158,7 +160,7 @@ fn nvidias_loader_wants_a_folder_with_a_slash() {
 fn nvidias_loader_is_stricter_about_blank_lines() {
     let (machine, library) = unregistered();
     let machine = machine.register("mock.icd", format!("{library}\n\n"));
-    doctor(&machine).problems(0);
+    doctor(&machine).has_no_problem();
     let machine = under_nvidias_loader(machine);
     doctor(&machine)
         .only("error", "icd-malformed")

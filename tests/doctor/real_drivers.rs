@@ -1,4 +1,7 @@
-use super::{doctor, doctor_without_kernels};
+//! PoCL, Mesa and Oclgrind, healthy and with one thing wrong.
+
+use super::findings::{doctor, doctor_without_kernels};
+use super::native;
 use crate::support::RealDriver::{Clover, Oclgrind, Pocl, Rusticl};
 use crate::support::{Machine, Runnable};
 
@@ -44,7 +47,7 @@ fn rusticl_is_an_error_only_when_it_is_all_there_is() {
 #[test]
 #[cfg_attr(not(feature = "test-drivers"), ignore = "needs PoCL")]
 fn pocls_variable_is_blamed_only_when_it_hides_the_device() {
-    doctor(&Machine::new().with(Pocl).env("GPU_DEVICE_ORDINAL", "")).problems(0);
+    doctor(&Machine::new().with(Pocl).env("GPU_DEVICE_ORDINAL", "")).has_no_problem();
     let machine = Machine::new().with(Pocl).env("POCL_DEVICES", "none");
     doctor(&machine)
         .only("error", "hidden-by-variable")
@@ -69,7 +72,7 @@ fn pocl_needs_a_cache() {
 #[cfg_attr(not(feature = "test-drivers"), ignore = "needs PoCL")]
 fn pocl_needs_a_linker_even_with_the_kernel_in_its_cache() {
     let machine = Machine::new().with(Pocl);
-    doctor(&machine).problems(0);
+    doctor(&machine).has_no_problem();
     let machine = machine.env("PATH", "/nonexistent");
     doctor(&machine)
         .only("error", "pocl-no-linker")
@@ -78,26 +81,38 @@ fn pocl_needs_a_linker_even_with_the_kernel_in_its_cache() {
         .clexplore(&["doctor"])
         .run()
         .prints("✓ Drivers: 1 of 1 loaded");
-    doctor_without_kernels(&machine).problems(0);
+    doctor_without_kernels(&machine).has_no_problem();
 }
 
 #[test]
 #[cfg_attr(not(feature = "test-drivers"), ignore = "needs PoCL")]
 fn a_failed_build_comes_with_its_log_and_a_wrong_result_is_noticed() {
-    let spoiled = |flags| {
-        doctor(
-            &Machine::new()
-                .with(Pocl)
-                .env("POCL_EXTRA_BUILD_FLAGS", flags),
-        )
+    // The driver sets the variable itself, so that no trial can do without it.
+    let spoiled = |flags: &str| {
+        let source = format!(
+            "int setenv(const char *, const char *, int);
+            __attribute__((constructor)) void spoil(void) {{ setenv(\"POCL_EXTRA_BUILD_FLAGS\", \"{flags}\", 1); }}"
+        );
+        let machine = Machine::new();
+        let pocl = native::shared_library(&machine, "libspoiled.so", &source, &["-l:libpocl.so.2"]);
+        doctor(&machine.register("pocl.icd", pocl)).only("error", "self-test-failed")
     };
-    let finding = spoiled("-Dseed=1").only("error", "self-test-failed");
-    finding
+    spoiled("-Dseed=1")
         .has("evidence", "CL_BUILD_PROGRAM_FAILURE")
         .has("log", "error");
-    spoiled("-Dget_global_id=get_global_offset")
-        .only("error", "self-test-failed")
-        .has("summary", "wrong result");
+    spoiled("-Dget_global_id=get_global_offset").has("summary", "wrong result");
+}
+
+#[test]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs PoCL")]
+fn a_variable_that_breaks_a_driver_is_proved_to() {
+    let machine = Machine::new()
+        .with(Pocl)
+        .env("POCL_EXTRA_BUILD_FLAGS", "-Dseed=1");
+    let finding = doctor(&machine).only("error", "broken-by-variable");
+    finding
+        .has("culprit", "POCL_EXTRA_BUILD_FLAGS")
+        .is_cured_for(&machine, "");
 }
 
 #[test]

@@ -1,8 +1,10 @@
+//! `.icd` files and the libraries that they name.
+
 use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
 
-use super::{Findings, doctor_without_kernels as doctor, library};
+use super::findings::{Findings, doctor_without_kernels as doctor, library};
 use crate::support::{Machine, PROGRAM};
 
 /// With one mock driver, whose `.icd` file holds this text with the library in place of `{}`.
@@ -16,7 +18,7 @@ fn registered_as(text: &str) -> Machine {
 #[cfg_attr(not(feature = "test-drivers"), ignore = "needs a loader")]
 fn a_sound_file_is_no_finding() {
     for text in ["{}\n", "{}"] {
-        doctor(&registered_as(text)).problems(0);
+        doctor(&registered_as(text)).has_no_problem();
     }
 }
 

@@ -137,3 +137,17 @@ fn lists_and_texts_past_the_limits_are_refused() {
         .exits(2)
         .says("more than 16384 bytes");
 }
+
+#[test]
+fn an_empty_platform_is_a_warning_only_when_it_comes_first() {
+    let mut saved = saved_machine();
+    saved["host"] = json!({});
+    saved["trials"] = json!([]);
+    let emptied = |index: usize| {
+        let mut saved = saved.clone();
+        saved["platforms"][index]["devices"] = json!([]);
+        doctor(saved).exits(0)
+    };
+    emptied(0).prints("warning[empty-platform]: The first platform");
+    emptied(1).omits("warning[");
+}

@@ -2,14 +2,15 @@
 
 use serde::Serialize;
 
-use super::case::Case;
 use super::code::Link;
+use super::facts::{Facts, Health, kernel_failure};
 use super::finding::{Finding, Severity};
-use super::gpus::{describe, on_the_bus};
-use super::health::{Health, kernel_failure};
-use super::wording::{self, list, some};
+use super::wording::{self, count, list};
 use crate::catalog::query;
-use crate::model::{Access, Driver, DriverStatus, Origin, Stage, Subject};
+use crate::model::{
+    Access, Device, DeviceNode, Driver, DriverStatus, Origin, Program, ProgramState, Stage,
+    Subject, loader_rules,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -29,284 +30,283 @@ pub struct LinkCheck {
     pub detail: String,
 }
 
-/// What is at a link, which is an empty text for nothing.
-struct Seen {
+/// What is at a link. The detail is empty if nothing is.
+struct LinkContents {
     detail: String,
-    /// False if the detail tells of a failure, so that it gets no tick, whichever link is to blame.
-    is_sound: bool,
+    /// True if the detail tells of a failure. The link then gets no tick, whichever link is to blame.
+    has_flaw: bool,
 }
 
-impl From<String> for Seen {
-    fn from(detail: String) -> Self {
+impl LinkContents {
+    fn new(detail: String) -> Self {
         Self {
             detail,
-            is_sound: true,
-        }
-    }
-}
-
-impl Seen {
-    fn and(self, remark: Option<String>) -> Self {
-        Self {
-            detail: [self.detail]
-                .into_iter()
-                .chain(remark)
-                .collect::<Vec<_>>()
-                .join("; "),
-            ..self
+            has_flaw: false,
         }
     }
 
-    fn but(self, flaw: Option<String>) -> Self {
-        Self {
-            is_sound: self.is_sound && flaw.is_none(),
-            ..self
-        }
-        .and(flaw)
+    fn add_remark(&mut self, remark: &str) {
+        self.detail += &format!("; {remark}");
+    }
+
+    fn add_flaw(&mut self, flaw: &str) {
+        self.add_remark(flaw);
+        self.has_flaw = true;
     }
 }
 
-/// Gives `None` where the snapshot does not say.
-type Survey = fn(&Case) -> Option<Seen>;
-
-const CHAIN: [(Link, Survey); 9] = [
-    (Link::Gpu, gpus),
-    (Link::KernelDriver, kernel_drivers),
-    (Link::DeviceNode, nodes),
-    (Link::Loader, loader),
-    (Link::Registration, registrations),
-    (Link::DriverLibrary, libraries),
-    (Link::Platform, platforms),
-    (Link::Device, devices),
-    (Link::SelfTest, self_tests),
-];
-
-pub fn follow(case: &Case, findings: &[Finding]) -> Vec<LinkCheck> {
-    let check = |(link, survey): (Link, Survey)| {
-        let blame = findings
-            .iter()
-            .filter(|finding| finding.link == link)
-            .map(|it| it.severity)
-            .min();
-        let blame = blame.and_then(|severity| match severity {
-            Severity::Error => Some(LinkState::Broken),
-            Severity::Warning => Some(LinkState::Warning),
-            Severity::Note => None,
-        });
-        let (state, detail) = match survey(case) {
-            None => (
-                LinkState::Unchecked,
-                if blame.is_some() {
-                    "see the findings"
-                } else {
-                    "not checked"
-                }
-                .to_owned(),
-            ),
-            Some(Seen { detail, .. }) if detail.is_empty() => (LinkState::Empty, "none".to_owned()),
-            Some(Seen { detail, is_sound }) => (
-                if is_sound {
-                    LinkState::Ok
-                } else {
-                    LinkState::Warning
-                },
-                detail,
-            ),
-        };
-        LinkCheck {
-            link,
-            state: blame.unwrap_or(state),
-            detail,
-        }
-    };
-    CHAIN.map(check).into()
-}
-
-fn gpus(case: &Case) -> Option<Seen> {
-    Some(list(on_the_bus(case.host)?.map(describe)).into())
-}
-
-fn kernel_drivers(case: &Case) -> Option<Seen> {
-    let nvidia = case
-        .host
-        .nvidia_module
-        .as_ref()
-        .map(|version| format!("nvidia {version}"));
-    let bound = on_the_bus(case.host)
+pub fn follow(facts: &Facts, findings: &[Finding]) -> Vec<LinkCheck> {
+    // Each is `None` where the snapshot does not say.
+    let mut links = vec![
+        (Link::Gpu, gpus(facts)),
+        (Link::KernelDriver, kernel_drivers(facts)),
+        (Link::DeviceNode, nodes(facts)),
+        (Link::Loader, loader(facts)),
+        (Link::Registration, registrations(facts)),
+        (Link::DriverLibrary, libraries(facts)),
+        (Link::Platform, Some(platforms(facts))),
+        (Link::Device, Some(devices(facts))),
+        (Link::SelfTest, self_tests(facts)),
+    ];
+    if let Some(seen) = &facts.host.program {
+        links.push((Link::Program, Some(program(seen))));
+    }
+    links
         .into_iter()
-        .flatten()
+        .map(|(link, contents)| check(link, contents, findings))
+        .collect()
+}
+
+fn check(link: Link, contents: Option<LinkContents>, findings: &[Finding]) -> LinkCheck {
+    let against_it = findings.iter().filter(|finding| finding.link == link);
+    let blame = match against_it.map(|finding| finding.severity).min() {
+        Some(Severity::Error) => Some(LinkState::Broken),
+        Some(Severity::Warning) => Some(LinkState::Warning),
+        _ => None,
+    };
+    let (state, detail) = match contents {
+        None if blame.is_some() => (LinkState::Unchecked, "see the findings".to_owned()),
+        None => (LinkState::Unchecked, "not checked".to_owned()),
+        Some(contents) if contents.detail.is_empty() => (LinkState::Empty, "none".to_owned()),
+        Some(contents) if contents.has_flaw => (LinkState::Warning, contents.detail),
+        Some(contents) => (LinkState::Ok, contents.detail),
+    };
+    LinkCheck {
+        link,
+        state: blame.unwrap_or(state),
+        detail,
+    }
+}
+
+fn gpus(facts: &Facts) -> Option<LinkContents> {
+    let host = facts.host;
+    let mut names: Vec<_> = host.compute_gpus().map(wording::gpu).collect();
+    for vendor in host.board_gpus.iter().filter_map(|gpu| gpu.vendor()) {
+        names.push(format!("{}, in the main chip", vendor.name()));
+    }
+    (host.gpus.is_some() || !names.is_empty()).then(|| LinkContents::new(list(names)))
+}
+
+fn kernel_drivers(facts: &Facts) -> Option<LinkContents> {
+    let host = facts.host;
+    let bound = host
+        .compute_gpus()
         .filter_map(|gpu| gpu.kernel_driver.clone());
-    let mut names: Vec<_> = bound
-        .filter(|name| name != "nvidia" || nvidia.is_none())
-        .chain(nvidia.clone())
-        .collect();
+    let mut names: Vec<_> = bound.collect();
+    names.extend(host.board_gpus.iter().map(|gpu| gpu.kernel_driver.clone()));
+    if let Some(version) = &host.nvidia_module {
+        names.retain(|name| name != "nvidia");
+        names.push(format!("nvidia {version}"));
+    }
     names.sort();
     names.dedup();
-    (case.host.gpus.is_some() || nvidia.is_some()).then(|| list(names).into())
+    (host.gpus.is_some() || !names.is_empty()).then(|| LinkContents::new(list(names)))
 }
 
-fn nodes(case: &Case) -> Option<Seen> {
-    let names = case.host.nodes.iter().map(|node| {
-        let name = node.path.trim_start_matches("/dev/");
-        if node.access == Access::Granted {
-            name.to_owned()
-        } else {
-            format!("{name} (no access)")
-        }
-    });
-    case.host.is_linux().then(|| list(names).into())
+fn nodes(facts: &Facts) -> Option<LinkContents> {
+    let names = list(facts.host.nodes.iter().map(node_name));
+    facts.host.is_linux().then(|| LinkContents::new(names))
 }
 
-fn loader(case: &Case) -> Option<Seen> {
-    let loader = case.snapshot.loader.as_ref()?;
-    let maker = [&loader.vendor, &loader.version]
-        .into_iter()
-        .flatten()
+fn node_name(node: &DeviceNode) -> String {
+    let name = node.path.trim_start_matches("/dev/");
+    if node.access == Access::Granted {
+        name.to_owned()
+    } else {
+        format!("{name} (no access)")
+    }
+}
+
+fn loader(facts: &Facts) -> Option<LinkContents> {
+    let loader = facts.snapshot.loader.as_ref()?;
+    if loader.error.is_some() {
+        let file = facts.host.broken_loader(loader);
+        let detail = file.map(|file| format!("{file} does not work"));
+        return Some(LinkContents::new(detail.unwrap_or_default()));
+    }
+    let words: Vec<_> = loader
+        .vendor
+        .iter()
+        .chain(&loader.version)
         .cloned()
-        .collect::<Vec<_>>()
-        .join(" ");
-    let detail = match &loader.path {
-        _ if loader.error.is_some() => case
-            .host
-            .broken_loader(loader)
-            .map(|file| format!("{file} does not work"))
-            .unwrap_or_default(),
+        .collect();
+    let maker = words.join(" ");
+    let mut contents = LinkContents::new(match &loader.path {
         Some(path) if maker.is_empty() => path.clone(),
         Some(path) => format!("{path} ({maker})"),
         None if maker.is_empty() => "the system's".to_owned(),
         None => maker,
-    };
-    Some(detail.into())
-}
-
-fn knows_drivers(case: &Case) -> bool {
-    case.snapshot.origin == Origin::Clexplore
-        && (case.loader.vendors_folder.is_some() || !case.snapshot.drivers.is_empty())
-}
-
-fn registrations(case: &Case) -> Option<Seen> {
-    let names = case.drivers().map(|(_, driver)| {
-        if driver.registration.starts_with("OCL_") {
-            format!("{} (in {})", driver.name(), driver.registration)
-        } else {
-            driver.name().to_owned()
-        }
     });
-    knows_drivers(case).then(|| list(names).into())
+    let layers = facts.host.layers.iter().map(|layer| &layer.library);
+    if let Some(layers) = wording::list_if_any(layers) {
+        contents.add_remark(&format!("layers: {layers}"));
+    }
+    Some(contents)
 }
 
-fn libraries(case: &Case) -> Option<Seen> {
-    let drivers = &case.snapshot.drivers;
-    if drivers.is_empty() {
-        return knows_drivers(case).then(|| String::new().into());
+fn knows_drivers(facts: &Facts) -> bool {
+    facts.snapshot.origin == Origin::Clexplore
+        && (facts.loader.vendors_folder.is_some() || !facts.snapshot.drivers.is_empty())
+}
+
+fn registrations(facts: &Facts) -> Option<LinkContents> {
+    let names = list(facts.snapshot.drivers.iter().map(registration_name));
+    knows_drivers(facts).then(|| LinkContents::new(names))
+}
+
+fn registration_name(driver: &Driver) -> String {
+    if loader_rules::VARIABLES.contains(&driver.registration.as_str()) {
+        format!("{} (in {})", driver.name(), driver.registration)
+    } else {
+        driver.name().to_owned()
     }
-    let loads = |driver: &&Driver| {
-        !matches!(
-            driver.status,
-            DriverStatus::NotLoaded | DriverStatus::NotADriver | DriverStatus::Unknown
-        ) && driver
+}
+
+fn libraries(facts: &Facts) -> Option<LinkContents> {
+    let drivers = &facts.snapshot.drivers;
+    if drivers.is_empty() {
+        return knows_drivers(facts).then(|| LinkContents::new(String::new()));
+    }
+    let loaded = drivers.iter().filter(|driver| has_loaded(driver)).count();
+    let mut contents = LinkContents::new(format!("{loaded} of {} loaded", drivers.len()));
+    contents.has_flaw = loaded < drivers.len();
+
+    let mut faults = Vec::new();
+    for (driver, own_faults) in drivers.iter().zip(&facts.faults) {
+        if let Some(fault) = own_faults.first() {
+            faults.push(format!(
+                "{} {}",
+                driver.name(),
+                wording::fault_in_brief(fault)
+            ));
+        }
+    }
+    if let Some(faults) = wording::list_if_any(faults) {
+        contents.add_flaw(&faults);
+    } else if let Some(fault) = facts.joint_fault {
+        let what = wording::fault_in_brief(fault);
+        contents.add_flaw(&format!("with all of them, a program {what}"));
+    }
+    let idle = drivers
+        .iter()
+        .filter(|driver| driver.status == DriverStatus::NoPlatform);
+    if let Some(names) = wording::list_if_any(idle.map(Driver::name)) {
+        contents.add_remark(&format!("no platform from {names}"));
+    }
+    Some(contents)
+}
+
+fn has_loaded(driver: &Driver) -> bool {
+    let is_refused = matches!(
+        driver.status,
+        DriverStatus::NotLoaded | DriverStatus::NotADriver | DriverStatus::Unknown
+    );
+    !is_refused
+        && driver
             .faults
             .iter()
             .all(|fault| fault.call.stage != Stage::Load)
-    };
-    let loaded = drivers.iter().filter(loads).count();
-    let own = drivers.iter().zip(&case.faults);
-    let own = own.filter_map(|(driver, faults)| {
-        Some(format!(
-            "{} {}",
-            driver.name(),
-            wording::gist(faults.first()?)
-        ))
-    });
-    let joint = || {
-        case.joint_fault()
-            .map(|fault| format!("with all of them, a program {}", wording::gist(fault)))
-    };
-    let idle = drivers
-        .iter()
-        .filter(|driver| driver.status == DriverStatus::NoPlatform)
-        .map(Driver::name);
-    let seen = Seen {
-        detail: format!("{loaded} of {} loaded", drivers.len()),
-        is_sound: loaded == drivers.len(),
-    };
-    Some(
-        seen.but(wording::any(own).or_else(joint))
-            .and(wording::any(idle).map(|it| format!("no platform from {it}"))),
-    )
 }
 
-fn platforms(case: &Case) -> Option<Seen> {
-    Some(
-        list(
-            case.snapshot
-                .platforms
-                .iter()
-                .map(|platform| platform.name().unwrap_or("unnamed")),
-        )
-        .into(),
-    )
+fn platforms(facts: &Facts) -> LinkContents {
+    let platforms = facts.snapshot.platforms.iter();
+    LinkContents::new(list(
+        platforms.map(|platform| platform.name().unwrap_or("unnamed")),
+    ))
 }
 
-fn devices(case: &Case) -> Option<Seen> {
-    let names = list(case.snapshot.devices().map(|at| {
-        let version = at
-            .device
-            .text(query!("CL_DRIVER_VERSION"))
-            .map(|version| format!(" (driver {version})"));
-        format!(
-            "{}{}",
-            at.device.name().unwrap_or("unnamed"),
-            version.unwrap_or_default()
-        )
-    }));
-    let reasons = [
+fn devices(facts: &Facts) -> LinkContents {
+    let names = facts.snapshot.devices().map(|at| device_name(at.device));
+    let mut contents = LinkContents::new(list(names));
+    for (health, reason) in [
         (
             Health::NoStart,
             "out of reach, since every program fails at start-up",
         ),
         (Health::Unavailable, "not available"),
         (Health::DriverFails, "not usable, since a driver fails"),
-    ];
-    Some(
-        reasons
-            .into_iter()
-            .fold(names.into(), |seen: Seen, (health, reason)| {
-                let struck = case
-                    .devices
-                    .iter()
-                    .filter(|(_, own)| *own == health)
-                    .count();
-                seen.but((struck > 0).then(|| format!("{} {reason}", some(struck, "device"))))
-            }),
-    )
+        (Health::NotForProgram, "out of the program's reach"),
+    ] {
+        let struck = facts.count_devices(health);
+        if struck > 0 {
+            contents.add_flaw(&format!("{} {reason}", count(struck, "device")));
+        }
+    }
+    contents
 }
 
-fn self_tests(case: &Case) -> Option<Seen> {
-    let selected: Vec<_> = case
-        .snapshot
-        .devices()
-        .filter(|at| case.is_selected(*at))
-        .map(|at| at.device)
-        .collect();
-    let failed = selected
-        .iter()
-        .filter(|device| kernel_failure(device).is_some())
-        .count();
-    let tests = selected
-        .iter()
-        .filter_map(|device| device.self_test.as_ref());
-    let passed = tests.filter(|test| test.failure.is_none()).count();
-    let untested = selected.len() - passed - failed;
-    let is_apart = case
-        .devices
-        .iter()
-        .any(|(_, health)| *health == Health::NoStart);
-    let seen = Seen::from(format!(
-        "passed on {passed} of {}",
-        some(passed + failed, "device")
-    ))
-    .but(is_apart.then(|| "each driver had to be loaded alone".to_owned()))
-    .and((untested > 0).then(|| format!("{untested} more not tested")));
-    (passed + failed > 0).then_some(seen)
+fn device_name(device: &Device) -> String {
+    let name = device.name().unwrap_or("unnamed");
+    match device.text(query!("CL_DRIVER_VERSION")) {
+        Some(version) => format!("{name} (driver {version})"),
+        None => name.to_owned(),
+    }
+}
+
+fn self_tests(facts: &Facts) -> Option<LinkContents> {
+    let (mut passed, mut failed, mut untested) = (0, 0, 0);
+    for at in facts.snapshot.devices().filter(|at| facts.is_selected(*at)) {
+        if kernel_failure(at.device).is_some() {
+            failed += 1;
+        } else if at.device.self_test.is_some() {
+            passed += 1;
+        } else {
+            untested += 1;
+        }
+    }
+    if passed + failed == 0 {
+        return None;
+    }
+    let tested = count(passed + failed, "device");
+    let mut contents = LinkContents::new(format!("passed on {passed} of {tested}"));
+    if facts.count_devices(Health::NoStart) > 0 {
+        contents.add_flaw("each driver had to be loaded alone");
+    }
+    if untested > 0 {
+        contents.add_remark(&format!("{untested} more not tested"));
+    }
+    Some(contents)
+}
+
+fn program(program: &Program) -> LinkContents {
+    let name = &program.name;
+    let mut contents = LinkContents::new(match &program.state {
+        ProgramState::Running { pid } => format!("{name}, running as process {pid}"),
+        ProgramState::Exited { status } => format!("{name}, which exited with status {status}"),
+        ProgramState::Killed { signal } => format!("{name}, which was ended by {signal}"),
+        ProgramState::Unknown => name.clone(),
+    });
+    if let Some(service) = &program.service {
+        contents.add_remark(&format!("part of {service}"));
+    }
+    if let Some(user) = &program.user {
+        contents.add_remark(&format!("user {user}"));
+    }
+    if let Some(bits) = program.other_word_size {
+        contents.add_remark(&format!("{bits}-bit"));
+    }
+    if program.is_reproduced {
+        contents.add_remark("the lines above were probed with its loader, libraries and variables");
+    }
+    contents
 }

@@ -17,6 +17,8 @@ pub enum Link {
     Platform,
     Device,
     SelfTest,
+    /// The one application that was asked about.
+    Program,
 }
 
 /// Defines [`FindingCode`] from rows of a variant, its name, its link and its meaning.
@@ -56,85 +58,135 @@ macro_rules! finding_codes {
 
 finding_codes! {
     NoKernelDriver "no-kernel-driver" KernelDriver
-        "The GPU is bound to no kernel driver, to vfio-pci or to nouveau."
+        "The GPU is bound to no kernel driver, or to one that its OpenCL driver cannot use."
+    SecureBoot "secure-boot" KernelDriver
+        "NVIDIA's module is installed and not loaded, and the kernel takes signed modules only."
     NvidiaVersionMismatch "nvidia-version-mismatch" KernelDriver
-        "NVIDIA's kernel module and library differ in version."
+        "NVIDIA's kernel module and its library differ in version."
+    WrongKernelDriver "wrong-kernel-driver" KernelDriver
+        "The installed OpenCL driver was made for another kernel driver or another chip than this one."
     NvidiaUvm "nvidia-uvm" DeviceNode
-        "/dev/nvidia-uvm is absent, or the GPU is gone after a suspend."
+        "The node /dev/nvidia-uvm is absent, or the NVIDIA GPU is gone after a suspend."
     NodePermission "node-permission" DeviceNode
         "The user may not open a device node of a missing GPU."
     NodeMissing "node-missing" DeviceNode
-        "A container, sandbox or job lacks the device nodes."
+        "A device node is absent, most often because a container or a job was not given the GPU."
     DisplayOnly "display-only" Gpu
-        "The only graphics are a server's console, a virtual display or a chip without a common driver."
+        "The only graphics are a server's console, a virtual display or a chip from before OpenCL."
+    GpuTooOld "gpu-too-old" Gpu
+        "No current OpenCL driver serves the GPU, or the installed release has dropped it."
+    IntelSmallBar "intel-small-bar" Gpu
+        "An Intel card is missing, and Resizable BAR is off."
     NoLoader "no-loader" Loader
         "There is no loader, or a file that does not work stands in its place."
     NoLoaderLink "no-loader-link" Loader
-        "There is a libOpenCL.so.1 and no libOpenCL.so."
+        "There is a libOpenCL.so.1 and no libOpenCL.so, which a few programs open."
     LoaderIgnoresVariable "loader-ignores-variable" Loader
         "This loader ignores a variable, or reads it in another form."
     LoaderShadowed "loader-shadowed" Loader
-        "Another loader wins over the distribution's."
+        "Another loader is found before the distribution's."
+    CondaLoader "conda-loader" Loader
+        "The active conda environment has a loader of its own, which does not see the system's drivers."
+    LayerFault "layer-fault" Loader
+        "OpenCL fails with a layer, and works without it."
     VendorsFolder "vendors-folder" Registration
         "The loader reads another folder than the system's, or one that is absent or closed."
     IcdMalformed "icd-malformed" Registration
-        "An .icd file has stray characters, is empty or unreadable, or has the wrong suffix."
+        "An .icd file has stray characters, is empty or unreadable, or has been renamed."
     IcdNotADriver "icd-not-a-driver" Registration
         "An .icd file names a loader, or a library that is no driver."
     NotRegistered "not-registered" Registration
-        "A well-known driver is installed and no .icd file names it."
+        "A well-known driver is installed, and no .icd file names it."
     NoRuntime "no-runtime" Registration
         "No OpenCL driver is installed for a GPU."
     RegisteredTwice "registered-twice" Registration
         "One library is registered more than once."
     LibraryMissing "library-missing" DriverLibrary
-        "The registered library is not there."
+        "The library that an .icd file names is not there."
     DependencyMissing "dependency-missing" DriverLibrary
-        "The driver needs a library that is not there."
+        "A driver needs a library that is not there, at load or later."
     LibraryNotLoaded "library-not-loaded" DriverLibrary
-        "The dynamic linker or the loader refuses the library for another reason."
+        "The dynamic linker or the loader refuses a driver's library for another reason."
+    LibraryShadowed "library-shadowed" DriverLibrary
+        "A library from the search path or from an application takes the place of the one that drivers need."
+    PreloadFault "preload-fault" DriverLibrary
+        "OpenCL fails with a library in LD_PRELOAD, and works without it."
     DriverFault "driver-fault" DriverLibrary
         "A driver crashes, hangs or ends the program."
+    DriversFailAlike "drivers-fail-alike" DriverLibrary
+        "Several drivers fail in the same way, and the cause that they share was not found."
     DriversFailTogether "drivers-fail-together" DriverLibrary
         "Drivers that each work alone bring the program down together."
     DriverConflict "driver-conflict" DriverLibrary
         "A driver has devices alone that it lacks beside the others."
+    DriverTooOld "driver-too-old" DriverLibrary
+        "The installed release of a driver is older than the GPU."
+    DriverMessage "driver-message" DriverLibrary
+        "A driver offers no platform, and prints something that may say why."
     DevicesNotListed "devices-not-listed" Platform
-        "A platform fails when asked for its devices."
+        "A platform fails when it is asked for its devices."
     EmptyPlatform "empty-platform" Platform
-        "A platform has no device."
-    HiddenByVariable "hidden-by-variable" Device
-        "A variable such as CUDA_VISIBLE_DEVICES hides devices."
-    RusticlOff "rusticl-off" Device
-        "rusticl has a device once RUSTICL_ENABLE names its driver."
-    PoclCache "pocl-cache" Device
-        "PoCL cannot write its cache."
-    RocmPreVega "rocm-pre-vega" Device
-        "ROCm has the GPU once ROC_ENABLE_PRE_VEGA=1 is set."
-    RocmSkipsGpu "rocm-skips-gpu" Device
-        "ROCm has dropped the GPU, or the kernel's compute driver has skipped it."
+        "A platform has no device, which stops some programs if it comes first."
     IntelNewKernel "intel-new-kernel" Platform
         "An old release of Intel's driver finds no GPU on Linux 6.8 or later."
     IntelLegacy "intel-legacy" Platform
-        "Intel's driver has no device for a GPU of Gen8 to Gen11."
+        "Intel's driver has no device for a GPU of Gen8 to Gen11, which releases after 24.35 have dropped."
+    HiddenByVariable "hidden-by-variable" Device
+        "A variable such as CUDA_VISIBLE_DEVICES hides devices."
+    BrokenByVariable "broken-by-variable" Device
+        "A driver fails with a variable such as HSA_OVERRIDE_GFX_VERSION, and works without it."
+    RusticlOff "rusticl-off" Device
+        "rusticl has a device once RUSTICL_ENABLE names its driver."
+    PoclCache "pocl-cache" Device
+        "PoCL cannot write to its cache, so it has no device."
+    FolderReadOnly "folder-read-only" Device
+        "A driver cannot write to its cache or to the folder for temporary files."
+    RocmPreVega "rocm-pre-vega" Device
+        "ROCm has the GPU once ROC_ENABLE_PRE_VEGA=1 is set."
+    RocmNeedsOverride "rocm-needs-override" Device
+        "ROCm works once HSA_OVERRIDE_GFX_VERSION names a related chip."
+    RocmSkipsGpu "rocm-skips-gpu" Device
+        "ROCm has dropped the GPU or never had it, or the kernel's compute driver has skipped it."
     WslNoGpu "wsl-no-gpu" Device
         "Under WSL 2, no driver lists a GPU."
     GpuNotListed "gpu-not-listed" Device
-        "A GPU is missing and no known cause fits."
+        "A GPU is missing, and no known cause fits."
     ListedTwice "listed-twice" Device
-        "Two platforms list one GPU."
+        "Two platforms list the same GPU."
     NoUsableDevice "no-usable-device" Device
-        "There is no device, and no other error says why."
+        "There is no usable device, and no other error says why."
     NvidiaNoNvvm "nvidia-no-nvvm" SelfTest
-        "NVIDIA's driver fails to build with no log, and libnvidia-nvvm is absent."
+        "NVIDIA's driver builds no kernel, and its compiler libnvidia-nvvm is absent."
     CloverNoLibclc "clover-no-libclc" SelfTest
-        "Clover's build log names a missing *-mesa3d.bc file."
+        "Mesa builds no kernel, because a file of libclc is absent."
     PoclNoLinker "pocl-no-linker" SelfTest
-        "PoCL builds kernels and finds no ld to launch them."
+        "PoCL builds kernels, and finds no linker to launch them with."
+    BuildFileMissing "build-file-missing" SelfTest
+        "A build log names a header, a library or a tool that is absent."
     NoCompiler "no-compiler" SelfTest
         "A device, such as an FPGA, builds no kernels from source."
     SelfTestFailed "self-test-failed" SelfTest
-        "A context, a build or a launch fails, or the result is wrong."
+        "A context, a build or a launch fails, or a kernel's result is wrong."
+    ProgramDoesNotStart "program-does-not-start" Program
+        "The dynamic linker cannot start the program."
+    ProgramNoLoader "program-no-loader" Program
+        "The program looks for an OpenCL loader, and finds none that it can use."
+    ProgramWordSize "program-word-size" Program
+        "The program is 32-bit and the loader or the drivers are 64-bit, or the other way round."
+    ProgramLacksDriver "program-lacks-driver" Program
+        "A driver that works for clexplore is not loaded in the program."
+    ProgramNoAccess "program-no-access" Program
+        "The program's user, groups or private /dev keep it from a GPU's device nodes."
+    ProgramSandboxed "program-sandboxed" Program
+        "The program runs in a sandbox that has its own files and drivers."
+    ProgramOutdated "program-outdated" Program
+        "The program still runs a driver that has since been replaced."
+    ProgramCrashed "program-crashed" Program
+        "The program was ended by a signal."
+    ProgramNoOpencl "program-no-opencl" Program
+        "The program was not seen to use OpenCL."
+    ProgramSeesLess "program-sees-less" Program
+        "Devices vanish under the program's libraries and variables, and no single one was found to be the cause."
 }
 
 impl fmt::Display for FindingCode {

@@ -1,9 +1,15 @@
 //! Phrases that several rules need.
 
-use crate::model::{Extra, Failure, FailureKind, Fault, Stage, Trial};
+use crate::model::loader_rules::EnvironmentChanges;
+use crate::model::{
+    Extra, Failure, FailureKind, Fault, Gpu, GpuHardware, Host, MissingGpus, Stage, WriteObstacle,
+};
+
+/// The most different items that a list names.
+const LONGEST_LIST: usize = 32;
 
 /// `1 device`, `no device`, `2 devices`.
-pub fn some(number: usize, noun: &str) -> String {
+pub fn count(number: usize, noun: &str) -> String {
     match number {
         0 => format!("no {noun}"),
         1 => format!("1 {noun}"),
@@ -13,40 +19,46 @@ pub fn some(number: usize, noun: &str) -> String {
 
 /// `a, 8 × b`: the items in order, with runs of equal ones counted, and of very many only the first.
 pub fn list<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
-    const MOST_RUNS: usize = 32;
-    let items: Vec<_> = items.into_iter().collect();
-    let runs: Vec<_> = items
+    let items: Vec<T> = items.into_iter().collect();
+    let mut parts = Vec::new();
+    let mut unnamed = items.len();
+    for run in items
         .chunk_by(|a, b| a.as_ref() == b.as_ref())
-        .take(MOST_RUNS)
-        .collect();
-    let rest = items.len() - runs.iter().map(|run| run.len()).sum::<usize>();
-    let parts = runs.iter().map(|run| match run.len() {
-        1 => run[0].as_ref().to_owned(),
-        length => format!("{length} × {}", run[0].as_ref()),
-    });
-    parts
-        .chain((rest > 0).then(|| format!("and {rest} more")))
-        .collect::<Vec<_>>()
-        .join(", ")
+        .take(LONGEST_LIST)
+    {
+        let item = run[0].as_ref();
+        parts.push(match run.len() {
+            1 => item.to_owned(),
+            length => format!("{length} × {item}"),
+        });
+        unnamed -= run.len();
+    }
+    if unnamed > 0 {
+        parts.push(format!("and {unnamed} more"));
+    }
+    parts.join(", ")
 }
 
 /// As [`list`], if there is anything to list.
-pub fn any<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> Option<String> {
+pub fn list_if_any<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> Option<String> {
     Some(list(items)).filter(|text| !text.is_empty())
 }
 
 /// The line of a report that this was read from.
-pub fn line(Extra { label, value }: &Extra) -> String {
+pub fn report_line(Extra { label, value }: &Extra) -> String {
     format!("{label} {value}").trim_end().to_owned()
 }
 
 /// `With A=1 and B unset`.
-pub fn with_environment(trial: &Trial) -> String {
-    let changes = trial.environment.iter().map(|(name, value)| match value {
-        Some(value) => format!("{name}={value}"),
-        None => format!("{name} unset"),
-    });
-    format!("With {}", changes.collect::<Vec<_>>().join(" and "))
+pub fn with_environment(changes: &EnvironmentChanges) -> String {
+    let mut parts = Vec::new();
+    for (name, value) in changes {
+        parts.push(match value {
+            Some(value) => format!("{name}={value}"),
+            None => format!("{name} unset"),
+        });
+    }
+    format!("With {}", parts.join(" and "))
 }
 
 /// `A is "1".`
@@ -58,6 +70,42 @@ pub fn setting(name: &str, value: &str) -> String {
     }
 }
 
+/// As [`setting`], if the host has the variable.
+pub fn setting_on(host: &Host, name: &str) -> Option<String> {
+    Some(setting(name, host.variable(name)?))
+}
+
+/// `NVIDIA 10de:2335 at 0000:c3:00.0`.
+pub fn gpu(gpu: &Gpu) -> String {
+    let ids = format!(
+        "{:04x}:{:04x} at {}",
+        gpu.vendor_id, gpu.device_id, gpu.address
+    );
+    match gpu.vendor() {
+        Some(vendor) => format!("{} {ids}", vendor.name()),
+        None => ids,
+    }
+}
+
+pub fn missing_gpus(gpus: &MissingGpus) -> String {
+    match &gpus.hardware {
+        GpuHardware::Cards(cards) => list(cards.iter().copied().map(gpu)),
+        GpuHardware::Board(board) => format!("the {} GPU at {}", gpus.vendor.name(), board.node),
+        GpuHardware::NodesOnly => format!("the {} GPU", gpus.vendor.name()),
+    }
+}
+
+/// What follows a folder's name in a sentence on why it cannot be used.
+pub fn obstacle(obstacle: WriteObstacle) -> &'static str {
+    match obstacle {
+        WriteObstacle::ReadOnly => "is on a read-only file system",
+        WriteObstacle::Denied => "is read-only for this user",
+        WriteObstacle::Full => "is on a file system that is full",
+        WriteObstacle::NoExec => "is mounted with noexec, so that no code can run from it",
+        WriteObstacle::Other => "cannot be written to",
+    }
+}
+
 pub fn during(stage: Stage) -> String {
     if stage == Stage::Exit {
         "at exit".to_owned()
@@ -66,34 +114,30 @@ pub fn during(stage: Stage) -> String {
     }
 }
 
-pub fn does(failure: &Failure) -> &'static str {
+/// The verb for a failure: `crashes`, `hangs` and so on.
+pub fn verb(failure: &Failure) -> &'static str {
     match failure.kind {
         FailureKind::Crashed => "crashes",
         FailureKind::TimedOut => "hangs",
         FailureKind::Exited => "ends the program",
         FailureKind::TooSlow => "is too slow",
-        FailureKind::Error
-        | FailureKind::Unknown
-        | FailureKind::NoValue
-        | FailureKind::BadReply
-        | FailureKind::Skipped => "fails",
+        _ => "fails",
     }
 }
 
 /// `hangs at exit`.
-pub fn gist(fault: &Fault) -> String {
-    format!("{} {}", does(&fault.failure), during(fault.call.stage))
+pub fn fault_in_brief(fault: &Fault) -> String {
+    format!("{} {}", verb(&fault.failure), during(fault.call.stage))
 }
 
 /// `crashes in CL_DEVICE_NAME on device 0 (SIGSEGV)`.
-pub fn fault(Fault { call, failure, .. }: &Fault) -> String {
-    let place = call
-        .query
-        .as_ref()
-        .map_or_else(|| during(call.stage), |query| format!("in {query}"));
-    let device = call
-        .device
-        .map(|index| format!(" on device {index}"))
-        .unwrap_or_default();
-    format!("{} {place}{device} ({})", does(failure), failure.detail)
+pub fn fault_in_full(Fault { call, failure, .. }: &Fault) -> String {
+    let mut place = match &call.query {
+        Some(query) => format!("in {query}"),
+        None => during(call.stage),
+    };
+    if let Some(index) = call.device {
+        place += &format!(" on device {index}");
+    }
+    format!("{} {place} ({})", verb(failure), failure.detail)
 }

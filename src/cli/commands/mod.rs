@@ -50,7 +50,7 @@ pub enum Command {
     /// Check whether there is a device that meets your requirements
     Check(check::CheckArgs),
     /// Say why a device is missing or broken, and how to fix it
-    Doctor(doctor::Args),
+    Doctor(doctor::DoctorArgs),
     /// Build your OpenCL C or SPIR-V on each device, and show what its kernels need
     Build(build::BuildArgs),
     /// Run a program so that it sees only the devices that you choose

@@ -109,6 +109,9 @@ fn other_fields(snapshot: &Snapshot) -> Vec<Field> {
 
 /// Why there is no device, and for a live machine what to install.
 pub fn why_empty(snapshot: &Snapshot, is_live: bool) -> Vec<Block> {
+    if let Some(blocks) = crate::present::doctor::known_cause(snapshot) {
+        return blocks;
+    }
     let loader = snapshot.loader.as_ref();
     if let Some(error) = loader.and_then(|loader| loader.error.as_ref()) {
         let reason = format!(

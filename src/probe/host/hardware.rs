@@ -1,137 +1,164 @@
-//! GPUs as the Linux kernel shows them.
+//! GPUs and their device nodes, read from `/sys` and `/dev`.
 
-use super::Machine;
-use crate::model::{DeviceNode, Gpu, Vendor, file_name};
+use super::system_files::SystemFiles;
+use crate::model::{BoardGpu, DeviceNode, Gpu, NodeKind, Vendor, file_name};
 
-const DISPLAY_CLASS: u32 = 0x03;
+const DISPLAY_CLASS: u64 = 0x03;
 /// The class of AMD's newer Instinct cards, and of much that has nothing to do with OpenCL.
-const ACCELERATOR_CLASS: u32 = 0x12;
+const ACCELERATOR_CLASS: u64 = 0x12;
 
-pub fn gpus(machine: &Machine) -> Option<Vec<Gpu>> {
-    let folders = machine
-        .list("/sys/bus/pci/devices")
-        .ok()
-        .filter(|folders| !folders.is_empty())?;
-    let in_kfd = kfd_device_ids(machine);
-    let gpus = folders.iter().filter_map(|folder| {
-        let number = |file| {
-            u32::from_str_radix(
-                machine
-                    .read(&format!("{folder}/{file}"))?
-                    .strip_prefix("0x")?,
-                16,
-            )
-            .ok()
-        };
-        let class = Some(number("class")? >> 16)
-            .filter(|class| [DISPLAY_CLASS, ACCELERATOR_CLASS].contains(class))?;
-        let (vendor_id, device_id) = (
-            number("vendor")?.try_into().ok()?,
-            number("device")?.try_into().ok()?,
-        );
-        let is_amd = Vendor::with_id(u64::from(vendor_id)) == Some(Vendor::Amd);
-        (class == DISPLAY_CLASS || is_amd).then(|| Gpu {
-            address: file_name(folder).to_owned(),
-            vendor_id,
-            device_id,
-            kernel_driver: machine.link_name(&format!("{folder}/driver")),
-            in_kfd_topology: in_kfd
-                .as_ref()
-                .filter(|_| is_amd)
-                .map(|ids| ids.contains(&device_id)),
-        })
-    });
-    Some(gpus.collect())
+/// The nodes of board makers' own kernel drivers, which are no part of the kernel's graphics layer.
+const BOARD_NODES: [(&str, &str); 3] = [
+    ("/dev/mali0", "mali"),
+    ("/dev/kgsl-3d0", "kgsl"),
+    ("/dev/galcore", "galcore"),
+];
+
+/// The GPUs on the PCI bus, if the bus can be seen.
+pub fn gpus(files: &SystemFiles) -> Option<Vec<Gpu>> {
+    let folders = files.entries("/sys/bus/pci/devices");
+    if folders.is_empty() {
+        return None;
+    }
+    let mut gpus: Vec<_> = folders
+        .iter()
+        .filter_map(|folder| gpu_at(files, folder))
+        .collect();
+    if let Some(known_to_kfd) = kfd_device_ids(files) {
+        for gpu in &mut gpus {
+            if gpu.vendor() == Some(Vendor::Amd) {
+                gpu.in_kfd_topology = Some(known_to_kfd.contains(&gpu.device_id));
+            }
+        }
+    }
+    Some(gpus)
 }
 
-/// Unknown unless every node can be read, which a container's device filter prevents.
-fn kfd_device_ids(machine: &Machine) -> Option<Vec<u16>> {
-    let nodes = machine.list("/sys/class/kfd/kfd/topology/nodes").ok()?;
-    let ids = nodes.iter().map(|node| {
-        let properties = machine.read(&format!("{node}/properties"))?;
-        properties
+fn gpu_at(files: &SystemFiles, folder: &str) -> Option<Gpu> {
+    let number = |name| hexadecimal(&files.read(&format!("{folder}/{name}"))?);
+    let is_gpu = match number("class")? >> 16 {
+        DISPLAY_CLASS => true,
+        ACCELERATOR_CLASS => Vendor::with_pci_id(number("vendor")?) == Some(Vendor::Amd),
+        _ => false,
+    };
+    if !is_gpu {
+        return None;
+    }
+    Some(Gpu {
+        address: file_name(folder).to_owned(),
+        vendor_id: number("vendor")?.try_into().ok()?,
+        device_id: number("device")?.try_into().ok()?,
+        kernel_driver: files.link_name(&format!("{folder}/driver")),
+        in_kfd_topology: None,
+        largest_bar: largest_bar(files, folder),
+    })
+}
+
+fn hexadecimal(text: &str) -> Option<u64> {
+    u64::from_str_radix(text.strip_prefix("0x")?, 16).ok()
+}
+
+/// Each of the first six lines of `resource` has the first and the last address of one window.
+fn largest_bar(files: &SystemFiles, folder: &str) -> Option<u64> {
+    let resources = files.read(&format!("{folder}/resource"))?;
+    let size = |line: &str| {
+        let mut addresses = line.split_whitespace().map_while(hexadecimal);
+        let first = addresses.next()?;
+        let span = addresses.next()?.checked_sub(first)?;
+        (span > 0).then(|| span.saturating_add(1))
+    };
+    resources.lines().take(6).filter_map(size).max()
+}
+
+/// The device ids that AMD's compute driver lists. They are unknown unless every entry can be read,
+/// which a container's device filter prevents.
+fn kfd_device_ids(files: &SystemFiles) -> Option<Vec<u16>> {
+    let mut ids = Vec::new();
+    for entry in files.list("/sys/class/kfd/kfd/topology/nodes").ok()? {
+        let properties = files.read(&format!("{entry}/properties"))?;
+        let id = properties
             .lines()
-            .find_map(|line| line.strip_prefix("device_id ")?.parse().ok())
-    });
-    ids.collect()
+            .find_map(|line| line.strip_prefix("device_id "))?;
+        ids.push(id.parse().ok()?);
+    }
+    Some(ids)
 }
 
-pub fn nodes(machine: &Machine) -> Vec<DeviceNode> {
-    let paths = ["/dev", "/dev/dri"]
+pub fn board_gpus(files: &SystemFiles) -> Vec<BoardGpu> {
+    let mut gpus = Vec::new();
+    for (node, kernel_driver) in BOARD_NODES {
+        // In a container, sysfs shows the device although its node was not passed in.
+        if files.has(node) || files.has(&format!("/sys/class/misc/{}", file_name(node))) {
+            gpus.push(BoardGpu {
+                kernel_driver: kernel_driver.to_owned(),
+                node: node.to_owned(),
+            });
+        }
+    }
+    for folder in files.entries("/sys/class/drm") {
+        if NodeKind::of(&folder) == Some(NodeKind::Render)
+            && let Some(kernel_driver) = files.link_name(&format!("{folder}/device/driver"))
+            && Vendor::of_board_driver(&kernel_driver).is_some()
+        {
+            let node = format!("/dev/dri/{}", file_name(&folder));
+            gpus.push(BoardGpu {
+                kernel_driver,
+                node,
+            });
+        }
+    }
+    // A board has one GPU. Where two drivers show, the other one drives the display: vc4 beside v3d
+    // on a Raspberry Pi, or msm beside kgsl.
+    gpus.sort_by_key(|gpu| gpu.kernel_driver.starts_with("vc4"));
+    gpus.truncate(1);
+    gpus
+}
+
+pub fn nodes(files: &SystemFiles, user: Option<&str>) -> Vec<DeviceNode> {
+    let mut paths = [files.entries("/dev"), files.entries("/dev/dri")].concat();
+    paths.retain(|path| NodeKind::of(path).is_some());
+    paths
         .into_iter()
-        .flat_map(|folder| machine.list(folder).unwrap_or_default());
-    let nodes = paths
-        .filter(|path| is_for_compute(file_name(path)))
-        .filter_map(|path| {
-            let device = format!("/sys/class/drm/{}/device", file_name(&path));
-            Some(DeviceNode {
-                gpu: machine
-                    .link_name(&device)
-                    .filter(|name| machine.has(&format!("/sys/bus/pci/devices/{name}"))),
-                kernel_driver: machine.link_name(&format!("{device}/driver")),
-                ..permissions(machine, path)?
-            })
-        });
-    nodes.collect()
-}
-
-fn is_for_compute(name: &str) -> bool {
-    let family = name.trim_end_matches(|c: char| c.is_ascii_digit());
-    [
-        "renderD",
-        "kfd",
-        "nvidia",
-        "nvidiactl",
-        "nvidia-uvm",
-        "dxg",
-        "mali",
-    ]
-    .contains(&family)
+        .filter_map(|path| node_at(files, path, user))
+        .collect()
 }
 
 #[cfg(unix)]
-fn permissions(machine: &Machine, path: String) -> Option<DeviceNode> {
+fn node_at(files: &SystemFiles, path: String, user: Option<&str>) -> Option<DeviceNode> {
     use std::os::unix::fs::MetadataExt;
 
-    use rustix::fs::Access as Wanted;
     use rustix::io::Errno;
 
     use crate::model::Access;
 
-    let file = machine.path(&path);
+    let file = files.path(&path);
     let metadata = file.metadata().ok()?;
-    let access = match rustix::fs::access(&file, Wanted::READ_OK | Wanted::WRITE_OK) {
+    let read_and_write = rustix::fs::Access::READ_OK | rustix::fs::Access::WRITE_OK;
+    let access = match rustix::fs::access(&file, read_and_write) {
         Ok(()) => Access::Granted,
         Err(Errno::ACCESS) => Access::Denied,
         Err(Errno::PERM) => Access::Filtered,
         Err(_) => Access::Unknown,
     };
-    let group = super::system::name_in(machine, "/etc/group", metadata.gid());
+
+    let group = files.account("/etc/group", metadata.gid());
+    let group = group.unwrap_or_default();
+    let members = group.get(3).map_or("", String::as_str);
+    let device = format!("/sys/class/drm/{}/device", file_name(&path));
+    let address = files.link_name(&device);
     Some(DeviceNode {
         path,
         access,
         mode: metadata.mode() & 0o777,
         group_id: metadata.gid(),
-        group,
-        ..DeviceNode::default()
+        group: group.first().cloned(),
+        group_is_joined: members.split(',').any(|member| Some(member) == user),
+        gpu: address.filter(|address| files.has(&format!("/sys/bus/pci/devices/{address}"))),
+        kernel_driver: files.link_name(&format!("{device}/driver")),
     })
 }
 
 #[cfg(windows)]
-fn permissions(_: &Machine, _: String) -> Option<DeviceNode> {
+fn node_at(_: &SystemFiles, _: String, _: Option<&str>) -> Option<DeviceNode> {
     None
-}
-
-pub fn nvidia_module(machine: &Machine) -> Option<String> {
-    let banner = machine
-        .read("/proc/driver/nvidia/version")
-        .or_else(|| machine.read("/sys/module/nvidia/version"))?;
-    let is_version =
-        |word: &&str| word.contains('.') && word.chars().all(|c| c.is_ascii_digit() || c == '.');
-    banner
-        .lines()
-        .next()?
-        .split_whitespace()
-        .find(is_version)
-        .map(String::from)
 }

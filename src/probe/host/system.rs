@@ -1,145 +1,158 @@
-//! The operating system, the user, and the environment.
+//! The operating system, the user, the sandbox and the environment.
 
-use super::Machine;
-use crate::model::{Distribution, Host, Runtime, Sandbox};
+use super::system_files::SystemFiles;
+use crate::model::{Distribution, Host, Runtime, Sandbox, linker, loader_rules};
 
-/// With those that hide devices, the only variables that are recorded. They are named in full, since a prefix such
-/// as `NVIDIA_` would also catch people's keys.
-const VARIABLES: &[&str] = &[
-    "LD_LIBRARY_PATH",
+/// Variables that are recorded beside those of the loader and those that hide or tune devices.
+const OTHER_VARIABLES: [&str; 9] = [
+    linker::SEARCH_PATH,
+    linker::PRELOAD,
     "LP_CL",
-    "NEOReadDebugKeys",
     "NVIDIA_DRIVER_CAPABILITIES",
     "NVIDIA_VISIBLE_DEVICES",
-    "OCL_ICD_FILENAMES",
-    "OCL_ICD_VENDORS",
-    "OPENCL_DYLIB_PATH",
-    "OPENCL_LAYERS",
-    "OPENCL_VENDOR_PATH",
     "OverrideGpuAddressSpace",
     "POCL_CACHE_DIR",
     "ROC_ENABLE_PRE_VEGA",
     "RUSTICL_ENABLE",
 ];
 
-/// A file, or a variable, that each leaves in what it runs.
-const SANDBOX_MARKS: &[(&str, Sandbox)] = &[
+/// A file that each sandbox leaves in what it runs.
+const SANDBOX_FILES: [(&str, Sandbox); 8] = [
     ("/.flatpak-info", Sandbox::Flatpak),
-    // Not the SNAP variables, which an unconfined editor hands down to its terminal.
+    // The SNAP variables prove nothing: an unconfined editor hands them down to its terminal.
     ("/meta/snap.yaml", Sandbox::Snap),
     ("/.singularity.d", Sandbox::Apptainer),
-    ("KUBERNETES_SERVICE_HOST", Sandbox::Kubernetes),
     ("/run/.containerenv", Sandbox::Podman),
     ("/.dockerenv", Sandbox::Docker),
-    ("/run/systemd/container", Sandbox::Other),
+    ("/dev/lxd", Sandbox::Lxc),
+    ("/dev/incus", Sandbox::Lxc),
+    ("/dev/.lxc-boot-id", Sandbox::Lxc),
 ];
 
-const SCHEDULER_MARKS: &[(&str, &str)] = &[
+const SCHEDULER_VARIABLES: [(&str, &str); 5] = [
     ("SLURM_JOB_ID", "Slurm"),
     ("PBS_JOBID", "PBS"),
     ("LSB_JOBID", "LSF"),
     ("_CONDOR_JOB_AD", "HTCondor"),
+    ("SGE_TASK_ID", "Grid Engine"),
 ];
 
-pub fn describe(machine: &Machine) -> Host {
-    let first_of = |names: &[&str]| {
-        names
-            .iter()
-            .find_map(|name| machine.variable(name))
-            .map(String::from)
-    };
-    let is_marked = |mark: &str| {
-        if mark.starts_with('/') {
-            machine.has(mark)
-        } else {
-            first_of(&[mark]).is_some()
-        }
-    };
-    let recorded = VARIABLES.iter().chain(
-        Runtime::ALL
-            .iter()
-            .flat_map(|runtime| runtime.hiding_variables()),
-    );
-    let Identity {
-        kernel,
-        name,
-        user_id,
-    } = identity();
+/// The only variables that are recorded. They are named in full, since a prefix such as `NVIDIA_`
+/// would also catch people's keys.
+pub fn recorded_variables() -> Vec<&'static str> {
+    let mut names = Vec::from(OTHER_VARIABLES);
+    names.extend(loader_rules::VARIABLES);
+    for runtime in Runtime::ALL {
+        names.extend(runtime.hiding_variables());
+        names.extend(runtime.tuning_variables());
+    }
+    names.sort_unstable();
+    names.dedup();
+    names
+}
+
+/// The facts that every operating system has.
+pub fn describe(files: &SystemFiles) -> Host {
+    let recorded = recorded_variables();
+    let mut variables = files.variables.clone();
+    variables.retain(|name, _| recorded.contains(&name.as_str()));
+
+    let uname = Uname::of_this_process();
+    let user = uname.user_id.and_then(|id| files.user_name(id));
     Host {
-        os: machine.os.to_owned(),
+        os: std::env::consts::OS.to_owned(),
         architecture: std::env::consts::ARCH.to_owned(),
-        kernel,
-        distribution: distribution(machine),
-        name,
-        user: user_id
-            .and_then(|id| name_in(machine, "/etc/passwd", id))
-            .or_else(|| first_of(&["USER", "USERNAME"])),
-        home: first_of(&["HOME", "USERPROFILE"]),
-        superuser: user_id == Some(0),
-        sandbox: SANDBOX_MARKS
-            .iter()
-            .find(|(mark, _)| is_marked(mark))
-            .map(|(_, sandbox)| *sandbox),
-        scheduler: SCHEDULER_MARKS
-            .iter()
-            .find(|(mark, _)| is_marked(mark))
-            .map(|(_, name)| (*name).to_owned()),
-        variables: recorded
-            .filter_map(|name| Some(((*name).to_owned(), first_of(&[name])?)))
-            .collect(),
+        kernel: uname.kernel,
+        distribution: distribution(files),
+        name: uname.host_name,
+        user: user.or_else(|| first_variable(files, ["USER", "USERNAME"])),
+        home: first_variable(files, ["HOME", "USERPROFILE"]),
+        superuser: uname.user_id == Some(0),
+        sandbox: sandbox(files),
+        flatpak_id: flatpak_id(files),
+        scheduler: scheduler(files),
+        variables,
         ..Host::default()
     }
 }
 
-/// The name of an id in `/etc/passwd` or `/etc/group`. Asking the C library could mean waiting for a server.
-pub fn name_in(machine: &Machine, file: &str, id: u32) -> Option<String> {
-    let table = machine.read(file)?;
-    let row = table
-        .lines()
-        .find(|row| row.split(':').nth(2).and_then(|field| field.parse().ok()) == Some(id))?;
-    row.split(':').next().map(String::from)
+fn first_variable(files: &SystemFiles, names: [&str; 2]) -> Option<String> {
+    let value = names.iter().find_map(|name| files.variable(name));
+    value.map(String::from)
 }
 
-fn distribution(machine: &Machine) -> Option<Distribution> {
-    let release = machine
-        .read("/etc/os-release")
-        .or_else(|| machine.read("/usr/lib/os-release"))?;
-    let words = |key| {
-        release
-            .lines()
-            .find_map(|line| shlex::split(line.strip_prefix(key)?))
-            .unwrap_or_default()
-    };
-    let ids = [words("ID="), words("ID_LIKE=")].concat().join(" ");
-    Some(Distribution {
-        name: words("PRETTY_NAME=").join(" "),
-        ids: ids.split_whitespace().map(String::from).collect(),
-    })
-}
-
-struct Identity {
-    kernel: Option<String>,
-    name: Option<String>,
-    user_id: Option<u32>,
-}
-
-#[cfg(unix)]
-fn identity() -> Identity {
-    let system = rustix::system::uname();
-    let text = |text: &std::ffi::CStr| Some(text.to_string_lossy().into_owned());
-    let user_id = Some(rustix::process::geteuid().as_raw());
-    Identity {
-        kernel: text(system.release()),
-        name: text(system.nodename()),
-        user_id,
+pub fn sandbox(files: &SystemFiles) -> Option<Sandbox> {
+    if files.variable("KUBERNETES_SERVICE_HOST").is_some() {
+        return Some(Sandbox::Kubernetes);
+    }
+    if let Some((_, sandbox)) = SANDBOX_FILES.iter().find(|(file, _)| files.has(file)) {
+        return Some(*sandbox);
+    }
+    let manager = files.read("/run/systemd/container");
+    match manager.as_deref().or(files.variable("container"))? {
+        "lxc" | "lxc-libvirt" => Some(Sandbox::Lxc),
+        // systemd counts WSL as a container, though nothing has to be passed into it.
+        "wsl" => None,
+        _ => Some(Sandbox::Other),
     }
 }
 
-#[cfg(windows)]
-fn identity() -> Identity {
-    Identity {
-        kernel: None,
-        name: std::env::var("COMPUTERNAME").ok(),
-        user_id: None,
+fn flatpak_id(files: &SystemFiles) -> Option<String> {
+    let info = files.read("/.flatpak-info")?;
+    let id = info.lines().find_map(|line| line.strip_prefix("name="));
+    id.or(files.variable("FLATPAK_ID")).map(String::from)
+}
+
+fn scheduler(files: &SystemFiles) -> Option<String> {
+    let (_, name) = SCHEDULER_VARIABLES
+        .iter()
+        .find(|(variable, _)| files.variable(variable).is_some())?;
+    Some((*name).to_owned())
+}
+
+fn distribution(files: &SystemFiles) -> Option<Distribution> {
+    let release = files
+        .read("/etc/os-release")
+        .or_else(|| files.read("/usr/lib/os-release"))?;
+    let value = |key| os_release_value(&release, key);
+    let ids = [value("ID="), value("ID_LIKE=")].map(Option::unwrap_or_default);
+    Some(Distribution {
+        name: value("PRETTY_NAME=").unwrap_or_default(),
+        ids: ids.join(" ").split_whitespace().map(String::from).collect(),
+        version: value("VERSION_ID="),
+    })
+}
+
+/// The file has a shell's syntax.
+fn os_release_value(release: &str, key: &str) -> Option<String> {
+    let quoted = release.lines().find_map(|line| line.strip_prefix(key))?;
+    Some(shlex::split(quoted)?.join(" "))
+}
+
+/// What the kernel says of itself and of this process.
+struct Uname {
+    kernel: Option<String>,
+    host_name: Option<String>,
+    user_id: Option<u32>,
+}
+
+impl Uname {
+    #[cfg(unix)]
+    fn of_this_process() -> Self {
+        let system = rustix::system::uname();
+        Self {
+            kernel: Some(system.release().to_string_lossy().into_owned()),
+            host_name: Some(system.nodename().to_string_lossy().into_owned()),
+            user_id: Some(rustix::process::geteuid().as_raw()),
+        }
+    }
+
+    #[cfg(windows)]
+    fn of_this_process() -> Self {
+        Self {
+            kernel: None,
+            host_name: std::env::var("COMPUTERNAME").ok(),
+            user_id: None,
+        }
     }
 }

@@ -27,5 +27,4 @@ mod tests;
 mod timing;
 mod workers;
 
-pub use super::os::CAN_LOAD_ONE_DRIVER as CAN_ISOLATE;
 pub use state::Supervisor;

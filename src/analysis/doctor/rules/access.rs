@@ -1,166 +1,122 @@
 //! Device nodes: whether they are there, and whether the user may open them.
 
-use crate::analysis::doctor::case::Case;
-use crate::analysis::doctor::finding::{Draft, Severity, Topic};
-use crate::analysis::doctor::fix::Step;
-use crate::analysis::doctor::gpus::{Loss, is_nvidia_gpu};
+use super::draft::FindingDraft;
+use crate::analysis::doctor::advice::{self, access};
+use crate::analysis::doctor::code::FindingCode;
+use crate::analysis::doctor::facts::{Facts, Loss, Symptom};
+use crate::analysis::doctor::finding::{FixStep, Severity};
 use crate::analysis::doctor::wording;
-use crate::model::{Access, DeviceNode, Runtime, Sandbox, Vendor, mesa_driver};
+use crate::model::{Access, DeviceNode, NodeKind, Runtime, Vendor};
 
-const GROUP_READ_WRITE: u32 = 0o060;
-
-/// Whether the drivers of the lost GPUs open this node.
-fn serves(case: &Case, node: &DeviceNode, loss: &Loss) -> bool {
-    let renders = loss
-        .gpus
-        .iter()
-        .any(|gpu| node.gpu.as_ref() == Some(&gpu.address));
-    match loss.vendor {
-        Vendor::Nvidia => node.path.starts_with("/dev/nvidia"),
-        Vendor::Amd => renders || (node.path == "/dev/kfd" && case.is_registered(Runtime::Rocm)),
-        Vendor::Intel => renders,
-    }
+/// Whether ROCm is the driver that is to list these GPUs. It needs `/dev/kfd` beside their own nodes.
+fn depends_on_rocm(facts: &Facts, loss: &Loss) -> bool {
+    loss.gpus.own_runtime() == Some(Runtime::Rocm) && facts.is_registered(Runtime::Rocm)
 }
 
-pub fn permission(case: &Case) -> Vec<Draft> {
-    let losses = &case.losses;
-    let is_on_chip = |node: &DeviceNode| {
-        node.gpu.is_none()
-            && (node.path.starts_with("/dev/mali")
-                || node
-                    .kernel_driver
-                    .as_deref()
-                    .and_then(mesa_driver)
-                    .is_some())
-    };
-    let matters = |node: &&DeviceNode| {
-        losses.iter().any(|loss| serves(case, node, loss)) || is_on_chip(node) && !case.lists_gpu()
-    };
-    let nodes: Vec<_> = case
-        .host
-        .nodes
-        .iter()
-        .filter(|node| node.access == Access::Denied)
-        .filter(matters)
-        .collect();
+fn is_needed(facts: &Facts, node: &DeviceNode, loss: &Loss) -> bool {
+    let has_a_driver = loss.gpus.own_runtime().is_some() || loss.gpus.mesa_driver().is_some();
+    let is_kfd = node.kind() == Some(NodeKind::Kfd);
+    has_a_driver && (loss.gpus.has_node(node) || (is_kfd && depends_on_rocm(facts, loss)))
+}
+
+pub fn permission(facts: &Facts) -> Vec<FindingDraft> {
+    let mut nodes = Vec::from_iter(&facts.host.nodes);
+    nodes.retain(|node| node.access == Access::Denied);
+    nodes.retain(|node| facts.losses.iter().any(|loss| is_needed(facts, node, loss)));
     if nodes.is_empty() {
         return Vec::new();
     }
-    let struck = losses
-        .iter()
-        .filter(|loss| nodes.iter().any(|node| serves(case, node, loss)));
-    let weight = |loss: &Loss| {
-        if case.is_registered(loss.vendor.runtime()) {
-            loss.severity()
-        } else {
-            Severity::Warning
-        }
-    };
-    let severity = case.unless_gpu(struck.clone().map(weight).min().unwrap_or(Severity::Error));
     let paths = wording::list(nodes.iter().map(|node| &node.path));
-    let owner = |node: &DeviceNode| {
-        node.group
-            .clone()
-            .unwrap_or_else(|| node.group_id.to_string())
-    };
-    let mut fixes: Vec<_> = nodes.iter().map(|node| join_group(case, node)).collect();
-    fixes.dedup();
-    let draft = Draft::new(severity, &paths, format!("This user may not open {paths}"))
-        .evidences(struck.clone().map(Loss::sentence))
-        .evidences(nodes.iter().map(|node| {
-            format!(
-                "{} has mode {:04o} and group {}.",
-                node.path,
-                node.mode,
-                owner(node)
-            )
-        }));
-    vec![
-        draft
-            .fixes(fixes)
-            .explains(struck.map(|loss| Topic::Gpus(loss.vendor))),
-    ]
-}
-
-fn join_group(case: &Case, node: &DeviceNode) -> Step {
-    match (&node.group, case.host.sandbox) {
-        _ if node.group_id == 0 || node.mode & GROUP_READ_WRITE != GROUP_READ_WRITE => Step::new(
-            "No group that you could join may use it. The udev rule that sets its mode is missing or overridden.",
-        ),
-        (_, Some(Sandbox::Podman)) => Step::new(
-            "Join its group on the host, and start the container with --group-add keep-groups.",
-        ),
-        (_, Some(Sandbox::Docker)) => Step::new(format!(
-            "Start the container with --group-add {}.",
-            node.group_id
-        )),
-        (Some(group), _) => Step::new(format!(
-            "Join the group {group}, then log out and in again."
-        ))
-        .run(r#"sudo usermod -aG {} "$USER""#, &[group]),
-        (None, _) => Step::new(format!(
-            "Run the program as a member of group {}.",
-            node.group_id
-        )),
-    }
-}
-
-pub fn missing(case: &Case) -> Vec<Draft> {
-    let draft = |loss: Loss| {
-        let (host, maker) = (case.host, loss.vendor.name());
-        let has = |test: &dyn Fn(&DeviceNode) -> bool| {
-            host.nodes
-                .iter()
-                .any(|node| node.access != Access::Filtered && test(node))
-        };
-        let mut absent = Vec::new();
-        if loss.vendor == Vendor::Nvidia {
-            absent
-                .extend((!has(&|node| node.path == "/dev/nvidiactl")).then_some("/dev/nvidiactl"));
-            absent.extend((!has(&is_nvidia_gpu)).then_some("/dev/nvidia0"));
-        } else {
-            // Where sysfs does not tell whose a render node is, it may be this GPU's.
-            let is_own = |node: &DeviceNode| {
-                node.path.contains("renderD") && (node.gpu.is_none() || serves(case, node, &loss))
-            };
-            absent.extend((!has(&is_own)).then_some("/dev/dri/renderD*"));
-            let needs_kfd =
-                loss.vendor == Vendor::Amd && case.loaded(loss.vendor.runtime()).is_some();
-            absent
-                .extend((needs_kfd && !has(&|node| node.path == "/dev/kfd")).then_some("/dev/kfd"));
+    let summary = format!("This user may not open {paths}");
+    let mut draft = FindingDraft::new(
+        FindingCode::NodePermission,
+        Severity::Warning,
+        paths,
+        summary,
+    );
+    for loss in &facts.losses {
+        if !nodes.iter().any(|node| is_needed(facts, node, loss)) {
+            continue;
         }
-        let absent = wording::any(absent)?;
-        let (place, fix) = match (host.sandbox, &host.scheduler) {
-            (Some(sandbox), _) => (sandbox.name(), Step::pass_in(sandbox, loss.vendor)),
-            (None, Some(scheduler)) => {
-                ("this job", Step::new(format!("Ask {scheduler} for a GPU.")))
-            }
-            (None, None) if loss.vendor == Vendor::Nvidia => (
-                "this system",
-                Step::nvidia_nodes("Have NVIDIA's tools create the nodes.", host),
-            ),
-            (None, None) => (
-                "this system",
-                Step::kernel_log("Look for the kernel driver's errors.", host),
-            ),
-        };
-        let is_confined = host.sandbox.is_some() || host.scheduler.is_some();
-        let draft = loss
-            .blame(
-                &absent,
-                format!("The {maker} GPU is out of reach in {place}"),
-            )
-            .evidence(format!("Absent, or barred by a device filter: {absent}."))
-            .fix(fix);
-        // Whoever passed in one GPU left out the others on purpose.
-        Some(draft.at_most(case.unless_gpu(if is_confined {
-            Severity::Note
-        } else {
-            Severity::Warning
-        })))
-    };
-    case.losses()
-        .filter(|loss| !loss.partial)
-        .filter_map(draft)
+        let drivers = facts.drivers_for(loss);
+        if !drivers.is_empty() || !facts.lists_gpu {
+            draft = draft.at_least(loss.severity);
+        }
+        let idle = drivers.iter().filter(|(_, driver)| !driver.failed());
+        draft = draft
+            .evidence(format!(
+                "OpenCL does not list {}.",
+                wording::missing_gpus(&loss.gpus)
+            ))
+            .explains([loss.symptom])
+            .explains(idle.map(|(index, _)| Symptom::Driver(*index)));
+    }
+    for node in nodes {
+        draft = draft
+            .evidence(mode_and_group(node))
+            .fix(access::open_up(node, facts.host));
+    }
+    vec![draft]
+}
+
+pub fn mode_and_group(node: &DeviceNode) -> String {
+    let group = node.group.clone().unwrap_or(node.group_id.to_string());
+    format!(
+        "{} has mode {:04o} and group {group}.",
+        node.path, node.mode
+    )
+}
+
+pub fn missing_nodes(facts: &Facts) -> Vec<FindingDraft> {
+    let wholly_lost = facts
+        .losses
+        .iter()
+        .filter(|loss| !loss.gpus.others_are_listed);
+    wholly_lost
+        .filter_map(|loss| out_of_reach(facts, loss))
         .collect()
+}
+
+fn out_of_reach(facts: &Facts, loss: &Loss) -> Option<FindingDraft> {
+    let (host, vendor) = (facts.host, loss.gpus.vendor);
+    let mut absent = loss.absent_nodes(host);
+    let mut nodes = host.nodes.iter();
+    let has_kfd =
+        nodes.any(|node| node.kind() == Some(NodeKind::Kfd) && node.access != Access::Filtered);
+    if depends_on_rocm(facts, loss) && !has_kfd {
+        absent.push("/dev/kfd");
+    }
+    let paths = wording::list_if_any(&absent)?;
+
+    let (place, fix) = match (host.sandbox, &host.scheduler) {
+        (Some(sandbox), _) => (sandbox.name(), access::pass_in(sandbox, vendor, &absent)),
+        (None, Some(scheduler)) => (
+            "this job",
+            FixStep::new(format!("Ask {scheduler} for a GPU.")),
+        ),
+        (None, None) if vendor == Vendor::Nvidia => {
+            // With -u, the tool makes the nodes of the UVM module and no others.
+            let step = FixStep::new("Have NVIDIA's tool create the nodes.")
+                .run_as_root(host, "sudo nvidia-modprobe -c 0", &[])
+                .run_as_root(host, "sudo nvidia-modprobe -c 0 -u", &[]);
+            ("this system", step)
+        }
+        (None, None) => (
+            "this system",
+            advice::read_kernel_log("Look for the kernel driver's errors.", host),
+        ),
+    };
+    // Whoever passes in one GPU, or none, leaves out the others on purpose.
+    let is_confined = host.sandbox.is_some() || host.scheduler.is_some();
+    let gravest = match (is_confined, facts.lists_gpu) {
+        (true, true) => Severity::Note,
+        (true, false) => facts.error_unless_usable(Severity::Warning),
+        (false, _) => facts.error_unless_gpu(Severity::Warning),
+    };
+    let summary = format!("The {} GPU is out of reach in {place}", vendor.name());
+    let draft = FindingDraft::for_loss(facts, loss, FindingCode::NodeMissing, summary)
+        .evidence(format!("Absent, or barred by a device filter: {paths}."))
+        .culprit(paths)
+        .fix(fix);
+    Some(draft.at_most(gravest))
 }

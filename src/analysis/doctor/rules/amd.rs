@@ -1,47 +1,110 @@
-//! Cards that ROCm leaves out.
+//! Cards that ROCm leaves out, or takes only when it is asked to.
 
-use super::hardware::use_rusticl;
-use crate::analysis::doctor::case::Case;
-use crate::analysis::doctor::finding::{Draft, Severity};
-use crate::analysis::doctor::fix::Step;
-use crate::analysis::doctor::gains::Gain;
-use crate::analysis::doctor::gpus::{Loss, is_amd_gfx8};
-use crate::model::{Gpu, Runtime, TrialKind, Vendor};
+use super::draft::FindingDraft;
+use super::proof::{self, proved};
+use super::settings::use_rusticl;
+use crate::analysis::doctor::advice::{self, environment};
+use crate::analysis::doctor::code::FindingCode;
+use crate::analysis::doctor::facts::{Facts, Symptom};
+use crate::analysis::doctor::finding::Severity;
+use crate::analysis::doctor::wording;
+use crate::model::{GFX_OVERRIDE, MakerSupport, Runtime, TrialKind, Vendor};
 
-pub fn pre_vega(case: &Case) -> Vec<Draft> {
-    let draft = |gain: &Gain| {
-        case.proved(
-            gain,
+pub fn pre_vega(facts: &Facts) -> Vec<FindingDraft> {
+    let summary = "ROCm lists GPUs older than Vega only when asked";
+    let mut drafts = Vec::new();
+    for improvement in facts.improvements(TrialKind::RocmPreVega) {
+        let code = FindingCode::RocmPreVega;
+        let draft = proved(
+            facts,
+            improvement,
+            code,
             Severity::Note,
             "ROC_ENABLE_PRE_VEGA",
-            "ROCm lists GPUs older than Vega only when asked",
+            summary,
         )
-        .evidence(gain.outcome())
-        .fix(Step::new("Ask for them.").adopt(gain.trial))
-    };
-    case.gains(TrialKind::RocmPreVega).map(draft).collect()
+        .evidence(proof::outcome(facts, improvement))
+        .fix(environment::change(
+            "Ask for them.",
+            &improvement.trial.environment,
+            facts.host,
+        ));
+        drafts.push(draft);
+    }
+    drafts
 }
 
-pub fn skipped(case: &Case) -> Vec<Draft> {
-    let is_unknown_to_kfd = |gpu: &Gpu| gpu.in_kfd_topology == Some(false);
-    let draft = |loss: Loss| {
-        case.loaded(Runtime::Rocm)?;
-        let loss = loss.only(|gpu| is_amd_gfx8(gpu) || is_unknown_to_kfd(gpu))?;
-        let evidence = if loss.gpus.iter().any(|gpu| is_unknown_to_kfd(gpu)) {
-            "The kernel's compute driver, KFD, has skipped it. It does so for old chips, and where the slot has no PCIe \
-             atomics; its lines in the kernel's log say which."
-        } else {
-            "It is of the generation before Vega, which ROCm has dropped."
+pub fn needs_override(facts: &Facts) -> Vec<FindingDraft> {
+    let summary = "ROCm works with this GPU once it is told to treat it as a related chip";
+    let advice = "Set the variable. AMD does not support this, so check your program's results.";
+    let mut drafts = Vec::new();
+    for improvement in facts.improvements(TrialKind::RocmOverride) {
+        let code = FindingCode::RocmNeedsOverride;
+        let draft = proved(
+            facts,
+            improvement,
+            code,
+            Severity::Warning,
+            GFX_OVERRIDE,
+            summary,
+        )
+        .all_evidence(wording::setting_on(facts.host, GFX_OVERRIDE))
+        .evidence(proof::outcome(facts, improvement))
+        .fix(environment::change(
+            advice,
+            &improvement.trial.environment,
+            facts.host,
+        ));
+        drafts.push(draft);
+    }
+    drafts
+}
+
+/// For someone who has installed ROCm for a card that it cannot drive.
+pub fn never_supported(facts: &Facts) -> Vec<FindingDraft> {
+    let mut drafts = Vec::new();
+    for loss in &facts.losses {
+        let gpus = &loss.gpus;
+        let is_beyond_rocm = gpus.vendor == Vendor::Amd && gpus.own_runtime().is_none();
+        if !is_beyond_rocm || !facts.is_present(Runtime::Rocm) || gpus.mesa_driver().is_none() {
+            continue;
+        }
+        let reason = match gpus.family() {
+            Some(family) if family.support == MakerSupport::Never => {
+                format!(
+                    "It is of {}, which no release of ROCm has supported.",
+                    family.name
+                )
+            }
+            _ => "It runs on the radeon kernel driver, which ROCm cannot use.".to_owned(),
         };
-        let tried = case
-            .trials(TrialKind::RocmPreVega)
-            .next()
-            .map(|_| "ROC_ENABLE_PRE_VEGA=1 does not bring it back.".to_owned());
-        let draft = loss
-            .blame_gpus("ROCm does not take this AMD GPU")
-            .evidence(evidence)
-            .evidences(tried);
-        Some(draft.fix(use_rusticl(case, &loss)))
-    };
-    Vec::from_iter(case.loss(Vendor::Amd).and_then(draft))
+        let summary = "ROCm does not support this AMD GPU";
+        let rocm = facts
+            .drivers()
+            .filter(|(_, driver)| driver.runtime() == Some(Runtime::Rocm));
+        let draft = FindingDraft::for_loss(facts, loss, FindingCode::RocmSkipsGpu, summary)
+            .explains(rocm.map(|(index, _)| Symptom::Driver(index)));
+        drafts.push(draft.evidence(reason).fixes(use_rusticl(facts, loss)));
+    }
+    drafts
+}
+
+pub fn skipped_by_the_kernel(facts: &Facts) -> Vec<FindingDraft> {
+    let mut drafts = Vec::new();
+    for loss in facts.losses_of_runtime(Runtime::Rocm) {
+        let is_skipped = loss
+            .gpus
+            .card()
+            .is_some_and(|card| card.in_kfd_topology == Some(false));
+        if !is_skipped || facts.loaded(Runtime::Rocm).is_none() {
+            continue;
+        }
+        let advice = "The lines of kfd in the kernel's log say why. For PCIe atomics, move the card to a slot that the CPU serves directly.";
+        let draft = FindingDraft::for_loss(facts, loss, FindingCode::RocmSkipsGpu, "ROCm does not take this AMD GPU")
+            .evidence("The kernel's compute driver, KFD, has skipped it. It does so for chips that it does not know, and where the slot has no PCIe atomics.")
+            .fixes(use_rusticl(facts, loss))
+            .fix(advice::read_kernel_log(advice, facts.host));
+        drafts.push(draft);
+    }
+    drafts
 }

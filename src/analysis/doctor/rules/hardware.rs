@@ -1,183 +1,204 @@
-//! GPUs that are there, and that OpenCL does not list.
+//! GPUs that have no OpenCL driver, and those whose absence nothing explains.
 
-use super::intel;
-use crate::analysis::doctor::case::Case;
-use crate::analysis::doctor::finding::{Draft, Severity};
-use crate::analysis::doctor::fix::Step;
-use crate::analysis::doctor::gpus::{
-    Loss, can_compute, describe, is_amd_gfx8, is_intel_gen8_to_11,
-};
-use crate::analysis::doctor::{packages, wording};
-use crate::model::{Gpu, TrialKind, Vendor, mesa_driver};
+use super::dependencies::failed_opens;
+use super::draft::FindingDraft;
+use crate::analysis::doctor::advice::place::SoftwareSource;
+use crate::analysis::doctor::advice::{self, access, drivers};
+use crate::analysis::doctor::code::FindingCode;
+use crate::analysis::doctor::facts::{Facts, Loss};
+use crate::analysis::doctor::finding::{FixStep, Severity};
+use crate::analysis::doctor::wording;
+use crate::model::{Driver, NodeKind, Runtime, TrialKind};
 
-pub fn no_kernel_driver(case: &Case) -> Vec<Draft> {
-    let draft = |loss: Loss| {
-        let (module, others): (_, &[_]) = match loss.vendor {
-            Vendor::Nvidia => ("nvidia", &[]),
-            Vendor::Amd => ("amdgpu", &["radeon"]),
-            Vendor::Intel => ("i915", &["xe"]),
-        };
-        let is_driven = |gpu: &Gpu| {
-            gpu.kernel_driver
-                .as_deref()
-                .is_some_and(|own| own == module || others.contains(&own))
-        };
-        // A sandbox can show the bus without its driver links.
-        let has_module = loss.vendor == Vendor::Nvidia
-            && case.host.nvidia_module.is_some()
-            && case.host.node("/dev/nvidiactl").is_some();
-        let count = loss.gpus.len();
-        let loss =
-            loss.only(|gpu| !is_driven(gpu) && (gpu.kernel_driver.is_some() || !has_module))?;
-        let maker = loss.vendor.name();
-        let draft = match loss.gpus[0].kernel_driver.as_deref() {
-            None => {
-                let advice = format!("Load the {module} module, on the host if this is a container. If that fails, the kernel's log says why.");
-                let fix = Step::new(advice).run_as_root(case.host, "sudo modprobe {}", &[module]);
-                loss.blame_gpus(format!("No kernel driver is bound to the {maker} GPU"))
-                    .fix(fix)
-                    .at_most(case.unless_gpu(Severity::Warning))
-            }
-            Some("nouveau") => loss.blame_gpus("The NVIDIA GPU is bound to nouveau, which NVIDIA's OpenCL cannot use")
-                .fix(Step::new("Install NVIDIA's own kernel driver in the way that your distribution describes."))
-                .fix(use_rusticl(case, &loss))
-                .at_most(case.unless_gpu(Severity::Warning)),
-            Some(other) => loss.blame_gpus(format!("The {maker} GPU is bound to {other}, not to {module}"))
-                .fix(Step::new(format!("Unless it is kept for a virtual machine, take it out of the settings of {other}, on the kernel's command line or in /etc/modprobe.d, and reboot.")))
-                .at_most(case.unless_gpu(Severity::Note)),
-        };
-        Some(if loss.gpus.len() < count {
-            draft.alongside_others()
-        } else {
-            draft
-        })
-    };
-    case.losses().filter_map(draft).collect()
-}
-
-pub fn no_runtime(case: &Case) -> Vec<Draft> {
-    let draft = |loss: Loss| {
-        let (host, runtime, maker) = (case.host, loss.vendor.runtime(), loss.vendor.name());
-        if case.installed(runtime).is_some() || case.is_registered(runtime) {
-            return None;
-        }
-        let is_old_intel = loss.gpus.iter().any(|gpu| is_intel_gen8_to_11(gpu));
-        let is_old_amd = loss
-            .gpus
+/// Whether there is any sign of a driver that is meant for these GPUs, be it broken or set aside.
+fn has_a_driver(facts: &Facts, loss: &Loss) -> bool {
+    let mut with_rusticl = facts.improvements(TrialKind::RusticlEnabled);
+    let rusticl_lists_them = with_rusticl.any(|improvement| {
+        improvement
+            .devices
             .iter()
-            .any(|gpu| is_amd_gfx8(gpu) || gpu.kernel_driver.as_deref() == Some("radeon"));
-        let proviso = if is_old_intel {
-            ", if your distribution has 24.35 or older"
-        } else {
-            ""
-        };
-        let own =
-            packages::install_runtime(runtime, &format!("Install {maker}'s driver{proviso}"), host);
-        let mut fixes = Vec::from_iter(own.filter(|_| !is_old_amd));
-        fixes.extend(is_old_intel.then(intel::install_legacy));
-        fixes.extend((loss.vendor == Vendor::Amd).then(|| use_rusticl(case, &loss)));
-        let draft = loss.blame_gpus(format!("No OpenCL driver is installed for the {maker} GPU"));
-        let draft = draft.evidence(format!(
-            "{} is neither registered nor in the usual folders.",
-            runtime.library()
-        ));
-        // Many a laptop leaves its second GPU without one.
-        Some(
-            draft
-                .fixes(fixes)
-                .at_most(case.unless_gpu(Severity::Warning)),
-        )
+            .any(|(device, _)| loss.gpus.could_be(device))
+    });
+    let has_own_kind = match loss.gpus.own_runtime() {
+        // Many desktops have Mesa's drivers anyway, so they count only where they are all there is.
+        Some(runtime) => facts.is_present(runtime),
+        None => facts.is_present(Runtime::Rusticl),
     };
-    case.losses()
-        .filter(|loss| !loss.partial)
-        .filter_map(draft)
-        .collect()
-}
-
-pub fn use_rusticl(case: &Case, loss: &Loss) -> Step {
-    let was_tried = case.trials(TrialKind::RusticlEnabled).next().is_some();
-    let advice = if was_tried {
-        "A newer release of Mesa's rusticl may drive it"
-    } else {
-        "Mesa's rusticl may drive it"
-    };
-    let step = packages::MESA.install(advice, case.host);
-    match loss
-        .gpus
+    let has_unknown_kind = facts
+        .drivers_for(loss)
         .iter()
-        .find_map(|gpu| mesa_driver(gpu.kernel_driver.as_ref()?))
-    {
-        Some(driver) => step.run("export RUSTICL_ENABLE={}", &[driver]),
-        None => step,
-    }
+        .any(|(_, driver)| driver.runtime().is_none());
+    rusticl_lists_them || has_own_kind || has_unknown_kind
 }
 
-pub fn wsl(case: &Case) -> Vec<Draft> {
-    if case.host.node("/dev/dxg").is_none() || case.lists_gpu() {
+pub fn no_runtime(facts: &Facts) -> Vec<FindingDraft> {
+    let mut drafts = Vec::new();
+    for loss in &facts.losses {
+        if loss.gpus.others_are_listed || has_a_driver(facts, loss) {
+            continue;
+        }
+        let maker = loss.gpus.vendor.name();
+        let summary = match facts.host.sandbox {
+            Some(sandbox) => format!(
+                "Inside {} there is no OpenCL driver for the {maker} GPU",
+                sandbox.name()
+            ),
+            None if facts.is_present(Runtime::Rusticl) => {
+                format!("No OpenCL driver that lists the {maker} GPU is installed")
+            }
+            None => format!("No OpenCL driver is installed for the {maker} GPU"),
+        };
+        let library = loss
+            .gpus
+            .own_runtime()
+            .unwrap_or(Runtime::Rusticl)
+            .library();
+        let draft = FindingDraft::for_loss(facts, loss, FindingCode::NoRuntime, summary)
+            .evidence(format!(
+                "{library} is neither registered nor in the usual folders."
+            ))
+            .fixes(drivers::for_gpus(&loss.gpus, facts.host));
+        // Many a laptop leaves its second GPU without a driver.
+        drafts.push(draft.at_most(facts.error_unless_gpu(Severity::Warning)));
+    }
+    drafts
+}
+
+pub fn wsl(facts: &Facts) -> Vec<FindingDraft> {
+    let host = facts.host;
+    let has_node = host.has_node(NodeKind::Dxg);
+    if facts.lists_gpu || (host.wsl.is_none() && !has_node) {
         return Vec::new();
     }
-    let advice = "For an Intel GPU, Intel's driver works under WSL 2. For an NVIDIA GPU no fix is known: run the program \
-                  on Windows itself, or follow https://github.com/microsoft/WSL/issues/6951.";
-    let draft = Draft::new(
-        case.unless_usable(Severity::Warning),
-        "/dev/dxg",
-        "Under WSL 2, no OpenCL driver reaches the GPU",
-    );
-    let evidence =
-        "WSL 2 shares GPUs through /dev/dxg. CUDA can work that way while OpenCL lists no GPU.";
-    vec![draft.evidence(evidence).fix(Step::new(advice))]
+    let severity = facts.error_unless_usable(Severity::Warning);
+    let lacks_libraries = host.wsl.as_ref().is_some_and(|wsl| !wsl.has_libraries);
+    if let Some(sandbox) = host.sandbox.filter(|_| !has_node || lacks_libraries) {
+        let culprit = if has_node { "/usr/lib/wsl" } else { "/dev/dxg" };
+        let summary = format!("Under WSL 2, the GPU is out of reach in {}", sandbox.name());
+        let draft = FindingDraft::new(FindingCode::NodeMissing, severity, culprit, summary)
+            .evidence("WSL 2 shares GPUs through /dev/dxg and the libraries in /usr/lib/wsl, and not through /dev/dri.")
+            .evidence(format!("{culprit} is absent in here."))
+            .fix(access::pass_in_wsl(sandbox));
+        return vec![draft];
+    }
+
+    let summary = "Under WSL 2, no OpenCL driver reaches the GPU";
+    let draft = FindingDraft::new(FindingCode::WslNoGpu, severity, "/dev/dxg", summary);
+    if !has_node {
+        let advice = "Update the GPU's driver in Windows, and WSL itself with `wsl --update`.";
+        return vec![
+            draft
+                .evidence("WSL 2 shares GPUs through /dev/dxg, which is absent.")
+                .fix(FixStep::new(advice)),
+        ];
+    }
+    let for_intel = if facts.is_present(Runtime::IntelGpu) {
+        Some(FixStep::new(
+            "For an Intel GPU, update Intel's driver both in Windows and in here.",
+        ))
+    } else {
+        drivers::install(
+            Runtime::IntelGpu,
+            "For an Intel GPU, install Intel's driver",
+            host,
+        )
+    };
+    let for_nvidia = "For an NVIDIA GPU there is no OpenCL driver under WSL 2, and NVIDIA's Linux driver must not be \
+                      installed there. Run the program on Windows itself, or follow https://github.com/microsoft/WSL/issues/6951.";
+    let draft = draft
+        .evidence(
+            "WSL 2 shares GPUs through /dev/dxg. CUDA can work that way while OpenCL lists no GPU.",
+        )
+        .fixes(for_intel)
+        .fix(FixStep::new(for_nvidia));
+    vec![draft]
 }
 
-pub fn unexplained(case: &Case) -> Vec<Draft> {
-    let draft = |loss: Loss| {
-        let maker = loss.vendor.name();
-        if loss.partial {
+pub fn unexplained(facts: &Facts) -> Vec<FindingDraft> {
+    let mut drafts = Vec::new();
+    for loss in &facts.losses {
+        let awaits_registration = loss.gpus.own_runtime().is_some_and(|runtime| {
+            facts.installed(runtime).is_some() && !facts.is_registered(runtime)
+        });
+        if loss.gpus.others_are_listed {
             // Containers and batch jobs see the whole bus and are given a part of it.
-            return loss
-                .blame_gpus(format!("OpenCL lists only some of the {maker} GPUs"))
-                .at_most(Severity::Note);
+            let summary = format!(
+                "OpenCL lists only some of the {} GPUs",
+                loss.gpus.vendor.name()
+            );
+            let draft = FindingDraft::for_loss(facts, loss, FindingCode::GpuNotListed, summary);
+            drafts.push(draft.at_most(Severity::Note));
+        } else if !awaits_registration {
+            drafts.push(no_known_cause(facts, loss));
         }
-        let driver = case.loaded(loss.vendor.runtime());
-        loss.blame_gpus(format!(
-            "The {maker} GPU is missing, and no known cause fits"
-        ))
-        .evidences(
-            driver.map(|driver| format!("{} loads, and offers no device for it.", driver.library)),
-        )
-        .fix(Step::kernel_log(
-            "Check that this release of the driver supports this GPU, and read the kernel's log.",
-            case.host,
-        ))
-    };
-    let is_unregistered =
-        |runtime| case.installed(runtime).is_some() && !case.is_registered(runtime);
-    case.losses()
-        .filter(|loss| !is_unregistered(loss.vendor.runtime()))
-        .map(draft)
-        .collect()
+    }
+    drafts
+}
+
+fn no_known_cause(facts: &Facts, loss: &Loss) -> FindingDraft {
+    let summary = format!(
+        "The {} GPU is missing, and no known cause fits",
+        loss.gpus.vendor.name()
+    );
+    let mut draft = FindingDraft::for_loss(facts, loss, FindingCode::GpuNotListed, summary);
+    let mut has_message = false;
+    for (_, driver) in facts.drivers_for(loss) {
+        draft = draft.all_evidence(clues(facts, driver));
+        has_message |= !driver.output.is_empty();
+    }
+    if has_message {
+        draft = draft.fix(FixStep::new("Start from what the driver said."));
+    }
+    let advice =
+        "Check that this release of the driver supports this GPU, and read the kernel's log.";
+    draft = draft.fix(advice::read_kernel_log(advice, facts.host));
+    if SoftwareSource::of(facts.host).is_sealed() {
+        return draft.fixes(drivers::for_gpus(&loss.gpus, facts.host));
+    }
+    draft.fixes(drivers::use_rusticl(&loss.gpus, facts.host))
+}
+
+/// What is known about a driver that lists nothing, for whoever takes the search further.
+fn clues(facts: &Facts, driver: &Driver) -> Vec<String> {
+    let mut clues = vec![format!(
+        "{} loads, and offers no device for it.",
+        driver.library
+    )];
+    if let Some(runtime) = driver.runtime() {
+        let releases = facts.releases(runtime);
+        clues.extend(
+            releases
+                .first()
+                .map(|release| format!("It is release {release}.")),
+        );
+        let settings = runtime.tuning_variables().iter();
+        clues.extend(settings.filter_map(|name| wording::setting_on(facts.host, name)));
+    }
+    let failures = failed_opens(facts, driver);
+    if let Some(names) = wording::list_if_any(failures.iter().map(|failure| &failure.library)) {
+        clues.push(format!(
+            "It asks in vain for {names}, which it may well be able to do without."
+        ));
+    }
+    clues
 }
 
 /// Said only where someone may be wondering why there is no GPU.
-pub fn display_only(case: &Case) -> Vec<Draft> {
-    let displays = wording::list(
-        case.host
-            .gpus
-            .iter()
-            .flatten()
-            .filter(|gpu| !can_compute(gpu))
-            .map(describe),
-    );
-    if displays.is_empty()
-        || case.lists_gpu()
-        || !case.losses.is_empty()
-        || case.host.node("/dev/dxg").is_some()
-    {
+pub fn display_only(facts: &Facts) -> Vec<FindingDraft> {
+    let host = facts.host;
+    let is_wsl = host.wsl.is_some() || host.has_node(NodeKind::Dxg);
+    // Where there is no device at all, the finding on that tells of these GPUs.
+    if facts.lists_gpu || facts.listed.is_empty() || !facts.losses.is_empty() || is_wsl {
         return Vec::new();
     }
-    let draft = Draft::new(
-        Severity::Note,
-        &displays,
-        format!("No OpenCL driver is expected for {displays}"),
-    );
-    vec![draft.evidence("It is a virtual display, a server's console, or a chip that the common drivers do not cover.")]
+    let displays = host.gpus.iter().flatten().filter(|gpu| !gpu.can_compute());
+    let Some(names) = wording::list_if_any(displays.map(wording::gpu)) else {
+        return Vec::new();
+    };
+    let summary = format!("No OpenCL driver is expected for {names}");
+    let evidence = "It is a virtual display, a server's console, or a chip that the common drivers do not cover.";
+    vec![
+        FindingDraft::new(FindingCode::DisplayOnly, Severity::Note, names, summary)
+            .evidence(evidence),
+    ]
 }

@@ -1,57 +1,100 @@
-//! Intel's GPU driver, when it is too old for the kernel or too new for the GPU.
+//! What keeps Intel's GPU driver from a GPU that it supports.
 
-use super::hardware::use_rusticl;
-use crate::analysis::doctor::case::Case;
-use crate::analysis::doctor::finding::{Draft, Severity};
-use crate::analysis::doctor::fix::Step;
-use crate::analysis::doctor::gains::Gain;
-use crate::analysis::doctor::gpus::{Loss, is_intel_gen8_to_11};
-use crate::model::{Runtime, TrialKind, Vendor};
+use super::draft::FindingDraft;
+use super::proof::{self, proved};
+use crate::analysis::doctor::advice::environment;
+use crate::analysis::doctor::code::FindingCode;
+use crate::analysis::doctor::facts::{Facts, Loss};
+use crate::analysis::doctor::finding::{FixStep, Severity};
+use crate::model::{Runtime, TrialKind};
 
-pub fn new_kernel(case: &Case) -> Vec<Draft> {
-    let draft = |gain: &Gain| {
-        case.proved(
-            gain,
+/// Without Resizable BAR, the firmware gives a card a window of this size.
+const SMALL_BAR: u64 = 256 << 20;
+
+pub fn new_kernel(facts: &Facts) -> Vec<FindingDraft> {
+    let summary = "This release of Intel's driver finds no GPU on Linux 6.8 or later";
+    let advice = "Upgrade Intel's compute runtime. Until then, set these.";
+    let kernel = facts.host.kernel.as_ref();
+    let mut drafts = Vec::new();
+    for improvement in facts.improvements(TrialKind::IntelAddressSpace) {
+        let code = FindingCode::IntelNewKernel;
+        let draft = proved(
+            facts,
+            improvement,
+            code,
             Severity::Warning,
-            gain.library(),
-            "This release of Intel's driver finds no GPU on Linux 6.8 or later",
+            improvement.library(),
+            summary,
         )
-        .evidences(
-            case.host
-                .kernel
-                .as_ref()
-                .map(|release| format!("The kernel is {release}.")),
-        )
-        .evidence(gain.outcome())
-        .fix(Step::new("Upgrade Intel's compute runtime. Until then, set these.").adopt(gain.trial))
-    };
-    case.gains(TrialKind::IntelAddressSpace)
-        .map(draft)
-        .collect()
+        .all_evidence(kernel.map(|release| format!("The kernel is {release}.")))
+        .evidence(proof::outcome(facts, improvement))
+        .fix(environment::change(
+            advice,
+            &improvement.trial.environment,
+            facts.host,
+        ));
+        drafts.push(draft);
+    }
+    drafts
 }
 
-pub fn legacy(case: &Case) -> Vec<Draft> {
-    let draft = |loss: Loss| {
-        let driver = case.loaded(Runtime::IntelGpu)?;
-        let has_legacy = case
-            .drivers()
-            .any(|(_, driver)| driver.library.contains("_legacy"));
-        let loss = loss.only(|gpu| is_intel_gen8_to_11(gpu) && !has_legacy)?;
-        let draft = loss
-            .blame_gpus("Intel's driver has probably dropped this GPU")
+/// The Intel GPUs for which Intel's driver loads and lists nothing.
+fn passed_over<'a>(facts: &'a Facts) -> Vec<&'a Loss<'a>> {
+    match facts.loaded(Runtime::IntelGpu) {
+        Some(_) => facts.losses_of_runtime(Runtime::IntelGpu),
+        None => Vec::new(),
+    }
+}
+
+pub fn small_bar(facts: &Facts) -> Vec<FindingDraft> {
+    let printed = facts
+        .loaded(Runtime::IntelGpu)
+        .map_or("", |driver| &driver.output);
+    let driver_says_so = printed
+        .split(|c: char| !c.is_alphanumeric())
+        .any(|word| word == "BAR");
+    let mut drafts = Vec::new();
+    for loss in passed_over(facts) {
+        let bar = loss.gpus.card().and_then(|card| card.largest_bar);
+        let small_size = bar.filter(|size| *size <= SMALL_BAR);
+        // Under i915 such a card is merely slow.
+        let is_refused = small_size.is_some() && loss.gpus.kernel_driver() == Some("xe");
+        if loss.gpus.is_integrated() || !(driver_says_so || is_refused) {
+            continue;
+        }
+        let summary = "Intel's driver does not take this card without Resizable BAR";
+        let window = small_size.map(|size| {
+            format!(
+                "The CPU sees only {} MiB of its memory at a time.",
+                size >> 20
+            )
+        });
+        let advice = "Enable Resizable BAR and Above 4G Decoding in the firmware's settings, and switch CSM off there.";
+        let draft = FindingDraft::for_loss(facts, loss, FindingCode::IntelSmallBar, summary);
+        drafts.push(draft.all_evidence(window).fix(FixStep::new(advice)));
+    }
+    drafts
+}
+
+pub fn on_the_wrong_kernel_driver(facts: &Facts) -> Vec<FindingDraft> {
+    let mut drafts = Vec::new();
+    for loss in passed_over(facts) {
+        let Some(family) = loss.gpus.family() else {
+            continue;
+        };
+        if loss.gpus.kernel_driver() != Some("xe") || family.kernel_driver != "i915" {
+            continue;
+        }
+        let summary = "The Intel GPU is bound to xe, and Intel's OpenCL driver expects i915 for it";
+        let advice = "Bind it to i915: take xe.force_probe and i915.force_probe=! out of the kernel's command line \
+                      and /etc/modprobe.d, and reboot.";
+        let draft = FindingDraft::for_loss(facts, loss, FindingCode::WrongKernelDriver, summary)
             .evidence(format!(
-                "{} loads, and offers no device for it.",
-                driver.library
+                "It is of {}, which xe takes only when it is forced to, as an experiment.",
+                family.name
             ))
-            .evidence("It is of Gen8 to Gen11, which releases after 24.35 do not support.");
-        Some(draft.fix(install_legacy()).fix(use_rusticl(case, &loss)))
-    };
-    Vec::from_iter(case.loss(Vendor::Intel).and_then(draft))
-}
-
-pub fn install_legacy() -> Step {
-    Step::new(
-        "In place of a release after 24.35, install the legacy driver (Debian, Ubuntu: intel-opencl-icd-legacy1, from \
-         Intel's compute-runtime releases; Arch: intel-compute-runtime-legacy, from the AUR).",
-    )
+            .fix(FixStep::new(advice));
+        drafts.push(draft);
+    }
+    drafts
 }

@@ -1,17 +1,23 @@
 //! Devices that are listed, and on which a kernel does not build or run.
 
-use crate::analysis::doctor::case::Case;
-use crate::analysis::doctor::finding::{Draft, Severity, Topic};
-use crate::analysis::doctor::fix::Step;
-use crate::analysis::doctor::health::kernel_failure;
-use crate::analysis::doctor::packages::{self, Package};
+use super::draft::FindingDraft;
+use crate::analysis::doctor::advice::environment;
+use crate::analysis::doctor::advice::packages::{self, Package};
+use crate::analysis::doctor::advice::place::SoftwareSource;
+use crate::analysis::doctor::code::FindingCode;
+use crate::analysis::doctor::facts::build_log::{self, MissingPiece, Provider};
+use crate::analysis::doctor::facts::{Facts, Symptom, kernel_failure, kernel_log};
+use crate::analysis::doctor::finding::{FixStep, Severity};
 use crate::analysis::doctor::wording;
 use crate::catalog::query;
-use crate::model::{Device, DeviceAt, Failure, Runtime, Stage, Subject};
+use crate::model::{DeviceAt, Driver, Failure, Platform, Runtime, Stage, Subject, TrialKind};
 
-/// How the kernel failed on a platform's devices, told by the first.
-struct Trouble<'a> {
+const NVVM: &str = "libnvidia-nvvm.so.4";
+
+/// How the kernel failed on a platform's devices, told by the first of them.
+struct FailedKernel<'a> {
     at: DeviceAt<'a>,
+    driver: Option<&'a Driver>,
     stage: Stage,
     failure: &'a Failure,
     log: String,
@@ -19,65 +25,72 @@ struct Trouble<'a> {
     evidence: Vec<String>,
 }
 
-fn troubles<'a>(case: &Case<'a>) -> impl Iterator<Item = Trouble<'a>> {
-    case.snapshot.platforms.iter().filter_map(|platform| {
-        let selected = platform.devices().filter(|at| case.is_selected(*at));
-        let failed: Vec<_> = selected
-            .filter_map(|at| Some((at, kernel_failure(at.device)?)))
-            .collect();
-        let evidence = failed.iter().map(|(at, (stage, failure))| {
-            let (does, during) = (wording::does(failure), wording::during(*stage));
-            format!(
-                "Device {} {does} {during}: {}.",
-                at.address(),
-                failure.detail
-            )
-        });
-        let &(at, (stage, failure)) = failed.first()?;
-        Some(Trouble {
+impl<'a> FailedKernel<'a> {
+    fn all(facts: &Facts<'a>) -> Vec<Self> {
+        let platforms = facts.snapshot.platforms.iter();
+        platforms
+            .filter_map(|platform| Self::on(facts, platform))
+            .collect()
+    }
+
+    fn on(facts: &Facts<'a>, platform: &'a Platform) -> Option<Self> {
+        let mut first = None;
+        let mut evidence = Vec::new();
+        for at in platform.devices().filter(|at| facts.is_selected(*at)) {
+            if let Some((stage, failure)) = kernel_failure(at.device) {
+                first.get_or_insert((at, stage, failure));
+                let (verb, during) = (wording::verb(failure), wording::during(stage));
+                evidence.push(format!(
+                    "Device {} {verb} {during}: {}.",
+                    at.address(),
+                    failure.detail
+                ));
+            }
+        }
+        let (at, stage, failure) = first?;
+        Some(Self {
             at,
+            driver: facts.snapshot.driver_of(platform),
             stage,
             failure,
-            log: log(at.device),
-            evidence: evidence.collect(),
+            log: kernel_log(at.device),
+            evidence,
         })
-    })
-}
+    }
 
-fn log(device: &Device) -> String {
-    // clinfo prints the log under a banner, which makes each of its lines an extra.
-    let lines = device
-        .extras
-        .iter()
-        .skip_while(|extra| !extra.label.contains("CL_PROGRAM_BUILD_LOG"))
-        .skip(1);
-    device.self_test.as_ref().map_or_else(
-        || lines.map(|it| wording::line(it) + "\n").collect(),
-        |it| it.log.clone(),
-    )
-}
+    fn runtime(&self) -> Option<Runtime> {
+        self.driver?.runtime()
+    }
 
-impl Trouble<'_> {
-    fn blame(self, culprit: &str, summary: impl Into<String>) -> Draft {
-        let draft = Draft::new(Severity::Error, culprit, summary).evidences(self.evidence);
-        draft
+    /// The release of LLVM that the driver was built with. Mesa and PoCL tell it in a name or a version.
+    fn llvm_release(&self) -> Option<&'a str> {
+        let texts = [
+            self.at.device.name(),
+            self.at.platform.text(query!("CL_PLATFORM_VERSION")),
+        ];
+        let (_, rest) = texts
+            .into_iter()
+            .flatten()
+            .find_map(|text| text.split_once("LLVM "))?;
+        rest.split('.')
+            .next()
+            .filter(|number| number.parse::<u8>().is_ok())
+    }
+
+    fn blame(&self, code: FindingCode, culprit: &str, summary: impl Into<String>) -> FindingDraft {
+        FindingDraft::new(code, Severity::Error, culprit, summary)
+            .all_evidence(self.evidence.clone())
             .log(&self.log)
-            .about([Topic::Kernels(self.at.platform.index)])
+            .about([Symptom::Kernels(self.at.platform.index)])
     }
 }
 
-pub fn no_nvvm(case: &Case) -> Vec<Draft> {
-    const NVVM: &str = "libnvidia-nvvm.so.4";
-    let is_absent = case.host.is_linux() && case.host.libraries_named(NVVM).next().is_none();
-    let fits = |trouble: &Trouble| {
-        let is_nvidia = case
-            .snapshot
-            .driver_of(trouble.at.platform)
-            .and_then(|it| it.runtime())
-            == Some(Runtime::Nvidia);
-        is_absent && is_nvidia && trouble.stage == Stage::BuildKernel && trouble.log.is_empty()
-    };
-    let advice = match case.host.sandbox {
+pub fn no_nvvm(facts: &Facts) -> Vec<FindingDraft> {
+    let host = facts.host;
+    if !host.is_linux() || host.libraries_named(NVVM).next().is_some() {
+        return Vec::new();
+    }
+    let advice = match host.sandbox {
         Some(_) => {
             "Bind the host's copy into the container, beside NVIDIA's other libraries. Apptainer takes those that its nvliblist.conf names."
         }
@@ -85,111 +98,176 @@ pub fn no_nvvm(case: &Case) -> Vec<Draft> {
             "It is part of NVIDIA's driver. Reinstall that, or add the folder that holds it to LD_LIBRARY_PATH."
         }
     };
-    let draft = |trouble: Trouble| {
-        trouble
-            .blame(
-                NVVM,
-                format!("NVIDIA's compiler, {NVVM}, is missing, so no kernel builds"),
-            )
-            .evidence("The build log is empty, and the library is in none of the linker's folders.")
-            .fix(Step::new(advice))
-    };
-    troubles(case).filter(fits).map(draft).collect()
+    let mut drafts = Vec::new();
+    for kernel in FailedKernel::all(facts) {
+        if kernel.runtime() == Some(Runtime::Nvidia)
+            && kernel.stage == Stage::BuildKernel
+            && kernel.log.is_empty()
+        {
+            let summary = format!("NVIDIA's compiler, {NVVM}, is missing, so no kernel builds");
+            let draft = kernel
+                .blame(FindingCode::NvidiaNoNvvm, NVVM, summary)
+                .evidence(
+                    "The build log is empty, and the library is in none of the linker's folders.",
+                );
+            drafts.push(draft.fix(FixStep::new(advice)));
+        }
+    }
+    drafts
 }
 
-pub fn no_libclc(case: &Case) -> Vec<Draft> {
-    let draft = |trouble: Trouble| {
-        let file = trouble
-            .log
-            .split(['\'', ' ', '\n'])
-            .find(|word| word.ends_with("mesa3d.bc"))?
-            .to_owned();
-        // Debian has a libclc for each release of LLVM, which Mesa tells in the device's name.
-        let llvm = trouble
-            .at
-            .device
-            .name()
-            .and_then(|name| name.split_once("LLVM ")?.1.split('.').next());
-        let debian = llvm.map_or(packages::MESA.debian.to_owned(), |release| {
-            format!("libclc-{release}")
-        });
-        let draft = trouble
-            .blame(
-                &file,
-                "Clover lacks libclc's file for this GPU, so no kernel builds",
-            )
-            .fix(Package::new(&debian, "libclc", "libclc").install("Install libclc", case.host))
-            .fix(
-                Step::new("If libclc has no file for this GPU, use rusticl.")
-                    .run("export RUSTICL_ENABLE=radeonsi", &[]),
-            );
-        Some(draft)
-    };
-    troubles(case).filter_map(draft).collect()
+pub fn missing_piece(facts: &Facts) -> Vec<FindingDraft> {
+    let mut drafts = Vec::new();
+    for kernel in FailedKernel::all(facts) {
+        let Some(piece) = build_log::missing_piece(&kernel.log) else {
+            continue;
+        };
+        let name = &piece.name;
+        let draft = match piece.provider {
+            Provider::Binutils => kernel.blame(
+                FindingCode::PoclNoLinker,
+                name,
+                "The driver finds no linker, so it builds kernels and cannot run them",
+            ),
+            Provider::Libclc => kernel.blame(
+                FindingCode::CloverNoLibclc,
+                name,
+                "Mesa lacks a file of libclc, so no kernel builds",
+            ),
+            _ => kernel.blame(
+                FindingCode::BuildFileMissing,
+                name,
+                format!("The driver's compiler needs {name}, which is not there"),
+            ),
+        };
+        drafts.push(draft.fixes(provide(facts, &kernel, &piece)));
+    }
+    drafts
 }
 
-pub fn no_linker(case: &Case) -> Vec<Draft> {
-    let draft = |trouble: Trouble| {
-        let fix = packages::BINUTILS.install("Install a linker, or put it on PATH", case.host);
-        trouble
-            .blame(
-                "ld",
-                "PoCL finds no linker, so it builds kernels and cannot run them",
-            )
-            .fix(fix)
+fn provide(facts: &Facts, kernel: &FailedKernel, piece: &MissingPiece) -> Vec<FixStep> {
+    let host = facts.host;
+    // Debian has a libclc and a set of Clang's headers for each release of LLVM.
+    let for_llvm = |package: Package, advice, start: &str, end: &str| match kernel.llvm_release() {
+        Some(release) => package
+            .in_debian_as(&format!("{start}{release}{end}"))
+            .install(advice, host),
+        None => package.install(advice, host),
     };
-    troubles(case)
-        .filter(|trouble| trouble.log.contains(r#"Executable "ld" doesn't exist"#))
-        .map(draft)
+    let step = match piece.provider {
+        Provider::Binutils => {
+            packages::BINUTILS.install("Install the linker of binutils, or put it on PATH", host)
+        }
+        Provider::Lld => packages::LLD.install("Install LLVM's linker, lld", host),
+        Provider::Gcc => {
+            packages::GCC.install("Install gcc, which brings libgcc's development files", host)
+        }
+        Provider::CLibrary => {
+            packages::C_LIBRARY.install("Install the C library's development files", host)
+        }
+        Provider::RocmDeviceLibraries => {
+            packages::ROCM_DEVICE_LIBRARIES.install("Install ROCm's device libraries", host)
+        }
+        Provider::ClangHeaders => for_llvm(
+            packages::CLANG,
+            "Install the headers of the Clang that the driver was built with",
+            "libclang-common-",
+            "-dev",
+        ),
+        Provider::Libclc if piece.name.ends_with(".h") => for_llvm(
+            packages::LIBCLC,
+            "Install libclc's headers",
+            "libclc-",
+            "-dev",
+        ),
+        Provider::Libclc => for_llvm(packages::LIBCLC, "Install libclc", "libclc-", ""),
+        Provider::Pocl => packages::POCL
+            .in_debian_as("libpocl2-common")
+            .reinstall("The file is part of PoCL, so reinstall that", host),
+        Provider::Unknown => return vec![packages::search(&piece.name, host)],
+    };
+    let mut steps = vec![step];
+    if piece.name.ends_with("mesa3d.bc") {
+        let advice = "If libclc has no file for this GPU, use rusticl.";
+        let mesa_driver = if piece.name.contains("r600") {
+            "r600"
+        } else {
+            "radeonsi"
+        };
+        steps.push(environment::set(
+            advice,
+            "RUSTICL_ENABLE",
+            mesa_driver,
+            host,
+        ));
+    } else if !SoftwareSource::of(host).is_sealed() && piece.provider != Provider::Binutils {
+        let mut search = packages::search(&piece.name, host);
+        search.advice =
+            "If that does not help, find the package that has the file, and reinstall it."
+                .to_owned();
+        steps.push(search);
+    }
+    steps
+}
+
+pub fn failed(facts: &Facts) -> Vec<FindingDraft> {
+    let kernels = FailedKernel::all(facts);
+    kernels
+        .iter()
+        .map(|kernel| for_no_known_reason(facts, kernel))
         .collect()
 }
 
-pub fn failed(case: &Case) -> Vec<Draft> {
-    let draft = |trouble: Trouble| {
-        let name = trouble.at.device.name().unwrap_or("a device");
-        let summary = match trouble.stage {
-            Stage::VerifyResult => format!("A kernel gives a wrong result on {name}"),
-            stage => format!(
-                "{name} {} {}",
-                wording::does(trouble.failure),
-                wording::during(stage)
-            ),
-        };
-        let driver = case.snapshot.driver_of(trouble.at.platform);
-        let advice = match trouble.stage {
-            Stage::CreateContext => {
-                "See whether another program holds the device or its memory. If none does, update the driver."
-            }
-            _ => "Update the driver, or report this to its makers.",
-        };
-        trouble
-            .blame(driver.map_or(name, |driver| &driver.library), summary)
-            .fix(Step::new(advice))
+fn for_no_known_reason(facts: &Facts, kernel: &FailedKernel) -> FindingDraft {
+    let name = kernel.at.device.name().unwrap_or("a device");
+    let summary = match kernel.stage {
+        Stage::VerifyResult => format!("A kernel gives a wrong result on {name}"),
+        stage => format!(
+            "{name} {} {}",
+            wording::verb(kernel.failure),
+            wording::during(stage)
+        ),
     };
-    troubles(case).map(draft).collect()
+    let culprit = kernel.driver.map_or(name, |driver| &driver.library);
+    let mut draft = kernel.blame(FindingCode::SelfTestFailed, culprit, summary);
+    for variable in kernel.runtime().map_or(&[][..], Runtime::tuning_variables) {
+        draft = draft.all_evidence(wording::setting_on(facts.host, variable));
+    }
+    let mut alone = facts.trials(TrialKind::Alone);
+    if alone.any(|trial| {
+        trial.sole_library() == Some(culprit) && trial.passed.contains(&kernel.at.into())
+    }) {
+        draft = draft.evidence("It passed in a second try with this driver alone, so another driver or a passing state is involved.");
+    }
+    let advice = match kernel.stage {
+        Stage::CreateContext => {
+            "See whether another program holds the device or its memory. If none does, update the driver."
+        }
+        _ if !kernel.log.is_empty() => {
+            "The cause is not known. Start from what the driver said, and report it to the driver's makers if that does not help."
+        }
+        _ => {
+            "The cause is not known. Try another release of the driver, or report this to its makers."
+        }
+    };
+    draft.fix(FixStep::new(advice))
 }
 
-/// The standard allows it, and FPGAs make use of that.
-pub fn no_compiler(case: &Case) -> Vec<Draft> {
-    let devices = case
-        .snapshot
-        .devices()
-        .filter(|at| case.is_selected(*at))
-        .map(|at| at.device);
-    let lacking =
-        devices.filter(|device| device.number(query!("CL_DEVICE_COMPILER_AVAILABLE")) == Some(0));
-    let draft = |names: String| {
-        Draft::new(
-            Severity::Note,
-            &names,
-            format!("Only kernels that were built beforehand run on {names}"),
-        )
-        .evidence(
-            "CL_DEVICE_COMPILER_AVAILABLE is false, so a build from source rightly gives error -3, \
-             CL_COMPILER_NOT_AVAILABLE.",
-        )
+/// The standard allows a device without a compiler, and FPGAs make use of that.
+pub fn no_compiler(facts: &Facts) -> Vec<FindingDraft> {
+    let mut names = Vec::new();
+    for at in facts.snapshot.devices().filter(|at| facts.is_selected(*at)) {
+        if at.device.number(query!("CL_DEVICE_COMPILER_AVAILABLE")) == Some(0) {
+            names.push(at.device.name().unwrap_or("a device"));
+        }
+    }
+    let Some(names) = wording::list_if_any(names) else {
+        return Vec::new();
     };
-    Vec::from_iter(
-        wording::any(lacking.map(|device| device.name().unwrap_or("a device"))).map(draft),
-    )
+    let summary = format!("Only kernels that were built beforehand run on {names}");
+    let evidence = "CL_DEVICE_COMPILER_AVAILABLE is false, so a build from source rightly gives error -3, CL_COMPILER_NOT_AVAILABLE.";
+    vec![
+        FindingDraft::new(FindingCode::NoCompiler, Severity::Note, names, summary)
+            .evidence(evidence),
+    ]
 }

@@ -1,272 +1,294 @@
-//! The loader: whether there is one, which one wins, and what it reads.
+//! The loader: whether there is one, which one wins, and whether it heeds the variables that are set.
 
-use super::registration::register;
-use crate::analysis::doctor::case::Case;
-use crate::analysis::doctor::finding::{Draft, Severity, Topic};
-use crate::analysis::doctor::fix::Step;
-use crate::analysis::doctor::gains::Gain;
-use crate::analysis::doctor::{packages, wording};
-use crate::model::{DriverStatus, Host, Library, LoaderFamily, TrialKind, Vendor, VendorsFolder};
+use super::draft::FindingDraft;
+use super::proof::{self, proved};
+use crate::analysis::doctor::advice::place::{SoftwareSource, is_distributions};
+use crate::analysis::doctor::advice::{environment, packages, registration};
+use crate::analysis::doctor::code::FindingCode;
+use crate::analysis::doctor::facts::{Facts, Improvement, Symptom};
+use crate::analysis::doctor::finding::{FixStep, Severity};
+use crate::analysis::doctor::wording;
+use crate::model::loader_rules::{
+    self, FILENAMES, LOADER_LINK_NAME, LOADER_NAME, VENDOR_PATH, VENDORS,
+};
+use crate::model::{
+    DriverStatus, Library, LinkerError, LoadError, LoaderFamily, TrialKind, linker,
+};
 
-pub fn missing(case: &Case) -> Vec<Draft> {
-    let Some(crate::model::LoadError { message: error, .. }) = &case.loader.error else {
+pub fn missing(facts: &Facts) -> Vec<FindingDraft> {
+    let Some(error) = &facts.loader.error else {
         return Vec::new();
     };
-    if let Some(file) = case.host.broken_loader(case.loader) {
-        return vec![in_the_way(case, file, error).explains(Vendor::ALL.map(Topic::Gpus))];
-    }
-    let (library, fix) = match &*case.host.os {
+    let draft = match facts.host.broken_loader(facts.loader) {
+        Some(file) => in_the_way(facts, file, error),
+        None => not_installed(facts, error),
+    };
+    vec![draft.explains_all_losses(facts)]
+}
+
+fn not_installed(facts: &Facts, error: &LoadError) -> FindingDraft {
+    let (library, fix) = match facts.host.os.as_str() {
         "windows" => (
             "OpenCL.dll",
-            Step::new("Install the GPU maker's graphics driver, which brings the loader."),
+            FixStep::new("Install the GPU maker's graphics driver, which brings the loader."),
         ),
         "macos" => (
             "OpenCL.framework",
-            Step::new("The framework is part of macOS, and cannot be installed apart."),
+            FixStep::new("The framework is part of macOS, and cannot be installed apart."),
         ),
         _ => (
-            Host::LOADER,
-            packages::LOADER.install("Install a loader", case.host),
+            LOADER_NAME,
+            packages::LOADER.install("Install a loader", facts.host),
         ),
     };
-    let draft = Draft::new(
-        Severity::Error,
-        library,
-        format!("The OpenCL loader, {library}, cannot be opened"),
-    );
-    vec![
-        draft
-            .evidence(error)
-            .fix(fix)
-            .explains(Vendor::ALL.map(Topic::Gpus)),
-    ]
+    let summary = format!("The OpenCL loader, {library}, cannot be opened");
+    FindingDraft::new(FindingCode::NoLoader, Severity::Error, library, summary)
+        .evidence(&error.message)
+        .fix(fix)
 }
 
 /// The dynamic linker stops at the first file of the name, so to install a loader behind it would not help.
-fn in_the_way(case: &Case, file: &str, error: &str) -> Draft {
-    let host = case.host;
-    let gain = case.gains(TrialKind::OtherLoader).next();
-    let trial = gain
-        .map(|gain| gain.trial)
-        .or_else(|| case.trials(TrialKind::OtherLoader).next());
-    let variable = ["OPENCL_DYLIB_PATH", "LD_LIBRARY_PATH"]
-        .into_iter()
-        .find(|name| trial.is_some_and(|trial| trial.environment.contains_key(*name)));
-    let draft = Draft::new(
-        Severity::Error,
-        file,
-        format!("{file} stands in the loader's place, and does not work"),
-    )
-    .evidence(error)
-    .evidences(variable.and_then(|name| Some(wording::setting(name, host.variable(name)?))))
-    .evidences(gain.map(Gain::outcome))
-    .fixes(trial.map(|trial| Step::new("Pass it over.").adopt(trial)));
-    let is_only = host
-        .libraries_named(Host::LOADER)
-        .all(|other| other.path == file);
-    let install =
-        is_only.then(|| packages::LOADER.install("Install a loader to take its place", host));
-    if host.variable("OPENCL_DYLIB_PATH") == Some(file) {
-        draft.fixes(install)
-    } else if is_systems(file) {
-        draft.fix(packages::LOADER.reinstall("Reinstall the loader", host))
-    } else {
-        draft
-            .fix(Step::new(
-                "To be rid of it for good, remove it or mend what brought it.",
-            ))
-            .fixes(install)
-    }
-}
+fn in_the_way(facts: &Facts, file: &str, error: &LoadError) -> FindingDraft {
+    let host = facts.host;
+    let linker_error = LinkerError::parse(&error.message);
+    let summary = match linker_error.missing_file() {
+        Some(needed) => format!("The loader {file} needs {needed}, which is not there"),
+        None => format!("{file} stands in the loader's place, and does not work"),
+    };
+    let mut draft = FindingDraft::new(FindingCode::NoLoader, Severity::Error, file, summary)
+        .evidence(&error.message);
 
-fn is_systems(path: &str) -> bool {
-    path.starts_with("/usr/lib") || path.starts_with("/lib")
-}
-
-pub fn no_link(case: &Case) -> Vec<Draft> {
-    let has = |name| case.host.libraries_named(name).next().is_some();
-    if has("libOpenCL.so") || !has(Host::LOADER) || case.loader.error.is_some() {
-        return Vec::new();
-    }
-    let draft = Draft::new(
-        Severity::Note,
-        "libOpenCL.so",
-        "A few programs open libOpenCL.so, which is absent",
-    );
-    let fix = packages::LOADER_LINK.install("For those, install the link", case.host);
-    vec![draft.evidence("Only libOpenCL.so.1 is installed.").fix(fix)]
-}
-
-pub fn ignored_variable(case: &Case) -> Vec<Draft> {
-    let draft = |gain: &Gain| {
-        let is_ocl_icd = case.loader.family == Some(LoaderFamily::OclIcd);
-        let (variable, summary) = if is_ocl_icd {
-            (
-                "OCL_ICD_FILENAMES",
-                "This loader, ocl-icd, ignores OCL_ICD_FILENAMES",
-            )
-        } else if case.host.variable("OCL_ICD_VENDORS").is_some() {
-            (
-                "OCL_ICD_VENDORS",
-                "This loader reads OCL_ICD_VENDORS only as a folder that ends in a slash",
-            )
-        } else {
-            (
-                "OPENCL_VENDOR_PATH",
-                "This loader ignores OPENCL_VENDOR_PATH",
-            )
-        };
-        let fixes = match gain.trial.environment.get("OCL_ICD_VENDORS") {
-            Some(Some(library)) if is_ocl_icd => {
-                vec![
-                    register(case, library),
-                    Step::new("Or load that driver and no other.").adopt(gain.trial),
-                ]
+    let improvement = facts.improvements(TrialKind::OtherLoader).next();
+    let best_trial = improvement.map(|improvement| improvement.trial);
+    if let Some(trial) = best_trial.or(facts.trials(TrialKind::OtherLoader).next()) {
+        for name in [loader_rules::LOADER_PATH, linker::SEARCH_PATH] {
+            if trial.environment.contains_key(name) {
+                draft = draft.all_evidence(wording::setting_on(host, name));
             }
-            _ => vec![Step::new("Say it in the form that this loader reads.").adopt(gain.trial)],
-        };
-        // Without the slash, the loader passes over every driver in the folder.
-        let passed_over = case
-            .drivers()
-            .filter(|(_, it)| it.status == DriverStatus::NotLoaded && it.path.is_some());
-        case.proved(gain, Severity::Warning, variable, summary)
-            .evidences(
-                case.host
-                    .variable(variable)
-                    .map(|value| wording::setting(variable, value)),
-            )
-            .evidences(
-                case.loader
-                    .path
-                    .as_ref()
-                    .map(|path| format!("The loader is {path}.")),
-            )
-            .evidence(gain.outcome())
-            .fixes(fixes)
-            .explains(passed_over.map(|(index, _)| Topic::Driver(index)))
-            .explains([Topic::Folder])
-    };
-    case.gains(TrialKind::LoaderVariable).map(draft).collect()
-}
-
-pub fn closed_folder(case: &Case) -> Vec<Draft> {
-    let Some(VendorsFolder {
-        path,
-        error: Some(error),
-        ..
-    }) = case.folder_in_force()
-    else {
-        return Vec::new();
-    };
-    let draft = Draft::new(
-        case.unless_usable(Severity::Warning),
-        path,
-        format!("The loader cannot list {path}"),
-    );
-    let fix =
-        Step::new("Let everyone read it.").run_as_root(case.host, "sudo chmod a+rx {}", &[path]);
-    vec![
-        draft
-            .evidence(error)
-            .fix(fix)
-            .about([Topic::Folder])
-            .explains(Vendor::ALL.map(Topic::Gpus)),
-    ]
-}
-
-pub fn wrong_folder(case: &Case) -> Vec<Draft> {
-    // ocl-icd takes a folder that does not exist for a library.
-    let mistaken = case.drivers().find(|(_, driver)| {
-        driver.registration == "OCL_ICD_VENDORS"
-            && driver.path.is_none()
-            && !driver.library.contains(".so")
-    });
-    let path = case
-        .loader
-        .vendors_folder
-        .as_deref()
-        .or(mistaken.map(|(_, driver)| &*driver.library));
-    let Some(path) = path.filter(|_| case.host.is_linux()) else {
-        return Vec::new();
-    };
-    let folder = case.folder_in_force();
-    let variable = ["OCL_ICD_VENDORS", "OPENCL_VENDOR_PATH"]
-        .into_iter()
-        .find(|it| case.host.variable(it) == Some(path));
-    let origin = match variable {
-        Some(variable) => wording::setting(variable, path),
-        None => format!(
-            "That folder is built into {}.",
-            case.loader.path.as_deref().unwrap_or("the loader")
-        ),
-    };
-    let summary = match folder {
-        Some(_) => format!("The loader looks for drivers in {path}, not in the system's folder"),
-        None => format!("The loader looks for drivers in {path}, and there is no such folder"),
-    };
-    // Someone who has filled a folder of their own does not miss the system's CPU drivers.
-    let is_meant = variable.is_some() && folder.is_some_and(|folder| !folder.files.is_empty());
-    let gain = case
-        .gains(TrialKind::SystemFolder)
-        .find(|gain| !is_meant || gain.devices.iter().any(|it| it.gpu));
-    let draft = match (gain, variable) {
-        (Some(gain), _) => case
-            .proved(gain, Severity::Note, path, summary)
-            .evidences([origin, gain.outcome()])
-            .fix(Step::new("Use the system's folder.").adopt(gain.trial)),
-        (None, Some(variable)) if folder.is_none() => {
-            Draft::new(case.unless_usable(Severity::Note), path, summary)
-                .evidence(origin)
-                .fix(Step::new("Correct the variable, or unset it.").run("unset {}", &[variable]))
         }
-        (None, _) => return Vec::new(),
-    };
-    vec![
-        draft
-            .about([Topic::Folder])
-            .explains(mistaken.map(|(index, _)| Topic::Driver(index))),
-    ]
+        draft = draft
+            .all_evidence(improvement.map(|improvement| proof::outcome(facts, improvement)))
+            .fix(environment::change(
+                "Pass it over.",
+                &trial.environment,
+                host,
+            ));
+    }
+
+    if is_distributions(file) && host.variable(loader_rules::LOADER_PATH) != Some(file) {
+        return draft.fix(packages::LOADER.reinstall("Reinstall the loader", host));
+    }
+    draft = draft.fix(FixStep::new(
+        "To be rid of it for good, remove it or mend what brought it.",
+    ));
+    if host
+        .libraries_named(LOADER_NAME)
+        .all(|other| other.path == file)
+    {
+        draft = draft.fix(packages::LOADER.install("Install a loader to take its place", host));
+    }
+    draft
 }
 
-pub fn shadowed(case: &Case) -> Vec<Draft> {
-    let (Some(winner), None) = (&case.loader.path, &case.loader.error) else {
+pub fn no_link(facts: &Facts) -> Vec<FindingDraft> {
+    let has = |name| facts.host.libraries_named(name).next().is_some();
+    // Where one program was asked about, it is known whether that one needs the link.
+    let is_moot = facts.loader.error.is_some()
+        || facts.host.program.is_some()
+        || !SoftwareSource::of(facts.host).has_editable_files();
+    if has(LOADER_LINK_NAME) || !has(LOADER_NAME) || is_moot {
         return Vec::new();
+    }
+    let summary = format!("A few programs open {LOADER_LINK_NAME}, which is absent");
+    let draft = FindingDraft::new(
+        FindingCode::NoLoaderLink,
+        Severity::Note,
+        LOADER_LINK_NAME,
+        summary,
+    )
+    .evidence(format!("Only {LOADER_NAME} is installed."))
+    .fix(packages::LOADER_LINK.install("For those, install the link", facts.host));
+    vec![draft]
+}
+
+pub fn ignored_variable(facts: &Facts) -> Vec<FindingDraft> {
+    let improvements = facts.improvements(TrialKind::LoaderVariable);
+    improvements
+        .map(|improvement| variable_in_another_form(facts, improvement))
+        .collect()
+}
+
+fn variable_in_another_form(facts: &Facts, improvement: &Improvement) -> FindingDraft {
+    let host = facts.host;
+    let changes = &improvement.trial.environment;
+    let is_ocl_icd = facts.loader.family == Some(LoaderFamily::OclIcd);
+    let (variable, summary) = if is_ocl_icd {
+        (
+            FILENAMES,
+            format!("This loader, ocl-icd, ignores {FILENAMES}"),
+        )
+    } else if host.variable(VENDORS).is_some() {
+        (
+            VENDORS,
+            format!("This loader reads {VENDORS} only as a folder that ends in a slash"),
+        )
+    } else {
+        (VENDOR_PATH, format!("This loader ignores {VENDOR_PATH}"))
     };
-    let others: Vec<_> = case
-        .host
-        .libraries_named(Host::LOADER)
-        .filter(|other| other.target != *winner)
-        .collect();
-    let copies = format!(
+    let fixes = match changes.get(VENDORS) {
+        Some(Some(library)) if is_ocl_icd => vec![
+            registration::register(library, facts.loader, host),
+            environment::change("Or load that driver and no other.", changes, host),
+        ],
+        _ => vec![environment::change(
+            "Say it in the form that this loader reads.",
+            changes,
+            host,
+        )],
+    };
+
+    let code = FindingCode::LoaderIgnoresVariable;
+    let mut draft = proved(
+        facts,
+        improvement,
+        code,
+        Severity::Warning,
+        variable,
+        summary,
+    )
+    .all_evidence(wording::setting_on(host, variable))
+    .all_evidence(
+        facts
+            .loader
+            .path
+            .as_ref()
+            .map(|path| format!("The loader is {path}.")),
+    )
+    .evidence(proof::outcome(facts, improvement))
+    .fixes(fixes)
+    .explains([Symptom::WrongFolder]);
+    // Without the slash, the loader passes over every driver in the folder.
+    for (index, driver) in facts.drivers() {
+        if driver.status == DriverStatus::NotLoaded && driver.path.is_some() {
+            draft = draft.explains([Symptom::Driver(index)]);
+        }
+    }
+    draft
+}
+
+/// A loader under which drivers fail that work under another.
+pub fn breaks_drivers(facts: &Facts) -> Vec<FindingDraft> {
+    let mut improvements = facts.improvements(TrialKind::OtherLoader);
+    let mending = improvements.find(|improvement| improvement.mends_a_failure());
+    // Another loader may mend things merely by knowing nothing of layers.
+    let layer_is_the_cause = facts.improvements(TrialKind::WithoutLayer).next().is_some();
+    let draft = mending
+        .filter(|_| !layer_is_the_cause)
+        .and_then(|improvement| worse_than_another(facts, improvement));
+    Vec::from_iter(draft)
+}
+
+pub fn shadowed(facts: &Facts) -> Vec<FindingDraft> {
+    let draft = match facts.improvements(TrialKind::OtherLoader).next() {
+        Some(improvement) => worse_than_another(facts, improvement),
+        None => before_the_distributions(facts),
+    };
+    Vec::from_iter(draft)
+}
+
+fn loader_in_use<'a>(facts: &Facts<'a>) -> Option<&'a String> {
+    facts
+        .loader
+        .path
+        .as_ref()
+        .filter(|_| facts.loader.error.is_none())
+}
+
+fn other_loaders<'a>(facts: &Facts<'a>, in_use: &str) -> Vec<&'a Library> {
+    let loaders = facts.host.libraries_named(LOADER_NAME);
+    loaders.filter(|other| other.target != in_use).collect()
+}
+
+fn also_installed(others: &[&Library]) -> String {
+    format!(
         "Also installed: {}.",
         wording::list(others.iter().map(|other| &other.path))
-    );
-    if let Some(gain) = case.gains(TrialKind::OtherLoader).next() {
-        let summary = format!("The loader {winner} wins over one that finds more");
-        let fix = Step::new(
-            "Keep one loader: remove this one or take its folder off the search path. Until then, preload the other.",
-        );
-        let draft = case.proved(gain, Severity::Warning, winner, summary);
-        return vec![
-            draft
-                .evidence(copies)
-                .evidence(gain.outcome())
-                .fix(fix.adopt(gain.trial)),
-        ];
+    )
+}
+
+fn worse_than_another(facts: &Facts, improvement: &Improvement) -> Option<FindingDraft> {
+    let in_use = loader_in_use(facts)?;
+    let summary = format!("The loader {in_use} wins over one that works better");
+    let advice = "Keep one loader: remove this one or take its folder off the search path. Until then, preload the other.";
+    let draft = proved(
+        facts,
+        improvement,
+        FindingCode::LoaderShadowed,
+        Severity::Warning,
+        in_use,
+        summary,
+    )
+    .evidence(also_installed(&other_loaders(facts, in_use)))
+    .evidence(proof::outcome(facts, improvement))
+    .all_evidence(proof::mended_failures(facts, improvement))
+    .fix(environment::change(
+        advice,
+        &improvement.trial.environment,
+        facts.host,
+    ));
+    Some(draft)
+}
+
+fn before_the_distributions(facts: &Facts) -> Option<FindingDraft> {
+    let in_use = loader_in_use(facts)?;
+    let others = other_loaders(facts, in_use);
+    if is_distributions(in_use) || !others.iter().any(|other| is_distributions(&other.target)) {
+        return None;
     }
-    if is_systems(winner)
-        || !others
-            .iter()
-            .any(|Library { target, .. }| is_systems(target))
-    {
+    let summary = format!("The loader {in_use} wins over the distribution's");
+    let draft = FindingDraft::new(FindingCode::LoaderShadowed, Severity::Note, in_use, summary);
+    Some(draft.evidence(also_installed(&others)))
+}
+
+/// The programs of a conda environment use its loader, although clexplore does not.
+pub fn of_conda(facts: &Facts) -> Vec<FindingDraft> {
+    let host = facts.host;
+    let Some(conda) = &host.conda else {
+        return Vec::new();
+    };
+    let is_redirected = [VENDORS, VENDOR_PATH]
+        .iter()
+        .any(|name| host.variable(name).is_some());
+    let is_in_view = facts.loader.path.as_ref() == Some(&conda.loader) || host.program.is_some();
+    if conda.sees_system_drivers || is_redirected || is_in_view || facts.listed.is_empty() {
         return Vec::new();
     }
-    vec![
-        Draft::new(
-            Severity::Note,
-            winner,
-            format!("The loader {winner} wins over the distribution's"),
-        )
-        .evidence(copies),
-    ]
+    let prefix = &conda.prefix;
+    let (severity, contents) = if conda.has_drivers {
+        (Severity::Note, "has only the environment's own drivers")
+    } else {
+        (Severity::Warning, "has no driver")
+    };
+    let summary =
+        format!("Programs of the conda environment {prefix} do not see the system's drivers");
+    let folder = loader_rules::DEFAULT_FOLDER;
+    let draft = FindingDraft::new(FindingCode::CondaLoader, severity, prefix, summary)
+        .evidence(format!(
+            "They use the environment's own loader, {}.",
+            conda.loader
+        ))
+        .evidence(format!(
+            "Conda's loader reads {prefix}{folder}, which {contents}."
+        ))
+        .fix(registration::link_conda_to_system(prefix))
+        .fix(environment::change(
+            "Or send the loader to the system's folder.",
+            &loader_rules::read_folder(folder),
+            host,
+        ))
+        .fix(
+            FixStep::new("To see what one program gets, name it.")
+                .run("clexplore doctor -- PROGRAM", &[]),
+        );
+    vec![draft]
 }

@@ -2,182 +2,277 @@
 
 use std::collections::BTreeMap;
 
-use crate::analysis::doctor::case::Case;
-use crate::analysis::doctor::finding::{Draft, Severity, Topic};
-use crate::analysis::doctor::fix::Step;
-use crate::analysis::doctor::health::Health;
-use crate::analysis::doctor::{packages, wording};
+use super::draft::FindingDraft;
+use crate::analysis::doctor::advice::{self, environment, packages, registration};
+use crate::analysis::doctor::code::FindingCode;
+use crate::analysis::doctor::facts::{Facts, Health, Symptom};
+use crate::analysis::doctor::finding::{FixStep, Severity};
+use crate::analysis::doctor::wording;
 use crate::catalog::query;
-use crate::model::{DeviceAt, DeviceSummary, Driver, FailureKind, Platform, Subject};
+use crate::model::{
+    DeviceAt, DeviceSummary, Driver, DriverStatus, FailureKind, LoaderFamily, Platform, Runtime,
+    Subject, loader_rules,
+};
 
-fn name(platform: &Platform) -> String {
-    platform
-        .name()
-        .map_or_else(|| format!("Platform {}", platform.index), String::from)
+fn name_of(platform: &Platform) -> String {
+    match platform.name() {
+        Some(name) => name.to_owned(),
+        None => format!("Platform {}", platform.index),
+    }
 }
 
-pub fn refuses_devices(case: &Case) -> Vec<Draft> {
-    let draft = |platform: &Platform| {
-        let failure = platform.devices_failure.as_ref()?;
-        let name = name(platform);
-        let severity = if failure.kind == FailureKind::Error {
-            case.unless_usable(Severity::Warning)
-        } else {
-            Severity::Error
+pub fn refuses_devices(facts: &Facts) -> Vec<FindingDraft> {
+    let mut drafts = Vec::new();
+    for platform in &facts.snapshot.platforms {
+        let Some(failure) = &platform.devices_failure else {
+            continue;
         };
-        let draft = Draft::new(
-            severity,
-            &name,
-            format!(
-                "{name} {} when asked for its devices",
-                wording::does(failure)
-            ),
-        )
-        .evidence(format!("clGetDeviceIDs: {}.", failure.detail))
-        .fixes(
-            case.snapshot
-                .driver_of(platform)
-                .map(|it| Step::disable("Update the driver, or", case.host, it)),
+        let severity = match failure.kind {
+            FailureKind::Error => facts.error_unless_usable(Severity::Warning),
+            _ => Severity::Error,
+        };
+        let name = name_of(platform);
+        let summary = format!(
+            "{name} {} when asked for its devices",
+            wording::verb(failure)
         );
-        Some(draft.about(platform.driver.map(Topic::Driver)))
-    };
-    case.snapshot.platforms.iter().filter_map(draft).collect()
+        let mut draft = FindingDraft::new(FindingCode::DevicesNotListed, severity, name, summary)
+            .evidence(format!("clGetDeviceIDs: {}.", failure.detail))
+            .about(platform.driver.map(Symptom::Driver));
+        if let Some(driver) = facts.snapshot.driver_of(platform) {
+            draft = draft.log(&driver.output).fix(registration::disable(
+                "Update the driver, or",
+                driver,
+                facts.host,
+            ));
+        }
+        drafts.push(draft);
+    }
+    drafts
 }
 
-pub fn nothing_usable(case: &Case) -> Vec<Draft> {
-    if case.usable_devices > 0 {
+pub fn nothing_usable(facts: &Facts) -> Vec<FindingDraft> {
+    if facts.usable_devices > 0 || facts.count_devices(Health::NotForProgram) > 0 {
         return Vec::new();
     }
-    let (platforms, devices) = (case.snapshot.platforms.len(), case.devices.len());
-    let evidence = format!(
-        "OpenCL lists {} and {}.",
-        wording::some(platforms, "platform"),
-        wording::some(devices, "device")
-    );
-    let fix = if case.is_untried() {
-        Step::ask_the_machine()
-    } else if case.host.is_linux() {
-        packages::POCL.install("To run OpenCL on the CPU, install PoCL", case.host)
-    } else {
-        Step::new("Install or update the GPU maker's graphics driver.")
-    };
-    let any_unavailable = case
-        .devices
+    let platforms = wording::count(facts.snapshot.platforms.len(), "platform");
+    let devices = wording::count(facts.listed.len(), "device");
+    let culprit = facts.loader.vendors_folder.as_deref().unwrap_or("OpenCL");
+    let summary = "There is no usable OpenCL device";
+    let mut draft = FindingDraft::new(
+        FindingCode::NoUsableDevice,
+        Severity::Error,
+        culprit,
+        summary,
+    )
+    .evidence(format!("OpenCL lists {platforms} and {devices}."));
+    let displays = facts
+        .host
+        .gpus
         .iter()
-        .any(|(_, health)| *health == Health::Unavailable);
-    let culprit = case.loader.vendors_folder.as_deref().unwrap_or("OpenCL");
-    let draft = Draft::new(Severity::Error, culprit, "There is no usable OpenCL device")
-        .evidence(evidence)
-        .evidences(any_unavailable.then(|| "CL_DEVICE_AVAILABLE is false.".to_owned()));
-    vec![draft.fix(fix).about([Topic::Failure])]
-}
-
-pub fn registered_twice(case: &Case) -> Vec<Draft> {
-    let groups = repeats(
-        case.snapshot
-            .drivers
-            .iter()
-            .filter_map(|driver| Some((driver.path.as_deref()?, driver))),
-    );
-    let draft = |(path, drivers): (&str, Vec<&Driver>)| {
-        let places = wording::list(drivers.iter().map(|driver| &driver.registration));
-        Draft::new(
-            Severity::Note,
-            path,
-            format!("{path} is registered more than once"),
-        )
-        .evidence(format!(
-            "It is named in {places}, so some loaders list its devices twice."
-        ))
-        .fix(Step::disable(
-            "To be rid of that,",
-            case.host,
-            drivers[drivers.len() - 1],
-        ))
-    };
-    groups.map(draft).collect()
-}
-
-pub fn listed_twice(case: &Case) -> Vec<Draft> {
-    let uuid = |at: DeviceAt<'_>| {
-        let uuid = at.device.text(query!("CL_DEVICE_UUID_KHR"));
-        uuid.filter(|uuid| uuid.contains(|c| !"0-".contains(c)))
-            .map(String::from)
-    };
-    let gpus = case
-        .snapshot
-        .devices()
-        .filter(|at| at.device.has_type("CL_DEVICE_TYPE_GPU") == Some(true));
-    let keyed: Vec<_> = gpus
-        .filter_map(|at| {
-            Some((
-                at.device
-                    .pci_address()
-                    .map(String::from)
-                    .or_else(|| uuid(at))?,
-                at,
+        .flatten()
+        .filter(|gpu| !gpu.can_compute());
+    if let Some(names) =
+        wording::list_if_any(displays.map(wording::gpu)).filter(|_| facts.losses.is_empty())
+    {
+        draft = draft.culprit(&names).evidence(format!(
+            "The machine has no GPU that can compute. {names} is too old for OpenCL, or only drives a display."
+        ));
+    }
+    if facts.count_devices(Health::Unavailable) > 0 {
+        draft = draft.evidence("CL_DEVICE_AVAILABLE is false.");
+    }
+    if let Some((index, driver)) = facts
+        .drivers()
+        .find(|(_, driver)| !driver.output.is_empty())
+    {
+        draft = draft
+            .evidence(format!(
+                "{} lists no device, and prints something.",
+                driver.name()
             ))
-        })
-        .collect();
-    let library = |at: &DeviceAt| {
-        case.snapshot
-            .driver_of(at.platform)
-            .and_then(|driver| driver.path.as_ref())
+            .log(&driver.output)
+            .explains([Symptom::Driver(index)]);
+    }
+
+    let fix = if facts.lacks_trials() {
+        advice::ask_the_machine()
+    } else if !facts.host.is_linux() {
+        FixStep::new("Install or update the GPU maker's graphics driver.")
+    } else if facts.is_registered(Runtime::Pocl) {
+        FixStep::new("PoCL is installed and should list the CPU. Ask it why it does not.")
+            .run("POCL_DEBUG=all clexplore list", &[])
+    } else {
+        packages::POCL.install("To run OpenCL on the CPU, install PoCL", facts.host)
     };
-    // The same library twice is the registration's doing, and slices of one GPU share a platform.
-    let differ = |a: &DeviceAt, b: &DeviceAt| {
-        a.platform.index != b.platform.index && (library(a).is_none() || library(a) != library(b))
-    };
-    let groups =
-        repeats(keyed).filter(|(_, twins)| twins.iter().any(|twin| differ(twin, &twins[0])));
-    let draft = |(_, twins): (String, Vec<DeviceAt>)| {
+    vec![draft.fix(fix).unless_error_found()]
+}
+
+pub fn registered_twice(facts: &Facts) -> Vec<FindingDraft> {
+    let mut by_path: BTreeMap<&str, Vec<&Driver>> = BTreeMap::new();
+    for driver in &facts.snapshot.drivers {
+        if let Some(path) = &driver.path {
+            by_path.entry(path).or_default().push(driver);
+        }
+    }
+    let mut drafts = Vec::new();
+    for (path, drivers) in by_path {
+        let [_, .., last] = drivers[..] else {
+            continue;
+        };
+        let places = wording::list(drivers.iter().map(|driver| &driver.registration));
+        let summary = format!("{path} is registered more than once");
+        let draft = FindingDraft::new(FindingCode::RegisteredTwice, Severity::Note, path, summary)
+            .evidence(format!(
+                "It is named in {places}, so some loaders list its devices twice."
+            ))
+            .fix(registration::disable(
+                "To be rid of that,",
+                last,
+                facts.host,
+            ));
+        drafts.push(draft);
+    }
+    drafts
+}
+
+pub fn listed_twice(facts: &Facts) -> Vec<FindingDraft> {
+    let mut by_identity: BTreeMap<&str, Vec<DeviceAt>> = BTreeMap::new();
+    for at in facts.snapshot.devices() {
+        if let Some(identity) = identity_of_gpu(at) {
+            by_identity.entry(identity).or_default().push(at);
+        }
+    }
+    let mut drafts = Vec::new();
+    for twins in by_identity.into_values() {
+        if !twins
+            .iter()
+            .any(|twin| have_different_drivers(facts, *twin, twins[0]))
+        {
+            continue;
+        }
         let gpu = twins[0].device.name().unwrap_or("One GPU");
-        let places = wording::list(
-            twins
-                .iter()
-                .map(|at| format!("{} ({})", at.address(), DeviceSummary::from(*at).platform)),
-        );
-        Draft::new(
-            Severity::Note,
-            gpu,
-            format!("{gpu} is listed by more than one platform"),
-        )
-        .evidence(format!("{places} have the same PCI address or UUID."))
-        .fix(Step::new(
-            "A program that uses every device should be given just one of these.",
-        ))
-    };
-    groups.map(draft).collect()
+        let place =
+            |at: &DeviceAt| format!("{} ({})", at.address(), DeviceSummary::from(*at).platform);
+        let places = wording::list(twins.iter().map(place));
+        let summary = format!("{gpu} is listed by more than one platform");
+        let draft = FindingDraft::new(FindingCode::ListedTwice, Severity::Note, gpu, summary)
+            .evidence(format!("{places} have the same PCI address or UUID."))
+            .fix(FixStep::new(
+                "A program that uses every device should be given just one of these.",
+            ));
+        drafts.push(draft);
+    }
+    drafts
 }
 
-/// The keys that occur more than once, with their items.
-fn repeats<K: Ord, T>(
-    items: impl IntoIterator<Item = (K, T)>,
-) -> impl Iterator<Item = (K, Vec<T>)> {
-    let mut groups = BTreeMap::<_, Vec<_>>::new();
-    items
-        .into_iter()
-        .for_each(|(key, item)| groups.entry(key).or_default().push(item));
-    groups.into_iter().filter(|(_, items)| items.len() > 1)
+/// A GPU's PCI address or, failing that, a UUID that is not all zeroes.
+fn identity_of_gpu(at: DeviceAt<'_>) -> Option<&str> {
+    if at.device.has_type("CL_DEVICE_TYPE_GPU") != Some(true) {
+        return None;
+    }
+    let uuid = at.device.text(query!("CL_DEVICE_UUID_KHR"));
+    let uuid = uuid.filter(|uuid| uuid.contains(|c| c != '0' && c != '-'));
+    at.device.pci_address().or(uuid)
 }
 
-pub fn empty(case: &Case) -> Vec<Draft> {
-    let draft = |platform: &Platform| {
-        let name = name(platform);
-        let draft = Draft::new(Severity::Note, &name, format!("{name} has no device"));
-        let draft = draft.evidence("That is usual, but it stops a few programs.");
-        // While a GPU is missing, this may be the driver that is to have it.
-        let spare = case
-            .snapshot
-            .driver_of(platform)
-            .filter(|_| case.losses.iter().all(|loss| loss.partial));
-        let fix = spare.map(|driver| Step::disable("For those,", case.host, driver));
-        draft.fixes(fix).about(platform.driver.map(Topic::Driver))
-    };
-    case.snapshot
-        .platforms
+/// The same library twice is the registration's doing, and slices of one GPU share a platform.
+fn have_different_drivers(facts: &Facts, one: DeviceAt, other: DeviceAt) -> bool {
+    let library = |at: DeviceAt| facts.snapshot.driver_of(at.platform)?.path.as_ref();
+    one.platform.index != other.platform.index
+        && (library(one).is_none() || library(one) != library(other))
+}
+
+pub fn empty(facts: &Facts) -> Vec<FindingDraft> {
+    let mut drafts = Vec::new();
+    for (position, platform) in facts.snapshot.platforms.iter().enumerate() {
+        if !platform.devices.is_empty() || platform.devices_failure.is_some() {
+            continue;
+        }
+        let hides_the_rest = position == 0 && facts.usable_devices > 0;
+        let mut draft = if hides_the_rest {
+            empty_and_first(facts, platform)
+        } else {
+            let name = name_of(platform);
+            FindingDraft::new(
+                FindingCode::EmptyPlatform,
+                Severity::Note,
+                &name,
+                format!("{name} has no device"),
+            )
+            .evidence("That is usual, but it stops a few programs.")
+            .about(platform.driver.map(Symptom::Driver))
+        };
+        if let Some(driver) = facts.snapshot.driver_of(platform) {
+            draft = draft.log(&driver.output);
+            if is_spare(facts, driver) {
+                draft = draft.fix(registration::disable(
+                    "For those programs,",
+                    driver,
+                    facts.host,
+                ));
+            }
+        }
+        drafts.push(draft.explains([Symptom::EmptyPlatform(platform.index)]));
+    }
+    drafts
+}
+
+/// While anything is missing or broken, an idle driver may be the one that is to help.
+fn is_spare(facts: &Facts, driver: &Driver) -> bool {
+    let is_mesa = driver.runtime().is_some_and(Runtime::is_mesa);
+    let mesa_may_help = facts
+        .losses
         .iter()
-        .filter(|it| it.devices.is_empty() && it.devices_failure.is_none())
-        .map(draft)
-        .collect()
+        .any(|loss| loss.gpus.mesa_driver().is_some());
+    facts.usable_devices > 0 && facts.losses_of(driver).is_empty() && !(is_mesa && mesa_may_help)
+}
+
+fn empty_and_first(facts: &Facts, platform: &Platform) -> FindingDraft {
+    let (name, host) = (name_of(platform), facts.host);
+    let summary = format!("The first platform, {name}, has no device");
+    let draft = FindingDraft::new(FindingCode::EmptyPlatform, Severity::Warning, name, summary)
+        .evidence("Many programs look at the first platform only, and then find no device although there is one.");
+    let first_device = facts.snapshot.devices().next();
+    let working = first_device.and_then(|at| facts.snapshot.driver_of(at.platform));
+    match (facts.loader.family, working) {
+        (Some(LoaderFamily::Khronos), Some(driver))
+            if host.variable(loader_rules::FILENAMES).is_none() =>
+        {
+            let changes = loader_rules::load_first(&driver.library);
+            draft.fix(environment::change(
+                "Put a driver that has a device first.",
+                &changes,
+                host,
+            ))
+        }
+        (Some(LoaderFamily::OclIcd), _) if host.variable(loader_rules::PLATFORM_SORT).is_some() => {
+            draft.fix(environment::unset(
+                "Let the loader put platforms with devices first.",
+                loader_rules::PLATFORM_SORT,
+                host,
+            ))
+        }
+        _ => draft.fix(FixStep::new(
+            "Choose another platform in the program's settings.",
+        )),
+    }
+}
+
+/// A driver without its hardware is usually silent, so one that speaks may have something to say.
+pub fn driver_message(facts: &Facts) -> Vec<FindingDraft> {
+    let mut drafts = Vec::new();
+    for (index, driver) in facts.drivers() {
+        if driver.status == DriverStatus::NoPlatform && !driver.output.is_empty() {
+            let summary = format!("{} offers no platform, and prints a message", driver.name());
+            let draft = FindingDraft::new(
+                FindingCode::DriverMessage,
+                Severity::Note,
+                &driver.library,
+                summary,
+            );
+            drafts.push(draft.log(&driver.output).about([Symptom::Driver(index)]));
+        }
+    }
+    drafts
 }

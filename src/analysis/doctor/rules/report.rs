@@ -2,90 +2,104 @@
 
 use std::collections::HashSet;
 
-use super::registration::{broken, file_not_found};
-use crate::analysis::doctor::case::Case;
-use crate::analysis::doctor::finding::{Draft, Severity};
-use crate::analysis::doctor::fix::Step;
-use crate::analysis::doctor::health::tells_of_crash;
+use super::draft::FindingDraft;
+use super::libraries::replace_old_copy;
+use crate::analysis::doctor::advice;
+use crate::analysis::doctor::advice::place::is_distributions;
+use crate::analysis::doctor::code::FindingCode;
+use crate::analysis::doctor::facts::{Facts, tells_of_crash};
+use crate::analysis::doctor::finding::{FixStep, Severity};
 use crate::analysis::doctor::wording;
-use crate::model::{Extra, Subject, file_name};
+use crate::model::{Extra, LinkerError, Snapshot, Subject, file_name, loader_rules};
 
 /// As many as a snapshot can have drivers.
 const MOST_LIBRARIES: usize = 256;
 
-/// The lines that stand for no query, with the name of the device or platform among whose answers they stand.
-fn stray_lines<'a>(
-    case: &Case<'a>,
-) -> impl Iterator<Item = (Option<&'a str>, &'a Extra)> + use<'a> {
-    let snapshot = case.snapshot;
-    let devices = snapshot
-        .devices()
-        .map(|at| (at.device.name(), &at.device.extras));
-    let platforms = snapshot
-        .platforms
-        .iter()
-        .map(|platform| (platform.name(), &platform.extras));
-    let all = devices.chain(platforms).chain([(None, &snapshot.extras)]);
-    all.flat_map(|(name, lines)| lines.iter().map(move |line| (name, line)))
+/// A line that stands for no query.
+struct StrayLine<'a> {
+    /// The name of the device or the platform among whose answers it stands.
+    subject: Option<&'a str>,
+    extra: &'a Extra,
 }
 
-fn quoted(line: &str) -> String {
-    format!("The report has: {line}")
-}
-
-pub fn crash(case: &Case) -> Vec<Draft> {
-    let lines: Vec<_> = stray_lines(case)
-        .filter(|(_, line)| tells_of_crash(line))
-        .collect();
-    let Some((subject, _)) = lines.first() else {
-        return Vec::new();
-    };
-    let place = subject
-        .map(|name| format!(" while it described {name}"))
-        .unwrap_or_default();
-    let summary = format!("The program that wrote this report crashed{place}");
-    let draft = Draft::new(Severity::Error, subject.unwrap_or("a driver"), summary)
-        .evidences(lines.iter().map(|(_, line)| quoted(&wording::line(line))));
-    vec![draft.fix(Step::ask_the_machine())]
-}
-
-pub fn library_missing(case: &Case) -> Vec<Draft> {
-    let mut seen = HashSet::new();
-    let draft = |(_, line)| {
-        let line = wording::line(line);
-        // A driver or a loader puts a word of its own first.
-        let file = file_not_found(&line)?
-            .rsplit(": ")
-            .next()
-            .filter(|file| seen.insert(file.to_string()))?;
-        let advice = "Reinstall the driver that it belongs to or, if that was removed for good, delete its .icd file.";
-        let fix = Step::new(advice).run("grep -rlF {} /etc/OpenCL/vendors", &[file]);
-        let summary = format!("{} is asked for, and is not there", file_name(file));
-        Some(
-            broken(case, file, file, summary)
-                .evidence(quoted(&line))
-                .fix(fix),
-        )
-    };
-    stray_lines(case)
-        .filter_map(draft)
-        .take(MOST_LIBRARIES)
-        .collect()
-}
-
-pub fn not_loaded(case: &Case) -> Vec<Draft> {
-    let lines = stray_lines(case).map(|(_, line)| wording::line(line));
-    let refusals =
-        lines.filter(|line| line.starts_with("dlerror") && file_not_found(line).is_none());
-    let evidence: Vec<_> = refusals.map(|line| quoted(&line)).collect();
-    if evidence.is_empty() {
-        return Vec::new();
+fn stray_lines(snapshot: &Snapshot) -> Vec<StrayLine<'_>> {
+    let mut sources = Vec::new();
+    for at in snapshot.devices() {
+        sources.push((at.device.name(), &at.device.extras));
     }
-    let draft = broken(
-        case,
-        "",
-        "a driver",
-        "The dynamic linker refuses a library".to_owned(),
-    );
-    vec![draft.evidences(evidence).fix(Step::ask_the_machine())]
+    for platform in &snapshot.platforms {
+        sources.push((platform.name(), &platform.extras));
+    }
+    sources.push((None, &snapshot.extras));
+
+    let mut lines = Vec::new();
+    for (subject, extras) in sources {
+        lines.extend(extras.iter().map(|extra| StrayLine { subject, extra }));
+    }
+    lines
+}
+
+fn quote(line: &StrayLine) -> String {
+    format!("The report has: {}", wording::report_line(line.extra))
+}
+
+pub fn crash(facts: &Facts) -> Vec<FindingDraft> {
+    let mut lines = stray_lines(facts.snapshot);
+    lines.retain(|line| tells_of_crash(line.extra));
+    let Some(first) = lines.first() else {
+        return Vec::new();
+    };
+    let mut summary = "The program that wrote this report crashed".to_owned();
+    if let Some(name) = first.subject {
+        summary += &format!(" while it described {name}");
+    }
+    let culprit = first.subject.unwrap_or("a driver");
+    let draft = FindingDraft::new(FindingCode::DriverFault, Severity::Error, culprit, summary)
+        .all_evidence(lines.iter().map(quote))
+        .fix(advice::ask_the_machine());
+    vec![draft]
+}
+
+/// A finding for each library that the dynamic linker complains of.
+pub fn linker_errors(facts: &Facts) -> Vec<FindingDraft> {
+    let mut seen = HashSet::new();
+    let mut drafts = Vec::new();
+    for line in stray_lines(facts.snapshot) {
+        let text = wording::report_line(line.extra);
+        let error = LinkerError::parse(&text);
+        let is_linkers = error != LinkerError::Other || text.starts_with("dlerror");
+        if is_linkers
+            && drafts.len() < MOST_LIBRARIES
+            && seen.insert(error.file().map(String::from))
+        {
+            drafts.push(of_linker_error(facts, &error).evidence(quote(&line)));
+        }
+    }
+    drafts
+}
+
+fn of_linker_error(facts: &Facts, error: &LinkerError) -> FindingDraft {
+    let blame = |code, culprit: &str, summary: String| {
+        FindingDraft::for_broken_driver(facts, &[], code, culprit, summary)
+    };
+    match error {
+        LinkerError::NotFound { file } => {
+            let summary = format!("{} is asked for, and is not there", file_name(file));
+            let advice = "Reinstall the driver that it belongs to or, if that was removed for good, delete its .icd file.";
+            let fix =
+                FixStep::new(advice).run("grep -rlF {} {}", &[file, loader_rules::DEFAULT_FOLDER]);
+            blame(FindingCode::LibraryMissing, file, summary).fix(fix)
+        }
+        LinkerError::VersionMissing {
+            file, needed_by, ..
+        } if !is_distributions(file) => {
+            let summary = format!("{file} is too old for {}", file_name(needed_by));
+            blame(FindingCode::LibraryShadowed, file, summary).fix(replace_old_copy())
+        }
+        _ => {
+            let summary = "The dynamic linker refuses a library".to_owned();
+            let culprit = error.file().unwrap_or("a driver");
+            blame(FindingCode::LibraryNotLoaded, culprit, summary).fix(advice::ask_the_machine())
+        }
+    }
 }

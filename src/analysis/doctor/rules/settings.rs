@@ -1,114 +1,178 @@
-//! Variables that hide devices, and drivers that need one to show theirs.
+//! Variables that hide devices or break a driver, and drivers that need one to show theirs.
 
 use std::cmp::Reverse;
 
-use crate::analysis::doctor::case::Case;
-use crate::analysis::doctor::finding::{Draft, Severity, Topic};
-use crate::analysis::doctor::fix::Step;
-use crate::analysis::doctor::gains::Gain;
+use super::draft::FindingDraft;
+use super::proof::{self, proved};
+use crate::analysis::doctor::advice::{drivers, environment};
+use crate::analysis::doctor::code::FindingCode;
+use crate::analysis::doctor::facts::{Facts, Improvement, Loss};
+use crate::analysis::doctor::finding::{FixStep, Severity};
 use crate::analysis::doctor::wording;
-use crate::model::{Runtime, TrialKind};
+use crate::model::{Host, TrialKind, file_name};
 
-pub fn hidden(case: &Case) -> Vec<Draft> {
-    let mut gains: Vec<_> = case.gains(TrialKind::Unhidden).collect();
-    // For each driver, the fewest variables that bring back the most.
-    gains.sort_by_key(|gain| {
+/// For each driver, the trial of this kind in which the fewest variables bring back the most.
+fn best_for_each_driver<'a>(facts: &'a Facts, kind: TrialKind) -> Vec<&'a Improvement<'a>> {
+    let mut improvements: Vec<_> = facts.improvements(kind).collect();
+    improvements.sort_by_key(|improvement| {
+        let trial = improvement.trial;
         (
-            &gain.trial.library,
-            Reverse(gain.devices.len()),
-            gain.trial.environment.len(),
+            &trial.library,
+            Reverse(improvement.symptoms().len()),
+            trial.environment.len(),
         )
     });
-    gains.dedup_by_key(|gain| &gain.trial.library);
-    let draft = |gain: &Gain| {
-        let known = Runtime::ALL.into_iter().flat_map(Runtime::hiding_variables);
-        let names = known.filter(|name| gain.trial.environment.contains_key(**name));
-        let culprit = wording::list(names.clone());
-        let fix = match &case.host.scheduler {
-            Some(scheduler) => Step::new(format!(
-                "{scheduler} sets this for the job. Leave it, and ask {scheduler} for the GPUs that you need."
-            )),
-            None => Step::new("Unless you or a scheduler meant it, unset it.").adopt(gain.trial),
-        };
-        // To pick some of a driver's devices is what these variables are for.
-        let picks = case.snapshot.devices_from(gain.library()).next().is_some();
-        let summary = format!(
-            "{culprit} hides {}",
-            wording::some(gain.devices.len(), "device")
-        );
-        case.proved(
-            gain,
-            if picks {
-                Severity::Note
-            } else {
-                Severity::Warning
-            },
+    improvements.dedup_by_key(|improvement| &improvement.trial.library);
+    improvements
+}
+
+/// The present values of the variables that a trial changed.
+fn settings(host: &Host, improvement: &Improvement) -> Vec<String> {
+    let names = improvement.trial.environment.keys();
+    names
+        .filter_map(|name| wording::setting_on(host, name))
+        .collect()
+}
+
+pub fn hiding_variable(facts: &Facts) -> Vec<FindingDraft> {
+    let improvements = best_for_each_driver(facts, TrialKind::Unhidden);
+    improvements
+        .into_iter()
+        .map(|improvement| hidden(facts, improvement))
+        .collect()
+}
+
+fn hidden(facts: &Facts, improvement: &Improvement) -> FindingDraft {
+    let (host, changes) = (facts.host, &improvement.trial.environment);
+    let culprit = wording::list(changes.keys());
+    let summary = format!(
+        "{culprit} hides {}",
+        wording::count(improvement.devices.len(), "device")
+    );
+    let fix = match &host.scheduler {
+        Some(scheduler) => FixStep::new(format!(
+            "{scheduler} sets this for the job. Leave it, and ask {scheduler} for the GPUs that you need."
+        )),
+        None => environment::change(
+            "Unless you or a scheduler meant it, unset it.",
+            changes,
+            host,
+        ),
+    };
+    // To pick some of a driver's devices is what these variables are for.
+    let leaves_some = facts
+        .snapshot
+        .devices_from(improvement.library())
+        .next()
+        .is_some();
+    let mildest = if leaves_some {
+        Severity::Note
+    } else {
+        Severity::Warning
+    };
+    proved(
+        facts,
+        improvement,
+        FindingCode::HiddenByVariable,
+        mildest,
+        &culprit,
+        summary,
+    )
+    .all_evidence(settings(host, improvement))
+    .evidence(proof::outcome(facts, improvement))
+    .fix(fix)
+}
+
+pub fn breaking_variable(facts: &Facts) -> Vec<FindingDraft> {
+    let mut drafts = Vec::new();
+    for improvement in best_for_each_driver(facts, TrialKind::Untuned) {
+        let changes = &improvement.trial.environment;
+        let culprit = wording::list(changes.keys());
+        let summary = format!("{culprit} breaks {}", file_name(improvement.library()));
+        let advice = "Unset it, and take it out of the shell profile or the script that sets it.";
+        let draft = proved(
+            facts,
+            improvement,
+            FindingCode::BrokenByVariable,
+            Severity::Warning,
             &culprit,
             summary,
         )
-        .evidences(names.filter_map(|name| Some(wording::setting(name, case.host.variable(name)?))))
-        .evidence(gain.outcome())
-        .fix(fix)
-    };
-    gains.into_iter().map(draft).collect()
+        .all_evidence(settings(facts.host, improvement))
+        .evidence(proof::outcome(facts, improvement))
+        .all_evidence(proof::mended_failures(facts, improvement))
+        .fix(environment::change(advice, changes, facts.host));
+        drafts.push(draft);
+    }
+    drafts
 }
 
-pub fn pocl_cache(case: &Case) -> Vec<Draft> {
-    let draft = |gain: &Gain| {
-        let chosen = case.host.variable("POCL_CACHE_DIR");
-        let fix = Step::new("Give it a folder that you can write to.")
-            .run(r#"export POCL_CACHE_DIR="$(mktemp -d)""#, &[]);
-        let culprit = chosen.unwrap_or("POCL_CACHE_DIR");
-        case.proved(
-            gain,
-            Severity::Warning,
-            culprit,
-            "PoCL cannot write to its cache, so it has no device",
-        )
-        .evidences(chosen.map(|folder| wording::setting("POCL_CACHE_DIR", folder)))
-        .evidence(gain.outcome_when("With POCL_CACHE_DIR set to a new folder"))
-        .fix(fix)
-    };
-    case.gains(TrialKind::PoclCache).map(draft).collect()
-}
-
-pub fn rusticl_for_gpus(case: &Case) -> Vec<Draft> {
-    let gains = case
-        .gains(TrialKind::RusticlEnabled)
-        .filter(|gain| gain.devices.iter().any(|device| device.gpu));
-    gains
-        .map(|gain| rusticl_off(case, gain).at_most(case.unless_gpu(Severity::Note)))
-        .collect()
+/// rusticl is the answer for a missing GPU only where nothing else explains the loss.
+pub fn rusticl_for_gpus(facts: &Facts) -> Vec<FindingDraft> {
+    let mut drafts = Vec::new();
+    for improvement in facts.improvements(TrialKind::RusticlEnabled) {
+        if improvement.brings_out_gpu() {
+            let losses = proof::regained(facts, improvement);
+            let draft =
+                rusticl_off(facts, improvement).about(losses.iter().map(|loss| loss.symptom));
+            drafts.push(draft.at_most(facts.error_unless_gpu(Severity::Note)));
+        }
+    }
+    drafts
 }
 
 /// Its CPU device is missed only when there is no other, and no other reason for that.
-pub fn rusticl_as_last_resort(case: &Case) -> Vec<Draft> {
-    let gains = case
-        .gains(TrialKind::RusticlEnabled)
-        .filter(|_| case.usable_devices == 0);
-    gains
-        .map(|gain| rusticl_off(case, gain).about([Topic::Failure]))
+pub fn rusticl_as_last_resort(facts: &Facts) -> Vec<FindingDraft> {
+    if facts.usable_devices > 0 {
+        return Vec::new();
+    }
+    let improvements = facts.improvements(TrialKind::RusticlEnabled);
+    improvements
+        .map(|improvement| rusticl_off(facts, improvement).unless_error_found())
         .collect()
 }
 
-pub fn rusticl_as_extra(case: &Case) -> Vec<Draft> {
-    case.gains(TrialKind::RusticlEnabled)
-        .map(|gain| rusticl_off(case, gain).at_most(Severity::Note))
+pub fn rusticl_as_extra(facts: &Facts) -> Vec<FindingDraft> {
+    let improvements = facts.improvements(TrialKind::RusticlEnabled);
+    improvements
+        .map(|improvement| rusticl_off(facts, improvement).at_most(Severity::Note))
         .collect()
 }
 
-fn rusticl_off(case: &Case, gain: &Gain) -> Draft {
-    let value = case
-        .host
-        .variable("RUSTICL_ENABLE")
-        .filter(|value| !value.is_empty());
-    let summary = match value {
-        Some(value) => {
-            format!("RUSTICL_ENABLE is \"{value}\", which leaves a driver of rusticl off")
-        }
-        None => "rusticl is off until RUSTICL_ENABLE asks for it".to_owned(),
+fn rusticl_off(facts: &Facts, improvement: &Improvement) -> FindingDraft {
+    const VARIABLE: &str = "RUSTICL_ENABLE";
+    let summary = match facts.host.variable(VARIABLE) {
+        None | Some("") => format!("rusticl is off until {VARIABLE} asks for it"),
+        Some(value) => format!("{VARIABLE} is \"{value}\", which leaves a driver of rusticl off"),
     };
-    case.proved(gain, Severity::Note, "RUSTICL_ENABLE", summary)
-        .evidence(gain.outcome())
-        .fix(Step::new("To use it, set the variable.").adopt(gain.trial))
+    proved(
+        facts,
+        improvement,
+        FindingCode::RusticlOff,
+        Severity::Note,
+        VARIABLE,
+        summary,
+    )
+    .evidence(proof::outcome(facts, improvement))
+    .fix(environment::change(
+        "To use it, set the variable.",
+        &improvement.trial.environment,
+        facts.host,
+    ))
+}
+
+/// The way to Mesa's rusticl, with the very setting that a trial found to work, if one did.
+pub fn use_rusticl(facts: &Facts, loss: &Loss) -> Option<FixStep> {
+    let mut improvements = facts.improvements(TrialKind::RusticlEnabled);
+    match improvements.find(|improvement| improvement.brings_out_gpu()) {
+        Some(improvement) => {
+            let advice = "Use Mesa's rusticl, which lists the GPU once it is switched on.";
+            Some(environment::change(
+                advice,
+                &improvement.trial.environment,
+                facts.host,
+            ))
+        }
+        None => drivers::use_rusticl(&loss.gpus, facts.host),
+    }
 }

@@ -1,6 +1,8 @@
+//! Containers, sandboxes and batch jobs, which keep GPUs away on purpose.
+
 use super::rig::{ARC, H200, NAVI, Rig};
-use crate::analysis::doctor::Severity::{Error, Note};
-use crate::model::{DriverStatus, TrialKind};
+use crate::analysis::doctor::Severity::{Error, Note, Warning};
+use crate::model::{DriverStatus, LoadError, LoadErrorKind, TrialKind};
 
 #[test]
 fn a_sandbox_without_nodes_gets_the_flag_that_passes_them_in() {
@@ -21,7 +23,7 @@ fn a_sandbox_without_nodes_gets_the_flag_that_passes_them_in() {
         rig.assert_quiet();
         rig.lose_gpu().tree.remove("/dev");
         assert_eq!(
-            rig.try_all(None).assert_only(Error, "node-missing"),
+            rig.try_all(None).assert_only(Warning, "node-missing"),
             [flags]
         );
     }
@@ -34,7 +36,7 @@ fn flatpaks_dri_permission_is_not_enough_for_rocm() {
         .tree
         .file("/.flatpak-info", "")
         .remove("/dev/kfd");
-    rig.assert_only(Error, "node-missing");
+    rig.assert_only(Warning, "node-missing");
     assert_eq!(rig.findings()[0].culprit, "/dev/kfd");
 }
 
@@ -58,7 +60,7 @@ fn a_schedulers_variable_is_not_to_be_unset() {
         .set("SLURM_JOB_ID", "1");
     assert_eq!(
         rig.try_all(Some(TrialKind::Unhidden))
-            .assert_only(Error, "hidden-by-variable"),
+            .assert_only(Warning, "hidden-by-variable"),
         [""; 0]
     );
 }
@@ -72,13 +74,39 @@ fn a_container_gets_nvidias_libraries_from_its_host_and_not_from_a_package() {
         .remove("/dev")
         .remove("/usr/lib/libnvidia-opencl.so.1");
     let driver = &mut rig.snapshot.drivers[1];
-    (driver.status, driver.path) = (DriverStatus::NotLoaded, None);
-    driver.error = Some(crate::model::LoadError::new(
-        crate::model::LoadErrorKind::Linker,
+    driver.status = DriverStatus::NotLoaded;
+    driver.path = None;
+    driver.error = Some(LoadError::new(
+        LoadErrorKind::Linker,
         format!(
             "{}: cannot open shared object file: No such file or directory",
             driver.library
         ),
     ));
-    assert!(rig.assert_only(Error, "library-missing")[0].starts_with("--gpus all"));
+    assert!(rig.assert_only(Warning, "library-missing")[0].starts_with("--gpus all"));
+}
+
+#[test]
+fn a_container_without_any_device_is_an_error() {
+    let mut rig = Rig::amd(NAVI);
+    rig.without_pocl()
+        .lose_gpu()
+        .tree
+        .file("/.dockerenv", "")
+        .remove("/dev");
+    rig.assert_only(Error, "node-missing");
+}
+
+#[test]
+fn docker_on_wsl_needs_the_node_and_the_libraries_of_windows() {
+    let rig = Rig::plain();
+    rig.tree
+        .file("/.dockerenv", "")
+        .pci("0000:01:00.0", 0x03_0200, (0x1414, 0x008e));
+    let flags = ["--device /dev/dxg -v /usr/lib/wsl:/usr/lib/wsl"];
+    assert_eq!(rig.assert_only(Warning, "node-missing"), flags);
+
+    rig.tree.node("/dev/dxg");
+    assert_eq!(rig.assert_only(Warning, "node-missing"), flags);
+    assert_eq!(rig.findings()[0].culprit, "/usr/lib/wsl");
 }

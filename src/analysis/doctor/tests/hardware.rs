@@ -1,15 +1,17 @@
+//! The way from a GPU to its driver, broken at one place after another.
+
 use std::sync::Arc;
 
 use super::rig::{ARC, COFFEE_LAKE, H200, NAVI, POLARIS, Rig, SLOT};
 use crate::analysis::doctor::Severity::{Error, Note, Warning};
-use crate::model::{Failure, Loader, SelfTest, Snapshot, Stage, TrialKind};
+use crate::model::{ErrorCode, Failure, Loader, SelfTest, Snapshot, Stage, TrialKind};
 
 const OTHER_SLOT: &str = "0000:02:00.0";
 
 fn fail_build(rig: &mut Rig, log: &str) {
     let test = SelfTest {
         stage: Stage::BuildKernel,
-        failure: Some(Failure::error(crate::model::ErrorCode(-11))),
+        failure: Some(Failure::error(ErrorCode(-11))),
         log: log.to_owned(),
     };
     Arc::make_mut(&mut rig.snapshot.platforms[1].devices[0]).self_test = Some(test);
@@ -21,7 +23,7 @@ fn displays_that_cannot_compute_are_a_note() {
         ((0x1a03, 0x2000), "ast"),
         ((0x1af4, 0x1050), "virtio"),
         ((0x1002, 0x515e), "radeon"),
-        ((0x8086, 0x0412), "i915"),
+        ((0x8086, 0x3582), "i915"),
     ] {
         let rig = Rig::plain();
         rig.tree
@@ -104,7 +106,7 @@ fn rocm_is_found_in_its_own_folder() {
 #[test]
 fn a_closed_node_is_blamed_only_when_its_gpu_is_missing() {
     for (mut rig, node) in [
-        (Rig::intel(COFFEE_LAKE), "/dev/dri/renderD128"),
+        (Rig::intel(ARC), "/dev/dri/renderD128"),
         (Rig::amd(NAVI), "/dev/kfd"),
         (Rig::nvidia(), "/dev/nvidiactl"),
     ] {
@@ -141,10 +143,10 @@ fn a_gpu_needs_its_own_kernel_driver() {
         .remove(&format!("/sys/bus/pci/devices/{SLOT}/driver"));
     assert_eq!(
         rig.assert_only(Error, "no-kernel-driver"),
-        ["sudo modprobe amdgpu"]
+        ["sudo modprobe amdgpu", "sudo dmesg --level=err,warn"]
     );
     rig.tree.gpu(SLOT, NAVI, "vfio-pci");
-    rig.assert_only(Error, "no-kernel-driver");
+    rig.assert_only(Warning, "no-kernel-driver");
 }
 
 #[test]
@@ -242,6 +244,7 @@ fn rusticl_is_told_the_gpus_own_driver() {
 #[test]
 fn rocm_is_asked_for_polaris_and_else_gives_way_to_rusticl() {
     let mut rig = Rig::amd(POLARIS);
+    rig.without_pocl();
     rig.lose_gpu().try_all(Some(TrialKind::RocmPreVega));
     assert_eq!(
         rig.assert_only(Error, "rocm-pre-vega"),
@@ -268,6 +271,7 @@ fn rocm_cannot_have_what_the_kernel_skipped() {
 #[test]
 fn intels_driver_is_too_old_for_the_kernel_or_too_new_for_the_gpu() {
     let mut rig = Rig::intel(COFFEE_LAKE);
+    rig.without_pocl();
     let fix = rig
         .lose_gpu()
         .try_all(Some(TrialKind::IntelAddressSpace))

@@ -1,11 +1,14 @@
 //! The causes that need a GPU, on made-up machines. Each starts from a healthy twin that must stay quiet.
 
+mod advice;
+mod boards;
 mod containers;
 mod hardware;
+mod releases;
 mod rig;
 mod server;
 
-use super::RULES;
+use super::FindingCode;
 
 #[test]
 fn the_manual_lists_every_code_and_no_other() {
@@ -21,9 +24,8 @@ fn the_manual_lists_every_code_and_no_other() {
         .lines()
         .filter_map(|row| row.strip_prefix("| `")?.split('`').next())
         .collect();
-    let mut known: Vec<_> = RULES.iter().map(|rule| rule.code.name()).collect();
+    let mut known: Vec<_> = FindingCode::ALL.iter().map(|code| code.name()).collect();
     listed.sort_unstable();
     known.sort_unstable();
-    known.dedup();
     assert_eq!(listed, known);
 }

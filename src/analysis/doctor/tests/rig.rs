@@ -3,9 +3,9 @@
 use serde_json::{Value as Json, json};
 
 use crate::analysis::doctor::{Finding, Severity, diagnose};
-use crate::analysis::redact::redact;
+use crate::analysis::redact::Redactor;
 use crate::model::{DeviceSummary, Driver, DriverStatus, Snapshot, Trial, TrialKind};
-use crate::probe::host::tree::Tree;
+use crate::probe::host::fake_system::FakeSystem;
 
 pub const SLOT: &str = "0000:01:00.0";
 pub const H200: (u16, u16) = (0x10de, 0x2335);
@@ -15,7 +15,7 @@ pub const ARC: (u16, u16) = (0x8086, 0x56a0);
 pub const COFFEE_LAKE: (u16, u16) = (0x8086, 0x3e9b);
 
 pub struct Rig {
-    pub tree: Tree,
+    pub tree: FakeSystem,
     pub snapshot: Snapshot,
     /// The GPU that [`Self::lose_gpu`] took away.
     lost: Vec<DeviceSummary>,
@@ -24,7 +24,7 @@ pub struct Rig {
 impl Rig {
     /// Debian with PoCL, and no GPU.
     pub fn plain() -> Self {
-        let tree = Tree::empty();
+        let tree = FakeSystem::empty();
         tree.file("/etc/os-release", "PRETTY_NAME=\"Debian 13\"\nID=debian\n")
             .pci("0000:00:00.0", 0x06_0000, (0x8086, 1));
         tree.library("/usr/lib/libOpenCL.so.1")
@@ -82,6 +82,59 @@ impl Rig {
         rig.checked()
     }
 
+    /// An ARM board whose GPU runs on this kernel driver, with no OpenCL driver at all.
+    pub fn board(kernel_driver: &str) -> Self {
+        let mut rig = Self::plain();
+        rig.tree.remove("/sys/bus");
+        match kernel_driver {
+            "mali" => rig.tree.node("/dev/mali0"),
+            _ => rig.tree.board_gpu("renderD128", kernel_driver),
+        };
+        rig.without_pocl();
+        rig
+    }
+
+    /// Registers a driver for a board's GPU.
+    pub fn board_driver(&mut self, library: &str) -> &mut Self {
+        let attributes =
+            json!({"CL_DEVICE_NAME": "the GPU", "CL_DEVICE_TYPE": ["CL_DEVICE_TYPE_GPU"]});
+        self.driver(library, attributes);
+        self
+    }
+
+    /// Takes away the CPU's driver, so that a missing GPU leaves no device at all.
+    pub fn without_pocl(&mut self) -> &mut Self {
+        let pocl = self.snapshot.drivers.remove(0);
+        self.tree
+            .remove(&pocl.registration)
+            .remove("/usr/lib/libpocl.so.2");
+        self.snapshot.platforms.remove(0);
+        for (index, platform) in self.snapshot.platforms.iter_mut().enumerate() {
+            platform.index = index;
+            platform.driver = Some(index);
+        }
+        self
+    }
+
+    /// Makes the package database say that this version is installed.
+    pub fn package(&mut self, name: &str, version: &str) -> &mut Self {
+        let entry = format!("Package: {name}\nStatus: install ok installed\nVersion: {version}\n");
+        self.tree.file("/var/lib/dpkg/status", entry);
+        self
+    }
+
+    /// Sets what the last driver prints.
+    pub fn prints(&mut self, output: &str) -> &mut Self {
+        self.snapshot.drivers.last_mut().unwrap().output = output.to_owned();
+        self
+    }
+
+    /// The advice of the first finding, all steps in one text.
+    pub fn advice(&self) -> String {
+        let steps = self.findings().remove(0).fix.into_iter();
+        steps.map(|step| step.advice + "\n").collect()
+    }
+
     fn checked(self) -> Self {
         assert_eq!(self.findings(), []);
         self
@@ -107,10 +160,8 @@ impl Rig {
 
     fn driver(&mut self, library: &str, attributes: Json) {
         let index = self.snapshot.drivers.len();
-        let (registration, path) = (
-            format!("/etc/OpenCL/vendors/{index}.icd"),
-            format!("/usr/lib/{library}"),
-        );
+        let registration = format!("/etc/OpenCL/vendors/{index}.icd");
+        let path = format!("/usr/lib/{library}");
         self.tree
             .file(&registration, format!("{library}\n"))
             .library(&path);
@@ -153,8 +204,10 @@ impl Rig {
 
     /// Makes the trials that the probe would plan. The GPU comes back in those of one kind, if any.
     pub fn try_all(&mut self, cure: Option<TrialKind>) -> &mut Self {
-        let planned =
-            crate::probe::planned_trials(&self.snapshot, &self.tree.describe(&self.snapshot));
+        let planned = crate::probe::examine::plan::first_round(
+            &self.snapshot,
+            &self.tree.describe(&self.snapshot),
+        );
         let outcome = |trial: Trial| {
             let mut devices: Vec<_> = match &trial.library {
                 Some(library) => self
@@ -172,7 +225,9 @@ impl Rig {
             );
             Trial { devices, ..trial }
         };
-        self.snapshot.trials = planned.into_iter().map(outcome).collect();
+        let first_probe = Trial::new(TrialKind::NormalExit);
+        let trials = [first_probe].into_iter().chain(planned);
+        self.snapshot.trials = trials.map(outcome).collect();
         self
     }
 
@@ -183,7 +238,12 @@ impl Rig {
         };
         let findings = diagnose(&snapshot, &[]).unwrap().findings;
         assert_eq!(
-            diagnose(&redact(&snapshot), &[]).unwrap().findings,
+            diagnose(
+                &Redactor::default().redact_snapshot(&snapshot).snapshot,
+                &[]
+            )
+            .unwrap()
+            .findings,
             findings
         );
         findings
@@ -209,10 +269,11 @@ impl Rig {
         } else {
             self.problems()
         };
-        assert_eq!(
-            Vec::from_iter(findings.iter().map(|it| (it.severity, it.code.name()))),
-            [(severity, code)]
-        );
+        let found: Vec<_> = findings
+            .iter()
+            .map(|finding| (finding.severity, finding.code.name()))
+            .collect();
+        assert_eq!(found, [(severity, code)], "{findings:#?}");
         findings[0]
             .fix
             .iter()

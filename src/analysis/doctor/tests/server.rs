@@ -3,6 +3,7 @@
 use super::rig::Rig;
 use crate::analysis::doctor::Severity::{Error, Note};
 use crate::model::{LoaderFamily, TrialKind};
+use crate::probe::examine::plan;
 
 const CUDA_LOADER: &str = "/usr/local/cuda/lib64/libOpenCL.so.1";
 const DRIVER: &str = "/usr/local/nvidia/lib64/libnvidia-opencl.so.1";
@@ -19,13 +20,14 @@ fn servers(variable: bool, cuda_wins: bool) -> [Rig; 2] {
             .library(CUDA_LOADER)
             .file("/etc/ld.so.conf.d/cuda.conf", "/usr/local/cuda/lib64\n");
         let driver = &mut rig.snapshot.drivers[1];
-        (driver.registration, driver.library) = ("OCL_ICD_FILENAMES".to_owned(), DRIVER.to_owned());
+        driver.registration = "OCL_ICD_FILENAMES".to_owned();
+        driver.library = DRIVER.to_owned();
         if variable {
             rig.tree.set("OCL_ICD_FILENAMES", DRIVER);
         }
         if let Some(loader) = rig.snapshot.loader.as_mut().filter(|_| cuda_wins) {
-            (loader.path, loader.family) =
-                (Some(CUDA_LOADER.to_owned()), Some(LoaderFamily::Khronos));
+            loader.path = Some(CUDA_LOADER.to_owned());
+            loader.family = Some(LoaderFamily::Khronos);
         }
         if sparse {
             rig.tree.remove("/sys").remove("/proc");
@@ -47,22 +49,15 @@ fn ocl_icd_ignores_the_variable() {
     for mut rig in servers(true, false) {
         rig.unregister().try_all(Some(TrialKind::LoaderVariable));
         // CUDA's loader and the library by itself both find the GPU too.
-        let devices = rig
-            .snapshot
-            .trials
+        let trials = &mut rig.snapshot.trials;
+        let cure = trials
             .iter()
-            .find(|it| it.change == TrialKind::LoaderVariable)
-            .unwrap()
-            .devices
-            .clone();
-        let others =
-            rig.snapshot.trials.iter_mut().filter(|it| {
-                matches!(it.change, TrialKind::OtherLoader | TrialKind::UnusedLibrary)
-            });
-        assert_eq!(
-            others.map(|trial| trial.devices = devices.clone()).count(),
-            2
-        );
+            .find(|trial| trial.change == TrialKind::LoaderVariable);
+        let devices = cure.unwrap().devices.clone();
+        for kind in [TrialKind::OtherLoader, TrialKind::UnusedLibrary] {
+            let trial = trials.iter_mut().find(|trial| trial.change == kind);
+            trial.unwrap().devices = devices.clone();
+        }
         let fix = rig.assert_only(Error, "loader-ignores-variable");
         assert_eq!(fix[1], format!("export OCL_ICD_VENDORS={DRIVER}"));
         assert_eq!(rig.findings().len(), 1);
@@ -105,4 +100,15 @@ fn a_loader_that_finds_less_than_another_is_blamed() {
             .assert_only(Error, "loader-shadowed");
         assert_eq!(fix, ["export LD_PRELOAD=/usr/lib/libOpenCL.so.1"]);
     }
+}
+
+#[test]
+fn a_healthy_server_costs_no_further_process() {
+    let [mut rig, _] = servers(true, true);
+    rig.tree
+        .set("CUDA_VISIBLE_DEVICES", "0")
+        .set("LD_LIBRARY_PATH", "/usr/local/cuda/lib64");
+    let host = rig.tree.describe(&rig.snapshot);
+    assert_eq!(plan::first_round(&rig.snapshot, &host), []);
+    assert_eq!(plan::second_round(&rig.snapshot, &host), []);
 }

@@ -6,18 +6,19 @@ use std::path::PathBuf;
 
 use rustix::process::{Uid, geteuid};
 
-use super::Machine;
+use super::gather_from;
+use super::system_files::{OWN_WORD_SIZE, SystemFiles};
 use crate::model::{Host, Snapshot};
 
 const NOBODY: u32 = 65534;
 const RENDER_GROUP: u32 = 4242;
 
-pub struct Tree {
-    machine: Machine,
+pub struct FakeSystem {
+    files: SystemFiles,
     _folder: tempfile::TempDir,
 }
 
-impl Tree {
+impl FakeSystem {
     pub fn empty() -> Self {
         let folder = tempfile::Builder::new()
             .permissions(Permissions::from_mode(0o755))
@@ -25,17 +26,16 @@ impl Tree {
             .unwrap();
         let root = folder.path().canonicalize().unwrap();
         Self {
-            machine: Machine {
+            files: SystemFiles {
                 root,
-                os: "linux",
-                environment: Default::default(),
+                variables: Default::default(),
             },
             _folder: folder,
         }
     }
 
     fn place(&self, path: &str) -> PathBuf {
-        let place = self.machine.path(path);
+        let place = self.files.path(path);
         fs::create_dir_all(place.parent().unwrap()).unwrap();
         let _ = fs::remove_file(&place);
         place
@@ -47,48 +47,28 @@ impl Tree {
     }
 
     pub fn link(&self, path: &str, target: &str) -> &Self {
-        symlink(self.machine.path(target), self.place(path)).unwrap();
+        symlink(self.files.path(target), self.place(path)).unwrap();
         self
     }
 
     pub fn remove(&self, path: &str) -> &Self {
-        let place = self.machine.path(path);
+        let place = self.files.path(path);
         fs::remove_file(&place)
             .or_else(|_| fs::remove_dir_all(&place))
             .unwrap();
         self
     }
 
+    /// Writes as much of a library as shows its word size.
     pub fn library(&self, path: &str) -> &Self {
-        self.file(
-            path,
-            [
-                0x7f,
-                b'E',
-                b'L',
-                b'F',
-                if cfg!(target_pointer_width = "64") {
-                    2
-                } else {
-                    1
-                },
-            ],
-        )
+        self.file(path, [0x7f, b'E', b'L', b'F', OWN_WORD_SIZE / 32])
     }
 
     pub fn pci(&self, address: &str, class: u32, (vendor, device): (u16, u16)) -> &Self {
-        self.file(
-            &format!("/sys/bus/pci/devices/{address}/class"),
-            format!("{class:#08x}\n"),
-        )
-        .file(
-            &format!("/sys/bus/pci/devices/{address}/vendor"),
-            format!("{vendor:#06x}\n"),
-        )
-        .file(
-            &format!("/sys/bus/pci/devices/{address}/device"),
-            format!("{device:#06x}\n"),
-        )
+        let folder = format!("/sys/bus/pci/devices/{address}");
+        self.file(&format!("{folder}/class"), format!("{class:#08x}\n"));
+        self.file(&format!("{folder}/vendor"), format!("{vendor:#06x}\n"));
+        self.file(&format!("{folder}/device"), format!("{device:#06x}\n"))
     }
 
     pub fn gpu(&self, address: &str, ids: (u16, u16), driver: &str) -> &Self {
@@ -97,13 +77,18 @@ impl Tree {
             .link(&link, &format!("/sys/bus/pci/drivers/{driver}"))
     }
 
+    /// Makes a device node that everyone may open.
     pub fn node(&self, path: &str) -> &Self {
-        fs::set_permissions(
-            self.file(path, "").machine.path(path),
-            Permissions::from_mode(0o666),
-        )
-        .unwrap();
+        self.file(path, "");
+        fs::set_permissions(self.files.path(path), Permissions::from_mode(0o666)).unwrap();
         self
+    }
+
+    /// Makes the render node of a GPU that is part of the main chip.
+    pub fn board_gpu(&self, name: &str, kernel_driver: &str) -> &Self {
+        let link = format!("/sys/class/drm/{name}/device/driver");
+        self.link(&link, &format!("/sys/bus/platform/drivers/{kernel_driver}"));
+        self.node(&format!("/dev/dri/{name}"))
     }
 
     pub fn render_node(&self, name: &str, address: &str) -> &Self {
@@ -114,7 +99,7 @@ impl Tree {
 
     /// Keeps a node for the group `render`, and from its owner.
     pub fn restrict(&self, path: &str) -> &Self {
-        let place = self.machine.path(path);
+        let place = self.files.path(path);
         if geteuid().is_root() {
             chown(&place, None, Some(RENDER_GROUP)).unwrap();
         }
@@ -126,8 +111,8 @@ impl Tree {
     }
 
     pub fn set(&mut self, name: &str, value: &str) -> &mut Self {
-        self.machine
-            .environment
+        self.files
+            .variables
             .insert(name.to_owned(), value.to_owned());
         self
     }
@@ -138,59 +123,8 @@ impl Tree {
             if geteuid().is_root() {
                 rustix::thread::set_thread_uid(Uid::from_raw(NOBODY)).unwrap();
             }
-            self.machine.describe(snapshot)
+            gather_from(&self.files, snapshot)
         };
         std::thread::scope(|scope| scope.spawn(describe).join().unwrap())
     }
-}
-
-#[test]
-fn only_variables_that_concern_opencl_are_recorded() {
-    let mut tree = Tree::empty();
-    tree.set("NVIDIA_API_KEY", "secret")
-        .set("SLURM_JOB_ID", "7")
-        .set("CUDA_VISIBLE_DEVICES", "");
-    let host = tree.describe(&Snapshot::default());
-    assert_eq!(
-        host.variables,
-        [("CUDA_VISIBLE_DEVICES".to_owned(), String::new())].into()
-    );
-    assert_eq!(
-        (host.scheduler.as_deref(), host.gpus),
-        (Some("Slurm"), None)
-    );
-}
-
-#[test]
-fn a_vendors_folder_gives_away_nothing_but_registrations() {
-    let tree = Tree::empty();
-    tree.file("/etc/OpenCL/vendors/a.icd", "liba.so\r\n")
-        .file("/etc/OpenCL/vendors/b.txt", "libb.so\n");
-    tree.file("/etc/OpenCL/vendors/notes", "my password");
-    let host = tree.describe(&Snapshot::default());
-    let texts: Vec<_> = host.vendors_folders[0]
-        .files
-        .iter()
-        .map(|file| file.text.as_deref().unwrap())
-        .collect();
-    assert_eq!(texts, ["liba.so\r\n", "libb.so\n"]);
-}
-
-#[test]
-fn links_and_libraries_of_another_word_size_are_no_further_loaders() {
-    let tree = Tree::empty();
-    tree.file(
-        "/etc/ld.so.conf.d/all.conf",
-        "# both\n/usr/lib/other\n/opt/link\n",
-    )
-    .library("/usr/lib/libOpenCL.so.1");
-    tree.file("/usr/lib/other/libOpenCL.so.1", b"\x7fELF\x09")
-        .link("/opt/link/libOpenCL.so.1", "/usr/lib/libOpenCL.so.1");
-    let targets: Vec<_> = tree
-        .describe(&Snapshot::default())
-        .libraries
-        .into_iter()
-        .map(|it| it.target)
-        .collect();
-    assert_eq!(targets, ["/usr/lib/libOpenCL.so.1"]);
 }

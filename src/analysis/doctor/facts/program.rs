@@ -1,0 +1,105 @@
+//! How far the program that was asked about gets with each of the machine's drivers and devices.
+
+use crate::model::{
+    DeviceAt, DeviceNode, DeviceSummary, Driver, FailedOpen, Host, NodeKind, Program, Runtime,
+    Snapshot, Subject, Vendor, file_name,
+};
+
+/// What became of a driver in the program.
+#[derive(Clone, Copy, PartialEq)]
+pub enum DriverInProgram<'a> {
+    Loaded,
+    Refused(&'a FailedOpen),
+    /// The program has been through its drivers, and this one is not among them.
+    LeftOut,
+    /// The program has not been seen to try any driver.
+    NotTried,
+}
+
+impl<'a> DriverInProgram<'a> {
+    pub fn of(program: &'a Program, driver: &Driver) -> Self {
+        let mut failures = program.failed_drivers.iter();
+        if program
+            .drivers
+            .iter()
+            .any(|path| is_same_driver(path, driver))
+        {
+            Self::Loaded
+        } else if let Some(failure) = failures.find(|failure| failure.library == driver.library) {
+            Self::Refused(failure)
+        } else if program.drivers.is_empty() && program.failed_drivers.is_empty() {
+            Self::NotTried
+        } else {
+            Self::LeftOut
+        }
+    }
+}
+
+/// A program of another word size, or in a sandbox, has another copy of the same driver.
+fn is_same_driver(path: &str, driver: &Driver) -> bool {
+    let own_path = driver.path.as_deref().unwrap_or(&driver.library);
+    let is_same_family =
+        driver.runtime().is_some() && driver.runtime() == Runtime::of_library(path);
+    is_same_family || file_name(path) == file_name(own_path)
+}
+
+/// Whether a device works for clexplore, and is known not to for the program.
+pub fn is_out_of_reach(snapshot: &Snapshot, at: DeviceAt) -> bool {
+    let Some(host) = &snapshot.host else {
+        return false;
+    };
+    let Some(program) = &host.program else {
+        return false;
+    };
+    let driver = snapshot.driver_of(at.platform);
+    let lacks_driver = matches!(
+        driver.map(|driver| DriverInProgram::of(program, driver)),
+        Some(DriverInProgram::Refused(_) | DriverInProgram::LeftOut)
+    );
+    let lacks_loader = !program.failed_loaders.is_empty() && program.drivers.is_empty();
+    program.start_error.is_some()
+        || lacks_loader
+        || lacks_driver
+        || !barred_nodes(host, program, at, driver).is_empty()
+}
+
+/// The nodes that a listed GPU needs, and that the program cannot get at.
+pub fn barred_nodes<'a>(
+    host: &'a Host,
+    program: &Program,
+    at: DeviceAt,
+    driver: Option<&Driver>,
+) -> Vec<&'a DeviceNode> {
+    let device = DeviceSummary::from(at);
+    let is_rocm = driver.and_then(Driver::runtime) == Some(Runtime::Rocm);
+    let needed: &[NodeKind] = match device.gpu_vendor() {
+        _ if !device.gpu => &[],
+        _ if host.wsl.is_some() => &[NodeKind::Dxg],
+        Some(Vendor::Nvidia) => &[
+            NodeKind::NvidiaControl,
+            NodeKind::NvidiaGpu,
+            NodeKind::NvidiaUvm,
+        ],
+        Some(Vendor::Amd) if is_rocm => &[NodeKind::Kfd, NodeKind::Render],
+        None if host.has_node(NodeKind::Board) => &[NodeKind::Board],
+        _ => &[NodeKind::Render],
+    };
+    let is_barred = |node: &&DeviceNode| {
+        program.closed_nodes.contains(&node.path) || program.absent_nodes.contains(&node.path)
+    };
+    let address = at.device.pci_address();
+
+    let mut barred = Vec::new();
+    for kind in needed {
+        let mut nodes = Vec::from_iter(&host.nodes);
+        nodes.retain(|node| node.kind() == Some(*kind));
+        if address.is_some() && nodes.iter().any(|node| node.gpu.as_deref() == address) {
+            nodes.retain(|node| node.gpu.as_deref() == address);
+        }
+        // Where several nodes could be the device's, it is lost for certain only if all are barred.
+        if nodes.iter().all(is_barred) {
+            barred.extend(nodes);
+        }
+    }
+    barred
+}

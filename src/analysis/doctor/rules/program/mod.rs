@@ -1,0 +1,45 @@
+//! What was seen to go wrong in the one program that `doctor` was asked about.
+//!
+//! Where the program's view could be probed, the other rules have explained most of it already. These
+//! rules cover what only the program itself shows.
+
+mod devices;
+mod loader;
+mod remarks;
+
+use super::draft::FindingDraft;
+use crate::analysis::doctor::facts::Facts;
+use crate::model::Program;
+
+/// A rule that has something to say only where a program was examined.
+type ProgramRule = fn(&Facts, &Program) -> Vec<FindingDraft>;
+
+fn apply(facts: &Facts, rules: &[ProgramRule]) -> Vec<FindingDraft> {
+    let Some(program) = &facts.host.program else {
+        return Vec::new();
+    };
+    rules.iter().flat_map(|rule| rule(facts, program)).collect()
+}
+
+/// The reasons why the program has fewer devices than the machine.
+pub fn lost_devices(facts: &Facts) -> Vec<FindingDraft> {
+    apply(
+        facts,
+        &[
+            loader::does_not_start,
+            loader::no_loader,
+            devices::no_access,
+            devices::sandboxed,
+            devices::lacks_drivers,
+            devices::sees_less,
+        ],
+    )
+}
+
+/// What else is worth knowing about the program.
+pub fn remarks(facts: &Facts) -> Vec<FindingDraft> {
+    apply(
+        facts,
+        &[remarks::crashed, remarks::outdated, remarks::no_opencl],
+    )
+}

@@ -1,0 +1,235 @@
+//! Layers, preloaded libraries and libraries on the search path that break drivers which are sound.
+
+use std::cmp::Reverse;
+use std::path::Path;
+
+use super::draft::FindingDraft;
+use super::proof::{self, proved};
+use crate::analysis::doctor::advice::{environment, registration};
+use crate::analysis::doctor::code::FindingCode;
+use crate::analysis::doctor::facts::{Facts, Improvement};
+use crate::analysis::doctor::finding::{FixStep, Severity};
+use crate::analysis::doctor::wording;
+use crate::model::{LinkerError, TrialKind, file_name, linker, loader_rules};
+
+/// The kinds of suspect, the most precise first.
+const KINDS: [TrialKind; 4] = [
+    TrialKind::WithoutLayer,
+    TrialKind::WithoutPreload,
+    TrialKind::SystemLibrary,
+    TrialKind::WithoutFolder,
+];
+
+pub fn proved_by_trials(facts: &Facts) -> Vec<FindingDraft> {
+    let mut improvements = Vec::new();
+    for kind in KINDS {
+        improvements.extend(facts.improvements(kind));
+    }
+    improvements.retain(|improvement| !only_swaps_the_loader(facts, improvement));
+    // The trial that mends the most comes first, which leaves the others with nothing to explain.
+    improvements.sort_by_key(|improvement| Reverse(improvement.symptoms().len()));
+
+    let draft = |improvement: &Improvement| match improvement.trial.change {
+        TrialKind::WithoutLayer => layer(facts, improvement),
+        TrialKind::WithoutPreload => preload(facts, improvement),
+        TrialKind::SystemLibrary => shadowing_library(facts, improvement),
+        _ => search_folder(facts, improvement),
+    };
+    improvements.into_iter().map(draft).collect()
+}
+
+/// Taking a folder off the search path can help by bringing in another loader, which has its own rule.
+fn only_swaps_the_loader(facts: &Facts, improvement: &Improvement) -> bool {
+    let mut by_other_loaders = facts.improvements(TrialKind::OtherLoader);
+    improvement.trial.change == TrialKind::WithoutFolder
+        && by_other_loaders.any(|other| other.symptoms().len() >= improvement.symptoms().len())
+}
+
+/// Starts a finding with the proof first, and then what failed.
+fn blame(
+    facts: &Facts,
+    improvement: &Improvement,
+    code: FindingCode,
+    culprit: &str,
+    summary: String,
+    condition: &str,
+) -> FindingDraft {
+    let joint_fault = facts.joint_fault.filter(|_| improvement.mends_joint_fault);
+    proved(
+        facts,
+        improvement,
+        code,
+        Severity::Warning,
+        culprit,
+        summary,
+    )
+    .evidence(proof::outcome_when(facts, improvement, condition))
+    .log(joint_fault.map_or("", |fault| &fault.output))
+}
+
+fn layer(facts: &Facts, improvement: &Improvement) -> FindingDraft {
+    let (host, trial) = (facts.host, improvement.trial);
+    let mut layers = Vec::from_iter(&host.layers);
+    layers.retain(|layer| {
+        trial
+            .suspect
+            .as_ref()
+            .is_none_or(|suspect| *suspect == layer.library)
+    });
+    let culprit = wording::list(layers.iter().map(|layer| &layer.library));
+    let (summary, condition) = match &trial.suspect {
+        Some(library) => (
+            format!("The layer {} breaks OpenCL", file_name(library)),
+            "Without that layer",
+        ),
+        None => ("The layers break OpenCL".to_owned(), "Without any layer"),
+    };
+
+    let mut draft = blame(
+        facts,
+        improvement,
+        FindingCode::LayerFault,
+        &culprit,
+        summary,
+        condition,
+    )
+    .all_evidence(proof::mended_failures(facts, improvement));
+    let advice = "The drivers are sound. Do without the layer, or update it.";
+    draft = draft.fix(environment::change(advice, &trial.environment, host));
+    for layer in layers {
+        let source = layer.file.as_deref().unwrap_or(loader_rules::LAYERS);
+        draft = draft.evidence(format!("{source} names {}.", layer.library));
+        if let Some(file) = &layer.file {
+            let step = FixStep::new("To switch it off for every program, rename its file.");
+            draft = draft.fix(registration::rename_aside(step, file, host));
+        }
+    }
+    draft
+}
+
+fn preload(facts: &Facts, improvement: &Improvement) -> FindingDraft {
+    let (host, trial) = (facts.host, improvement.trial);
+    let culprit = trial.suspect.as_deref().unwrap_or(linker::PRELOAD);
+    let summary = match &trial.suspect {
+        Some(library) => format!("The preloaded library {} breaks OpenCL", file_name(library)),
+        None => format!("The libraries in {} break OpenCL", linker::PRELOAD),
+    };
+    let advice = format!("The drivers are sound. Take it out of {}.", linker::PRELOAD);
+    blame(
+        facts,
+        improvement,
+        FindingCode::PreloadFault,
+        culprit,
+        summary,
+        "Without it",
+    )
+    .all_evidence(wording::setting_on(host, linker::PRELOAD))
+    .all_evidence(proof::mended_failures(facts, improvement))
+    .fix(environment::change(&advice, &trial.environment, host))
+}
+
+fn shadowing_library(facts: &Facts, improvement: &Improvement) -> FindingDraft {
+    let host = facts.host;
+    let file = improvement.trial.suspect.as_deref().unwrap_or_default();
+    let summary = format!("{file} takes the place of the system's copy, and breaks OpenCL");
+    let code = FindingCode::LibraryShadowed;
+    let draft = blame(
+        facts,
+        improvement,
+        code,
+        file,
+        summary,
+        "With the system's copy",
+    );
+
+    let advice = "The drivers are sound. Have the system's copy loaded first.";
+    let preload_system_copy = environment::change(advice, &improvement.trial.environment, host);
+    let mut folder_trials = facts.improvements(TrialKind::WithoutFolder);
+    let without_folder = folder_trials.find(|other| is_in_suspect_folder(file, other));
+    let own_libraries = host
+        .program
+        .iter()
+        .flat_map(|program| &program.own_libraries);
+    let is_programs = own_libraries
+        .map(|library| file_name(&library.path))
+        .any(|name| name == file_name(file));
+
+    let draft = match without_folder {
+        // The program needs its folder for its other libraries.
+        _ if is_programs => draft
+            .evidence("The program brings this copy and loads it before the drivers, which then have to use it.")
+            .fix(preload_system_copy)
+            .fix(registration::rename_aside(FixStep::new("Or rename the program's copy, so that it uses the system's."), file, host)),
+        Some(other) => draft
+            .all_evidence(wording::setting_on(host, linker::SEARCH_PATH))
+            .fix(take_off_the_path(facts, other))
+            .fix(environment::change("If programs need that folder, have the system's copy loaded first.", &improvement.trial.environment, host)),
+        None => draft.fix(preload_system_copy).fix(FixStep::new(format!(
+            "For good, remove that copy, or take its folder out of {} or /etc/ld.so.conf.d.",
+            linker::SEARCH_PATH
+        ))),
+    };
+    draft.all_evidence(proof::mended_failures(facts, improvement))
+}
+
+fn is_in_suspect_folder(file: &str, improvement: &Improvement) -> bool {
+    let folder = improvement.trial.suspect.as_ref();
+    folder.is_some_and(|folder| Path::new(file).starts_with(folder))
+}
+
+fn take_off_the_path(facts: &Facts, improvement: &Improvement) -> FixStep {
+    let trial = improvement.trial;
+    let folder = trial.suspect.as_deref().unwrap_or("these folders");
+    let advice = format!(
+        "The drivers are sound. Take {folder} out of {}.",
+        linker::SEARCH_PATH
+    );
+    environment::change(&advice, &trial.environment, facts.host)
+}
+
+fn search_folder(facts: &Facts, improvement: &Improvement) -> FindingDraft {
+    let folder = improvement
+        .trial
+        .suspect
+        .as_deref()
+        .unwrap_or(linker::SEARCH_PATH);
+    let mut files = suspect_files(facts);
+    files.retain(|file| is_in_suspect_folder(file, improvement));
+    let culprit = wording::list_if_any(&files).unwrap_or(folder.to_owned());
+    let summary =
+        format!("A library from {folder} takes the place of the system's, and breaks OpenCL");
+    let condition = wording::with_environment(&improvement.trial.environment);
+    blame(
+        facts,
+        improvement,
+        FindingCode::LibraryShadowed,
+        &culprit,
+        summary,
+        &condition,
+    )
+    .all_evidence(wording::setting_on(facts.host, linker::SEARCH_PATH))
+    .all_evidence(proof::mended_failures(facts, improvement))
+    .fix(take_off_the_path(facts, improvement))
+}
+
+/// The libraries that the dynamic linker complained of, or that it took in place of the system's.
+fn suspect_files(facts: &Facts) -> Vec<String> {
+    let mut files = Vec::new();
+    for (_, driver) in facts.drivers() {
+        files.extend(
+            driver
+                .linker_error()
+                .as_ref()
+                .and_then(LinkerError::file)
+                .map(String::from),
+        );
+        let shadows = facts
+            .trace_of(driver)
+            .into_iter()
+            .flat_map(|trace| &trace.shadows);
+        files.extend(shadows.map(|shadow| shadow.path.clone()));
+    }
+    files.sort();
+    files.dedup();
+    files
+}

@@ -1,0 +1,150 @@
+//! `doctor -- PROGRAM` and `doctor --pid N`.
+
+use std::fs;
+
+use rustix::process::{Pid, Signal, kill_process, test_kill_process};
+
+use super::findings::{Findings, path_in};
+use super::native;
+use crate::support::RealDriver::Pocl;
+use crate::support::{Machine, Runnable, clexplore, eventually, saved_machine};
+
+fn doctor(machine: &Machine, arguments: &[&str]) -> Findings {
+    let arguments = [&["doctor", "--json", "--no-self-test"], arguments].concat();
+    Findings::of(&mut machine.clexplore(&arguments))
+}
+
+/// PoCL, and a program `app` that brings a libstdc++ which is too old for it.
+fn with_own_libstdcxx() -> (Machine, String) {
+    let machine = Machine::new().with(Pocl);
+    let library = native::old_libstdcxx(&machine);
+    native::application(&machine, &[&library, "-Wl,-rpath,$ORIGIN/old"]);
+    (machine, library)
+}
+
+#[test]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs a loader")]
+fn a_program_that_sees_everything_gets_no_finding() {
+    let machine = Machine::new().with_mock("mock", "");
+    native::application(&machine, &[]);
+    doctor(&machine, &["--", "./app"]).has_no_problem();
+}
+
+#[test]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs PoCL")]
+fn a_programs_own_library_is_named_and_the_fix_works() {
+    let (machine, library) = with_own_libstdcxx();
+    doctor(&machine, &[]).has_no_problem();
+    let finding = doctor(&machine, &["--", "./app"]).only("error", "library-shadowed");
+    finding
+        .has("culprit", &library)
+        .is_cured_for(&machine, "--no-self-test -- ./app");
+}
+
+#[test]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs PoCL")]
+fn a_running_process_gets_the_same_diagnosis() {
+    let (machine, library) = with_own_libstdcxx();
+    let mut process = machine.command("./app", &["wait"]).spawn().unwrap();
+    let maps = format!("/proc/{}/maps", process.id());
+    eventually("the program is loaded", || {
+        fs::read_to_string(&maps).unwrap().contains(&library)
+    });
+
+    let findings = doctor(&machine, &["--pid", &process.id().to_string()]);
+    process.kill().unwrap();
+    process.wait().unwrap();
+    findings
+        .only("error", "library-shadowed")
+        .has("culprit", &library);
+}
+
+#[test]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs PoCL")]
+fn a_launchers_variable_is_named() {
+    for (assignment, code) in [
+        ("POCL_DEVICES=none", "hidden-by-variable"),
+        ("OCL_ICD_VENDORS=/no/such/folder", "vendors-folder"),
+    ] {
+        let script = format!("#!/bin/sh\nexport {assignment}\nexec ./app\n");
+        let machine = Machine::new().with(Pocl).file("launcher", script);
+        native::application(&machine, &[]);
+        let finding = doctor(&machine, &["--", "sh", "launcher"]).only("error", code);
+        finding.has("fix", "whatever starts it");
+    }
+}
+
+#[test]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs a loader")]
+fn a_program_that_never_exits_is_diagnosed_and_left_running() {
+    let machine = Machine::new().with_mock("mock", "");
+    let scratch = path_in(&machine, "");
+    let machine = machine.env("TMPDIR", &scratch);
+    native::application(&machine, &[]);
+    let arguments = [
+        "doctor",
+        "--no-self-test",
+        "--save",
+        "seen.json",
+        "--",
+        "./app",
+        "wait",
+    ];
+    let run = machine.clexplore(&arguments).run();
+
+    let seen = machine.command("cat", &["seen.json"]).run().json();
+    let pid = seen["host"]["program"]["state"]["pid"].as_i64().unwrap();
+    let pid = Pid::from_raw(pid.try_into().unwrap()).unwrap();
+    assert_eq!(test_kill_process(pid), Ok(()));
+    kill_process(pid, Signal::KILL).unwrap();
+    run.says("left running")
+        .prints("running as process")
+        .prints("1 usable device");
+}
+
+#[test]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs a loader")]
+fn a_program_that_asks_for_the_loader_by_a_wrong_name_is_told_so() {
+    const SOURCE: &str = r#"void *dlopen(const char *, int); int main(void) { dlopen("/opt/none/libOpenCL.so", 2); }"#;
+    let machine = Machine::new().with_mock("mock", "");
+    native::compile(&machine, "app", SOURCE, &[]);
+    doctor(&machine, &["--", "./app"])
+        .only("error", "program-no-loader")
+        .has("culprit", "/opt/none");
+}
+
+#[test]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs a loader")]
+fn a_program_without_opencl_is_no_all_clear() {
+    let machine = Machine::new().with_mock("mock", "");
+    doctor(&machine, &["--", "true"]).only("warning", "program-no-opencl");
+}
+
+#[test]
+fn a_32_bit_program_is_told_that_it_needs_32_bit_drivers() {
+    let mut saved = saved_machine();
+    saved["host"]["program"] = serde_json::json!({
+        "name": "old-tool",
+        "other_word_size": 32,
+        "failed_drivers": [{ "library": "libnvidia-opencl.so.1" }],
+    });
+    let run = clexplore(&["doctor", "-"]).run_with_input(saved.to_string());
+    run.exits(1)
+        .prints("error[program-word-size]")
+        .prints("0 usable devices");
+}
+
+#[test]
+fn a_missing_program_or_process_is_a_clear_error() {
+    let run = clexplore(&["doctor", "--", "no-such-program"]).run();
+    run.exits(2).says("cannot run no-such-program");
+    let run = clexplore(&["doctor", "--pid", "4294967295"]).run();
+    run.exits(2).says("no running process");
+}
+
+#[test]
+fn a_report_after_the_dashes_is_still_read() {
+    let machine = Machine::new().file("-saved.json", saved_machine());
+    let run = machine.clexplore(&["doctor", "--", "-saved.json"]).run();
+    run.exits(0).prints("H200");
+}
