@@ -1,6 +1,9 @@
-//! Our own format.
+//! Our own format: a snapshot as JSON, under a header that names the format and its version.
+//!
+//! `table` reads a thousand of these at once, so a file that is one snapshot takes the shortest path.
 
 use std::fmt::Write;
+use std::ops::Range;
 use std::sync::Arc;
 
 use schemars::JsonSchema;
@@ -8,6 +11,7 @@ use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
+use super::choice::FoundRun;
 use super::limit::Limit;
 use crate::model::{Snapshot, Subject, is_unsafe};
 
@@ -40,7 +44,7 @@ impl From<serde_json::Error> for JsonError {
 
 #[derive(Serialize, JsonSchema)]
 #[schemars(title = "clexplore snapshot")]
-struct Document {
+struct SnapshotDocument {
     #[schemars(extend("const" = FORMAT))]
     format: &'static str,
     #[schemars(extend("const" = VERSION))]
@@ -51,13 +55,13 @@ struct Document {
 
 /// All that every version of the format has in common.
 #[derive(Deserialize)]
-struct Header {
+struct SnapshotHeader {
     version: u64,
 }
 
 /// As much as is needed to hold a file to the limits before it is read.
 #[derive(Deserialize)]
-struct Outline<'a> {
+struct SnapshotOutline<'a> {
     version: u64,
     #[serde(borrow)]
     platforms: Vec<&'a RawValue>,
@@ -73,89 +77,160 @@ struct PlatformOutline<'a> {
     devices: Vec<&'a RawValue>,
 }
 
-impl Outline<'_> {
+/// The snapshots in a text.
+pub struct FoundSnapshots {
+    pub runs: Vec<FoundRun>,
+    /// The text around them, with its line numbers unchanged. It is empty if there is none.
+    pub other_text: String,
+}
+
+impl SnapshotOutline<'_> {
     /// `length` is that of the whole snapshot's text.
-    fn check_limits(&self, length: usize) -> Result<(), JsonError> {
-        let own_bytes = |whole: usize, parts: &[&RawValue]| {
-            whole - parts.iter().map(|it| it.get().len()).sum::<usize>()
-        };
+    fn check_limits(&self, length: usize) -> Result<(), Limit> {
         Limit::DRIVERS.check(self.drivers.len())?;
         Limit::TRIALS.check(self.trials.len())?;
-        Limit::PART_BYTES.check(own_bytes(length, &self.platforms))?;
+        Limit::PART_BYTES.check(length - total_length(&self.platforms))?;
         Limit::PLATFORMS.check(self.platforms.len())?;
-        let mut count = 0;
+        let mut device_count = 0;
         for platform in &self.platforms {
-            // What is wrong with a platform is told later, with its line in the file.
-            let devices = serde_json::from_str(platform.get())
-                .map_or(Vec::new(), |it: PlatformOutline| it.devices);
-            count += devices.len();
-            Limit::DEVICES.check(count)?;
-            Limit::PART_BYTES.check(own_bytes(platform.get().len(), &devices))?;
-            devices
-                .iter()
-                .try_for_each(|device| Limit::PART_BYTES.check(device.get().len()))?;
+            // A damaged platform is reported by the full parse, which knows its line in the file.
+            let devices = match serde_json::from_str::<PlatformOutline>(platform.get()) {
+                Ok(outline) => outline.devices,
+                Err(_) => Vec::new(),
+            };
+            device_count += devices.len();
+            Limit::DEVICES.check(device_count)?;
+            Limit::PART_BYTES.check(platform.get().len() - total_length(&devices))?;
+            for device in devices {
+                Limit::PART_BYTES.check(device.get().len())?;
+            }
         }
         Ok(())
     }
 }
 
+fn total_length(parts: &[&RawValue]) -> usize {
+    parts.iter().map(|part| part.get().len()).sum()
+}
+
 /// Whether the text holds a snapshot, whole or not.
 pub fn is_in(text: &str) -> bool {
-    let follows_key = |before: &str| {
-        before
-            .trim_end()
-            .strip_suffix(':')
-            .is_some_and(|it| it.trim_end().ends_with("\"format\""))
+    find_format_name(text).is_some()
+}
+
+/// Where the first header names our format.
+fn find_format_name(text: &str) -> Option<usize> {
+    let quoted_name = format!("\"{FORMAT}\"");
+    let mut offsets = text.match_indices(&quoted_name).map(|(offset, _)| offset);
+    offsets.find(|offset| ends_with_format_key(&text[..*offset]))
+}
+
+fn ends_with_format_key(text: &str) -> bool {
+    let before_colon = text.trim_end().strip_suffix(':');
+    before_colon.is_some_and(|key| key.trim_end().ends_with("\"format\""))
+}
+
+/// Reads every snapshot in a text, which may have prompts and other text around them.
+pub fn read_all(text: &str) -> Result<FoundSnapshots, JsonError> {
+    check_token_count(text)?;
+    let mut found = FoundSnapshots {
+        runs: Vec::new(),
+        other_text: String::new(),
     };
-    text.match_indices(&format!("\"{FORMAT}\""))
-        .any(|(at, _)| follows_key(&text[..at]))
+    let mut rest = text;
+    let mut line = 1;
+    loop {
+        let range = find_document(rest)?;
+        let (before, document, after) = (
+            &rest[..range.start],
+            &rest[range.clone()],
+            &rest[range.end..],
+        );
+        line += count_line_breaks(before);
+        found.runs.push(FoundRun {
+            snapshot: parse_document(document)?,
+            first_line: line,
+            is_complete: true,
+        });
+        Limit::RUNS.check(found.runs.len())?;
+        if found.runs.len() == 1 && before.is_empty() && after.trim().is_empty() {
+            return Ok(found);
+        }
+        let line_breaks = count_line_breaks(document);
+        line += line_breaks;
+        found.other_text.push_str(before);
+        found.other_text.push_str(&"\n".repeat(line_breaks));
+        rest = after;
+        if !is_in(rest) {
+            found.other_text.push_str(rest);
+            return Ok(found);
+        }
+    }
 }
 
-/// Reads the last snapshot in a text, which may have a prompt or warnings around it.
-pub fn read(text: &str) -> Result<Snapshot, JsonError> {
-    if text.len() > Limit::TOKENS.most {
-        Limit::TOKENS.check(
-            text.bytes()
-                .filter(|byte| matches!(byte, b',' | b':' | b'[' | b'{'))
-                .count(),
-        )?;
-    }
-    let (mut last, mut rest) = next_document(text)?;
-    let mut count = 1;
-    while is_in(rest) {
-        (last, rest) = next_document(rest)?;
-        count += 1;
-    }
-    let mut snapshot: Snapshot = serde_json::from_str(last)?;
-    snapshot.devices().try_for_each(|at| {
-        Limit::IMAGE_LISTS.check(at.device.image_formats.as_ref().map_or(0, Vec::len))
-    })?;
-    snapshot
-        .warnings
-        .extend((count > 1).then(|| format!("the file holds {count} snapshots; this is the last")));
-    Ok(snapshot)
+fn count_line_breaks(text: &str) -> usize {
+    text.matches('\n').count()
 }
 
-/// Splits off the first object that starts a line, having checked that it can be read.
-fn next_document(text: &str) -> Result<(&str, &str), JsonError> {
-    let before = text
-        .split_inclusive('\n')
-        .take_while(|line| !line.trim_start().starts_with('{'));
-    let text = &text[before.map(str::len).sum::<usize>()..];
-    let mut documents = serde_json::Deserializer::from_str(text).into_iter::<Outline>();
+fn check_token_count(text: &str) -> Result<(), Limit> {
+    // Each token takes a byte at least, so a short text need not be counted.
+    if text.len() <= Limit::TOKENS.most {
+        return Ok(());
+    }
+    let starts_token = |byte: &u8| matches!(byte, b',' | b':' | b'[' | b'{');
+    Limit::TOKENS.check(text.bytes().filter(starts_token).count())
+}
+
+/// Where the first snapshot begins, which is at the first object that starts a line and does not end
+/// before the snapshot's header.
+fn find_start(text: &str) -> usize {
+    let before_header = &text[..find_format_name(text).unwrap_or(0)];
+    let mut start = 0;
+    loop {
+        let lines = before_header[start..].split_inclusive('\n');
+        let lines_above = lines.take_while(|line| !line.trim_start().starts_with('{'));
+        start += lines_above.map(str::len).sum::<usize>();
+        let mut others =
+            serde_json::Deserializer::from_str(&before_header[start..]).into_iter::<IgnoredAny>();
+        if !matches!(others.next(), Some(Ok(_))) {
+            return start;
+        }
+        start += others.byte_offset();
+    }
+}
+
+/// Finds the first snapshot, and checks its version and its limits.
+fn find_document(text: &str) -> Result<Range<usize>, JsonError> {
+    let start = find_start(text);
+    let json = &text[start..];
+    let mut documents = serde_json::Deserializer::from_str(json).into_iter::<SnapshotOutline>();
     let outline = documents.next().ok_or(JsonError::CutOff)?;
+    // A later version may have another outline, and must be refused for its version.
     let version = match &outline {
         Ok(outline) => outline.version,
-        Err(_) => Header::deserialize(&mut serde_json::Deserializer::from_str(text))?.version,
+        Err(_) => {
+            SnapshotHeader::deserialize(&mut serde_json::Deserializer::from_str(json))?.version
+        }
     };
     if version > VERSION {
         return Err(JsonError::Newer(version));
     }
-    outline?.check_limits(documents.byte_offset())?;
-    Ok(text.split_at(documents.byte_offset()))
+    let length = documents.byte_offset();
+    outline?.check_limits(length)?;
+    Ok(start..start + length)
 }
 
-/// The whole of a snapshot, with the lists of what it did not record.
+fn parse_document(document: &str) -> Result<Snapshot, JsonError> {
+    let snapshot: Snapshot = serde_json::from_str(document)?;
+    for platform in &snapshot.platforms {
+        for device in &platform.devices {
+            Limit::IMAGE_LISTS.check(device.image_formats.as_ref().map_or(0, Vec::len))?;
+        }
+    }
+    Ok(snapshot)
+}
+
+/// Writes a whole snapshot, and lists for each platform and device the queries that it did not record.
 pub fn write(snapshot: &Snapshot) -> String {
     let mut snapshot = snapshot.clone();
     for platform in &mut snapshot.platforms {
@@ -167,9 +242,9 @@ pub fn write(snapshot: &Snapshot) -> String {
     write_excerpt(snapshot)
 }
 
-/// A snapshot from which answers were removed on purpose.
+/// Writes a snapshot from which answers were removed on purpose, so that they are not listed as missing.
 pub fn write_excerpt(snapshot: Snapshot) -> String {
-    pretty(&Document {
+    pretty(&SnapshotDocument {
         format: FORMAT,
         version: VERSION,
         snapshot,
@@ -177,10 +252,10 @@ pub fn write_excerpt(snapshot: Snapshot) -> String {
 }
 
 pub fn schema() -> String {
-    pretty(&schemars::schema_for!(Document))
+    pretty(&schemars::schema_for!(SnapshotDocument))
 }
 
-/// JSON that is safe on a terminal too: the standard leaves some control characters unescaped.
+/// Writes JSON that is safe on a terminal too. The standard leaves some control characters unescaped.
 pub fn pretty(value: &impl Serialize) -> String {
     let json = serde_json::to_string_pretty(value).expect("maps have string keys") + "\n";
     let needs_escape = |c| c != '\n' && is_unsafe(c);

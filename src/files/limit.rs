@@ -1,5 +1,7 @@
-//! Bounds that keep time and memory small, far above what any machine reports. `docs/files.md` states them.
+//! Limits that keep time and memory small. They are far above what any machine reports, and
+//! `docs/files.md` states them.
 
+/// A limit, which is also the error for a file that is past it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("it holds more than {most} {of}, which is the limit")]
 pub struct Limit {
@@ -16,8 +18,16 @@ impl Limit {
         most: 4096,
         of: "devices",
     };
+    pub const RUNS: Self = Self {
+        most: 4096,
+        of: "runs",
+    };
 
     // For other programs' reports.
+    pub const PLATFORMS_IN_ALL_RUNS: Self = Self {
+        most: 16_384,
+        of: "platforms in all its runs",
+    };
     pub const LINES: Self = Self {
         most: 1_000_000,
         of: "lines",

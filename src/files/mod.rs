@@ -1,18 +1,24 @@
-//! File ↔ [`Snapshot`]. The format is told from the content.
+//! Reads a file into a [`Snapshot`], and writes one. A file's format is told from its content.
 
 mod atomic;
+mod choice;
 pub mod foreign;
 pub mod json;
 mod limit;
+mod own_text;
+#[cfg(test)]
+mod tests;
 
 use std::fs::File;
 use std::io::{self, Read};
+use std::num::NonZeroUsize;
 use std::path::Path;
 
 pub use atomic::{Existing, write_atomically};
 
-use self::foreign::ForeignError;
+use self::choice::{FoundRun, NoSuchRun};
 use self::json::JsonError;
+use self::limit::Limit;
 use crate::model::Snapshot;
 
 const SIZE_LIMIT_MIB: u64 = 64;
@@ -24,84 +30,130 @@ pub enum ReadError {
     Io(#[from] io::Error),
     #[error("it is larger than {SIZE_LIMIT_MIB} MiB, which is the limit")]
     TooLarge,
+    #[error(transparent)]
+    PastLimit(#[from] Limit),
     #[error("it is empty")]
     Empty,
     #[error(
         "it is no text: if it is compressed, unpack it; if it is UTF-16 without a byte-order mark, save it as UTF-8"
     )]
     Binary,
-    #[error("it is no report: expected a snapshot, or the output of clinfo or oclinfo")]
+    #[error(
+        "it is no report: expected a snapshot, the output of clinfo or oclinfo, or lines of the form `CL_NAME: value`"
+    )]
     NoReport,
     #[error(
-        "it is clexplore's text report, whose values are rounded; what can be read back is `clexplore save FILE`"
+        "it is the output of `{0}`, which leaves out most of what OpenCL reports; ask for the output of `clinfo` or of `clexplore save -` instead"
+    )]
+    OtherProgram(&'static str),
+    #[error(
+        "it is clexplore's text report, whose values are rounded; to get a file that can be read back, run `clexplore save FILE`"
     )]
     OwnText,
     #[error(transparent)]
     Json(#[from] JsonError),
     #[error(transparent)]
-    Foreign(ForeignError),
+    NoSuchRun(#[from] NoSuchRun),
 }
 
 pub fn is_stdin(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
-/// `_run` picks one of several runs in the file, counting from 1.
-pub fn read(path: &Path, _run: Option<std::num::NonZeroUsize>) -> Result<Snapshot, ReadError> {
+/// Reads a file, or standard input for `-`. `run` picks one of several runs in it, counting from 1.
+pub fn read(path: &Path, run: Option<NonZeroUsize>) -> Result<Snapshot, ReadError> {
+    let bytes = read_bytes(path)?;
+    // This follows a byte-order mark, such as PowerShell writes before UTF-16.
+    let (text, _, _) = encoding_rs::UTF_8.decode(&bytes);
+    parse(&text, run)
+}
+
+fn read_bytes(path: &Path) -> Result<Vec<u8>, ReadError> {
     let mut bytes = Vec::new();
     if is_stdin(path) {
         io::stdin().take(SIZE_LIMIT + 1).read_to_end(&mut bytes)?;
     } else {
         let file = File::open(path)?;
-        match file.metadata()?.len() {
-            length if length > SIZE_LIMIT => return Err(ReadError::TooLarge),
-            length => bytes.reserve(length as usize + 1),
+        let length = file.metadata()?.len();
+        if length > SIZE_LIMIT {
+            return Err(ReadError::TooLarge);
         }
+        bytes.reserve(length as usize + 1);
         file.take(SIZE_LIMIT + 1).read_to_end(&mut bytes)?;
     }
     if bytes.len() as u64 > SIZE_LIMIT {
         return Err(ReadError::TooLarge);
     }
-    // This follows a byte-order mark, as PowerShell writes before UTF-16.
-    parse(&encoding_rs::UTF_8.decode(&bytes).0)
+    Ok(bytes)
 }
 
-fn parse(text: &str) -> Result<Snapshot, ReadError> {
+fn parse(text: &str, run: Option<NonZeroUsize>) -> Result<Snapshot, ReadError> {
     if text.trim().is_empty() {
         return Err(ReadError::Empty);
     }
-    if json::is_in(text) {
-        return Ok(match json::read(text) {
-            Err(error @ (JsonError::CutOff | JsonError::Damaged(_))) => {
-                json::read(&foreign::unpaste(text)).or(Err(error))
-            }
-            result => result,
-        }?);
-    }
-    if text.lines().any(is_own_title) {
-        return Err(ReadError::OwnText);
-    }
-    foreign::read(text).map_err(|error| match error {
-        ForeignError::Unrecognized if text.contains('\0') => ReadError::Binary,
-        ForeignError::Unrecognized => ReadError::NoReport,
-        error => ReadError::Foreign(error),
-    })
+    let runs = if json::is_in(text) {
+        find_runs_with_snapshots(text)?
+    } else {
+        find_foreign_runs(text)?
+    };
+    Ok(choice::choose(runs, run)?)
 }
 
-/// Such as `Device 0:1 NVIDIA H200`. Some labels below it are clinfo's too, so it could be misread as a dump.
-fn is_own_title(line: &str) -> bool {
-    let address = line
-        .split_once("Device ")
-        .and_then(|(_, rest)| rest.split_once(' ')?.0.split_once(':'));
-    address.is_some_and(|(platform, device)| {
-        platform.parse::<u16>().is_ok() && device.parse::<u16>().is_ok()
+/// The snapshots in a text, and any reports of other programs between them.
+fn find_runs_with_snapshots(text: &str) -> Result<Vec<FoundRun>, ReadError> {
+    let found = match json::read_all(text) {
+        Ok(found) => found,
+        Err(error @ (JsonError::CutOff | JsonError::Damaged(_))) => {
+            return recover_from(error, text);
+        }
+        Err(error) => return Err(error.into()),
+    };
+    let mut runs = found.runs;
+    if !found.other_text.is_empty() {
+        // A limit on the surrounding text is no reason to refuse a snapshot.
+        runs.extend(foreign::read(&found.other_text).unwrap_or_default().runs);
+        runs.sort_by_key(|run| run.first_line);
+    }
+    Ok(runs)
+}
+
+/// A snapshot that does not parse may be quoted, or be only a few lines of one beside another report.
+fn recover_from(error: JsonError, text: &str) -> Result<Vec<FoundRun>, ReadError> {
+    if let Ok(plain) = foreign::unpaste(text)
+        && let Ok(found) = json::read_all(&plain)
+    {
+        return Ok(found.runs);
+    }
+    let mut runs = foreign::read(text).unwrap_or_default().runs;
+    if runs.is_empty() {
+        return Err(error.into());
+    }
+    for run in &mut runs {
+        let warning =
+            format!("the file also holds a part of a snapshot, which is not read: {error}");
+        run.snapshot.warnings.push(warning);
+    }
+    Ok(runs)
+}
+
+fn find_foreign_runs(text: &str) -> Result<Vec<FoundRun>, ReadError> {
+    let contents = foreign::read(text)?;
+    if own_text::score(text).is_some_and(|score| score > 0 && score >= contents.score) {
+        return Err(ReadError::OwnText);
+    }
+    if !contents.runs.is_empty() {
+        return Ok(contents.runs);
+    }
+    Err(match contents.unread_program {
+        Some(program) => ReadError::OtherProgram(program),
+        None if text.contains('\0') => ReadError::Binary,
+        None => ReadError::NoReport,
     })
 }
 
 /// A real machine, for looking around without OpenCL.
 pub fn sample() -> Result<Snapshot, ReadError> {
-    Ok(Snapshot {
-        sample: true,
-        ..json::read(include_str!("../../assets/sample.json"))?
-    })
+    let mut snapshot = parse(include_str!("../../assets/sample.json"), None)?;
+    snapshot.sample = true;
+    Ok(snapshot)
 }

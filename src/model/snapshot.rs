@@ -54,6 +54,8 @@ pub enum Origin {
     ClinfoJson,
     AmdClinfo,
     Oclinfo,
+    /// Any other program that prints one `CL_NAME: value` to a line.
+    Listing,
     /// A name from a later release.
     #[serde(other)]
     Unknown,

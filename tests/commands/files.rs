@@ -68,6 +68,60 @@ fn keys_of_a_later_release_do_not_stop_the_reader() {
 }
 
 #[test]
+fn names_of_a_later_release_read_as_unknown() {
+    let mut later = saved_machine();
+    let failure = json!({ "kind": "melted", "detail": "" });
+    later["origin"] = json!("clinfo_4");
+    later["loader"]["family"] = json!("new_loader");
+    later["drivers"][0]["status"] = json!("asleep");
+    later["drivers"][1]["error"] = json!("it is sealed");
+    later["drivers"][1]["error_kind"] = json!("sealed");
+    later["platforms"][0]["devices"][0]["self_test"] =
+        json!({ "stage": "warm_up", "failure": failure });
+    later["trials"] = json!([{ "change": "new_idea" }]);
+    let desk = desk().file("later.json", later);
+
+    let read = desk
+        .clexplore(&["--json", "later.json"])
+        .run()
+        .exits(0)
+        .json();
+    for place in [
+        "/origin",
+        "/loader/family",
+        "/drivers/0/status",
+        "/drivers/1/error_kind",
+        "/platforms/0/devices/0/self_test/stage",
+        "/platforms/0/devices/0/self_test/failure/kind",
+    ] {
+        assert_eq!(read.pointer(place), Some(&json!("unknown")), "{place}");
+    }
+    // The format has always had this name for a trial of no known kind.
+    assert_eq!(read["trials"][0]["change"], "other");
+    desk.clexplore(&["show", "later.json"])
+        .run()
+        .exits(0)
+        .prints("NVIDIA H200");
+}
+
+#[test]
+fn a_run_is_picked_by_its_number() {
+    let mut older = saved_machine();
+    attributes(&mut older, 0)["CL_DEVICE_NAME"] = json!("Older GPU");
+    let desk = desk().file("both.json", format!("{older}\n{}\n", saved_machine()));
+    let list = |arguments: &[&str]| desk.clexplore(&["list", "both.json"]).args(arguments).run();
+    list(&[])
+        .exits(0)
+        .prints("NVIDIA H200")
+        .says("this is run 2");
+    list(&["--run", "1"])
+        .exits(0)
+        .prints("Older GPU")
+        .says("this is run 1");
+    list(&["--run", "3"]).exits(2).says("the file holds 2 runs");
+}
+
+#[test]
 fn not_recorded_is_told_from_does_not_apply() {
     let mut partial = saved_machine();
     attributes(&mut partial, 0)
@@ -111,6 +165,7 @@ fn an_unusable_file_gets_its_cause_within_a_gigabyte() {
         ("cat long.json", "bytes for one device, one platform"),
         ("true", "it is empty"),
         ("echo Dear diary", "no report"),
+        ("echo '[opencl_init] found 1 platform'", "darktable-cltest"),
         ("gzip -c h200.json", "no text"),
         ("yes", "larger than 64 MiB"),
     ] {

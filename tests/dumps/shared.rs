@@ -40,30 +40,41 @@ fn summary(platform: &Value, device: &Value) -> Value {
     })
 }
 
+/// What `expected.json` has for a file.
+fn summaries(snapshot: &Value) -> Value {
+    let mut summaries = Vec::new();
+    for platform in each(snapshot, "platforms") {
+        for device in each(platform, "devices") {
+            summaries.push(summary(platform, device));
+        }
+    }
+    Value::Array(summaries)
+}
+
 #[test]
 #[cfg_attr(not(feature = "test-shared-data"), ignore = "needs ../shared")]
 fn every_dump_gives_its_devices_and_warns_only_of_real_damage() {
-    let folder = shared("dumps");
-    for (name, snapshot, expected) in dumps(&folder) {
-        let devices = each(&snapshot, "platforms")
-            .flat_map(|platform| each(platform, "devices").map(|device| summary(platform, device)));
-        assert_eq!(Value::from_iter(devices), expected, "{name}");
-        let is_damaged = [
-            "elided",
-            "truncated",
-            "aborted",
-            "two-runs",
-            "headless",
-            "grepped",
-        ]
-        .iter()
-        .any(|word| name.contains(word));
-        assert_eq!(
-            each(&snapshot, "warnings").count() > 0,
-            is_damaged,
-            "{name}: {}",
-            snapshot["warnings"]
-        );
+    const WORDS_FOR_DAMAGE: [&str; 6] = [
+        "elided",
+        "truncated",
+        "aborted",
+        "two-runs",
+        "headless",
+        "grepped",
+    ];
+    for (name, snapshot, expected) in dumps(&shared("dumps")) {
+        assert_eq!(summaries(&snapshot), expected, "{name}");
+        let is_damaged = WORDS_FOR_DAMAGE.iter().any(|word| name.contains(word));
+        let warnings = &snapshot["warnings"];
+        assert_eq!(!warnings.is_null(), is_damaged, "{name}: {warnings}");
+    }
+}
+
+#[test]
+#[cfg_attr(not(feature = "test-shared-data"), ignore = "needs ../shared")]
+fn every_awkward_report_gives_its_devices() {
+    for (name, snapshot, expected) in dumps(&shared("cases/reports")) {
+        assert_eq!(summaries(&snapshot), expected, "{name}");
     }
 }
 
@@ -83,15 +94,13 @@ fn every_label_that_gives_a_value_is_understood() {
     ];
     let folder = shared("dumps");
     for (name, snapshot, _) in dumps(&folder) {
-        for extra in subjects(&snapshot).flat_map(|(_, subject)| each(subject, "extras")) {
-            let has_no_value = extra["value"] == "" || extra["value"] == "<REDACTED_UUID>";
-            assert!(
-                has_no_value
-                    || KEPT
-                        .iter()
-                        .any(|kept| extra["label"].as_str().unwrap().ends_with(kept)),
-                "{name}: {extra}"
-            );
+        for (_, subject) in subjects(&snapshot) {
+            for extra in each(subject, "extras") {
+                let has_no_value = extra["value"] == "" || extra["value"] == "<REDACTED_UUID>";
+                let label = extra["label"].as_str().unwrap();
+                let is_kept = KEPT.iter().any(|kept| label.ends_with(kept));
+                assert!(has_no_value || is_kept, "{name}: {extra}");
+            }
         }
     }
 }

@@ -1,268 +1,190 @@
-//! What a format of one entry to a line consists of, and how much a text looks like it.
+//! How a format with one entry to a line describes itself.
+//!
+//! The shared reading code knows a format only through a [`LineFormat`], so all that is particular
+//! to a program stays in its own file under `formats/`.
 
-use std::collections::HashMap;
-
-use super::record::Fact;
-use super::values::{self, Words};
+use super::fact::Fact;
+use super::values::ConstantWords;
 use crate::catalog::{Kind, QueryId};
-use crate::model::{Loader, Origin, Value};
+use crate::model::{Loader, Origin};
 
-/// So many certain lines make a report, however much else the file holds.
-const ENOUGH: usize = 3;
+/// Reads the text of one value in a format's own spelling. `None` means that it is not understood.
+pub type ValueReader = fn(QueryId, &str) -> Option<Fact>;
 
-pub struct Format {
+pub struct LineFormat {
     pub origin: Origin,
-    /// Takes a line without its indentation.
-    pub recognize: fn(&str) -> Option<Line<'_>>,
-    pub words: Words,
-    /// The query with which a device begins, where no heading does.
-    pub first: Option<QueryId>,
-    /// The query without which a device is unfinished.
-    pub last: Option<QueryId>,
+    /// Says what a line means, if it is one of this format's. The line comes without indentation.
+    pub recognize: fn(&str) -> Option<ReportLine<'_>>,
+    pub read_value: ValueReader,
+    /// Words with which only a line of this format begins, so that whatever precedes them was added.
+    pub line_starts: &'static [&'static str],
+    pub arrangement: Arrangement,
+    /// Queries that the program prints for every platform, in its order.
+    pub platform_order: &'static [QueryId],
+    /// Queries that the program prints for every device, in its order. The first one begins a
+    /// device and the last one ends it. When one is missing, lines were cut out.
+    pub device_order: &'static [QueryId],
+    /// True when a label followed by a single space is more likely a sentence than an entry.
+    pub has_value_column: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Arrangement {
+    /// One program prints it, always in the same order.
+    Fixed,
+    /// It has only the names of platforms and devices.
+    NamesOnly,
+    /// Many programs print it, each with its own choice and order of queries.
+    AnyOrder,
 }
 
 /// What a label stands for.
 #[derive(Clone, Copy)]
-pub enum Field {
+pub enum LineMeaning {
     Query(QueryId),
-    /// A platform's query until the first device, and then a device's.
-    Either(QueryId, QueryId),
+    /// A platform's query before the first device, and a device's query after that.
+    PlatformOrDevice(QueryId, QueryId),
     /// Several queries, with this character between their values.
     Parts(char, &'static [QueryId]),
-    /// Queries whose values take some working out. An error is that of the one given.
+    /// Queries whose values the function works out. An error in the line is that of the given query.
     Derived(QueryId, fn(&str) -> Option<Vec<Fact>>),
-    /// One number of a list that has a line for each.
+    /// One number of a list that has a line for each of its numbers.
     Element(QueryId),
-    /// A bitfield, with a yes or a no for each of these bits on the lines below.
-    Flags(QueryId, Words),
-    /// The same with bits left out, so that the value stays unknown.
-    SomeFlags(Words),
-    PlatformCount,
-    DeviceCount,
-    /// Devices that AMD's compiler can build for, which the machine does not have.
-    OfflineCount,
-    /// The heading of the platform with this index. Its value, if any, is the name.
+    /// A bitfield, with a yes or a no for each bit on the lines below.
+    Flags(QueryId, &'static FlagLabels),
+    /// A bitfield for which the program leaves out some bits, so that its value stays unknown.
+    PartialFlags(&'static FlagLabels),
+    PlatformCount(usize),
+    DeviceCount(usize),
+    /// The heading of the platform with this index. Its value, if it has one, is the name.
     Platform(usize),
+    /// The heading of the device with this index. Its value, if it has one, is the name.
     Device(usize),
-    /// The part of a report that tries calls without a platform, and names devices again.
-    NullPlatform,
+    /// A device's heading whose number, if it has one, cannot be relied on.
+    NextDevice,
+    /// The start of a list of devices that the machine does not have.
+    AbsentDevices,
+    /// A line of the part after the last platform, which may name platforms and devices again.
+    Appendix {
+        names_follow: bool,
+    },
+    /// One of the facts about the loader. The function picks its place.
     Loader(fn(&mut Loader) -> &mut Option<String>),
-    /// A line that only arranges others.
-    Heading,
-    Unknown,
+    /// A line that only groups or underlines others.
+    Decoration,
+    /// A line of this format that stands for no query.
+    Other,
 }
 
+/// The lines below the heading of a bitfield.
+pub struct FlagLabels {
+    /// Each line's label with the constant that it stands for, in the order of printing.
+    pub flags: ConstantWords,
+    /// How many of them, counted from the first, every version of the program prints.
+    pub required: usize,
+}
+
+/// What stands between a label and its value.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Separator {
+    /// A tab or several spaces, as in a table.
+    Column,
+    Colon,
+    /// A single space, as in a sentence.
+    Space,
+}
+
+/// A line that a format has recognised.
 #[derive(Clone, Copy)]
-pub struct Line<'a> {
+pub struct ReportLine<'a> {
     pub label: &'a str,
     pub value: &'a str,
-    pub field: Field,
-    pub tag: Option<Tag<'a>>,
-    /// Whether more than a space sets the value apart, as in a table and not in a sentence.
-    pub is_aligned: bool,
+    pub meaning: LineMeaning,
+    pub separator: Separator,
+    pub tag: Option<OwnerTag<'a>>,
+    /// True when other formats have such lines too, so that this one proves little.
+    pub is_ambiguous: bool,
 }
 
-/// The `[SUFFIX/n]` that says where a line belongs.
+/// A mark on a line that says which platform and device it belongs to.
 #[derive(Clone, Copy)]
-pub struct Tag<'a> {
+pub struct OwnerTag<'a> {
+    /// The platform's `CL_PLATFORM_ICD_SUFFIX_KHR`, which two platforms may share.
     pub suffix: &'a str,
+    pub platform: Option<usize>,
     pub device: Option<usize>,
 }
 
-/// What a first pass over a text found.
-pub struct Survey {
-    /// How many lines could hardly be anything but this format's.
-    pub evidence: usize,
-    /// How many lines come before the report, though they may look like part of it.
-    pub preamble: usize,
-    /// Whether runs of spaces have become single ones, as HTML makes them.
-    pub is_collapsed: bool,
-}
-
-impl Format {
-    pub fn survey(&self, text: &str) -> Option<Survey> {
-        let (mut evidence, mut preamble, mut lines, mut aligned, mut narrow) = (0, 0, 0, 0, 0);
-        for text in text.lines() {
-            if let Some(line) = (self.recognize)(text.trim()).filter(|line| self.is_certain(line)) {
-                if matches!(line.field, Field::PlatformCount) && evidence < ENOUGH {
-                    preamble = lines;
-                    evidence += ENOUGH;
-                }
-                evidence += 1;
-                *if line.is_aligned {
-                    &mut aligned
-                } else {
-                    &mut narrow
-                } += 1;
-            }
-            lines += 1;
-        }
-        let is_report = evidence >= ENOUGH || evidence > 0 && evidence * 2 >= lines;
-        is_report.then_some(Survey {
-            evidence,
-            preamble,
-            is_collapsed: narrow * 4 > aligned,
-        })
+impl LineFormat {
+    pub fn first_device_query(&self) -> Option<QueryId> {
+        self.device_order.first().copied()
     }
 
-    fn is_certain(&self, line: &Line) -> bool {
-        match line.field {
-            _ if line.is_common_word() => false,
-            Field::Query(id) if !matches!(id.kind, Kind::Text | Kind::Items(_)) => {
-                !line.value.is_empty()
-                    && line.value.len() < 1024
-                    && Fact::read(id, line.value, self.words).is_some()
-            }
-            Field::PlatformCount | Field::DeviceCount => line.count().is_some(),
-            Field::Platform(_) | Field::Device(_) | Field::NullPlatform => line.is_aligned,
-            Field::Heading | Field::Unknown => false,
-            _ => line.is_aligned && !line.value.is_empty(),
-        }
-    }
-
-    /// Whether the line is one of its own, and not the rest of the line above.
-    pub fn begins_entry(&self, text: &str) -> bool {
-        let has_column =
-            text.starts_with(char::is_uppercase) && (text.contains("   ") || text.contains('\t'));
-        let is_label = |line: Line| {
-            !line.is_common_word() || line.is_aligned || text[line.label.len()..].starts_with(':')
-        };
-        has_column || (self.recognize)(text).is_some_and(is_label)
+    pub fn last_device_query(&self) -> Option<QueryId> {
+        self.device_order.last().copied()
     }
 }
 
-impl<'a> Line<'a> {
-    /// `rest` is all that follows the label.
-    pub fn new(label: &'a str, rest: &'a str, field: Field) -> Self {
-        let is_aligned = rest.is_empty() || gap(rest) == Some(0);
-        Self {
-            label,
-            value: rest.trim(),
-            field,
-            tag: None,
-            is_aligned,
-        }
-    }
-
-    /// A line that no format knows, split where its value seems to begin.
-    pub fn unknown(text: &'a str) -> Self {
-        let (label, rest) = text.split_at(gap(text).unwrap_or(text.len()));
-        Self::new(label.trim_end_matches([':', ' ']), rest, Field::Unknown)
-    }
-
-    /// A label such as `Name`, which any other program may print too.
-    pub fn is_common_word(&self) -> bool {
-        !self.label.is_empty() && self.label.bytes().all(|byte| byte.is_ascii_alphabetic())
-    }
-
-    pub fn is_text(&self) -> bool {
-        matches!(self.field, Field::Query(id) if matches!(id.kind, Kind::Text))
-    }
-
-    pub fn count(&self) -> Option<usize> {
-        self.value.parse().ok()
-    }
-
-    /// What the line says, given its whole value.
-    pub fn facts(&self, text: &str, words: Words) -> Option<Vec<Fact>> {
-        let failed = |id| {
-            values::failure(text).map(|failure| {
-                vec![Fact {
-                    id,
-                    answer: Err(failure),
-                }]
-            })
-        };
-        match self.field {
-            Field::Query(id) | Field::Element(id) => Some(vec![Fact::read(id, text, words)?]),
-            Field::Flags(id, _) => failed(id),
-            Field::Derived(id, derive) => failed(id).or_else(|| derive(text)),
-            Field::Parts(separator, ids) => {
-                let parts = text.splitn(ids.len(), separator);
-                let read = || {
-                    ids.iter()
-                        .zip(parts.clone())
-                        .map(|(id, part)| Fact::read(*id, part, words))
-                        .collect()
-                };
-                let culprit = ids
-                    .iter()
-                    .find(|id| text.contains(id.name))
-                    .unwrap_or(&ids[0]);
-                failed(*culprit).or_else(|| (parts.clone().count() == ids.len()).then(read)?)
+impl LineMeaning {
+    /// The query that the line answers, or the first one if it answers several.
+    pub fn query(self) -> Option<QueryId> {
+        match self {
+            Self::Query(id) | Self::Derived(id, _) | Self::Element(id) | Self::Flags(id, _) => {
+                Some(id)
             }
+            Self::Parts(_, ids) => ids.first().copied(),
             _ => None,
         }
     }
 }
 
-/// The facts that are these numbers.
-pub fn numbers<const N: usize>(pairs: [(QueryId, u64); N]) -> Vec<Fact> {
-    pairs
-        .into_iter()
-        .map(|(id, number)| Fact::new(id, Value::Number(number)))
-        .collect()
-}
-
-/// Where the first run of spaces begins that is wider than one between words.
-pub fn gap(text: &str) -> Option<usize> {
-    let bytes = text.as_bytes();
-    (0..bytes.len()).find(|at| matches!(bytes[*at..], [b'\t', ..] | [b' ', b' ' | b'\t', ..]))
-}
-
-/// What follows `label` at the start of `text`, however its words are spaced.
-pub fn after_label<'a>(text: &'a str, label: &str) -> Option<&'a str> {
-    let rest = label.chars().try_fold(text, |rest, c| {
-        if c == ' ' {
-            Some(rest.trim_start())
-        } else {
-            rest.strip_prefix(c)
-        }
-    })?;
-    (rest.is_empty() || rest.starts_with([' ', '\t', ':'])).then_some(rest)
-}
-
-/// A format's labels, by their first word and with the longest first.
-pub struct Labels(HashMap<&'static str, Vec<(&'static str, Field)>>);
-
-impl Labels {
-    pub fn new(rows: impl IntoIterator<Item = (&'static str, Field)>) -> Self {
-        let mut by_word: HashMap<_, Vec<_>> = HashMap::new();
-        for (label, field) in rows {
-            by_word
-                .entry(first_word(label))
-                .or_default()
-                .push((label, field));
-        }
-        by_word
-            .values_mut()
-            .for_each(|rows| rows.sort_by_key(|(label, _)| std::cmp::Reverse(label.len())));
-        Self(by_word)
+impl FlagLabels {
+    pub const fn all_required(flags: ConstantWords) -> Self {
+        let required = flags.len();
+        Self { flags, required }
     }
+}
 
-    /// The longest label with which the text begins, what follows it, and its meaning.
-    pub fn find<'a>(&self, text: &'a str) -> Option<(&'static str, &'a str, Field)> {
-        let rows = self.0.get(first_word(text))?;
-        rows.iter()
-            .find_map(|(label, field)| Some((*label, after_label(text, label)?, *field)))
-    }
-
-    /// A line of the form `label: value`. Headings may lack the colon.
-    pub fn before_colon<'a>(&self, text: &'a str) -> Option<Line<'a>> {
-        let (label, rest, field) = self.find(text)?;
-        let is_heading = rest.is_empty() && matches!(field, Field::Flags(..) | Field::SomeFlags(_));
-        Some(Line::new(
+impl<'a> ReportLine<'a> {
+    /// `rest` is all that follows the label.
+    pub fn new(label: &'a str, rest: &'a str, meaning: LineMeaning) -> Self {
+        let is_in_column = rest.is_empty() || find_column_break(rest) == Some(0);
+        Self {
             label,
-            if is_heading {
-                rest
+            value: rest.trim(),
+            meaning,
+            separator: if is_in_column {
+                Separator::Column
             } else {
-                rest.trim_start().strip_prefix(':')?
+                Separator::Space
             },
-            field,
-        ))
+            tag: None,
+            is_ambiguous: false,
+        }
+    }
+
+    /// `rest` is all that follows the colon after the label.
+    pub fn after_colon(label: &'a str, rest: &'a str, meaning: LineMeaning) -> Self {
+        let mut line = Self::new(label, rest, meaning);
+        if line.separator == Separator::Space {
+            line.separator = Separator::Colon;
+        }
+        line
+    }
+
+    /// Whether the label is a single word such as `Name`, which any program may print.
+    pub fn has_common_label(&self) -> bool {
+        !self.label.is_empty() && self.label.bytes().all(|byte| byte.is_ascii_alphabetic())
+    }
+
+    /// Whether the value is free text, in which no mistake would show.
+    pub fn is_free_text(&self) -> bool {
+        matches!(self.meaning, LineMeaning::Query(id) if matches!(id.kind, Kind::Text))
     }
 }
 
-fn first_word(text: &str) -> &str {
-    text.split([' ', '\t', ':']).next().unwrap_or(text)
+/// Where the first run of spaces begins that is wider than the space between two words.
+pub fn find_column_break(text: &str) -> Option<usize> {
+    let bytes = text.as_bytes();
+    (0..bytes.len()).find(|&start| matches!(bytes[start..], [b'\t', ..] | [b' ', b' ' | b'\t', ..]))
 }

@@ -56,6 +56,7 @@ fn report_fields(snapshot: &Snapshot) -> Vec<Field> {
         Origin::ClinfoJson => "clinfo --json",
         Origin::AmdClinfo => "AMD's clinfo",
         Origin::Oclinfo => "oclinfo",
+        Origin::Listing => "a program that lists CL_ names",
         Origin::Unknown => "an unknown program",
     };
     vec![Field::new("Written by", program)]

@@ -1,149 +1,287 @@
 //! A labelled line together with the lines below that belong to it.
 
-use super::super::format::{Field, Line, after_label};
-use super::super::record::Fact;
-use super::super::values::{self, Words};
-use crate::catalog::{Kind, QueryId, query};
+use crate::catalog::{Kind, QueryId};
+use crate::files::foreign::fact::Fact;
+use crate::files::foreign::format::{FlagLabels, LineFormat, LineMeaning, ReportLine};
+use crate::files::foreign::labels::after_label;
+use crate::files::foreign::paste::line::{LineEnd, TextLine};
+use crate::files::foreign::{partial, values};
+use crate::model::{Extra, Value};
 
-/// No list of constants takes more lines, and trying each further one means reading all of them again.
-const MOST_LINES: usize = 8;
-/// What a line of 72 columns has no room for after a label.
+/// No list of constants takes more lines, and each further one means reading all of them again.
+const MOST_LINES_OF_CONSTANTS: usize = 10;
+/// A line of 72 columns has no room for a word of this length after a label.
 const LONG_WORD: usize = 23;
 
-pub struct Entry<'a> {
-    pub line: Line<'a>,
+pub struct ReportEntry<'a> {
+    pub head: ReportLine<'a>,
+    pub first_line: &'a TextLine,
+    pub last_line: &'a TextLine,
     /// The value, with all its lines.
     pub text: String,
-    lines: usize,
-    /// Each flag that was met: its label, its constant and whether it is set.
-    flags: Vec<(&'static str, &'static str, bool)>,
+    pub completeness: Completeness,
+    format: &'a LineFormat,
+    line_count: usize,
+    /// The position in its `FlagLabels` of each flag that was met, and whether it is set.
+    flags: Vec<(usize, bool)>,
 }
 
-impl<'a> Entry<'a> {
-    pub fn new(line: Line<'a>) -> Self {
-        Self {
-            line,
-            text: line.value.to_owned(),
-            lines: 1,
+/// How much of a value the file is known to hold.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Completeness {
+    Whole,
+    /// Its lines are whole, but there may have been more of them.
+    MayLackLines,
+    /// It may stop in the middle of a word.
+    MayLackEnd,
+}
+
+impl<'a> ReportEntry<'a> {
+    pub fn new(head: ReportLine<'a>, line: &'a TextLine, format: &'a LineFormat) -> Self {
+        let mut entry = Self {
+            head,
+            first_line: line,
+            last_line: line,
+            text: head.value.to_owned(),
+            completeness: Completeness::Whole,
+            format,
+            line_count: 1,
             flags: Vec::new(),
-        }
+        };
+        entry.note_end_of(line);
+        entry
     }
 
-    /// Whether lines below may add to it even after a driver's message.
+    /// Whether the format gives each item or bit of this value a line of its own.
     pub fn has_rows(&self) -> bool {
-        match self.line.field {
-            // Under its `CL_` name, a list takes one line.
-            Field::Query(id) => {
-                matches!(id.kind, Kind::NameVersions) && !self.line.label.starts_with("CL_")
+        match self.head.meaning {
+            // Under its `CL_` name, a list with versions takes one line.
+            LineMeaning::Query(id) => {
+                matches!(id.kind, Kind::NameVersions) && !self.head.label.starts_with("CL_")
             }
-            field => matches!(
-                field,
-                Field::Flags(..) | Field::SomeFlags(_) | Field::Element(_)
-            ),
+            LineMeaning::Flags(..) | LineMeaning::PartialFlags(_) | LineMeaning::Element(_) => true,
+            _ => false,
         }
     }
 
-    /// Whether it is a list of names and versions with only the row beside its label.
-    pub fn is_single_row(&self) -> bool {
-        self.has_rows() && self.lines == 1 && self.text.contains(" 0x")
+    pub fn has_several_lines(&self) -> bool {
+        self.line_count > 1
     }
 
-    /// Takes in the next line, if it is part of this entry.
-    pub fn take(&mut self, text: &str, known: Option<&Line>, words: Words) -> bool {
-        let more = match (self.line.field, known) {
-            (Field::Flags(_, flags) | Field::SomeFlags(flags), _) => {
-                return self.take_flag(flags, text);
+    /// Whether it is a list with versions that has only the row beside its label.
+    pub fn is_single_row(&self) -> bool {
+        self.has_rows() && !self.has_several_lines() && self.text.contains(" 0x")
+    }
+
+    /// Takes in the next line if it is part of this entry, and says whether it was.
+    pub fn take(&mut self, line: &'a TextLine, recognized: Option<&ReportLine>) -> bool {
+        let text = line.trimmed();
+        let more = match (self.head.meaning, recognized) {
+            (LineMeaning::Flags(_, labels) | LineMeaning::PartialFlags(labels), _) => {
+                return self.take_flag(labels, text);
             }
-            (Field::Element(_), Some(next)) if matches!(next.field, Field::Element(_)) => {
-                next.value
-            }
-            (Field::Query(id), None)
-                if self.begins_with(id, text, words) || self.goes_on_with(id.kind, text, words) =>
-            {
-                text
-            }
+            (LineMeaning::Element(_), Some(next)) if self.is_next_element(next) => next.value,
+            (LineMeaning::Query(id), None) if self.goes_on_with(id, text) => text,
             _ => return false,
         };
-        self.text
-            .extend([if self.text.is_empty() { "" } else { " " }, more]);
-        self.lines += 1;
+        // After a cut line, more text would only hide where the cut is.
+        if self.completeness == Completeness::Whole {
+            if !self.text.is_empty() {
+                self.text.push(' ');
+            }
+            self.text.push_str(more);
+            self.note_end_of(line);
+        }
+        self.last_line = line;
+        self.line_count += 1;
         true
     }
 
-    fn take_flag(&mut self, flags: Words, text: &str) -> bool {
-        let found = flags.iter().find_map(|(label, constant)| {
-            let answer = after_label(text, label)?.trim_start_matches([' ', '\t', ':']);
-            Some((*label, *constant, values::boolean(answer)?))
-        });
-        let found = found.filter(|_| self.flags.len() < flags.len());
-        self.flags.extend(found);
-        found.is_some()
+    fn note_end_of(&mut self, line: &TextLine) {
+        let is_whole_row = self.has_rows() && line.trimmed().ends_with(')');
+        if line.end == LineEnd::Cut && !is_whole_row {
+            self.completeness = Completeness::MayLackEnd;
+        }
     }
 
-    /// Wrapping moves a value that begins with a long word to a line of its own.
-    fn begins_with(&self, id: QueryId, text: &str, words: Words) -> bool {
-        let word = text.split(' ').next().unwrap_or(text);
-        let may_be_message = matches!(id.kind, Kind::Text | Kind::Items(_))
-            && (word.len() < LONG_WORD || word.contains([':', '/']));
-        self.text.is_empty() && !may_be_message && Fact::read(id, text, words).is_some()
+    /// The labels of the elements end with their index, as in `Max work items[1]`.
+    fn is_next_element(&self, next: &ReportLine) -> bool {
+        matches!(next.meaning, LineMeaning::Element(_))
+            && next.label.ends_with(&format!("[{}]", self.line_count))
     }
 
-    fn goes_on_with(&self, kind: Kind, text: &str, words: Words) -> bool {
-        let are_names = || {
-            text.split_whitespace()
-                .all(|word| values::is_list_item(word) && word.contains('_'))
-        };
-        match kind {
-            Kind::Items(_) | Kind::NameVersions if are_names() => true,
+    fn take_flag(&mut self, labels: &FlagLabels, text: &str) -> bool {
+        let next_position = self.flags.last().map_or(0, |(position, _)| position + 1);
+        for (position, (label, _)) in labels.flags.iter().enumerate().skip(next_position) {
+            let answer =
+                after_label(text, label).map(|rest| rest.trim_start_matches([' ', '\t', ':']));
+            if let Some(is_set) = answer.and_then(values::boolean) {
+                self.flags.push((position, is_set));
+                return true;
+            }
+        }
+        false
+    }
+
+    fn goes_on_with(&self, id: QueryId, text: &str) -> bool {
+        if self.text.is_empty() && self.could_begin_with(id, text) {
+            return true;
+        }
+        let is_name = |word: &str| values::is_list_item(word) && word.contains('_');
+        match id.kind {
+            Kind::Items(_) | Kind::NameVersions if text.split_whitespace().all(is_name) => true,
             // A wrapped row has its name and its version on separate lines.
             Kind::NameVersions if text.starts_with("0x") || self.text.starts_with(text) => true,
-            Kind::NameVersions => values::parse(kind, text, words).is_some(),
-            Kind::Bits(..) | Kind::Enums(..) if self.lines < MOST_LINES => {
+            // A row that lost its end still begins with a name, or like the first row.
+            Kind::NameVersions if self.has_rows() && starts_like_row(text, &self.text) => true,
+            Kind::NameVersions => self.read(id, text).is_some(),
+            Kind::Bits(..) | Kind::Enums(..) if self.line_count < MOST_LINES_OF_CONSTANTS => {
                 let joined = format!("{} {text}", self.text);
-                values::parse(kind, joined.trim_end_matches(['|', ',', ';']), words).is_some()
+                self.read(id, joined.trim_end_matches(['|', ',', ';']))
+                    .is_some()
             }
             _ => false,
         }
     }
 
-    /// What the entry says, if it is understood.
-    pub fn facts(&self, words: Words) -> Option<Vec<Fact>> {
-        match self.line.field {
-            Field::Flags(id, all) if self.has_every_flag(id, all) => {
-                let set: Vec<_> = self
-                    .flags
-                    .iter()
-                    .filter(|(.., set)| *set)
-                    .map(|(_, constant, _)| *constant)
-                    .collect();
-                Some(vec![Fact::read(id, &set.join("|"), words)?])
-            }
-            // clinfo did not ask, because the device lacks the extension.
-            Field::Flags(..) if self.flags.is_empty() && self.text == values::EMPTY => {
-                Some(Vec::new())
-            }
-            _ => self.line.facts(&self.text, words),
+    /// Wrapping moves a value that begins with a long word to a line of its own.
+    fn could_begin_with(&self, id: QueryId, text: &str) -> bool {
+        let word = text.split(' ').next().unwrap_or(text);
+        let accepts_any_text = matches!(id.kind, Kind::Text | Kind::Items(_));
+        let may_be_message = word.len() < LONG_WORD || word.contains([':', '/']);
+        !(accepts_any_text && may_be_message) && self.read(id, text).is_some()
+    }
+
+    fn read(&self, id: QueryId, text: &str) -> Option<Fact> {
+        (self.format.read_value)(id, text)
+    }
+
+    /// Whether the value shows by itself that it is cut, or shows by itself that it is whole.
+    pub fn review_completeness(&mut self) {
+        let Some(id) = self.head.meaning.query() else {
+            return;
+        };
+        if partial::is_visibly_cut(id, &self.text) {
+            self.completeness = Completeness::MayLackEnd;
+        } else if self.completeness != Completeness::Whole && self.is_visibly_whole() {
+            self.completeness = Completeness::Whole;
         }
     }
 
-    fn has_every_flag(&self, id: QueryId, all: Words) -> bool {
-        // The specification defines this bit for single precision alone, and later versions of clinfo follow it.
-        let is_optional = |name| {
-            name == "CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT"
-                && id != query!("CL_DEVICE_SINGLE_FP_CONFIG")
-        };
-        all.iter()
-            .all(|(_, name)| is_optional(*name) || self.flags.iter().any(|(_, met, _)| met == name))
+    pub fn is_visibly_whole(&self) -> bool {
+        let facts = self.facts_if_whole();
+        match self.head.meaning {
+            // A bitfield is understood only when it has all its flags.
+            LineMeaning::Flags(..) => facts.is_some(),
+            _ => facts
+                .as_deref()
+                .and_then(<[Fact]>::last)
+                .is_some_and(|fact| partial::is_visibly_whole(fact, &self.text)),
+        }
     }
 
-    /// The value as it is kept when it is not understood.
-    pub fn as_written(&self) -> String {
-        let flags = self
+    /// What the entry certainly says. It gives nothing if that is not understood.
+    pub fn facts(&self) -> Option<Vec<Fact>> {
+        let fact = match (self.completeness, self.head.meaning) {
+            (Completeness::Whole, _) => return self.facts_if_whole(),
+            (Completeness::MayLackLines, LineMeaning::Query(id)) => {
+                partial::as_cut_short(self.read(id, &self.text)?)?
+            }
+            (Completeness::MayLackEnd, LineMeaning::Query(id)) => {
+                partial::read_start(id, &self.text, self.format.read_value)?
+            }
+            _ => return None,
+        };
+        Some(vec![fact])
+    }
+
+    pub fn facts_if_whole(&self) -> Option<Vec<Fact>> {
+        match self.head.meaning {
+            LineMeaning::Query(id) => Some(vec![self.read(id, &self.text)?]),
+            LineMeaning::Element(id) => self.read_elements(id),
+            LineMeaning::Flags(id, labels) => self.read_flags(id, labels),
+            LineMeaning::Parts(separator, ids) => self.read_parts(separator, ids),
+            LineMeaning::Derived(id, derive) => {
+                self.read_failure(id).or_else(|| derive(&self.text))
+            }
+            _ => None,
+        }
+    }
+
+    fn read_failure(&self, id: QueryId) -> Option<Vec<Fact>> {
+        let fact = self.read(id, &self.text)?;
+        fact.answer.is_failure().then(|| vec![fact])
+    }
+
+    /// Every device has at least three dimensions, and the programs print no more than three.
+    fn read_elements(&self, id: QueryId) -> Option<Vec<Fact>> {
+        let is_whole = self.head.label.ends_with("[0]") && self.line_count >= 3;
+        let fact = self.read(id, &self.text).filter(|_| is_whole)?;
+        Some(vec![fact])
+    }
+
+    fn read_flags(&self, id: QueryId, labels: &FlagLabels) -> Option<Vec<Fact>> {
+        if self.flags.is_empty() {
+            // An empty reply here means that the program did not ask, for lack of the extension.
+            let fact = self
+                .read(id, &self.text)
+                .filter(|_| !self.text.is_empty())?;
+            let was_not_asked = fact.answer.exact_value() == Some(&Value::Names(Vec::new()));
+            return if was_not_asked {
+                Some(Vec::new())
+            } else {
+                self.read_failure(id)
+            };
+        }
+        let required = self
             .flags
             .iter()
-            .map(|(label, _, set)| format!("{label}: {}", if *set { "Yes" } else { "No" }));
-        let text = Some(self.text.split_whitespace().collect::<Vec<_>>().join(" "))
-            .filter(|text| !text.is_empty());
-        text.into_iter().chain(flags).collect::<Vec<_>>().join(", ")
+            .filter(|(position, _)| *position < labels.required);
+        if required.count() < labels.required {
+            return None;
+        }
+        let mut constants = Vec::new();
+        for &(position, is_set) in &self.flags {
+            if is_set {
+                constants.push(labels.flags[position].1);
+            }
+        }
+        Some(vec![self.read(id, &constants.join("|"))?])
     }
+
+    fn read_parts(&self, separator: char, ids: &[QueryId]) -> Option<Vec<Fact>> {
+        // An error names the query that failed.
+        let named = ids.iter().find(|id| self.text.contains(id.name));
+        if let Some(failure) = self.read_failure(*named.unwrap_or(&ids[0])) {
+            return Some(failure);
+        }
+        let mut parts = self.text.splitn(ids.len(), separator);
+        ids.iter().map(|id| self.read(*id, parts.next()?)).collect()
+    }
+
+    /// The entry as it is kept when it is not understood.
+    pub fn to_extra(&self) -> Extra {
+        let mut parts = Vec::new();
+        if !self.text.is_empty() {
+            parts.push(self.text.split_whitespace().collect::<Vec<_>>().join(" "));
+        }
+        if let LineMeaning::Flags(_, labels) | LineMeaning::PartialFlags(labels) = self.head.meaning
+        {
+            for &(position, is_set) in &self.flags {
+                let answer = if is_set { "Yes" } else { "No" };
+                parts.push(format!("{}: {answer}", labels.flags[position].0));
+            }
+        }
+        Extra {
+            label: self.head.label.to_owned(),
+            value: parts.join(", "),
+        }
+    }
+}
+
+/// Whether the text is one word, or two like the first row's, followed at most by part of a version.
+fn starts_like_row(text: &str, first_rows: &str) -> bool {
+    let name = text.split(" 0").next().unwrap_or(text).trim_end();
+    let is_one_name = !name.contains([' ', ':']) && name.contains(['_', '.']);
+    is_one_name || first_rows.starts_with(name)
 }

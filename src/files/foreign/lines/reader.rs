@@ -1,0 +1,433 @@
+//! Goes through the lines of a passage, and hands each finished entry to the run that is being built.
+
+use super::entry::{Completeness, ReportEntry};
+use super::placement::{self, PendingEntry};
+use crate::catalog::{Kind, QueryId, Scope, query};
+use crate::files::choice::FoundRun;
+use crate::files::foreign::fact::Fact;
+use crate::files::foreign::format::{
+    Arrangement, LineFormat, LineMeaning, ReportLine, Separator, find_column_break,
+};
+use crate::files::foreign::paste::line::{LineEnd, TextLine};
+use crate::files::foreign::paste::{signs, wrap};
+use crate::files::foreign::runs::builder::{FileTotals, RunBuilder};
+use crate::files::foreign::runs::record::{EntryPlace, RecordStart};
+use crate::files::foreign::runs::run::RunSource;
+use crate::files::limit::Limit;
+use crate::model::{Extra, Value};
+
+/// A part of a report whose lines look like a device's, and describe none of the machine's.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum SidePart {
+    Appendix { names_follow: bool },
+    AbsentDevices,
+}
+
+struct LineReader<'a, 'b> {
+    format: &'a LineFormat,
+    builder: RunBuilder<'b>,
+    is_collapsed: bool,
+    widest_line: usize,
+    /// The number of the last line that the format recognises.
+    last_entry_line: usize,
+    /// The entry to which the next line may add.
+    open_entry: Option<ReportEntry<'a>>,
+    side_part: Option<SidePart>,
+    /// How many lines that are no part of the report have come since the last entry began.
+    other_lines: usize,
+    /// How many of those stood right above the open entry.
+    other_lines_above_entry: usize,
+    follows_device_heading: bool,
+    has_warned_of_edge: bool,
+}
+
+/// Reads the runs in a passage. `is_collapsed` says that its runs of spaces have become single ones.
+pub fn read_passage(
+    lines: &[TextLine],
+    format: &LineFormat,
+    is_collapsed: bool,
+    totals: &mut FileTotals,
+) -> Result<Vec<FoundRun>, Limit> {
+    let source = RunSource {
+        origin: format.origin,
+        arrangement: format.arrangement,
+        platform_order: format.platform_order,
+        device_order: format.device_order,
+    };
+    let first_line = lines.first().map_or(0, |line| line.number);
+    let last_entry = lines
+        .iter()
+        .rfind(|line| (format.recognize)(line.trimmed()).is_some());
+    let mut reader = LineReader {
+        format,
+        builder: RunBuilder::new(source, first_line, totals),
+        is_collapsed,
+        widest_line: lines
+            .iter()
+            .map(|line| line.width.columns)
+            .max()
+            .unwrap_or(0),
+        last_entry_line: last_entry.map_or(0, |line| line.number),
+        open_entry: None,
+        side_part: None,
+        other_lines: 0,
+        other_lines_above_entry: 0,
+        follows_device_heading: false,
+        has_warned_of_edge: false,
+    };
+    for line in lines {
+        reader.read_line(line);
+        if let Some(entry) = &reader.open_entry {
+            Limit::VALUE_BYTES.check(entry.text.len())?;
+        }
+        reader.builder.check_limits()?;
+    }
+    if let Some(entry) = reader.open_entry.take() {
+        reader.close_last(entry);
+    }
+    reader.builder.finish()
+}
+
+/// A line that no format knows, split where its value seems to begin.
+pub fn extra_from_text(text: &str) -> Extra {
+    let (label, value) = match find_column_break(text) {
+        Some(end) => (text[..end].trim_end_matches([':', ' ']), text[end..].trim()),
+        None => (text, ""),
+    };
+    Extra {
+        label: label.to_owned(),
+        value: value.to_owned(),
+    }
+}
+
+impl<'a> LineReader<'a, '_> {
+    fn read_line(&mut self, line: &'a TextLine) {
+        let text = line.trimmed();
+        let recognized = (self.format.recognize)(text).filter(|head| !self.is_sentence(head));
+        if let Some(entry) = &mut self.open_entry
+            && entry.take(line, recognized.as_ref())
+        {
+            return;
+        }
+        match recognized {
+            Some(head) => {
+                if let Some(entry) = self.open_entry.take() {
+                    self.close(entry);
+                }
+                self.builder.line = line.number;
+                self.begin(head, line);
+                if !matches!(
+                    head.meaning,
+                    LineMeaning::Decoration | LineMeaning::NextDevice
+                ) {
+                    self.other_lines = 0;
+                }
+            }
+            None if signs::is_cut_mark(text) => self.read_cut_mark(line),
+            None => self.read_other_line(line),
+        }
+    }
+
+    /// Whether it is a sentence that begins with a label's words, in a report that has columns.
+    fn is_sentence(&self, head: &ReportLine) -> bool {
+        self.format.has_value_column
+            && !self.is_collapsed
+            && head.is_free_text()
+            && head.separator == Separator::Space
+    }
+
+    fn read_cut_mark(&mut self, line: &TextLine) {
+        if let Some(mut entry) = self.open_entry.take() {
+            self.doubt_further_lines(&mut entry);
+            self.close(entry);
+        }
+        self.builder.line = line.number;
+        self.builder.note_cut_mark();
+        self.keep(extra_from_text(line.trimmed()));
+    }
+
+    fn read_other_line(&mut self, line: &TextLine) {
+        let text = line.trimmed();
+        // A driver's message may come between the rows of an entry, which then stays open.
+        let is_message = find_column_break(text).is_none() || line.end == LineEnd::EndOfFile;
+        let closing = self
+            .open_entry
+            .take_if(|entry| !(is_message && entry.has_rows()));
+        if let Some(mut entry) = closing {
+            if is_message && self.may_be_wrapped(&entry, line) {
+                entry.completeness = Completeness::MayLackEnd;
+            }
+            self.close(entry);
+        }
+        // Lines right after a cut are what is left of an entry, and no interruption.
+        if !self.builder.follows_cut_mark() {
+            self.other_lines += 1;
+        }
+        self.keep(extra_from_text(text));
+    }
+
+    /// Whether `next` may be the rest of the entry's value. A wrapped file shows its width only by its
+    /// lists of extensions, so lines in a file without them have not been rejoined.
+    fn may_be_wrapped(&self, entry: &ReportEntry, next: &TextLine) -> bool {
+        let kind = entry.head.meaning.query().map(|id| id.kind);
+        let could_end_anywhere = matches!(kind, Some(Kind::Text | Kind::Numbers(_)));
+        // A capitalised word after the last entry is more likely a shell's `Aborted` or `Killed`.
+        let is_last_word =
+            next.number > self.last_entry_line && next.text.starts_with(char::is_uppercase);
+        could_end_anywhere
+            && !is_last_word
+            && wrap::WRAP_WIDTHS.contains(&self.widest_line)
+            && wrap::could_continue(entry.last_line, next, self.widest_line)
+    }
+
+    fn keep(&mut self, extra: Extra) {
+        if self.side_part == Some(SidePart::AbsentDevices) {
+            self.builder.add_section_extra(extra);
+        } else {
+            self.builder.add_extra(extra);
+        }
+    }
+
+    fn keep_line(&mut self, head: &ReportLine) {
+        self.keep(Extra {
+            label: head.label.to_owned(),
+            value: head.value.to_owned(),
+        });
+    }
+
+    fn begin(&mut self, mut head: ReportLine<'a>, line: &'a TextLine) {
+        self.leave_side_part_at(&head);
+        match head.meaning {
+            LineMeaning::Decoration => {}
+            LineMeaning::Appendix { names_follow } => {
+                self.builder.end_platforms();
+                self.side_part = Some(SidePart::Appendix { names_follow });
+                if !head.value.is_empty() {
+                    self.keep_line(&head);
+                }
+            }
+            _ if self.side_part.is_some() => self.keep_line(&head),
+            LineMeaning::Other => self.keep_line(&head),
+            LineMeaning::PlatformCount(count) => self.builder.begin_run(Some(count)),
+            LineMeaning::DeviceCount(count) => {
+                if let Some(tag) = head.tag {
+                    let has_devices = self.builder.device().is_some();
+                    placement::follow_platform_tag(&mut self.builder, tag, has_devices);
+                }
+                self.builder.announce_devices(count);
+            }
+            LineMeaning::AbsentDevices => {
+                self.side_part = Some(SidePart::AbsentDevices);
+                self.keep_line(&head);
+            }
+            LineMeaning::NextDevice => self.follows_device_heading = true,
+            LineMeaning::Platform(index) => {
+                self.builder.open_section(Some(index));
+                self.open_name(query!("CL_PLATFORM_NAME"), head, line);
+            }
+            LineMeaning::Device(index) => {
+                if placement::is_after_run(&self.builder, self.other_lines) {
+                    self.builder.begin_run(None);
+                }
+                self.builder.open_device(Some(index), RecordStart::Seen);
+                self.open_name(query!("CL_DEVICE_NAME"), head, line);
+            }
+            LineMeaning::PlatformOrDevice(of_platform, of_device) => {
+                let is_platforms = self.builder.has_platform() && self.builder.device().is_none();
+                head.meaning =
+                    LineMeaning::Query(if is_platforms { of_platform } else { of_device });
+                self.open(head, line);
+            }
+            _ => self.open(head, line),
+        }
+    }
+
+    fn leave_side_part_at(&mut self, head: &ReportLine) {
+        let query = head.meaning.query();
+        let is_platforms = query.is_some_and(|id| id.scope() == Scope::Platform);
+        let ends_part = match (head.meaning, self.side_part) {
+            (
+                LineMeaning::PlatformCount(_) | LineMeaning::Platform(_) | LineMeaning::Loader(_),
+                _,
+            ) => true,
+            (_, Some(SidePart::Appendix { names_follow: true })) => {
+                is_platforms && query != Some(query!("CL_PLATFORM_NAME"))
+            }
+            _ => is_platforms,
+        };
+        if ends_part {
+            self.side_part = None;
+        }
+    }
+
+    fn open(&mut self, head: ReportLine<'a>, line: &'a TextLine) {
+        self.other_lines_above_entry = self.other_lines;
+        self.open_entry = Some(ReportEntry::new(head, line, self.format));
+    }
+
+    /// Opens an entry for the name that a heading may carry.
+    fn open_name(&mut self, id: QueryId, mut heading: ReportLine<'a>, line: &'a TextLine) {
+        if !heading.value.is_empty() {
+            heading.meaning = LineMeaning::Query(id);
+            self.open(heading, line);
+        }
+    }
+
+    /// Closes the entry with which the passage ends, where a paste may have stopped too early.
+    fn close_last(&mut self, mut entry: ReportEntry) {
+        if entry.last_line.end == LineEnd::EndOfFile && !entry.is_visibly_whole() {
+            let is_whole_row = entry.has_rows() && entry.text.ends_with(')');
+            if is_whole_row {
+                self.doubt_further_lines(&mut entry);
+            } else if !entry.text.is_empty() && self.may_end_with(&entry) {
+                self.warn_of_missing_line_break(&entry);
+            } else {
+                entry.completeness = Completeness::MayLackEnd;
+            }
+        } else if entry.has_rows() {
+            self.doubt_further_lines(&mut entry);
+        }
+        self.close(entry);
+    }
+
+    /// Pasting often drops the last line break, so a value is kept if the report could end with it.
+    fn may_end_with(&self, entry: &ReportEntry) -> bool {
+        let run = self.builder.run();
+        let lacks_sections = run.announced.is_some() && !run.has_every_section();
+        let lacks_devices = self
+            .builder
+            .section()
+            .is_some_and(|section| section.announced.is_some() && !section.is_full());
+        let last_query = self.format.last_device_query();
+        let is_last_query = last_query.is_none() || last_query == entry.head.meaning.query();
+        let is_last_line = match entry.head.meaning {
+            LineMeaning::Loader(_) => is_opencl_version(&entry.text),
+            _ => is_last_query && !lacks_sections && !lacks_devices || self.has_every_item(entry),
+        };
+        is_last_line || self.builder.is_filtered()
+    }
+
+    fn warn_of_missing_line_break(&mut self, entry: &ReportEntry) {
+        if entry.head.meaning.query().is_some() {
+            let (line, label) = (entry.last_line.number, entry.head.label);
+            self.builder.warnings().add(format!(
+                "the file ends without a line break, so {label:?} at line {line} may be cut short"
+            ));
+        }
+    }
+
+    /// Notes that a list with a line for each item may have gone on, unless it is known to be whole.
+    fn doubt_further_lines(&self, entry: &mut ReportEntry) {
+        let is_list = matches!(entry.head.meaning, LineMeaning::Query(_));
+        let takes_lines = entry.has_rows() && entry.text.contains(" 0x")
+            || entry.has_several_lines()
+            || entry.text.is_empty();
+        if is_list
+            && takes_lines
+            && entry.completeness == Completeness::Whole
+            && !self.has_every_item(entry)
+        {
+            entry.completeness = Completeness::MayLackLines;
+        }
+    }
+
+    /// Whether a list of extensions with versions is as long as the device's list without them.
+    fn has_every_item(&self, entry: &ReportEntry) -> bool {
+        let count_names = |list: &Value| list.names().count();
+        let plain_list = self
+            .builder
+            .device()
+            .and_then(|device| device.value(query!("CL_DEVICE_EXTENSIONS")));
+        let facts = entry.facts_if_whole().unwrap_or_default();
+        let versioned = facts
+            .iter()
+            .find(|fact| fact.id == query!("CL_DEVICE_EXTENSIONS_WITH_VERSION"));
+        match (
+            plain_list,
+            versioned.and_then(|fact| fact.answer.exact_value()),
+        ) {
+            (Some(plain), Some(versioned)) => count_names(versioned) >= count_names(plain),
+            _ => false,
+        }
+    }
+
+    fn close(&mut self, mut entry: ReportEntry) {
+        self.builder.line = entry.first_line.number;
+        // `grep` keeps the row that has the label, and drops the others.
+        if entry.is_single_row() && self.builder.is_filtered() {
+            self.doubt_further_lines(&mut entry);
+        }
+        entry.review_completeness();
+        if let LineMeaning::Loader(place_in) = entry.head.meaning {
+            let loader = self.builder.loader();
+            if entry.completeness == Completeness::Whole && !entry.text.is_empty() {
+                *place_in(loader) = Some(entry.text);
+            }
+            return;
+        }
+        let facts = entry.facts();
+        let is_understood = facts.is_some();
+        let is_stored = entry
+            .head
+            .meaning
+            .query()
+            .is_some_and(|id| self.store(&entry, id, facts.unwrap_or_default()));
+        if entry.completeness != Completeness::Whole {
+            self.warn_of_incomplete(&entry);
+        }
+        // Where a program prints nothing for a value, there is nothing to keep.
+        let is_blank = entry.text.is_empty() && !entry.has_rows();
+        if !(is_stored && (is_understood || is_blank)) {
+            self.keep(entry.to_extra());
+        }
+    }
+
+    fn store(&mut self, entry: &ReportEntry, id: QueryId, facts: Vec<Fact>) -> bool {
+        let place = EntryPlace {
+            id,
+            line: entry.first_line.number,
+            has_rows: entry.has_rows(),
+        };
+        // In a list of names, each heading has already opened its platform or device.
+        if self.format.arrangement == Arrangement::NamesOnly {
+            match id.scope() {
+                Scope::Platform => self.builder.add_to_section(place, facts),
+                Scope::Device => self.builder.add_to_device(place, facts),
+            }
+            return true;
+        }
+        let pending = PendingEntry {
+            head: entry.head,
+            place,
+            facts,
+            other_lines_above: self.other_lines_above_entry,
+            follows_device_heading: std::mem::take(&mut self.follows_device_heading),
+        };
+        placement::store(&mut self.builder, self.format, pending)
+    }
+
+    fn warn_of_incomplete(&mut self, entry: &ReportEntry) {
+        let line = entry.first_line.number;
+        let is_at_edge = [entry.first_line, entry.last_line]
+            .iter()
+            .any(|line| line.end == LineEnd::Cut);
+        let warning = if !is_at_edge {
+            let label = entry.head.label;
+            format!("{label:?} at line {line} may be cut short, so it is not recorded as a whole")
+        } else if !self.has_warned_of_edge {
+            self.has_warned_of_edge = true;
+            format!(
+                "long lines are cut, first at line {line}, so their values are not recorded as a whole"
+            )
+        } else {
+            return;
+        };
+        self.builder.warnings().add(warning);
+    }
+}
+
+/// Whether the text is a whole version such as `OpenCL 3.0`, with which the loader's lines end.
+fn is_opencl_version(text: &str) -> bool {
+    let version = text.strip_prefix("OpenCL ").unwrap_or_default();
+    matches!(version.as_bytes(), [_, b'.', _])
+}
