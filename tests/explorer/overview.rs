@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::{desk, start, with_copies_of_gpu};
 use crate::support::keys::{ENTER, ESCAPE};
-use crate::support::{Machine, saved_machine};
+use crate::support::{Machine, Runnable, saved_machine};
 
 /// The saved machine without its CPU.
 fn only_gpus(copies: u64) -> Value {
@@ -76,6 +76,18 @@ fn a_report_without_a_device_does_not_look_healthy() {
     let mut explorer = start(&desk, &["empty.json"], 120, 30);
     explorer.sees("0 devices · ! ");
     explorer.sees("No OpenCL device was found.");
+}
+
+#[test]
+fn an_empty_platform_of_a_report_is_explained_as_far_as_the_report_allows() {
+    let mut machine = saved_machine();
+    machine["platforms"][1]["devices"] = json!([]);
+    let desk = Machine::new().file("h200.json", machine);
+    let report = desk.clexplore(&["--raw", "h200.json"]).run().stdout;
+    let desk = desk.file("clinfo.txt", report);
+    let mut explorer = start(&desk, &["clinfo.txt", "-d", "gpu"], 140, 30);
+    explorer.sees("PoCL: found no device");
+    explorer.press("j").sees("(no devices)").sees("│ · ");
 }
 
 #[test]
