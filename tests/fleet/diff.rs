@@ -106,3 +106,17 @@ fn a_poor_report_joins_the_group_that_it_agrees_with() {
         .exits(0)
         .prints("All 3 machines agree");
 }
+
+#[test]
+fn a_bit_is_the_same_whether_or_not_a_report_could_name_it() {
+    const NAME: &str = "CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR";
+    let machine = Machine::new()
+        .file(
+            "named",
+            gpu_with(json!({ NAME: ["CL_COMMAND_BUFFER_CAPABILITY_OUT_OF_ORDER_KHR"] })),
+        )
+        .file("unnamed", gpu_with(json!({ NAME: ["0x8"] })))
+        .file("other", gpu_with(json!({ NAME: ["0x40"] })));
+    run_on(&machine, "clexplore diff named unnamed").exits(0);
+    run_on(&machine, "clexplore diff named other").exits(1);
+}

@@ -51,6 +51,18 @@ pub fn is_blank(value: &Value) -> bool {
     }
 }
 
+/// The number that the names of a bitfield stand for. Bits without a name are written in hex.
+fn bits_of(id: QueryId, value: &Value) -> Option<u64> {
+    let mut bits = 0;
+    for name in value.names() {
+        bits |= match id.constant(name) {
+            Some(constant) => constant.value,
+            None => u64::from_str_radix(name.strip_prefix("0x")?, 16).ok()?,
+        };
+    }
+    Some(bits)
+}
+
 /// The answers of two subjects to one query.
 struct AnswerPair<'a> {
     id: QueryId,
@@ -65,7 +77,7 @@ impl AnswerPair<'_> {
             (None, None) => None,
             (Some(value), None) => self.against_missing(value, self.new),
             (None, Some(value)) => self.against_missing(value, self.old),
-            (Some(old), Some(new)) if old == new => None,
+            (Some(old), Some(new)) if old == new || self.are_the_same_bits(old, new) => None,
             (Some(Value::Number(old)), Some(Value::Number(new))) => {
                 self.between_numbers(*old, *new)
             }
@@ -79,6 +91,13 @@ impl AnswerPair<'_> {
     /// The value, or else the part of a list that was seen before it was cut short.
     fn seen<'a>(&self, subject: &'a dyn Subject) -> Option<&'a Value> {
         subject.value(self.id).or(subject.cut_short().get(self.id))
+    }
+
+    /// The names of some bits depend on an extension's version, which a report may have lost. So two
+    /// reports can name the same bits differently.
+    fn are_the_same_bits(&self, old: &Value, new: &Value) -> bool {
+        self.id.earlier.is_some()
+            && bits_of(self.id, old).is_some_and(|bits| Some(bits) == bits_of(self.id, new))
     }
 
     fn is_whole(&self, subject: &dyn Subject) -> bool {
