@@ -120,3 +120,13 @@ fn a_bit_is_the_same_whether_or_not_a_report_could_name_it() {
     run_on(&machine, "clexplore diff named unnamed").exits(0);
     run_on(&machine, "clexplore diff named other").exits(1);
 }
+
+#[test]
+fn a_value_that_a_tool_asked_for_regardless_proves_no_support() {
+    let mut poor = poorly_reported();
+    gpu_of(&mut poor)["attributes"]["CL_DEVICE_HALF_FP_CONFIG"] = json!([]);
+    let machine = Machine::new()
+        .file("poor", poor)
+        .file("exact", gpu_with(json!({ MEMORY: 8 * GIB })));
+    run_on(&machine, "clexplore diff poor exact").exits(0);
+}

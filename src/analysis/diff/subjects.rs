@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 use super::change::{AttributeChange, Difference, Side, only_in};
 use super::rules::{DiffRules, tolerance};
 use crate::catalog::{QueryId, query};
-use crate::model::{Answer, FailureKind, Subject, Value};
+use crate::model::{Answer, FailureKind, Subject, Unmet, Value};
 
 pub fn compare(old: &dyn Subject, new: &dyn Subject, rules: &DiffRules) -> Vec<AttributeChange> {
     let mut changes = Vec::new();
@@ -75,8 +75,8 @@ impl AnswerPair<'_> {
     fn difference(&self) -> Option<Difference> {
         match (self.seen(self.old), self.seen(self.new)) {
             (None, None) => None,
-            (Some(value), None) => self.against_missing(value, self.new),
-            (None, Some(value)) => self.against_missing(value, self.old),
+            (Some(value), None) => self.against_missing(value, self.old, self.new),
+            (None, Some(value)) => self.against_missing(value, self.new, self.old),
             (Some(old), Some(new)) if old == new || self.are_the_same_bits(old, new) => None,
             (Some(Value::Number(old)), Some(Value::Number(new))) => {
                 self.between_numbers(*old, *new)
@@ -108,18 +108,21 @@ impl AnswerPair<'_> {
         self.id == self.old.identity().versioned_extensions
     }
 
-    /// One subject has `value`, and `other` has none.
-    fn against_missing(&self, value: &Value, other: &dyn Subject) -> Option<Difference> {
+    /// `holder` has `value`, and `other` has none.
+    fn against_missing(
+        &self,
+        value: &Value,
+        holder: &dyn Subject,
+        other: &dyn Subject,
+    ) -> Option<Difference> {
         // This list comes with OpenCL 3.0, and a new version of OpenCL is reported in its own right.
         if self.is_versioned_extensions() {
             return None;
         }
         let is_proven = match other.answer(self.id) {
-            // If neither advertises the query, the value only shows that one tool asked it anyway.
-            Answer::DoesNotApply(_) => {
-                self.old.advertises(self.id) != Some(false)
-                    || self.new.advertises(self.id) != Some(false)
-            }
+            // Some tools ask a query whether or not it applies, so a value alone proves no support.
+            Answer::DoesNotApply(Unmet::Condition) => holder.meets_condition(self.id) == Some(true),
+            Answer::DoesNotApply(_) => holder.advertises(self.id) == Some(true),
             // An empty reply is an empty value to one tool and an error to another.
             Answer::Failed(failure) => was_asked(failure.kind) && !is_blank(value),
             Answer::Value(_) | Answer::NotRecorded => false,
