@@ -7,10 +7,11 @@ use super::desk;
 use crate::support::{Machine, Run, Runnable, saved_machine};
 
 /// Each command that has the flag, up to the file that it reads.
-const COMMANDS: [&str; 3] = [
+const COMMANDS: [&str; 4] = [
     "save --redact - --from",
     "show --redact",
     "show --redact --json",
+    "doctor --redact --notes",
 ];
 
 #[track_caller]

@@ -126,7 +126,7 @@ fn without_a_platform_commands_explain_and_never_use_the_sample() {
         run(&format!("clexplore {command}"))
             .exits(1)
             .omits("NVIDIA")
-            .says("install")
+            .says("no driver is registered")
             .says("clexplore doctor");
     }
     assert_eq!(

@@ -141,8 +141,3 @@ fn keep_known(attributes: &mut Attributes, failures: &mut Failures) {
 fn keep_known_unadvertised(unadvertised: &mut Unadvertised) {
     keep_known(&mut unadvertised.attributes, &mut unadvertised.failures);
 }
-
-/// Kept for callers that have no names of their own to add.
-pub fn redact(snapshot: &Snapshot) -> Snapshot {
-    Redactor::default().redact_snapshot(snapshot).snapshot
-}
