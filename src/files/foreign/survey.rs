@@ -75,7 +75,7 @@ pub fn survey(
     let span = widen(first..last + 1, |position| {
         entries.get(position).is_some_and(Option::is_some)
     });
-    if format.arrangement == Arrangement::Fixed
+    if format.arrangement != Arrangement::AnyOrder
         && is_other_program(format, lines, &entries, &span, score)
     {
         return None;
@@ -173,33 +173,58 @@ fn is_other_program(
     let is_unknown = |position: usize| {
         matches!(entries.get(position), Some(None)) && looks_labelled(lines[position].trimmed())
     };
-    let is_labelled =
-        |position: usize| is_unknown(position) || matches!(entries.get(position), Some(Some(_)));
-    let surroundings = widen(span.clone(), is_labelled);
-
-    // Only a count speaks for the format, and none of the platforms that follow it does.
-    let announces_platforms = entries[span.start]
-        .is_some_and(|entry| matches!(entry.meaning, LineMeaning::PlatformCount(1..)));
-    if score == 1 && announces_platforms {
-        return surroundings.end - span.start > LINES_FOR_A_REPORT;
+    if let Some(first) = entries[span.start]
+        && matches!(first.meaning, LineMeaning::PlatformCount(1..))
+        && score == 1
+    {
+        // Only a count speaks for the format. The platforms that follow it do not.
+        let is_labelled = |position: &usize| entries[*position].is_some() || is_unknown(*position);
+        let following = span.start + 1..lines.len();
+        return match first.separator {
+            Separator::Column => following.take_while(is_labelled).count() >= LINES_FOR_A_REPORT,
+            _ => !following.is_empty(),
+        };
     }
 
+    let span = &with_nearby_entries(span, entries, is_unknown);
     // Unknown lines in a row count once, because a driver's message may be long.
     let starts_unknown_stretch =
-        |position: &usize| is_unknown(*position) && (*position == 0 || !is_unknown(position - 1));
-    let unknown_count = surroundings.clone().filter(starts_unknown_stretch).count();
-    let misfit_count = unknown_count + count_out_of_order(format, &entries[surroundings]);
+        |position: &usize| is_unknown(*position) && !is_unknown(position - 1);
+    let unknown_count = span.clone().filter(starts_unknown_stretch).count();
+    let has_heading_above = span.start > 0 && is_heading(lines[span.start - 1].trimmed());
+    let misfit_count = unknown_count
+        + usize::from(has_heading_above)
+        + count_out_of_order(format, &entries[span.clone()]);
     misfit_count >= 2 && misfit_count * 4 > score
+}
+
+/// The span with the entries that only labelled lines keep apart from it.
+fn with_nearby_entries(
+    span: &Range<usize>,
+    entries: &[Option<ReportLine>],
+    is_unknown: impl Fn(usize) -> bool,
+) -> Range<usize> {
+    let is_entry = |position: usize| matches!(entries.get(position), Some(Some(_)));
+    let labelled = widen(span.clone(), |position| {
+        is_entry(position) || is_unknown(position)
+    });
+    let first = labelled.clone().find(|position| is_entry(*position));
+    let last = labelled.rev().find(|position| is_entry(*position));
+    first.unwrap_or(span.start)..last.map_or(span.end, |last| last + 1)
+}
+
+fn is_heading(text: &str) -> bool {
+    text.starts_with("Platform #") || text.starts_with("Device #")
 }
 
 /// Whether the line has the form `Some label: value`, or is a heading such as `Device #0`.
 fn looks_labelled(text: &str) -> bool {
     const LONGEST_LABEL: usize = 60;
-    let is_heading = text.starts_with("Platform #") || text.starts_with("Device #");
+
     let has_label = text.split_once(':').is_some_and(|(label, value)| {
         label.len() <= LONGEST_LABEL && value.starts_with([' ', '\t'])
     });
-    is_heading || has_label && text.starts_with(char::is_uppercase)
+    is_heading(text) || has_label && text.starts_with(char::is_uppercase)
 }
 
 /// How often a device's lines step backwards in the format's order, other than to begin again.

@@ -148,3 +148,10 @@ fn names_of_equal_length_are_no_edge() {
         snapshot("Device Name   Anvil 9000\nDevice Name   Anvil 9001\nDevice Name   Anvil 9002\n");
     assert_eq!(outline(&found)[3], "0:2 Anvil 9002");
 }
+
+#[test]
+fn a_cut_that_leaves_no_trace_gets_a_warning_of_its_own() {
+    let found = snapshot(&cut_out(&full_reports::human(), "1100MHz", "1200MHz", ""));
+    assert_warns(&found, "announces 3 device(s) and describes 2");
+    assert_warns(&found, "its later values are another's");
+}

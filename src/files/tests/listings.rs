@@ -143,3 +143,12 @@ fn devices_below_several_platforms_belong_to_none_of_them() {
     let found = snapshot(text);
     assert_eq!(found.devices().next().unwrap().platform.name(), None);
 }
+
+#[test]
+fn a_note_on_every_line_is_no_prefix() {
+    let device = KEYS
+        .map(|key| format!("[Platform 0] [Device §] {key}\n"))
+        .concat();
+    let found = snapshot(&(device.replace('§', "1") + &device.replace('§', "2")));
+    assert_eq!(outline(&found), ["0 ?", "0:0 Anvil 1", "0:1 Anvil 2"]);
+}

@@ -250,7 +250,11 @@ fn prefixes_and_wrapping_in_either_order() {
 
 #[test]
 fn raw_output_in_a_mail() {
-    for report in [RAW, &full_reports::raw()] {
+    for report in [
+        RAW,
+        &full_reports::raw(),
+        &grep(&full_reports::raw(), "_NAME"),
+    ] {
         for width in [72, 76, 78] {
             let text = each_line(report, |_, line| wrap_words(line, width));
             assert_eq!(

@@ -250,7 +250,9 @@ fn a_program_that_shares_some_labels_is_refused() {
                    Driver version:   7.1\n    Max compute units:   24\n    Max work group size:   256\n";
     let platforms =
         "Number of platforms:   1\n  Index:   0\n  Profile:   FULL_PROFILE\n  Name:   Acme\n";
-    for text in [devices, platforms] {
+    let names = "Platform #0: Acme\n  Version: 1.2\n  Device #0: Anvil\n  Memory: 4 GB\n  Device #1: Mallet\n";
+    let count = "Number of platforms: 2\n0) Acme\n1) Zenith\n";
+    for text in [devices, platforms, names, count] {
         assert!(matches!(read(text), Err(ReadError::NoReport)), "{text}");
     }
 }
@@ -286,4 +288,10 @@ fn well_known_programs_are_named_with_the_command_to_ask_for() {
             answers(&snapshot(HUMAN))
         );
     }
+}
+
+#[test]
+fn labelled_lines_around_a_short_report_do_not_hide_it() {
+    let text = "OS: Linux\nNumber of platforms   0\nGPU: Anvil 9000\n";
+    assert_eq!(snapshot(text).platforms, []);
 }

@@ -1,5 +1,6 @@
 //! Goes through the lines of a passage, and hands each finished entry to the run that is being built.
 
+use super::ending;
 use super::entry::{Completeness, ReportEntry};
 use super::placement::{self, PendingEntry};
 use crate::catalog::{Kind, QueryId, Scope, query};
@@ -14,7 +15,7 @@ use crate::files::foreign::runs::builder::{FileTotals, RunBuilder};
 use crate::files::foreign::runs::record::{EntryPlace, RecordStart};
 use crate::files::foreign::runs::run::RunSource;
 use crate::files::limit::Limit;
-use crate::model::{Extra, Value};
+use crate::model::Extra;
 
 /// A part of a report whose lines look like a device's, and describe none of the machine's.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -82,8 +83,9 @@ pub fn read_passage(
         }
         reader.builder.check_limits()?;
     }
-    if let Some(entry) = reader.open_entry.take() {
-        reader.close_last(entry);
+    if let Some(mut entry) = reader.open_entry.take() {
+        ending::review_last_entry(&mut entry, format, &mut reader.builder);
+        reader.close(entry);
     }
     reader.builder.finish()
 }
@@ -138,7 +140,7 @@ impl<'a> LineReader<'a, '_> {
 
     fn read_cut_mark(&mut self, line: &TextLine) {
         if let Some(mut entry) = self.open_entry.take() {
-            self.doubt_further_lines(&mut entry);
+            ending::doubt_further_lines(&mut entry, &self.builder);
             self.close(entry);
         }
         self.builder.line = line.number;
@@ -273,89 +275,11 @@ impl<'a> LineReader<'a, '_> {
         }
     }
 
-    /// Closes the entry with which the passage ends, where a paste may have stopped too early.
-    fn close_last(&mut self, mut entry: ReportEntry) {
-        if entry.last_line.end == LineEnd::EndOfFile && !entry.is_visibly_whole() {
-            let is_whole_row = entry.has_rows() && entry.text.ends_with(')');
-            if is_whole_row {
-                self.doubt_further_lines(&mut entry);
-            } else if !entry.text.is_empty() && self.may_end_with(&entry) {
-                self.warn_of_missing_line_break(&entry);
-            } else {
-                entry.completeness = Completeness::MayLackEnd;
-            }
-        } else if entry.has_rows() {
-            self.doubt_further_lines(&mut entry);
-        }
-        self.close(entry);
-    }
-
-    /// Pasting often drops the last line break, so a value is kept if the report could end with it.
-    fn may_end_with(&self, entry: &ReportEntry) -> bool {
-        let run = self.builder.run();
-        let lacks_sections = run.announced.is_some() && !run.has_every_section();
-        let lacks_devices = self
-            .builder
-            .section()
-            .is_some_and(|section| section.announced.is_some() && !section.is_full());
-        let last_query = self.format.last_device_query();
-        let is_last_query = last_query.is_none() || last_query == entry.head.meaning.query();
-        let is_last_line = match entry.head.meaning {
-            LineMeaning::Loader(_) => is_opencl_version(&entry.text),
-            _ => is_last_query && !lacks_sections && !lacks_devices || self.has_every_item(entry),
-        };
-        is_last_line || self.builder.is_filtered()
-    }
-
-    fn warn_of_missing_line_break(&mut self, entry: &ReportEntry) {
-        if entry.head.meaning.query().is_some() {
-            let (line, label) = (entry.last_line.number, entry.head.label);
-            self.builder.warnings().add(format!(
-                "the file ends without a line break, so {label:?} at line {line} may be cut short"
-            ));
-        }
-    }
-
-    /// Notes that a list with a line for each item may have gone on, unless it is known to be whole.
-    fn doubt_further_lines(&self, entry: &mut ReportEntry) {
-        let is_list = matches!(entry.head.meaning, LineMeaning::Query(_));
-        let takes_lines = entry.has_rows() && entry.text.contains(" 0x")
-            || entry.has_several_lines()
-            || entry.text.is_empty();
-        if is_list
-            && takes_lines
-            && entry.completeness == Completeness::Whole
-            && !self.has_every_item(entry)
-        {
-            entry.completeness = Completeness::MayLackLines;
-        }
-    }
-
-    /// Whether a list of extensions with versions is as long as the device's list without them.
-    fn has_every_item(&self, entry: &ReportEntry) -> bool {
-        let count_names = |list: &Value| list.names().count();
-        let plain_list = self
-            .builder
-            .device()
-            .and_then(|device| device.value(query!("CL_DEVICE_EXTENSIONS")));
-        let facts = entry.facts_if_whole().unwrap_or_default();
-        let versioned = facts
-            .iter()
-            .find(|fact| fact.id == query!("CL_DEVICE_EXTENSIONS_WITH_VERSION"));
-        match (
-            plain_list,
-            versioned.and_then(|fact| fact.answer.exact_value()),
-        ) {
-            (Some(plain), Some(versioned)) => count_names(versioned) >= count_names(plain),
-            _ => false,
-        }
-    }
-
     fn close(&mut self, mut entry: ReportEntry) {
         self.builder.line = entry.first_line.number;
         // `grep` keeps the row that has the label, and drops the others.
         if entry.is_single_row() && self.builder.is_filtered() {
-            self.doubt_further_lines(&mut entry);
+            ending::doubt_further_lines(&mut entry, &self.builder);
         }
         entry.review_completeness();
         if let LineMeaning::Loader(place_in) = entry.head.meaning {
@@ -367,11 +291,10 @@ impl<'a> LineReader<'a, '_> {
         }
         let facts = entry.facts();
         let is_understood = facts.is_some();
-        let is_stored = entry
-            .head
-            .meaning
-            .query()
-            .is_some_and(|id| self.store(&entry, id, facts.unwrap_or_default()));
+        let is_stored = match entry.head.meaning.query() {
+            Some(id) => self.store(&entry, id, facts.unwrap_or_default()),
+            None => false,
+        };
         if entry.completeness != Completeness::Whole {
             self.warn_of_incomplete(&entry);
         }
@@ -424,10 +347,4 @@ impl<'a> LineReader<'a, '_> {
         };
         self.builder.warnings().add(warning);
     }
-}
-
-/// Whether the text is a whole version such as `OpenCL 3.0`, with which the loader's lines end.
-fn is_opencl_version(text: &str) -> bool {
-    let version = text.strip_prefix("OpenCL ").unwrap_or_default();
-    matches!(version.as_bytes(), [_, b'.', _])
 }

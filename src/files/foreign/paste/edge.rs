@@ -7,7 +7,7 @@ use std::collections::HashSet;
 
 use super::line::{LineEnd, LineWidth, TextLine};
 use crate::catalog::extensions;
-use crate::files::foreign::format::LineFormat;
+use crate::files::foreign::format::{LineFormat, ReportLine};
 
 const USUAL_WINDOW_WIDTHS: [usize; 4] = [80, 100, 120, 132];
 const WIDEST_WINDOW: usize = 300;
@@ -51,6 +51,12 @@ fn find_edge(
         }
     }
     let edge = entries.iter().map(|(width, _)| *width).max()?;
+    if USUAL_WINDOW_WIDTHS
+        .into_iter()
+        .any(|window| edge <= window && list_reaches(window, &entries))
+    {
+        return Some(edge);
+    }
     entries.retain(|(width, entry)| *width == edge && !entry.value.is_empty());
 
     let labels: HashSet<&str> = entries.iter().map(|(_, entry)| entry.label).collect();
@@ -63,17 +69,30 @@ fn find_edge(
     let unrelated_count = open_count.min(labels.len());
     let has_list = values.iter().any(|value| is_open_list(value));
     let is_usual_width = USUAL_WINDOW_WIDTHS.contains(&edge);
-    let is_one_space_short = USUAL_WINDOW_WIDTHS.contains(&(edge + 1));
+
     // A platform and its device may well have the same list, but rarely a short one that ends oddly.
     let lists_end_together = labels.len() >= 2
         && edge <= WIDEST_WINDOW
         && values.iter().any(|value| ends_with_unknown_name(value));
     let is_cut = if has_list {
-        is_usual_width || is_one_space_short || lists_end_together || unrelated_count >= 2
+        lists_end_together || unrelated_count >= 2
     } else {
         is_usual_width && open_count >= 2 || unrelated_count >= 4
     };
     is_cut.then_some(edge)
+}
+
+/// Whether a list ends in the window's last column. A list that was cut just after a name may have
+/// lost the space there, so one column less counts too if a second line ends there as well.
+fn list_reaches(window: usize, entries: &[(usize, ReportLine)]) -> bool {
+    let near_edge: Vec<_> = entries
+        .iter()
+        .filter(|(width, _)| width + 1 >= window)
+        .collect();
+    let mut lists = near_edge
+        .iter()
+        .filter(|(_, entry)| is_open_list(entry.value));
+    lists.any(|(width, _)| *width == window || near_edge.len() > 1)
 }
 
 fn is_open_list(value: &str) -> bool {

@@ -149,7 +149,9 @@ fn could_be_prefix(text: &str) -> bool {
     let is_sentence = !has_digit && text.ends_with(char::is_alphabetic);
     let is_inside = |open, close| text.matches(open).count() > text.matches(close).count();
     let is_json = text.contains(['"', '{']) || text.ends_with([',', '[']);
-    !is_sentence && !is_json && !is_inside('<', '>') && !is_inside('(', ')')
+    // A note such as `[Platform 0] [Device 1]` is part of the report.
+    let names_owner = text.contains("Platform ") || text.contains("Device ");
+    !is_sentence && !is_json && !names_owner && !is_inside('<', '>') && !is_inside('(', ')')
 }
 
 fn is_word_character(c: char) -> bool {

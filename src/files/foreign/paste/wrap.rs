@@ -11,6 +11,8 @@ use crate::catalog::extensions;
 use crate::files::foreign::format::{LineFormat, ReportLine, Separator, find_column_break};
 
 pub const WRAP_WIDTHS: RangeInclusive<usize> = 60..=400;
+/// Mail programs wrap below this width.
+const NARROWEST_TERMINAL: usize = 80;
 const LONGEST_WORD: usize = 56;
 /// No format begins its values further to the right.
 const LAST_VALUE_COLUMN: usize = 66;
@@ -131,7 +133,8 @@ impl Wrapping {
                 break_widths.push(line.width.columns);
             }
         }
-        let keeps_words = break_widths.iter().any(|columns| columns + 1 < width);
+        let is_ragged = break_widths.iter().any(|columns| columns + 1 < width);
+        let keeps_words = is_ragged || width < NARROWEST_TERMINAL;
         (break_widths.len() > 1).then_some(Self { width, keeps_words })
     }
 

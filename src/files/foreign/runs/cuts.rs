@@ -67,39 +67,75 @@ pub fn resolve_sections(
     for (position, context) in contexts.iter().enumerate() {
         let section = &mut sections[position];
         let cuts = resolve_section(section, context, &skip_counts, &mut run.warnings);
-        let Some(&first_cut) = cuts.first() else {
-            continue;
-        };
-        let later_count = section.devices.len() - first_cut;
-        if later_count == 0 {
-            continue;
-        }
-        let first_line = section.devices[first_cut].first_line;
-        let has_one_cut = cuts.len() == 1;
-        if context.missing_platforms == Shortfall::RuledOut || !has_identity(section) {
-            if has_one_cut {
-                number_from_end(section, first_cut);
+        match cuts
+            .first()
+            .map(|first_after| section.devices.get(*first_after))
+        {
+            Some(Some(device)) => {
+                let line = device.first_line;
+                run.warnings.add(format!(
+                    "the devices from line {line} on follow a cut, so their indexes may not be those of the machine"
+                ));
+                place_later_devices(sections, position, &cuts, context);
             }
-        } else {
-            let is_full = section
-                .announced
-                .is_some_and(|announced| first_cut >= announced);
-            let skipped = context.skipped_platforms;
-            let is_known =
-                has_one_cut && (skipped > 0 && context.end_is_seen || skipped == 1 && is_full);
-            let later_devices = section.devices.split_off(first_cut);
-            if !is_known {
-                sections.push(PlatformSection::default());
-            }
-            let target = if is_known {
-                position + skipped
-            } else {
-                sections.len() - 1
-            };
-            sections[target].devices = later_devices;
+            Some(None) => {}
+            None => warn_of_hidden_cut(run, section, context),
         }
+    }
+}
+
+/// Gives the devices after a section's first cut their indexes, or moves them to another platform.
+fn place_later_devices(
+    sections: &mut Vec<PlatformSection>,
+    position: usize,
+    cuts: &[usize],
+    context: &SectionContext,
+) {
+    let section = &mut sections[position];
+    let first_after = cuts[0];
+    let has_one_cut = cuts.len() == 1;
+    if context.missing_platforms == Shortfall::RuledOut || !has_identity(section) {
+        if has_one_cut {
+            number_from_end(section, first_after);
+        }
+        return;
+    }
+    // They belong to the last platform that was skipped if the next section follows them, or if no
+    // other platform has room for them.
+    let skipped = context.skipped_platforms;
+    let was_full = section
+        .announced
+        .is_some_and(|announced| first_after >= announced);
+    let owner_is_known =
+        has_one_cut && (skipped > 0 && context.end_is_seen || skipped == 1 && was_full);
+    let devices = section.devices.split_off(first_after);
+    if owner_is_known {
+        sections[position + skipped].devices = devices;
+    } else {
+        sections.push(PlatformSection {
+            devices,
+            ..PlatformSection::default()
+        });
+    }
+}
+
+/// Warns when a device is missing although every device looks whole. Usually someone has removed it
+/// as a whole, but a cut from one device to the same place in the next looks no different.
+fn warn_of_hidden_cut(run: &mut ReportRun, section: &PlatformSection, context: &SectionContext) {
+    let [first, ..] = &section.devices[..] else {
+        return;
+    };
+    let lacks_devices = shortfall(section.announced, section.devices.len()) == Shortfall::Certain;
+    let lacks_any =
+        lacks_devices || context.missing_platforms == Shortfall::Certain && context.end_is_seen;
+    let look_whole = section
+        .devices
+        .iter()
+        .all(|device| run.is_finished(device) && device.gaps.is_empty());
+    if lacks_any && look_whole && section.suffix.is_none() {
+        let line = first.first_line;
         run.warnings.add(format!(
-            "the devices from line {first_line} on follow a cut, so their indexes may not be those of the machine"
+            "nothing shows where lines are missing after line {line}; if a cut began within a device, its later values are another's"
         ));
     }
 }

@@ -125,6 +125,8 @@ fn meaning_of_name(name: &str) -> LineMeaning {
         _ if name.starts_with("CL_DEVICE_MAX_WORK_ITEM_SIZES[") => {
             LineMeaning::Element(query!("CL_DEVICE_MAX_WORK_ITEM_SIZES"))
         }
+        // It is about some kernel of that program, on whichever device it chose.
+        _ if name.starts_with("CL_KERNEL_") => LineMeaning::Other,
         _ => QueryId::named(name).map_or(LineMeaning::Other, LineMeaning::Query),
     }
 }
