@@ -295,3 +295,10 @@ fn labelled_lines_around_a_short_report_do_not_hide_it() {
     let text = "OS: Linux\nNumber of platforms   0\nGPU: Anvil 9000\n";
     assert_eq!(snapshot(text).platforms, []);
 }
+
+#[test]
+fn a_label_of_both_platforms_and_devices_needs_a_heading_above_it() {
+    let found = snapshot(&OCLINFO[OCLINFO.find("  OpenCL version").unwrap()..]);
+    assert_eq!(outline(&found), ["0 ?", "0:0 Anvil 9000"]);
+    assert_warns(&found, "lines 1 to 2 are not recorded");
+}

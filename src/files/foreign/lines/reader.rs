@@ -234,8 +234,15 @@ impl<'a> LineReader<'a, '_> {
                 self.builder.open_device(Some(index), RecordStart::Seen);
                 self.open_name(query!("CL_DEVICE_NAME"), head, line);
             }
+            // At the start of a report that lacks its headings, nothing shows which of the two it is.
+            LineMeaning::PlatformOrDevice(..) if !self.builder.has_platform() => {
+                self.builder
+                    .warnings()
+                    .add_unplaced(line.number, line.number);
+                self.keep_line(&head);
+            }
             LineMeaning::PlatformOrDevice(of_platform, of_device) => {
-                let is_platforms = self.builder.has_platform() && self.builder.device().is_none();
+                let is_platforms = self.builder.device().is_none();
                 head.meaning =
                     LineMeaning::Query(if is_platforms { of_platform } else { of_device });
                 self.open(head, line);
