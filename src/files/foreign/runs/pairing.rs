@@ -12,14 +12,16 @@ pub fn pair_sections(run: &mut ReportRun) -> Vec<PlatformSection> {
         return without_list(run);
     }
     let list_is_whole = run.announced == Some(run.listed.len());
-    let order_can_tell = list_is_whole || run.announced.is_none();
+    let list_lacks_entries = run.announced.is_some() && !list_is_whole;
     let mut entries = VecDeque::from(std::mem::take(&mut run.listed));
     let mut sections = VecDeque::from(std::mem::take(&mut run.sections));
     let mut paired = Vec::new();
     let mut unmatched = Vec::new();
     while let Some(mut section) = sections.pop_front() {
-        let each_entry_has_section = order_can_tell && entries.len() == sections.len() + 1;
-        match find_entry(&section, &entries, each_entry_has_section) {
+        let each_entry_has_section = !list_lacks_entries && entries.len() == sections.len() + 1;
+        // A platform that was cut from the list may have the same suffix as one that is left.
+        let is_unmatchable = list_lacks_entries && has_only_suffix(&section);
+        match find_entry(&section, &entries, each_entry_has_section).filter(|_| !is_unmatchable) {
             Some(position) => {
                 paired.extend(entries.drain(..position).map(only_listed));
                 let entry = entries.pop_front().unwrap_or_default();
@@ -53,10 +55,12 @@ fn find_entry(
         }
     }
     // Of two platforms with one suffix, either could be the one whose section is missing.
-    let has_only_suffix =
-        section.platform.platform_name().is_none() && section.platform.index.is_none();
-    let is_ambiguous = has_only_suffix && matches.len() > 1 && !each_entry_has_section;
+    let is_ambiguous = has_only_suffix(section) && matches.len() > 1 && !each_entry_has_section;
     matches.first().copied().filter(|_| !is_ambiguous)
+}
+
+fn has_only_suffix(section: &PlatformSection) -> bool {
+    section.platform.platform_name().is_none() && section.platform.index.is_none()
 }
 
 fn only_listed(entry: Record) -> PlatformSection {
