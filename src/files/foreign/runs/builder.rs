@@ -253,6 +253,13 @@ impl<'a> RunBuilder<'a> {
     }
 
     pub fn open_device(&mut self, index: Option<usize>, start: RecordStart) {
+        // A heading has a count of devices below it. Without one, the last name that was met may as
+        // well begin an entry of the list, whose other lines were cut out.
+        let is_in_list = self.run.is_before_sections()
+            && self.unplaced.iter().any(|record| !record.is_only_a_name());
+        if is_in_list && self.unplaced.len() > 1 {
+            self.place_platforms(false);
+        }
         let mut device = Record::new(index, self.line);
         device.start = start;
         let cut_mark = self.take_cut_mark();

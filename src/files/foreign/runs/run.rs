@@ -77,6 +77,11 @@ impl ReportRun {
         self.announced.or(has_list.then_some(self.listed.len()))
     }
 
+    /// Whether a report with a count of platforms has not yet come to its first section.
+    pub fn is_before_sections(&self) -> bool {
+        self.announced.is_some() && self.sections.is_empty()
+    }
+
     pub fn has_every_section(&self) -> bool {
         self.expected_platforms()
             .is_some_and(|expected| self.sections.len() >= expected)
