@@ -120,7 +120,7 @@ impl<'a> LineReader<'a, '_> {
                 self.begin(head, line);
                 if !matches!(
                     head.meaning,
-                    LineMeaning::Decoration | LineMeaning::NextDevice
+                    LineMeaning::Decoration | LineMeaning::NextDevice | LineMeaning::Other
                 ) {
                     self.other_lines = 0;
                 }
@@ -333,7 +333,12 @@ impl<'a> LineReader<'a, '_> {
             other_lines_above: self.other_lines_above_entry,
             follows_device_heading: std::mem::take(&mut self.follows_device_heading),
         };
-        placement::store(&mut self.builder, self.format, pending)
+        let is_stored = placement::store(&mut self.builder, self.format, pending);
+        if !is_stored {
+            // A line without an owner interrupts the report just as other text does.
+            self.other_lines += self.other_lines_above_entry + 1;
+        }
+        is_stored
     }
 
     fn warn_of_incomplete(&mut self, entry: &ReportEntry) {
