@@ -50,7 +50,9 @@ fn find_entry(
     for (position, entry) in entries.iter().enumerate() {
         // With nothing to compare, the order decides.
         let is_next_in_order = position == 0 && each_entry_has_section;
-        if section.is_for(entry).unwrap_or(is_next_in_order) {
+        // An entry without its name was cut, and so may others with the same suffix have been.
+        let is_cut = entry.platform_name().is_none() && section.platform.platform_name().is_some();
+        if section.is_for(entry).unwrap_or(is_next_in_order) && (!is_cut || is_next_in_order) {
             matches.push(position);
         }
     }
