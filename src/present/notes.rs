@@ -3,6 +3,7 @@
 use super::table::{AttributeRow, Cell, RowKey};
 use super::text::Text;
 use super::values::{self, View, unit_name};
+use crate::analysis::audit::Violation;
 use crate::catalog::constants::CHANNEL_ORDERS;
 use crate::catalog::{Condition, QueryId, Unit, extensions};
 use crate::model::{Unmet, Value};
@@ -74,6 +75,16 @@ fn size_in_other_form(id: QueryId, value: &Value, view: View) -> Option<String> 
         Unit::Bytes | Unit::Kibibytes => Some(format!("{number} {}.", unit_name(id.unit))),
         _ => None,
     }
+}
+
+/// Such as `This breaks a rule: 1 KiB, and OpenCL 3.0 requires 32 KiB.`
+pub fn broken_rule(subject: &str, violation: &Violation) -> String {
+    let rule = if violation.is_error() {
+        "a rule"
+    } else {
+        "a minor rule"
+    };
+    format!("{subject} breaks {rule}: {}.", violation.summary())
 }
 
 /// An item of a list, with its meaning if it is a constant.

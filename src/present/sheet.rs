@@ -8,6 +8,7 @@ use super::search::SearchText;
 use super::table::derived::{self, Derived};
 use super::table::{self, AttributeRow, Cell, Relevance, RowKey, RowSection};
 use super::values::View;
+use crate::analysis::audit::{Violation, audit_values};
 use crate::analysis::fleet::DevicePlace;
 use crate::catalog::{QueryId, Variation, query};
 use crate::model::{Device, Platform};
@@ -63,6 +64,8 @@ pub struct Sheet {
     pub common: Option<CommonColumn>,
     /// By row and column, for how many of the column's devices a cell's value is unknown, if for any.
     pub partly_unknown: HashMap<(usize, usize), usize>,
+    /// The rules of the specification that the devices break, each with its device's column.
+    violations: Vec<(usize, Violation)>,
     /// For each row, whether the summary has it too.
     repeats_summary: Vec<bool>,
     /// Made when first needed.
@@ -94,7 +97,8 @@ pub struct CommonCell {
 }
 
 impl Sheet {
-    pub fn new(rows: Vec<AttributeRow>, columns: Vec<SheetColumn>) -> Self {
+    /// `devices` has a device for each column.
+    pub fn new(rows: Vec<AttributeRow>, columns: Vec<SheetColumn>, devices: &[&Device]) -> Self {
         let summary: Vec<_> = rows.iter().filter(|row| row.is_summary()).collect();
         let repeats_summary = rows
             .iter()
@@ -103,13 +107,14 @@ impl Sheet {
         Self {
             rows,
             columns,
+            violations: violations_by_column(devices),
             repeats_summary,
             ..Self::default()
         }
     }
 
     pub fn of_platform(platform: &Platform) -> Self {
-        Self::new(table::of_platform(platform), Vec::new())
+        Self::new(table::of_platform(platform), Vec::new(), &[])
     }
 
     pub fn of_devices(devices: &[&Device], columns: Vec<SheetColumn>) -> Self {
@@ -117,11 +122,17 @@ impl Sheet {
             [_] => rows_after(&SUMMARY_OF_ONE, devices),
             _ => rows_side_by_side(devices),
         };
-        Self::new(rows, columns)
+        Self::new(rows, columns, devices)
     }
 
     pub fn repeats_summary(&self, row: usize) -> bool {
         self.repeats_summary[row]
+    }
+
+    /// The rules that the values of a row break, each with the column of its value.
+    pub fn violations_in(&self, row: &AttributeRow) -> impl Iterator<Item = &(usize, Violation)> {
+        let violations = self.violations.iter();
+        violations.filter(|(_, violation)| row.key == RowKey::Query(violation.queries[0]))
     }
 
     /// One for each row.
@@ -169,6 +180,17 @@ impl Sheet {
         }
         peers
     }
+}
+
+fn violations_by_column(devices: &[&Device]) -> Vec<(usize, Violation)> {
+    let mut violations = Vec::new();
+    for (column, device) in devices.iter().enumerate() {
+        for violation in audit_values(device) {
+            violations.push((column, violation));
+        }
+    }
+    violations.sort_by_key(|(_, violation)| violation.severity);
+    violations
 }
 
 pub fn rows_side_by_side(devices: &[&Device]) -> Vec<AttributeRow> {

@@ -16,10 +16,12 @@ use super::sources::Sources;
 use super::table::{RowFilter, TablePosition, TableState};
 use super::theme::Theme;
 use super::tree::{DeviceTree, TreeNode};
+use crate::analysis::audit::{guarantee, guarantee_for};
 use crate::analysis::fleet::DevicePlace;
 use crate::analysis::select::Selector;
 use crate::model::Device;
 use crate::present::sheet::{Sheet, SheetColumn};
+use crate::present::table::{AttributeRow, RowKey};
 use crate::present::{Block, Span, Tone, View, machine};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -153,6 +155,17 @@ impl App {
     /// Whether the table has a column for each of several devices.
     pub(super) fn has_columns(&self) -> bool {
         self.table.sheet.columns.len() > 1
+    }
+
+    /// What the specification demands in a row: of the table's one device, or else of every device.
+    pub(super) fn minimum_for(&self, row: &AttributeRow) -> Option<String> {
+        let RowKey::Query(id) = row.key else {
+            return None;
+        };
+        match self.table.sheet.columns.as_slice() {
+            [only] => guarantee_for(id, &*self.sources.device(only.first)?),
+            _ => Some(format!("Guaranteed: {}", guarantee(id)?)),
+        }
     }
 
     /// The source that the cursor is in. The Overview of several sources is in none.

@@ -5,6 +5,7 @@ use super::keymap::KEYMAP;
 use super::notices;
 use super::sources::{OpenedSource, Phase, SourceKind};
 use super::tree::TreeNode;
+use crate::analysis::audit::Violation;
 use crate::analysis::doctor::diagnose;
 use crate::model::{Snapshot, Value};
 use crate::present::sheet::SheetColumn;
@@ -14,7 +15,7 @@ use crate::present::{Block, Text, Tone, View, doctor, machine, notes, show, valu
 /// How many problems the Overview of machines without devices spells out.
 const MOST_PROBLEMS_SPELLED_OUT: usize = 20;
 
-const SIGNS: [(&str, &str); 8] = [
+const SIGNS: [(&str, &str); 9] = [
     ("✓ ✗", "yes and no"),
     ("–", "not supported"),
     (
@@ -22,6 +23,10 @@ const SIGNS: [(&str, &str); 8] = [
         "the lowest value of its row, unless most columns have it",
     ),
     ("*", "the odd one out"),
+    (
+        "!",
+        "a value in this row breaks a rule of the specification",
+    ),
     ("≠", "the marked devices differ in this row"),
     ("≈", "a size that a report rounded"),
     ("≥", "the lowest of slightly different sizes"),
@@ -176,6 +181,9 @@ pub fn whole_row(app: &App) -> Option<Vec<Block>> {
         faint(notes::identification(row, app.view)),
         Block::paragraph(notes::explanation(row, app.view)),
     ];
+    if let Some(minimum) = app.minimum_for(row) {
+        blocks.push(Block::paragraph(format!("{minimum}.")));
+    }
     if let Some(common) = &sheet.common {
         let shared = &common.cells[index];
         blocks.push(Block::heading(format!("All {} devices", common.devices)));
@@ -193,11 +201,25 @@ pub fn whole_row(app: &App) -> Option<Vec<Block>> {
         if let Some(devices) = sheet.partly_unknown.get(&(index, position)) {
             blocks.push(unknown_for(*devices));
         }
+        for (_, violation) in sheet.violations_in(row).filter(|(at, _)| *at == position) {
+            blocks.push(broken_rule(violation));
+        }
         if let Some(column) = column {
             blocks.extend(self_test_failure(app, row, column));
         }
     }
     Some(blocks)
+}
+
+fn broken_rule(violation: &Violation) -> Block {
+    let (tone, marker) = if violation.is_error() {
+        (Tone::Bad, "!")
+    } else {
+        (Tone::Faint, "·")
+    };
+    let sentence = notes::broken_rule("This", violation);
+    let text = format!("{sentence} Source: {}.", violation.source);
+    Block::item(tone, marker, text)
 }
 
 fn unknown_for(devices: usize) -> Block {

@@ -8,6 +8,7 @@ mod overview;
 mod picture;
 mod saving;
 mod search;
+mod specification;
 mod terminal;
 
 use serde_json::{Value, json};

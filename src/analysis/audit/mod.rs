@@ -16,7 +16,6 @@ mod versions;
 mod violation;
 mod words;
 
-#[allow(unused_imports)]
 pub use guarantee::{guarantee, guarantee_for};
 pub use violation::{Violation, ViolationSeverity};
 
@@ -77,7 +76,17 @@ fn exemption(device: &Device) -> Option<Exemption> {
 }
 
 /// The rules that a device breaks, errors first. `origin` is that of its snapshot.
-pub fn audit_device(device: &Device, origin: Origin) -> Vec<Violation> {
+fn audit_device(device: &Device, origin: Origin) -> Vec<Violation> {
+    let mut violations = audit_values(device);
+    if matches!(exemption(device), None | Some(Exemption::UnknownProfile)) {
+        violations.extend(values::refused_queries(device, origin));
+    }
+    violations.sort_by_key(|violation| violation.severity);
+    violations
+}
+
+/// The rules that a device's answers break. This leaves out the queries that it refused.
+pub fn audit_values(device: &Device) -> Vec<Violation> {
     if exemption(device) == Some(Exemption::CustomDevice) {
         return Vec::new();
     }
@@ -89,9 +98,7 @@ pub fn audit_device(device: &Device, origin: Origin) -> Vec<Violation> {
         violations.extend(extensions::violations(audited));
         violations.extend(agreements::violations(audited));
         violations.extend(lists::violations(device));
-        violations.extend(values::refused_queries(device, origin));
     }
-    violations.sort_by_key(|violation| violation.severity);
     violations
 }
 

@@ -76,7 +76,7 @@ impl DistinctDevices {
             rows.insert(0, row);
         }
         let partly_unknown = self.count_unknown(&rows, &record.inventory);
-        let mut sheet = Sheet::new(rows, columns);
+        let mut sheet = Sheet::new(rows, columns, &examples);
         sheet.partly_unknown = partly_unknown;
         sheet
     }

@@ -1,10 +1,12 @@
 //! Lays out and draws one row of the table, which is as tall as its values need, up to a limit.
 
+use ratatui::style::Style;
+
 use super::canvas::Canvas;
 use super::cell::{Bar, CellLook, write_found};
 use super::grid::{self, GAP, Grid};
 use crate::present::table::{AttributeRow, Cell, RowKey};
-use crate::present::{Text, View, notes, sheet};
+use crate::present::{Text, Tone, View, notes, sheet};
 use crate::tui::app::App;
 use crate::tui::theme::Theme;
 
@@ -56,8 +58,8 @@ impl RowLayout {
 
     pub fn draw(&self, canvas: &mut Canvas, y: usize, row: &AttributeRow, grid: &Grid, app: &App) {
         let search = &app.filter.search;
-        if let Some(mark) = mark(row, app) {
-            canvas.write(1, y, mark, app.theme.odd_one_out());
+        if let Some((sign, style)) = mark(row, app) {
+            canvas.write(1, y, sign, style);
         }
         let style = if row.key.is_self_test() || row.cells.iter().any(Cell::has_value) {
             Theme::PLAIN
@@ -84,8 +86,15 @@ impl RowLayout {
 }
 
 /// The sign between the cursor and the label.
-fn mark(row: &AttributeRow, app: &App) -> Option<&'static str> {
-    (row.differs && grid::marks_differences(app)).then_some("≠")
+fn mark(row: &AttributeRow, app: &App) -> Option<(&'static str, Style)> {
+    let mut violations = app.table.sheet.violations_in(row);
+    if violations.any(|(_, violation)| violation.is_error()) {
+        Some(("!", app.theme.tone(Tone::Bad).bold()))
+    } else if row.differs && grid::marks_differences(app) {
+        Some(("≠", app.theme.odd_one_out()))
+    } else {
+        None
+    }
 }
 
 /// Where the row's meaning starts, if there is room for it.

@@ -39,18 +39,39 @@ pub fn draw(canvas: &mut Canvas, app: &App) {
         return;
     };
     let width = canvas.width().saturating_sub(2);
-    let identification = notes::identification(row, app.view);
+    let mut identification = notes::identification(row, app.view);
+    let mut sentences = Vec::new();
+    sentences.extend(broken_rule(row, app));
+    sentences.extend(remark_on_columns(row, app).map(|remark| format!("{remark}.")));
+    sentences.push(notes::explanation(row, app.view).to_string());
+    // The minimum goes wherever there is room for it.
+    if let Some(minimum) = app.minimum_for(row) {
+        let longer = Text::from(format!("{identification} · {minimum}"));
+        if longer.width() <= width {
+            identification = longer;
+        } else {
+            sentences.push(format!("{minimum}."));
+        }
+    }
     canvas.write(1, 0, &identification.cut(width), Theme::FAINT);
 
-    let explanation = notes::explanation(row, app.view);
-    let text = match remark_on_columns(row, app) {
-        Some(remark) => Text::from(format!("{remark}. {explanation}")),
-        None => explanation,
-    };
+    let text = Text::from(sentences.join(" "));
     let lines = text.wrap_within(width, canvas.height().saturating_sub(1));
     for (y, line) in lines.iter().enumerate() {
         canvas.write(1, 1 + y, line, Theme::PLAIN);
     }
+}
+
+/// The gravest rule of the specification that a value of the row breaks.
+fn broken_rule(row: &AttributeRow, app: &App) -> Option<String> {
+    let sheet = &app.table.sheet;
+    let (column, violation) = sheet.violations_in(row).next()?;
+    let device = if app.has_columns() {
+        machine::shortened(&sheet.columns[*column].model, LONGEST_MODEL)
+    } else {
+        "This".into()
+    };
+    Some(notes::broken_rule(&device, violation))
 }
 
 /// What the table shows only in part, because columns are narrow or out of view.
