@@ -46,7 +46,7 @@ pub fn rewrite(arguments: Vec<OsString>, definition: &Command) -> anyhow::Result
         } else if text != "help" && definition.find_subcommand(&text).is_none() {
             leading.push(LeadingWord::File(word));
         } else if translation.is_empty() && first_file(&leading).is_none() {
-            line.extend(with_command(leading, &text, rest.collect())?);
+            line.extend(with_command(leading, &text, rest.collect(), definition)?);
             return Ok(line);
         } else if Path::new(&word).exists() {
             // A command cannot stand here, so it is the file that is meant.
@@ -111,6 +111,11 @@ fn find_option<'a>(word: &str, definition: &'a Command) -> Option<(&'a Arg, bool
     }
 }
 
+fn takes_value(word: &OsStr, definition: &Command) -> bool {
+    let found = find_option(&word.to_string_lossy(), definition);
+    found.is_some_and(|(option, _)| option.get_action().takes_values())
+}
+
 fn first_file(leading: &[LeadingWord]) -> Option<&OsStr> {
     leading.iter().find_map(|word| match word {
         LeadingWord::File(path) => Some(path.as_os_str()),
@@ -123,6 +128,7 @@ fn with_command(
     leading: Vec<LeadingWord>,
     command: &str,
     rest: Vec<OsString>,
+    definition: &Command,
 ) -> anyhow::Result<Vec<OsString>> {
     if !rest.iter().any(|word| word == "--") {
         warn_of_report_named(command);
@@ -132,7 +138,7 @@ fn with_command(
     for word in leading {
         match word {
             LeadingWord::CommonOption(words) if command != "help" => after.extend(words),
-            LeadingWord::OtherOption(words) if words.len() > 1 => bail!(
+            LeadingWord::OtherOption(words) if takes_value(&words[0], definition) => bail!(
                 "{} is an option of the explorer, and cannot go with `{command}`",
                 words[0].display()
             ),

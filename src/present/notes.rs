@@ -1,6 +1,6 @@
 //! What a row means and where it comes from, for the explorer and for `explain`.
 
-use super::table::{AttributeRow, Cell, RowKey};
+use super::table::{AttributeRow, BuildRow, Cell, RowKey};
 use super::text::Text;
 use super::values::{self, View, unit_name};
 use crate::analysis::audit::Violation;
@@ -25,6 +25,10 @@ pub fn meaning(key: &RowKey) -> &'static str {
         RowKey::Deviations => {
             "This row names what sets a few devices apart from most devices of their model."
         }
+        RowKey::Build(BuildRow::Status) => "Whether the device's compiler takes the program.",
+        RowKey::Build(BuildRow::Time) => "How long the compiler took, with its cache switched off.",
+        RowKey::Build(BuildRow::Log) => "The start of what the compiler said.",
+        RowKey::Build(BuildRow::Kernel { query, .. }) => query.row().meaning,
         RowKey::OtherLine(_) => {
             "A line of the file that is no known query, or that holds only a part of a value."
         }
@@ -45,6 +49,11 @@ pub fn identification(row: &AttributeRow, view: View) -> Text {
         RowKey::ChannelOrder { order, .. } => format!("{order} · {}", row.section.title()),
         RowKey::NoImageFormats => "clGetSupportedImageFormats".to_owned(),
         RowKey::OtherLine(label) => label.clone(),
+        RowKey::Build(BuildRow::Kernel { name, query }) => {
+            let other_name = row.label(if view.api { View::PLAIN } else { View::API });
+            format!("{other_name} · {:#06X} · kernel {name}", query.row().number)
+        }
+        RowKey::Build(_) => "clBuildProgram".to_owned(),
     }
     .into()
 }

@@ -6,7 +6,9 @@ use std::sync::OnceLock;
 
 use super::search::SearchText;
 use super::table::derived::{self, Derived};
-use super::table::{self, AttributeRow, Cell, Relevance, RowKey, RowSection};
+use super::table::{
+    self, AttributeRow, BuildRow, Cell, ProgramBuilds, Relevance, RowKey, RowSection,
+};
 use super::values::View;
 use crate::analysis::audit::{Violation, audit_values};
 use crate::analysis::fleet::DevicePlace;
@@ -117,11 +119,16 @@ impl Sheet {
         Self::new(table::of_platform(platform), Vec::new(), &[])
     }
 
-    pub fn of_devices(devices: &[&Device], columns: Vec<SheetColumn>) -> Self {
-        let rows = match devices {
+    pub fn of_devices(
+        devices: &[&Device],
+        columns: Vec<SheetColumn>,
+        builds: Option<&ProgramBuilds>,
+    ) -> Self {
+        let mut rows = build_rows(builds, &columns, devices);
+        rows.extend(match devices {
             [_] => rows_after(&SUMMARY_OF_ONE, devices),
             _ => rows_side_by_side(devices),
-        };
+        });
         Self::new(rows, columns, devices)
     }
 
@@ -193,6 +200,19 @@ fn violations_by_column(devices: &[&Device]) -> Vec<(usize, Violation)> {
     violations
 }
 
+/// They go before all other rows, since whoever names a program wants to see them first.
+pub fn build_rows(
+    builds: Option<&ProgramBuilds>,
+    columns: &[SheetColumn],
+    devices: &[&Device],
+) -> Vec<AttributeRow> {
+    let Some(builds) = builds else {
+        return Vec::new();
+    };
+    let places: Vec<_> = columns.iter().map(|column| column.first).collect();
+    builds.rows(&places, devices)
+}
+
 pub fn rows_side_by_side(devices: &[&Device]) -> Vec<AttributeRow> {
     rows_after(&SUMMARY_OF_SEVERAL, devices)
 }
@@ -225,7 +245,8 @@ pub fn disagree(key: &RowKey, first: &Cell, second: &Cell) -> bool {
     {
         return false;
     }
-    if first.is_unknown() || second.is_unknown() {
+    // No two builds take the same time.
+    if *key == RowKey::Build(BuildRow::Time) || first.is_unknown() || second.is_unknown() {
         return false;
     }
     if let (Some(a), Some(b)) = (first.magnitude(), second.magnitude()) {

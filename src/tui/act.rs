@@ -5,9 +5,9 @@ use tui_input::Input;
 use super::app::{App, InputMode, Pane};
 use super::keymap::Action;
 use super::messages::Effect;
-use super::pages;
 use super::sources::{Phase, SourceKind};
 use super::tree::TreeNode;
+use super::{pages, value_page};
 use crate::analysis::fleet::DevicePlace;
 use crate::present::{Block, View, count};
 
@@ -45,6 +45,7 @@ impl App {
             Action::Help => self.open_popup("Help", pages::help()),
             Action::Open => return self.open(),
             Action::Copy => return self.copy(),
+            Action::Reload if self.shows_builds() => return self.rebuild(),
             Action::Reload => return self.reload(),
             Action::Quit | Action::Interrupt => return Some(Effect::Quit),
             Action::Suspend => return Some(Effect::Suspend),
@@ -99,8 +100,11 @@ impl App {
                 let is_done = self.sources.list[source].phase == Phase::Ready;
                 return if is_done { self.reload() } else { None };
             }
+            _ if self.is_on_build_row() => {
+                self.open_popup("Build log", value_page::build_logs(self))
+            }
             _ if self.focus == Pane::Tree => self.focus = Pane::Detail,
-            _ => self.open_popup("Value", pages::whole_row(self)?),
+            _ => self.open_popup("Value", value_page::whole_row(self)?),
         }
         None
     }
@@ -180,10 +184,20 @@ impl App {
         }
     }
 
-    /// Reloads the source that the cursor is in, or on the Overview all of them.
-    fn reload(&mut self) -> Option<Effect> {
+    fn rebuild(&mut self) -> Option<Effect> {
+        self.is_settled_or_says_why().then_some(Effect::Rebuild)
+    }
+
+    fn is_settled_or_says_why(&mut self) -> bool {
         if !self.sources.is_settled() {
             self.hint("The devices are still being listed.");
+        }
+        self.sources.is_settled()
+    }
+
+    /// Reloads the source that the cursor is in, or on the Overview all of them.
+    fn reload(&mut self) -> Option<Effect> {
+        if !self.is_settled_or_says_why() {
             return None;
         }
         let sources: Vec<usize> = match self.current_source() {

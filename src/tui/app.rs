@@ -157,6 +157,23 @@ impl App {
         self.table.sheet.columns.len() > 1
     }
 
+    /// Whether the table has the rows of the user's program, which stand first.
+    pub(super) fn shows_builds(&self) -> bool {
+        self.table
+            .sheet
+            .rows
+            .first()
+            .is_some_and(AttributeRow::is_about_build)
+    }
+
+    pub(super) fn is_on_build_row(&self) -> bool {
+        self.device_list.is_none()
+            && self
+                .table
+                .selected()
+                .is_some_and(AttributeRow::is_about_build)
+    }
+
     /// What the specification demands in a row: of the table's one device, or else of every device.
     pub(super) fn minimum_for(&self, row: &AttributeRow) -> Option<String> {
         let RowKey::Query(id) = row.key else {
@@ -234,7 +251,7 @@ impl App {
             devices.push(device);
         }
         let devices: Vec<&Device> = devices.iter().map(AsRef::as_ref).collect();
-        Sheet::of_devices(&devices, columns)
+        Sheet::of_devices(&devices, columns, self.sources.builds.as_deref())
     }
 
     pub(super) fn refilter(&mut self) {

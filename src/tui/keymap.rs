@@ -97,6 +97,10 @@ pub enum Situation {
     Trouble,
     /// `y` would copy the fix for a problem.
     FixInView,
+    /// The table has the rows of the user's program.
+    Builds,
+    /// One of those rows is selected.
+    BuildRow,
 }
 
 const fn hint(label: &'static str, priority: u8, situation: Situation) -> FooterHint {
@@ -147,7 +151,8 @@ pub static KEYMAP: &[Binding] = {
     Binding { keys: &[(Char('t'), Action::ToggleList)],
         help: "list all devices, sorted by the selected attribute", hints: &[hint("list", 8, Table), hint("table", 2, DeviceList)] },
     Binding { keys: &[(Code(KeyCode::Enter), Action::Open)],
-        help: "show the whole of a value; in the list, go to the device", hints: &[hint("device", 2, DeviceList)] },
+        help: "show the whole of a value or a build's log; in the list, go to the device",
+        hints: &[hint("device", 2, DeviceList), hint("log", 2, BuildRow)] },
     Binding { keys: &[(Char('a'), Action::ToggleUnsupported)],
         help: "also list what the device does not support", hints: &[hint("all rows", 15, Table)] },
     Binding { keys: &[(Char(' '), Action::Mark)],
@@ -162,7 +167,7 @@ pub static KEYMAP: &[Binding] = {
     Binding { keys: &[(Char('s'), Action::Save)],
         help: "save a snapshot", hints: &[hint("save", 17, Always)] },
     Binding { keys: &[(Char('r'), Action::Reload)],
-        help: "ask the drivers again, or read the files again", hints: &[] },
+        help: "ask the drivers again, read the files again, or build the kernels again", hints: &[hint("build again", 2, Builds)] },
     Binding { keys: &[(Char('?'), Action::Help)],
         help: "show the keys and the signs", hints: &[hint("help", 0, Always)] },
     Binding { keys: &[(Char('q'), Action::Quit), (Ctrl('c'), Action::Interrupt)],

@@ -9,6 +9,7 @@ use crate::analysis::fleet::DevicePlace;
 use crate::model::{Snapshot, Wait};
 use crate::present::Span;
 use crate::present::overview::Overview;
+use crate::present::table::ProgramBuilds;
 
 #[derive(Debug, PartialEq)]
 pub enum Effect {
@@ -22,6 +23,8 @@ pub enum Effect {
     },
     /// Probe this machine again, or read these files again.
     Reload(Vec<usize>),
+    /// Read the file of `--kernel` again, and build it.
+    Rebuild,
     OpenSample,
 }
 
@@ -35,6 +38,8 @@ pub enum Update {
     Examined(Snapshot),
     /// The probe or the examination could not be carried out.
     ProbeFailed(Span),
+    /// The builds of the user's program have begun, or more of them have ended.
+    Built(ProgramBuilds),
     /// One of a few files was read again.
     FileRead {
         source: usize,

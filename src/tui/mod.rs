@@ -27,6 +27,7 @@ mod tests;
 mod theme;
 mod tree;
 mod update;
+mod value_page;
 
 pub use app::App;
 pub use keymap::KEYMAP;

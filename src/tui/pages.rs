@@ -1,16 +1,13 @@
-//! The documents that the right pane shows in the table's place, and those of the popups.
+//! The documents that the right pane shows in the table's place, and the help.
 
 use super::app::App;
 use super::keymap::KEYMAP;
 use super::notices;
 use super::sources::{OpenedSource, Phase, SourceKind};
 use super::tree::TreeNode;
-use crate::analysis::audit::Violation;
 use crate::analysis::doctor::diagnose;
-use crate::model::{Snapshot, Value};
-use crate::present::sheet::SheetColumn;
-use crate::present::table::{AttributeRow, Cell};
-use crate::present::{Block, Text, Tone, View, doctor, machine, notes, show, values};
+use crate::model::Snapshot;
+use crate::present::{Block, Text, Tone, View, doctor, machine, show};
 
 /// How many problems the Overview of machines without devices spells out.
 const MOST_PROBLEMS_SPELLED_OUT: usize = 20;
@@ -25,7 +22,7 @@ const SIGNS: [(&str, &str); 9] = [
     ("*", "the odd one out"),
     (
         "!",
-        "a value in this row breaks a rule of the specification",
+        "a value breaks a rule of the specification, or a kernel is over a limit",
     ),
     ("≠", "the marked devices differ in this row"),
     ("≈", "a size that a report rounded"),
@@ -62,7 +59,7 @@ pub fn page(app: &App) -> TitledPage {
     }
 }
 
-fn faint(text: impl Into<Text>) -> Block {
+pub fn faint(text: impl Into<Text>) -> Block {
     Block::Paragraph(Tone::Faint.of(text))
 }
 
@@ -169,102 +166,4 @@ pub fn help() -> Vec<Block> {
         Block::Table(vec!["Key".into(), "Action".into()], keys.collect()),
         Block::Table(vec!["Sign".into(), "Meaning".into()], signs.collect()),
     ]
-}
-
-/// The selected row with nothing cut off, and with a line for each item of a list.
-pub fn whole_row(app: &App) -> Option<Vec<Block>> {
-    let row = app.table.selected()?;
-    let sheet = &app.table.sheet;
-    let index = app.table.sheet_index(app.table.cursor);
-    let mut blocks = vec![
-        Block::title(row.label(app.view)),
-        faint(notes::identification(row, app.view)),
-        Block::paragraph(notes::explanation(row, app.view)),
-    ];
-    if let Some(minimum) = app.minimum_for(row) {
-        blocks.push(Block::paragraph(format!("{minimum}.")));
-    }
-    if let Some(common) = &sheet.common {
-        let shared = &common.cells[index];
-        blocks.push(Block::heading(format!("All {} devices", common.devices)));
-        blocks.extend(whole_cell(&shared.cell, app.view));
-        if shared.unknown > 0 {
-            blocks.push(unknown_for(shared.unknown));
-        }
-    }
-    for (position, cell) in row.cells.iter().enumerate() {
-        let column = sheet.columns.get(position);
-        if let Some(column) = column.filter(|column| app.has_columns() || column.devices > 1) {
-            blocks.push(Block::heading(column_title(column)));
-        }
-        blocks.extend(whole_cell(cell, app.view));
-        if let Some(devices) = sheet.partly_unknown.get(&(index, position)) {
-            blocks.push(unknown_for(*devices));
-        }
-        for (_, violation) in sheet.violations_in(row).filter(|(at, _)| *at == position) {
-            blocks.push(broken_rule(violation));
-        }
-        if let Some(column) = column {
-            blocks.extend(self_test_failure(app, row, column));
-        }
-    }
-    Some(blocks)
-}
-
-fn broken_rule(violation: &Violation) -> Block {
-    let (tone, marker) = if violation.is_error() {
-        (Tone::Bad, "!")
-    } else {
-        (Tone::Faint, "·")
-    };
-    let sentence = notes::broken_rule("This", violation);
-    let text = format!("{sentence} Source: {}.", violation.source);
-    Block::item(tone, marker, text)
-}
-
-fn unknown_for(devices: usize) -> Block {
-    faint(format!("It is unknown for {devices} of them."))
-}
-
-fn column_title(column: &SheetColumn) -> String {
-    let title = format!("{} · {}", column.model, column.whereabouts);
-    match column.devices {
-        1 => title,
-        devices => format!("{devices} × {title}"),
-    }
-}
-
-fn whole_cell(cell: &Cell, view: View) -> Vec<Block> {
-    let items: Vec<Text> = match cell {
-        Cell::Exact(id, Value::Names(names)) => {
-            let names = names.iter();
-            names.map(|name| notes::item(*id, name, view)).collect()
-        }
-        Cell::Exact(_, Value::NameVersions(items)) => {
-            let spelled = items.iter().map(values::name_and_version);
-            spelled.map(Text::from).collect()
-        }
-        _ => Vec::new(),
-    };
-    if items.is_empty() {
-        return vec![Block::Paragraph(cell.span(view))];
-    }
-    let bullet = |item| Block::item(Tone::Faint, "•", item);
-    items.into_iter().map(bullet).collect()
-}
-
-/// In the row of the test kernel, where and how it failed on a column's device.
-fn self_test_failure(app: &App, row: &AttributeRow, column: &SheetColumn) -> Vec<Block> {
-    let mut blocks = Vec::new();
-    if row.key.is_self_test()
-        && let Some(device) = app.sources.device(column.last)
-        && let Some(test) = &device.self_test
-        && let Some(failure) = &test.failure
-    {
-        let failed = values::failed(failure).text;
-        let sentence = format!("While {}: {failed}", test.stage.activity());
-        blocks.push(Block::Paragraph(Tone::Bad.of(sentence)));
-        blocks.push(Block::code(&test.log));
-    }
-    blocks
 }

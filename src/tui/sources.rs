@@ -11,6 +11,7 @@ use crate::model::{Device, Platform, Snapshot, Wait};
 use crate::present::health::MachineHealth;
 use crate::present::machine;
 use crate::present::overview::{FleetRecord, Overview};
+use crate::present::table::ProgramBuilds;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SourceKind {
@@ -57,6 +58,8 @@ struct LargeBatch {
 pub struct Sources {
     pub list: Vec<OpenedSource>,
     batch: Option<LargeBatch>,
+    /// The builds of the program that `--kernel` names.
+    pub builds: Option<Arc<ProgramBuilds>>,
     /// It covers all sources.
     pub(super) overview: Arc<Overview>,
 }
@@ -145,6 +148,7 @@ impl Sources {
         Self {
             list,
             batch: None,
+            builds: None,
             overview: Arc::default(),
         }
     }
@@ -197,6 +201,12 @@ impl Sources {
         }
     }
 
+    /// Whether builds of the user's program on this source's devices are still to come.
+    pub(super) fn awaits_builds(&self, source: usize) -> bool {
+        let builds = self.builds.as_ref();
+        builds.is_some_and(|builds| builds.source == source && !builds.is_complete)
+    }
+
     /// Whether every device has been found.
     pub(super) fn is_settled(&self) -> bool {
         self.batch_progress().is_none() && !self.kept().any(|(_, source)| source.is_probing())
@@ -236,6 +246,7 @@ impl Sources {
             let snapshot = source.snapshot.as_ref();
             record.add(&source.host, snapshot, Arc::clone(&source.health));
         }
+        record.builds.clone_from(&self.builds);
         self.overview = Arc::new(Overview::new(record));
     }
 

@@ -37,6 +37,7 @@ impl App {
                 machine.phase = Phase::Examining("Starting".to_owned());
             }
             Update::Examined(snapshot) => self.this_machine().finish(Ok(snapshot)),
+            Update::Built(builds) => self.sources.builds = Some(Arc::new(builds)),
             Update::ProbeFailed(message) => {
                 self.this_machine().phase = Phase::Ready;
                 self.say(message);
@@ -95,12 +96,7 @@ impl App {
                 .iter()
                 .flat_map(|snapshot| snapshot.devices())
             {
-                let place = DevicePlace {
-                    source,
-                    platform: at.platform.index,
-                    device: at.device.index,
-                };
-                devices.push((place, at));
+                devices.push((DevicePlace::of(source, at), at));
             }
         }
         devices.into_iter()

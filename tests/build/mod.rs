@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod compilers;
+mod explorer;
 mod faults;
 
 use serde_json::Value;

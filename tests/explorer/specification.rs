@@ -24,7 +24,5 @@ fn a_value_below_its_minimum_is_marked() {
     explorer.sees("!Local memory");
     explorer.press("/local_mem_size").press(ENTER);
     explorer.sees("NVIDIA H200 breaks a rule: 1 KiB, and OpenCL 3.0 requires 32 KiB.");
-    explorer
-        .press(ENTER)
-        .sees("Source: OpenCL API specification");
+    explorer.press(ENTER).sees("Source: OpenCL API");
 }

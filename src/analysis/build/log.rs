@@ -19,7 +19,7 @@ static SEVERITY_FIRST: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// How the files that a compiler saw differ from those that the user knows.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct LogNames {
     /// The source's name, as the user typed it.
     pub file: String,

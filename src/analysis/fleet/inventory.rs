@@ -31,6 +31,16 @@ pub struct DevicePlace {
     pub device: usize,
 }
 
+impl DevicePlace {
+    pub fn of(source: usize, at: DeviceAt) -> Self {
+        Self {
+            source,
+            platform: at.platform.index,
+            device: at.device.index,
+        }
+    }
+}
+
 /// Devices that `diff` would call the same.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct DeviceGroup {
@@ -87,11 +97,7 @@ impl Inventory {
             column.by_device.push(column.distinct.add(&observation));
         }
         self.devices.push(StoredDevice {
-            place: DevicePlace {
-                source: self.sources,
-                platform: at.platform.index,
-                device: at.device.index,
-            },
+            place: DevicePlace::of(self.sources, at),
             digest: Digest::of_device(at.device, &DiffRules::default()),
             capabilities: self.capabilities.add(&Capabilities::of(at.device)),
             image_formats: self.image_formats.add(&at.device.image_formats),

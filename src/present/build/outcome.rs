@@ -1,22 +1,40 @@
 //! Words for how a build ended on one device.
 
+use std::time::Duration;
+
 use super::kernels::kernel_blocks;
 use crate::analysis::build::{DeviceBuild, DeviceGroup};
 use crate::model::{Build, BuildStatus};
 use crate::present::{Block, Span, Text, Tone, View, count, machine};
 
+pub fn status_word(status: BuildStatus) -> &'static str {
+    match status {
+        BuildStatus::Ok => "built",
+        BuildStatus::Failed => "failed",
+        BuildStatus::Crashed => "crashed",
+        BuildStatus::TimedOut => "timed out",
+        BuildStatus::Unsupported => "unsupported",
+    }
+}
+
+pub fn seconds(time: Duration) -> String {
+    format!("{:.2} s", time.as_secs_f64())
+}
+
 /// Such as `✓ built in 0.31 s`.
 pub fn status_span(build: &Build) -> Span {
     let time = build
         .time
-        .map(|time| format!(" in {:.2} s", time.as_secs_f64()))
+        .map(|time| format!(" in {}", seconds(time)))
         .unwrap_or_default();
+    let word = status_word(build.status);
+    let detail = &build.detail;
     match build.status {
-        BuildStatus::Ok => Tone::Good.of(format!("✓ built{time}")),
-        BuildStatus::Failed => Tone::Bad.of(format!("✗ failed{time}: {}", build.detail)),
-        BuildStatus::Crashed => Tone::Bad.of(format!("✗ the compiler crashed: {}", build.detail)),
-        BuildStatus::TimedOut => Tone::Bad.of(format!("✗ timed out: {}", build.detail)),
-        BuildStatus::Unsupported => Tone::Warning.of(format!("✗ unsupported: {}", build.detail)),
+        BuildStatus::Ok => Tone::Good.of(format!("✓ {word}{time}")),
+        BuildStatus::Failed => Tone::Bad.of(format!("✗ {word}{time}: {detail}")),
+        BuildStatus::Crashed => Tone::Bad.of(format!("✗ the compiler {word}: {detail}")),
+        BuildStatus::TimedOut => Tone::Bad.of(format!("✗ {word}: {detail}")),
+        BuildStatus::Unsupported => Tone::Warning.of(format!("✗ {word}: {detail}")),
     }
 }
 

@@ -67,7 +67,10 @@ impl Cohort {
             _ if key.is_self_test() => false,
             RowKey::Derived(derived) => *self.derived_cell(derived) == Cell::NotRecorded,
             RowKey::ChannelOrder { .. } => !self.has_image_formats,
-            RowKey::NoImageFormats | RowKey::Deviations | RowKey::OtherLine(_) => false,
+            RowKey::NoImageFormats
+            | RowKey::Deviations
+            | RowKey::OtherLine(_)
+            | RowKey::Build(_) => false,
         }
     }
 }

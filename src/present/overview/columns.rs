@@ -75,6 +75,8 @@ impl DistinctDevices {
         if let Some(row) = deviations_row(&rows, &columns) {
             rows.insert(0, row);
         }
+        let builds = record.builds.as_deref();
+        rows.splice(0..0, sheet::build_rows(builds, &columns, &examples));
         let partly_unknown = self.count_unknown(&rows, &record.inventory);
         let mut sheet = Sheet::new(rows, columns, &examples);
         sheet.partly_unknown = partly_unknown;

@@ -66,7 +66,10 @@ impl Combiner<'_> {
                     unknown: formats.unknown,
                 }
             }
-            RowKey::NoImageFormats | RowKey::Deviations | RowKey::OtherLine(_) => blank(),
+            RowKey::NoImageFormats
+            | RowKey::Deviations
+            | RowKey::OtherLine(_)
+            | RowKey::Build(_) => blank(),
         }
     }
 

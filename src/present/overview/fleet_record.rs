@@ -5,6 +5,7 @@ use std::sync::Arc;
 use crate::analysis::fleet::{DevicePlace, Inventory, host_ranges};
 use crate::model::Snapshot;
 use crate::present::health::MachineHealth;
+use crate::present::table::ProgramBuilds;
 
 /// `hosts` and `healths` have an entry for each source, in the order in which they were added.
 #[derive(Clone, Default)]
@@ -12,6 +13,8 @@ pub struct FleetRecord {
     pub inventory: Inventory,
     pub hosts: Vec<String>,
     pub healths: Vec<Arc<MachineHealth>>,
+    /// Only `--kernel` gives any.
+    pub builds: Option<Arc<ProgramBuilds>>,
 }
 
 impl FleetRecord {

@@ -52,6 +52,6 @@ impl Overview {
 
     /// Sorts all devices by a row, unless devices have no value of their own in such a row.
     pub fn rank_by(&self, key: &RowKey) -> Option<Ranking> {
-        Ranking::new(key, &self.record.inventory, &self.distinct)
+        Ranking::new(key, &self.record, &self.distinct)
     }
 }

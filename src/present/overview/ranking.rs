@@ -9,9 +9,10 @@ use std::hash::Hash;
 
 use super::cohorts::Cohort;
 use super::columns::{DistinctDevices, self_test_cell};
+use super::fleet_record::FleetRecord;
 use crate::analysis::fleet::{Inventory, Observation, natural_order};
 use crate::catalog::{Combine, QueryId};
-
+use crate::model::Value;
 use crate::present::table::{Cell, RowKey, capabilities, images};
 use crate::present::values::View;
 
@@ -29,9 +30,10 @@ type Bucket<V> = (V, Vec<usize>);
 impl Ranking {
     pub(super) fn new(
         key: &RowKey,
-        inventory: &Inventory,
+        record: &FleetRecord,
         distinct: &DistinctDevices,
     ) -> Option<Self> {
+        let inventory = &record.inventory;
         let mut buckets = match key {
             RowKey::Query(id) => return Some(Self::of_query(*id, inventory)),
             RowKey::Capability(name) => by_device(inventory, |number| {
@@ -53,6 +55,13 @@ impl Ranking {
                 let lists = lists.filter(|_| cohort.has_image_formats);
                 images::cell(lists, order, &image_types[0], &access[0])
             }),
+            RowKey::Build(row) => {
+                let builds = record.builds.as_ref()?;
+                by_device(inventory, |number| {
+                    let device = distinct.lookalike(number, inventory);
+                    builds.cell(row, inventory.place(number), &device)
+                })
+            }
             RowKey::NoImageFormats | RowKey::Deviations | RowKey::OtherLine(_) => return None,
         };
         buckets.sort_by(|(first, _), (second, _)| order_of_cells(first, second));
@@ -142,5 +151,18 @@ fn order_of_cells(first: &Cell, second: &Cell) -> Ordering {
     };
     let text = |cell: &Cell| cell.span(View::PLAIN).text;
     let by_class = class(first).cmp(&class(second));
-    by_class.then_with(|| natural_order(&text(second), &text(first)))
+    let by_amount = by_class.then_with(|| amount(second).cmp(&amount(first)));
+    by_amount.then_with(|| natural_order(&text(second), &text(first)))
+}
+
+/// The number in a cell whose words have a unit, and so cannot be sorted.
+fn amount(cell: &Cell) -> Option<u128> {
+    match cell {
+        Cell::Seconds(time) => Some(time.as_nanos()),
+        Cell::Kernel(answer) => match answer.value {
+            Some(Value::Number(number)) => Some(number.into()),
+            _ => None,
+        },
+        _ => None,
+    }
 }

@@ -3,10 +3,13 @@
 //! A cell holds the fact and not its wording, so that sorting, colouring and CSV never have to read
 //! display text, and so that switching the view needs no new rows.
 
+use std::time::Duration;
+
 use crate::analysis::fleet::{Holders, Observation};
 use crate::catalog::constants::CHANNEL_TYPES;
 use crate::catalog::{Combine, QueryId, Unit, Version};
-use crate::model::{Failure, Subject, Value};
+use crate::model::{BuildStatus, Failure, Subject, Value};
+use crate::present::build::{self, KernelAnswer};
 use crate::present::document::{Span, Tone};
 use crate::present::values::{self, NOT_RECORDED, NOT_SUPPORTED, View};
 
@@ -39,6 +42,12 @@ pub enum Cell {
     Tally(Holders),
     /// Several devices have different values, and none of them holds for all.
     Varies,
+    /// How the build of the user's program ended.
+    Built(BuildStatus),
+    Seconds(Duration),
+    Kernel(KernelAnswer),
+    /// There is nothing to show, and these words say why.
+    Blank(&'static str),
     /// The query does not apply, for this reason. The inner cell is what came of asking anyway.
     Unadvertised {
         attempt: Box<Cell>,
@@ -69,7 +78,8 @@ impl Cell {
 
     pub fn has_value(&self) -> bool {
         match self {
-            Self::Unsupported | Self::Failed(_) | Self::NotRecorded => false,
+            Self::Unsupported | Self::Failed(_) | Self::NotRecorded | Self::Blank(_) => false,
+            Self::Kernel(answer) => answer.value.is_some(),
             Self::Unadvertised { attempt, .. } => attempt.has_value(),
             _ => true,
         }
@@ -85,6 +95,7 @@ impl Cell {
         match self {
             Self::Exact(_, Value::Bool(answer)) | Self::YesOrNo(answer) => Some(*answer),
             Self::Supported(_) => Some(true),
+            Self::Built(status) => Some(*status == BuildStatus::Ok),
             Self::Tally(holders) if holders.lack > 0 => Some(false),
             Self::Tally(holders) if holders.unknown == 0 => Some(true),
             _ => None,
@@ -135,6 +146,10 @@ impl Cell {
             }
             Self::Tally(holders) => Tone::Plain.of(tally_in_words(*holders)),
             Self::Varies => Tone::Faint.of("varies"),
+            Self::Built(status) => Tone::Plain.of(build::status_word(*status)),
+            Self::Seconds(time) => Tone::Plain.of(build::seconds(*time)),
+            Self::Kernel(answer) => answer.span(view),
+            Self::Blank(reason) => Tone::Faint.of(*reason),
             Self::Unadvertised { attempt, reason } => {
                 let Span { text, tone } = attempt.span(view);
                 match **attempt {
@@ -155,6 +170,7 @@ impl Cell {
                 Some(number.to_string())
             }
             Self::Unadvertised { attempt, .. } => attempt.bare(api),
+            Self::Kernel(answer) => answer.bare(),
             _ if self.has_value() => Some(self.span(View::API).text.to_string()),
             _ => None,
         }

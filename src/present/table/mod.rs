@@ -3,6 +3,7 @@
 //! `show` and the explorer both start from these rows. They do not depend on the view: a row is put
 //! into words only when it is printed or drawn.
 
+mod builds;
 pub mod capabilities;
 mod cell;
 pub mod derived;
@@ -10,8 +11,9 @@ pub mod images;
 mod row;
 mod section;
 
+pub use builds::ProgramBuilds;
 pub use cell::Cell;
-pub use row::{AttributeRow, Relevance, RowKey, is_capability_flag};
+pub use row::{AttributeRow, BuildRow, Relevance, RowKey, is_capability_flag};
 pub use section::{IMAGE_FORMATS, RowSection};
 
 use crate::catalog::{QueryId, Scope, query};

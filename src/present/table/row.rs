@@ -5,8 +5,9 @@ use super::derived::{self, Derived};
 use super::section::{IMAGE_FORMATS, RowSection};
 use crate::analysis::diff;
 use crate::catalog::constants::CHANNEL_ORDERS;
-use crate::catalog::{Combine, Kind, QueryId, extensions, query};
+use crate::catalog::{Combine, KernelQuery, Kind, QueryId, extensions, query};
 use crate::model::{Device, Subject};
+use crate::present::build::kernel_label;
 use crate::present::text::Text;
 use crate::present::values::View;
 
@@ -46,6 +47,16 @@ pub enum RowKey {
     Deviations,
     /// A line of a report, or a key of a later format, that the catalog does not know.
     OtherLine(String),
+    Build(BuildRow),
+}
+
+/// A row about the user's program.
+#[derive(Clone, Debug, PartialEq)]
+pub enum BuildRow {
+    Status,
+    Time,
+    Log,
+    Kernel { name: String, query: KernelQuery },
 }
 
 /// How much a row has to say, from most to least.
@@ -115,6 +126,10 @@ impl AttributeRow {
             RowKey::ChannelOrder { order, .. } => view.member(&CHANNEL_ORDERS, order),
             RowKey::NoImageFormats => IMAGE_FORMATS,
             RowKey::Deviations => "Differs in",
+            RowKey::Build(BuildRow::Status) => "Build",
+            RowKey::Build(BuildRow::Time) => "Build time",
+            RowKey::Build(BuildRow::Log) => "Build log",
+            RowKey::Build(BuildRow::Kernel { query, .. }) => kernel_label(*query, view),
         }
         .into()
     }
@@ -129,6 +144,10 @@ impl AttributeRow {
 
     pub fn is_summary(&self) -> bool {
         self.section == RowSection::Summary
+    }
+
+    pub fn is_about_build(&self) -> bool {
+        matches!(self.key, RowKey::Build(_))
     }
 
     pub fn is_image_format(&self) -> bool {

@@ -8,6 +8,10 @@ pub const IMAGE_FORMATS: &str = "Image formats";
 
 #[derive(Clone, Debug)]
 pub enum RowSection {
+    /// The build of the user's program, or one of its kernels, as the title says.
+    Kernels {
+        title: Arc<str>,
+    },
     /// The rows that answer the most common questions, which the explorer shows first.
     Summary,
     Catalog(&'static Section),
@@ -28,7 +32,7 @@ impl RowSection {
         match self {
             Self::Summary => "Summary",
             Self::Catalog(section) => section.title,
-            Self::ImageFormats { title } => title,
+            Self::Kernels { title } | Self::ImageFormats { title } => title,
             Self::OtherLines => "Other lines",
         }
     }
@@ -39,7 +43,8 @@ impl PartialEq for RowSection {
         match (self, other) {
             (Self::Summary, Self::Summary) | (Self::OtherLines, Self::OtherLines) => true,
             (Self::Catalog(own), Self::Catalog(other)) => std::ptr::eq(*own, *other),
-            (Self::ImageFormats { title: own }, Self::ImageFormats { title: other }) => {
+            (Self::Kernels { title: own }, Self::Kernels { title: other })
+            | (Self::ImageFormats { title: own }, Self::ImageFormats { title: other }) => {
                 own == other
             }
             _ => false,

@@ -18,6 +18,8 @@ pub struct CellLook {
     /// ✓, ✗ or `*`, which stands before the text.
     sign: Option<(&'static str, Style)>,
     text: Text,
+    /// It goes on a line of its own below the text.
+    second_line: Option<Text>,
     style: Style,
     /// The text's lines, once it has been wrapped.
     lines: Vec<Text>,
@@ -46,7 +48,6 @@ impl CellLook {
         }
         let answer = match (cell, key) {
             (Cell::Unsupported, RowKey::Capability(_)) => Some(false),
-
             _ => cell.yes_or_no(),
         };
         let sign = match answer {
@@ -60,6 +61,11 @@ impl CellLook {
         };
         if look.width() > width {
             look.abbreviate(cell);
+            // Wrapping by words could part a size from its unit.
+            if let Cell::Kernel(answer) = cell {
+                look.text = answer.value_span(view).text;
+                look.second_line = answer.limit_text(view).map(Text::from);
+            }
         }
         look
     }
@@ -78,6 +84,7 @@ impl CellLook {
         Self {
             sign: None,
             text: text.into(),
+            second_line: None,
             style,
             lines: Vec::new(),
             bar: None,
@@ -109,6 +116,11 @@ impl CellLook {
     pub fn wrap(&mut self, width: usize, most_lines: usize) -> usize {
         let room = width.saturating_sub(self.sign_width());
         self.lines = self.text.wrap_within(room, most_lines);
+        if let Some(line) = &self.second_line
+            && self.lines.len() < most_lines
+        {
+            self.lines.push(line.cut(room));
+        }
         self.lines.len()
     }
 

@@ -138,6 +138,8 @@ fn applies(situation: Situation, app: &App) -> bool {
             !is_listing && (!app.filter.search.is_empty() || !app.marks.is_empty())
         }
         Situation::Trouble => !overview.notices.is_empty(),
+        Situation::Builds => app.shows_builds(),
+        Situation::BuildRow => app.is_on_build_row(),
         Situation::FixInView => app.fix_to_copy().is_some(),
     }
 }

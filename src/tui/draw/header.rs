@@ -3,7 +3,7 @@
 use super::canvas::Canvas;
 use crate::present::{Text, Tone, count, machine};
 use crate::tui::app::App;
-use crate::tui::sources::{OpenedSource, Phase, SourceKind};
+use crate::tui::sources::{Phase, SourceKind};
 use crate::tui::theme::Theme;
 
 const MOST_WAITS_SHOWN: usize = 3;
@@ -16,7 +16,7 @@ pub fn draw(canvas: &mut Canvas, app: &App) {
     let progress = app.sources.batch_progress();
     let source = app.current_source().filter(|_| progress.is_none());
     let (name, remarks) = match source {
-        Some(source) => describe_source(&app.sources.list[source]),
+        Some(source) => describe_source(app, source),
         None => describe_all(app),
     };
     let remarks_width: usize = remarks.iter().map(|(text, _)| text.width() + 3).sum();
@@ -35,7 +35,8 @@ pub fn draw(canvas: &mut Canvas, app: &App) {
 
 type Remark = (Text, Tone);
 
-fn describe_source(source: &OpenedSource) -> (Remark, Vec<Remark>) {
+fn describe_source(app: &App, position: usize) -> (Remark, Vec<Remark>) {
+    let source = &app.sources.list[position];
     let tone = if source.is_sample() {
         Tone::Warning
     } else {
@@ -55,12 +56,22 @@ fn describe_source(source: &OpenedSource) -> (Remark, Vec<Remark>) {
     }
     let health = &source.health;
     remarks.extend(trouble(health.problems.len(), health.warnings.len()));
+    remarks.extend(failed_builds(app, position));
     match source.phase {
         Phase::Probing(_) => remarks.push(("probing…".into(), Tone::Faint)),
+        _ if app.sources.awaits_builds(position) => remarks.push(("building…".into(), Tone::Faint)),
         Phase::Examining(_) => remarks.push(("testing…".into(), Tone::Faint)),
         Phase::Unread | Phase::Ready => {}
     }
     (name, remarks)
+}
+
+/// The column of a failed build may be out of view.
+fn failed_builds(app: &App, source: usize) -> Option<Remark> {
+    let builds = app.sources.builds.as_ref()?;
+    let failures = builds.failures();
+    let text = format!("✗ {} failed", count(failures, "build"));
+    (builds.source == source && failures > 0).then(|| (text.into(), Tone::Bad))
 }
 
 fn describe_all(app: &App) -> (Remark, Vec<Remark>) {

@@ -88,7 +88,9 @@ impl RowLayout {
 /// The sign between the cursor and the label.
 fn mark(row: &AttributeRow, app: &App) -> Option<(&'static str, Style)> {
     let mut violations = app.table.sheet.violations_in(row);
-    if violations.any(|(_, violation)| violation.is_error()) {
+    let breaks_a_rule = violations.any(|(_, violation)| violation.is_error());
+    let is_over_limit = |cell: &Cell| matches!(cell, Cell::Kernel(answer) if answer.is_over_limit);
+    if breaks_a_rule || row.cells.iter().any(is_over_limit) {
         Some(("!", app.theme.tone(Tone::Bad).bold()))
     } else if row.differs && grid::marks_differences(app) {
         Some(("≠", app.theme.odd_one_out()))
@@ -160,6 +162,9 @@ fn words_while_waiting(row: &AttributeRow, column: usize, app: &App) -> Option<&
         Some(column) => column.last.source,
         None => app.current_source()?,
     };
+    if row.is_about_build() {
+        return app.sources.awaits_builds(source).then_some("building…");
+    }
     let source = &app.sources.list[source];
     if row.key.is_self_test() && source.awaits_self_test() {
         Some("testing…")

@@ -103,7 +103,7 @@ fn draw_rows(canvas: &mut Canvas, grid: &Grid, app: &mut App) {
             break;
         }
         if position == top || app.table.starts_section(position) {
-            y += draw_heading(canvas, y, row, grid);
+            y += draw_heading(canvas, y, row, grid, app);
         }
         let layout = RowLayout::new(position, grid, app);
         layout.draw(canvas, y, row, grid, app);
@@ -121,9 +121,9 @@ fn draw_rows(canvas: &mut Canvas, grid: &Grid, app: &mut App) {
     app.geometry.rows = top..top + whole_rows;
 }
 
-/// The summary needs no heading, since it is the first section and its tab names it.
-fn heading_lines(row: &AttributeRow, grid: &Grid) -> Vec<Text> {
-    if row.is_summary() {
+/// As the first section, the summary needs no heading, since its tab names it.
+fn heading_lines(row: &AttributeRow, grid: &Grid, app: &App) -> Vec<Text> {
+    if row.is_summary() && !app.shows_builds() {
         return Vec::new();
     }
     let room = grid.width.saturating_sub(grid.label_x);
@@ -131,8 +131,14 @@ fn heading_lines(row: &AttributeRow, grid: &Grid) -> Vec<Text> {
 }
 
 /// Returns how many lines that took.
-fn draw_heading(canvas: &mut Canvas, y: usize, row: &AttributeRow, grid: &Grid) -> usize {
-    let lines = heading_lines(row, grid);
+fn draw_heading(
+    canvas: &mut Canvas,
+    y: usize,
+    row: &AttributeRow,
+    grid: &Grid,
+    app: &App,
+) -> usize {
+    let lines = heading_lines(row, grid, app);
     for (line_number, line) in lines.iter().enumerate() {
         let end = canvas.write(1, y + line_number, line, Theme::STRONG);
         if line_number + 1 == lines.len() {
@@ -159,7 +165,7 @@ fn earliest_top(position: usize, height: usize, grid: &Grid, app: &App) -> usize
     let mut used = 0;
     for top in (0..=position).rev() {
         let row = &app.table.sheet.rows[app.table.sheet_index(top)];
-        let heading = heading_lines(row, grid).len();
+        let heading = heading_lines(row, grid, app).len();
         used += RowLayout::new(top, grid, app).height;
         if used + heading > height {
             return (top + 1).min(position);

@@ -33,6 +33,7 @@ static NAMED_TABS: [NamedTab; 7] = [
 
 #[derive(PartialEq)]
 enum Tab {
+    Kernels,
     Named(&'static NamedTab),
     Single(RowSection),
 }
@@ -43,6 +44,7 @@ type ListedTab = (Tab, usize);
 impl Tab {
     fn of(section: &RowSection) -> Self {
         let section = match section {
+            RowSection::Kernels { .. } => return Self::Kernels,
             RowSection::ImageFormats { .. } => RowSection::of(query!("CL_DEVICE_IMAGE_SUPPORT")),
             other => other.clone(),
         };
@@ -58,6 +60,7 @@ impl Tab {
 
     fn name(&self) -> &str {
         match self {
+            Self::Kernels => "Kernels",
             Self::Named(tab) => tab.name,
             Self::Single(section) => section.title(),
         }

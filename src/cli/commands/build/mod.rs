@@ -4,17 +4,18 @@ mod includes;
 pub mod program;
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::bail;
 
-use self::program::{CompilerArgs, UserProgram};
-use crate::analysis::build::{self, DeviceBuild, macros};
+use self::program::{BuildJob, CompilerArgs, UserProgram};
+use crate::analysis::build::{self, DeviceBuild, DeviceGroup, macros};
 use crate::analysis::select::missing_addresses;
 use crate::cli::options::{Common, OutputFormat};
 use crate::cli::output::{self, Status};
 use crate::cli::source::Source;
 use crate::cli::verdict::Outcome;
-use crate::model::{BuildStatus, DeviceAt};
+use crate::model::{BuildStatus, DeviceAt, Snapshot};
 use crate::present::build::json::{BuildSubject, builds_json};
 use crate::present::build::{build_document, log_lines, macros_document};
 use crate::present::{Block, Tone, count};
@@ -54,38 +55,29 @@ pub fn run(args: &BuildArgs, common: &Common) -> Outcome {
         .as_deref()
         .map(|file| UserProgram::read(file, &args.compiler))
         .transpose()?;
+    match &program {
+        Some(program) => build_and_print(Task::Program(&program.job), args.format, common),
+        None => build_and_print(Task::Macros(&args.compiler), args.format, common),
+    }
+}
+
+pub enum Task<'a> {
+    Program(&'a BuildJob),
+    Macros(&'a CompilerArgs),
+}
+
+pub fn build_and_print(task: Task, format: OutputFormat, common: &Common) -> Outcome {
     let source = Source::open(None, Extent::default(), common)?;
+    let machine = &source.snapshot;
     let selected = source.warn_and_select(&common.devices);
     let groups = build::group_identical(selected.devices());
+    let results = build_with_progress(&task, machine, groups, common.build_timeout());
 
-    let total = groups.len();
-    let mut status = Status::default();
-    let show_progress = |done: &[DeviceBuild]| {
-        status.show(format!(
-            "building: {} of {} done",
-            done.len(),
-            count(total, "device")
-        ));
+    let subject = match task {
+        Task::Program(_) => BuildSubject::UsersProgram,
+        Task::Macros(_) => BuildSubject::Macros,
     };
-    let machine = &source.snapshot;
-    let timeout = common.build_timeout();
-    let (results, subject) = match &program {
-        Some(program) => (
-            program.build(machine, groups, timeout, show_progress),
-            BuildSubject::UsersProgram,
-        ),
-        None => {
-            let options = args.compiler.options();
-            let request_for = |at: DeviceAt| macros::request(at.device, &options);
-            (
-                program::build_each(machine, groups, request_for, timeout, show_progress),
-                BuildSubject::Macros,
-            )
-        }
-    };
-    drop(status);
-
-    match common.format(args.format) {
+    match common.format(format) {
         OutputFormat::Json => output::print_json(&builds_json(&results, subject))?,
         format => print_results(&results, subject, format, common)?,
     }
@@ -94,6 +86,38 @@ pub fn run(args: &BuildArgs, common: &Common) -> Outcome {
         .all(|result| result.build.status == BuildStatus::Ok);
     let all_found = missing_addresses(machine, &common.devices).is_empty();
     Ok((!results.is_empty() && all_built && all_found).into())
+}
+
+/// The results are in the order of the devices.
+fn build_with_progress<'a>(
+    task: &Task,
+    machine: &Snapshot,
+    groups: Vec<DeviceGroup<'a>>,
+    timeout: Duration,
+) -> Vec<DeviceBuild<'a>> {
+    let total = count(groups.len(), "device");
+    let mut status = Status::default();
+    let mut show_progress = |done: usize| status.show(format!("building: {done} of {total} done"));
+    show_progress(0);
+
+    let mut results = Vec::new();
+    let on_built = |result| {
+        results.push(result);
+        show_progress(results.len());
+    };
+    match task {
+        Task::Program(job) => job.run(machine, groups, timeout, on_built),
+        Task::Macros(compiler) => {
+            let options = compiler.options();
+            let request_for = |at: DeviceAt| macros::request(at.device, &options);
+            program::build_each(machine, groups, request_for, timeout, on_built);
+        }
+    }
+    results.sort_by_key(|result| {
+        let first = result.devices.first;
+        (first.platform.index, first.device.index)
+    });
+    results
 }
 
 fn print_results(

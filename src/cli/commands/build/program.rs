@@ -43,10 +43,16 @@ impl CompilerArgs {
 }
 
 pub struct UserProgram {
+    pub job: BuildJob,
+    /// Kept for its temporary links, which the job needs while it runs.
+    _includes: IncludePaths,
+}
+
+/// All that a build of the user's program takes. A copy can be handed to another thread.
+#[derive(Clone)]
+pub struct BuildJob {
     request: BuildRequest,
     log_names: LogNames,
-    /// Kept for its temporary links.
-    _includes: IncludePaths,
 }
 
 impl UserProgram {
@@ -80,25 +86,30 @@ impl UserProgram {
             folders: includes.renames.clone(),
         };
         Ok(Self {
-            request,
-            log_names,
+            job: BuildJob { request, log_names },
             _includes: includes,
         })
     }
+}
 
-    /// Builds it once for each group. The logs name the user's own files.
-    pub fn build<'a>(
+impl BuildJob {
+    pub fn file_name(&self) -> &str {
+        &self.log_names.file
+    }
+
+    /// Like [`build_each`]. The logs name the user's own files.
+    pub fn run<'a>(
         &self,
         machine: &Snapshot,
         groups: Vec<DeviceGroup<'a>>,
         timeout: Duration,
-        watch: impl FnMut(&[DeviceBuild]),
-    ) -> Vec<DeviceBuild<'a>> {
-        let mut results = build_each(machine, groups, |_| self.request.clone(), timeout, watch);
-        for result in &mut results {
+        mut on_built: impl FnMut(DeviceBuild<'a>),
+    ) {
+        let request_for = |_: DeviceAt| self.request.clone();
+        build_each(machine, groups, request_for, timeout, |mut result| {
             result.build.log = self.log_names.apply_to(&result.build.log);
-        }
-        results
+            on_built(result);
+        });
     }
 }
 
@@ -120,22 +131,20 @@ fn read_code(file: &Path) -> anyhow::Result<ProgramCode> {
     Ok(build::program_code(bytes)?)
 }
 
-/// Builds a program for each group, and shows `watch` the finished builds whenever there are more.
-/// The results are in the order of the devices.
+/// Builds a program once for each group, and hands over each result as its build ends.
 pub fn build_each<'a>(
     machine: &Snapshot,
     groups: Vec<DeviceGroup<'a>>,
     request_for: impl Fn(DeviceAt) -> BuildRequest,
     timeout: Duration,
-    mut watch: impl FnMut(&[DeviceBuild]),
-) -> Vec<DeviceBuild<'a>> {
-    let mut results = Vec::new();
+    mut on_built: impl FnMut(DeviceBuild<'a>),
+) {
     let mut orders = Vec::new();
     let mut ordered_groups = Vec::new();
     for devices in groups {
         let request = request_for(devices.first);
         if let Some(build) = build::refusal(devices.first, &request.code) {
-            results.push(DeviceBuild { devices, build });
+            on_built(DeviceBuild { devices, build });
         } else {
             orders.push(BuildOrder {
                 device: devices.first,
@@ -145,19 +154,8 @@ pub fn build_each<'a>(
         }
     }
 
-    watch(&results);
     probe::build_on_devices(machine, &orders, timeout, |position, build| {
-        results.push(DeviceBuild {
-            devices: ordered_groups[position].clone(),
-            build,
-        });
-        watch(&results);
+        let devices = ordered_groups[position].clone();
+        on_built(DeviceBuild { devices, build });
     });
-    results.sort_by_key(|result| {
-        (
-            result.devices.first.platform.index,
-            result.devices.first.device.index,
-        )
-    });
-    results
 }

@@ -5,13 +5,16 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use crate::analysis::build::group_identical;
 use crate::analysis::fleet::DevicePlace;
 use crate::analysis::select::Selector;
 use crate::cli::commands::batch::{Batch, BatchFile};
+use crate::cli::commands::build::program::BuildJob;
 use crate::model::{DeviceAt, Snapshot};
 use crate::present::Tone;
 use crate::present::health::MachineHealth;
 use crate::present::overview::{FleetRecord, Overview};
+use crate::present::table::ProgramBuilds;
 use crate::probe::{self, Extent, ProbeError};
 use crate::tui::Update;
 
@@ -22,9 +25,16 @@ const PAUSE_PER_COST: u32 = 10;
 
 /// Lists this machine's devices, and then runs a kernel on each and makes the doctor's trials.
 ///
-/// `shows_old_results` keeps partial results off the screen, so that it does not jump when `r` is pressed.
-pub fn probe_and_examine(timeout: Duration, shows_old_results: bool, report: impl Fn(Update)) {
-    if let Err(error) = try_probe_and_examine(timeout, shows_old_results, &report) {
+/// `shows_old_results` keeps partial results off the screen, so that it does not jump when `r` is
+/// pressed. `after_listing` runs between the two parts, because some drivers admit only one
+/// process at a time.
+pub fn probe_and_examine(
+    timeout: Duration,
+    shows_old_results: bool,
+    after_listing: impl FnOnce(&Snapshot),
+    report: impl Fn(Update),
+) {
+    if let Err(error) = try_probe_and_examine(timeout, shows_old_results, after_listing, &report) {
         let message = format!("{:#}", anyhow::Error::from(error));
         report(Update::ProbeFailed(Tone::Bad.of(message)));
     }
@@ -33,6 +43,7 @@ pub fn probe_and_examine(timeout: Duration, shows_old_results: bool, report: imp
 fn try_probe_and_examine(
     timeout: Duration,
     shows_old_results: bool,
+    after_listing: impl FnOnce(&Snapshot),
     report: &impl Fn(Update),
 ) -> Result<(), ProbeError> {
     let listing = Extent {
@@ -46,7 +57,8 @@ fn try_probe_and_examine(
     })?;
     // With the host's facts, a GPU that no driver lists counts as a problem from the start.
     snapshot.host = Some(probe::host::gather(&snapshot));
-    report(Update::Probed(snapshot));
+    report(Update::Probed(snapshot.clone()));
+    after_listing(&snapshot);
 
     let examination = Extent {
         self_test: true,
@@ -57,6 +69,23 @@ fn try_probe_and_examine(
     })?;
     report(Update::Examined(examined));
     Ok(())
+}
+
+/// Builds the user's program on every device, and reports all results so far after each build.
+pub fn build_program(
+    job: &BuildJob,
+    machine: &Snapshot,
+    mut builds: ProgramBuilds,
+    timeout: Duration,
+    report: impl Fn(Update),
+) {
+    let groups = group_identical(machine.devices());
+    job.run(machine, groups, timeout, |result| {
+        builds.add(&result);
+        report(Update::Built(builds.clone()));
+    });
+    builds.is_complete = true;
+    report(Update::Built(builds));
 }
 
 /// Reads a large batch, and reports an overview of what has been read from time to time.
@@ -102,11 +131,7 @@ fn first_selected(
 ) -> Option<DevicePlace> {
     let is_selected = |at: &DeviceAt| selectors.iter().any(|selector| selector.selects(*at));
     let at = snapshot.devices().find(is_selected)?;
-    Some(DevicePlace {
-        source,
-        platform: at.platform.index,
-        device: at.device.index,
-    })
+    Some(DevicePlace::of(source, at))
 }
 
 /// Reads one file of a batch once more. Standard input and pipes have nothing left to give.

@@ -11,12 +11,15 @@ use anyhow::Context;
 use crossterm::event::{self, MouseEventKind};
 
 use super::background;
+use super::kernel_file::KernelFile;
 use crate::cli::commands::batch::Batch;
 use crate::cli::commands::save;
 use crate::cli::options::Common;
 use crate::cli::output::Status;
 use crate::cli::signals;
 use crate::files::{self, Existing};
+use crate::model::Snapshot;
+use crate::present::table::ProgramBuilds;
 use crate::present::{Tone, count};
 use crate::probe;
 use crate::tui::{App, Effect, OpenedSource, SourceKind, Terminal, Update};
@@ -29,6 +32,8 @@ enum LoopEvent {
     Signal(signals::Signal),
     /// News from the probe with this number.
     Probe(usize, Box<Update>),
+    /// News from the round of builds with this number.
+    Build(usize, Box<Update>),
     Batch(Box<Update>),
     Saved(PathBuf, anyhow::Result<()>),
 }
@@ -36,24 +41,35 @@ enum LoopEvent {
 struct EventLoop<'a> {
     app: App,
     batch: Batch,
+    kernel: Option<KernelFile>,
     common: &'a Common,
     sender: Sender<LoopEvent>,
     inbox: Receiver<LoopEvent>,
     /// How many probes were started. Only the news of the last one count.
     probes_started: usize,
+    /// The same for the rounds of builds.
+    builds_started: usize,
     /// These are finished even if the user quits.
     saves_in_progress: usize,
 }
 
-pub fn run(app: App, batch: Batch, common: &Common, uses_mouse: bool) -> anyhow::Result<()> {
+pub fn run(
+    app: App,
+    batch: Batch,
+    kernel: Option<KernelFile>,
+    common: &Common,
+    uses_mouse: bool,
+) -> anyhow::Result<()> {
     let (sender, inbox) = mpsc::channel();
     let mut event_loop = EventLoop {
         app,
         batch,
+        kernel,
         common,
         sender,
         inbox,
         probes_started: 0,
+        builds_started: 0,
         saves_in_progress: 0,
     };
     event_loop.run_until_quit(uses_mouse)?;
@@ -86,6 +102,7 @@ impl EventLoop<'_> {
                     Some(Effect::Suspend) => terminal = terminal.lend(signals::suspend_job)?,
                     Some(Effect::Copy(text)) => terminal.copy(&text)?,
                     Some(Effect::Reload(sources)) => self.reload(&sources)?,
+                    Some(Effect::Rebuild) => self.rebuild()?,
                     Some(Effect::OpenSample) => {
                         self.app.add_source(OpenedSource::sample(files::sample()?));
                     }
@@ -137,6 +154,9 @@ impl EventLoop<'_> {
             LoopEvent::Probe(number, update) if number == self.probes_started => {
                 self.app.update(*update);
             }
+            LoopEvent::Build(number, update) if number == self.builds_started => {
+                self.app.update(*update);
+            }
             LoopEvent::Batch(update) => self.app.update(*update),
             LoopEvent::Saved(path, result) => {
                 self.saves_in_progress -= 1;
@@ -145,7 +165,7 @@ impl EventLoop<'_> {
                     Err(error) => Tone::Bad.of(format!("{error:#}")),
                 });
             }
-            LoopEvent::Probe(..) | LoopEvent::Signal(_) => {}
+            LoopEvent::Probe(..) | LoopEvent::Build(..) | LoopEvent::Signal(_) => {}
         }
         None
     }
@@ -164,11 +184,55 @@ impl EventLoop<'_> {
         let number = self.probes_started;
         let timeout = self.common.timeout;
         let shows_old_results = !self.app.sources.list[source].platforms().is_empty();
+        let builds = self.prepare_builds(source);
         self.in_background(move |sender| {
-            background::probe_and_examine(timeout, shows_old_results, |update| {
+            let after_listing = |machine: &Snapshot| {
+                if let Some(build) = builds {
+                    build(machine, sender);
+                }
+            };
+            background::probe_and_examine(timeout, shows_old_results, after_listing, |update| {
                 send(sender, LoopEvent::Probe(number, Box::new(update)));
             });
         })
+    }
+
+    /// With `--kernel`, clears the old results and gives the work that makes new ones.
+    fn prepare_builds(
+        &mut self,
+        source: usize,
+    ) -> Option<impl FnOnce(&Snapshot, &Sender<LoopEvent>) + use<>> {
+        let job = self.kernel.as_ref()?.job().clone();
+        let builds = ProgramBuilds::not_started(job.file_name(), source);
+        self.app.update(Update::Built(builds.clone()));
+        self.builds_started += 1;
+        let number = self.builds_started;
+        let timeout = self.common.build_timeout();
+        Some(move |machine: &Snapshot, sender: &Sender<LoopEvent>| {
+            background::build_program(&job, machine, builds, timeout, |update| {
+                send(sender, LoopEvent::Build(number, Box::new(update)));
+            });
+        })
+    }
+
+    /// Returns whether that worked, and says why if it did not.
+    fn read_kernel_again(&mut self) -> bool {
+        let result = self.kernel.as_mut().map_or(Ok(()), KernelFile::read_again);
+        if let Err(error) = &result {
+            self.app.say(Tone::Bad.of(format!("{error:#}")));
+        }
+        result.is_ok()
+    }
+
+    fn rebuild(&mut self) -> anyhow::Result<()> {
+        if self.read_kernel_again()
+            && let Some(source) = self.app.sources.this_machine()
+            && let Some(machine) = self.app.sources.list[source].snapshot.clone()
+            && let Some(build) = self.prepare_builds(source)
+        {
+            self.in_background(move |sender| build(&machine, sender))?;
+        }
+        Ok(())
     }
 
     fn start_reading_batch(&mut self) -> anyhow::Result<()> {
@@ -193,7 +257,10 @@ impl EventLoop<'_> {
         }
         for &source in sources {
             match self.app.sources.list[source].kind {
-                SourceKind::ThisMachine => self.start_probe(source)?,
+                SourceKind::ThisMachine => {
+                    self.read_kernel_again();
+                    self.start_probe(source)?;
+                }
                 SourceKind::File if self.is_kept_regular_file(source) => {
                     let result = background::read_again(&self.batch.files[source], self.common.run);
                     match result {

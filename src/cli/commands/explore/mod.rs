@@ -5,14 +5,19 @@
 
 mod background;
 mod event_loop;
+mod kernel_file;
 
 use std::io::{self, IsTerminal};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use anyhow::bail;
+use clap::ArgGroup;
 
+use self::kernel_file::KernelFile;
 use super::batch::Batch;
+use super::build::program::CompilerArgs;
+use super::build::{self, Task};
 use super::show;
 use crate::cli::options::{Common, OutputFormat};
 use crate::cli::verdict::{Outcome, Verdict};
@@ -26,6 +31,7 @@ const MOST_FILES_KEPT: usize = 32;
 
 #[derive(clap::Args)]
 #[group(id = "explore")]
+#[command(group(compiler_options_need_a_kernel()))]
 pub struct ExploreArgs {
     /// Snapshots, reports or folders of them, or - for standard input [default: this machine]
     #[arg(value_name = "FILE")]
@@ -36,13 +42,31 @@ pub struct ExploreArgs {
     /// Leave the mouse to the terminal, for selecting text
     #[arg(long)]
     no_mouse: bool,
+    /// Build this OpenCL C or SPIR-V file on each device, and show its kernels
+    #[arg(long, value_name = "FILE")]
+    kernel: Option<PathBuf>,
+    #[command(flatten)]
+    compiler: CompilerArgs,
+}
+
+fn compiler_options_need_a_kernel() -> ArgGroup {
+    ArgGroup::new("compiler")
+        .args(["include_folders", "definitions", "options"])
+        .multiple(true)
+        .requires("kernel")
 }
 
 pub fn run(args: &ExploreArgs, common: &Common) -> Outcome {
     let batch = Batch::collect(&args.files)?;
+    let kernel = open_kernel_file(args, common)?;
     let is_dumb_terminal = std::env::var_os("TERM").is_some_and(|term| term == "dumb");
     if !io::stdout().is_terminal() || common.json || is_dumb_terminal {
-        return print(args, &batch, common);
+        return match &kernel {
+            Some(kernel) => {
+                build::build_and_print(Task::Program(kernel.job()), OutputFormat::Text, common)
+            }
+            None => print(args, &batch, common),
+        };
     }
 
     let sources = open_sources(args, &batch, common)?;
@@ -51,8 +75,18 @@ pub fn run(args: &ExploreArgs, common: &Common) -> Outcome {
     };
     crossterm::style::force_color_output(theme.colors);
     let app = App::new(sources, common.view(), theme, common.devices.clone());
-    event_loop::run(app, batch, common, !args.no_mouse)?;
+    event_loop::run(app, batch, kernel, common, !args.no_mouse)?;
     Ok(Verdict::Yes)
+}
+
+fn open_kernel_file(args: &ExploreArgs, common: &Common) -> anyhow::Result<Option<KernelFile>> {
+    let Some(path) = &args.kernel else {
+        return Ok(None);
+    };
+    if common.demo || !args.files.is_empty() {
+        bail!("--kernel needs this machine's compilers, so it cannot use a report or the sample");
+    }
+    KernelFile::open(path, &args.compiler).map(Some)
 }
 
 fn open_sources(args: &ExploreArgs, batch: &Batch, common: &Common) -> anyhow::Result<Sources> {
