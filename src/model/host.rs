@@ -195,6 +195,11 @@ impl Host {
         self.os == "linux"
     }
 
+    /// Whether a sandbox or a scheduler decides which GPUs are in reach.
+    pub fn is_confined(&self) -> bool {
+        self.sandbox.is_some() || self.scheduler.is_some()
+    }
+
     pub fn variable(&self, name: &str) -> Option<&str> {
         self.variables.get(name).map(String::as_str)
     }

@@ -3,11 +3,12 @@
 use std::fs;
 
 use rustix::process::{Pid, Signal, kill_process, test_kill_process};
+use serde_json::{Value, json};
 
 use super::findings::{Findings, path_in};
 use super::native;
 use crate::support::RealDriver::Pocl;
-use crate::support::{Machine, Runnable, clexplore, eventually, saved_machine};
+use crate::support::{Machine, Run, Runnable, clexplore, eventually, saved_machine};
 
 fn doctor(machine: &Machine, arguments: &[&str]) -> Findings {
     let arguments = [&["doctor", "--json", "--no-self-test"], arguments].concat();
@@ -120,18 +121,97 @@ fn a_program_without_opencl_is_no_all_clear() {
     doctor(&machine, &["--", "true"]).only("warning", "program-no-opencl");
 }
 
-#[test]
-fn a_32_bit_program_is_told_that_it_needs_32_bit_drivers() {
+/// Diagnoses the saved machine with an H200, as if this had been seen of a program there.
+fn with_saved_program(program: Value) -> Run {
     let mut saved = saved_machine();
-    saved["host"]["program"] = serde_json::json!({
-        "name": "old-tool",
+    saved["host"]["program"] = program;
+    clexplore(&["doctor", "-"]).run_with_input(saved.to_string())
+}
+
+#[test]
+fn a_32_bit_program_is_told_that_it_needs_32_bit_libraries() {
+    let without_drivers = json!({
         "other_word_size": 32,
         "failed_drivers": [{ "library": "libnvidia-opencl.so.1" }],
     });
-    let run = clexplore(&["doctor", "-"]).run_with_input(saved.to_string());
-    run.exits(1)
-        .prints("error[program-word-size]")
+    let run = with_saved_program(without_drivers).exits(1);
+    run.prints("error[program-word-size]")
         .prints("0 usable devices");
+
+    let without_loader = json!({
+        "other_word_size": 32,
+        "start_error": { "kind": "not_found", "file": "libOpenCL.so.1" },
+    });
+    with_saved_program(without_loader)
+        .exits(1)
+        .prints("apt install ocl-icd-libopencl1:i386");
+}
+
+#[test]
+fn a_service_with_a_private_dev_is_told_where_to_change_that() {
+    let service = json!({ "service": "worker.service", "absent_nodes": ["/dev/nvidiactl"] });
+    let run = with_saved_program(service)
+        .exits(1)
+        .prints("error[program-no-access]");
+    run.prints("PrivateDevices=no")
+        .prints("systemctl edit worker.service");
+}
+
+#[test]
+fn what_only_the_program_shows_has_its_own_codes() {
+    let both = json!(["/lib/libpocl.so.2", "/lib/libnvidia-opencl.so.1"]);
+    let gone = json!({ "kind": "not_found", "file": "libgone.so" });
+    let killed = json!({ "kind": "killed", "signal": "SIGABRT" });
+    for (program, title) in [
+        (
+            json!({ "start_error": gone }),
+            "error[program-does-not-start]",
+        ),
+        (
+            json!({ "drivers": [both[0]] }),
+            "error[program-lacks-driver]",
+        ),
+        (
+            json!({ "sandbox": "flatpak" }),
+            "warning[program-sandboxed]",
+        ),
+        (
+            json!({ "drivers": both, "replaced_drivers": [both[1]] }),
+            "warning[program-outdated]",
+        ),
+        (
+            json!({ "drivers": both, "state": killed }),
+            "warning[program-crashed]",
+        ),
+    ] {
+        with_saved_program(program).prints(title);
+    }
+}
+
+#[test]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs a loader")]
+fn a_loss_without_a_known_cause_is_admitted() {
+    let machine = Machine::new().with_mock("mock", "");
+    native::application(&machine, &[]);
+    let save = [
+        "doctor",
+        "--no-self-test",
+        "--save",
+        "seen.json",
+        "--",
+        "./app",
+    ];
+    machine.clexplore(&save).run();
+    let mut seen = machine.command("cat", &["seen.json"]).run().json();
+    let trials = seen["trials"].as_array_mut().unwrap();
+    let without_program = trials
+        .iter_mut()
+        .find(|trial| trial["change"] == "without_program");
+    let devices = without_program.unwrap()["devices"].as_array_mut().unwrap();
+    devices.push(json!({ "name": "Another device" }));
+
+    let run = clexplore(&["doctor", "-"]).run_with_input(seen.to_string());
+    run.prints("[program-sees-less]").prints("Another device");
 }
 
 #[test]

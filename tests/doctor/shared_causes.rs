@@ -133,3 +133,15 @@ fn a_library_that_the_linker_misses_is_traced_to_its_package() {
     let finding = doctor(&machine).only("error", "build-file-missing");
     finding.has("culprit", "libgcc").has("fix", "gcc");
 }
+
+#[test]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs PoCL")]
+fn a_preloaded_library_that_breaks_a_driver_is_named() {
+    const HOOK: &str = "void abort(void); int hwloc_topology_init(void) { abort(); }";
+    let machine = Machine::new().with(Pocl);
+    let hook = native::shared_library(&machine, "libhook.so", HOOK, &[]);
+    let machine = machine.env("LD_PRELOAD", &hook);
+
+    let finding = doctor_without_kernels(&machine).only("error", "preload-fault");
+    finding.has("culprit", &hook).is_cured_by_its_fix(&machine);
+}

@@ -57,8 +57,9 @@ fn is_kept_away(gpus: &MissingGpus, host: &Host) -> bool {
     let is_hidden = hiding_variables
         .iter()
         .any(|name| host.variable(name).is_some());
-    let is_confined = host.sandbox.is_some() || host.scheduler.is_some();
-    (is_confined && !absent_nodes(gpus, host).is_empty()) || (host.scheduler.is_some() && is_hidden)
+
+    (host.is_confined() && !absent_nodes(gpus, host).is_empty())
+        || (host.scheduler.is_some() && is_hidden)
 }
 
 fn is_passed_through(gpus: &MissingGpus) -> bool {

@@ -43,6 +43,22 @@ fn is_same_driver(path: &str, driver: &Driver) -> bool {
     is_same_family || file_name(path) == file_name(own_path)
 }
 
+/// The drivers that the program has loaded and that the probe knows nothing of.
+pub fn drivers_of_its_own(snapshot: &Snapshot) -> Vec<&String> {
+    let program = snapshot
+        .host
+        .as_ref()
+        .and_then(|host| host.program.as_ref());
+    let mut paths = Vec::from_iter(program.iter().flat_map(|program| &program.drivers));
+    paths.retain(|path| {
+        !snapshot
+            .drivers
+            .iter()
+            .any(|driver| is_same_driver(path, driver))
+    });
+    paths
+}
+
 /// Whether a device works for clexplore, and is known not to for the program.
 pub fn is_out_of_reach(snapshot: &Snapshot, at: DeviceAt) -> bool {
     let Some(host) = &snapshot.host else {

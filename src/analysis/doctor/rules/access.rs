@@ -107,8 +107,8 @@ fn out_of_reach(facts: &Facts, loss: &Loss) -> Option<FindingDraft> {
         ),
     };
     // Whoever passes in one GPU, or none, leaves out the others on purpose.
-    let is_confined = host.sandbox.is_some() || host.scheduler.is_some();
-    let gravest = match (is_confined, facts.lists_gpu) {
+
+    let gravest = match (facts.host.is_confined(), facts.lists_gpu) {
         (true, true) => Severity::Note,
         (true, false) => facts.error_unless_usable(Severity::Warning),
         (false, _) => facts.error_unless_gpu(Severity::Warning),

@@ -1,9 +1,9 @@
 //! Cards that ROCm leaves out, or takes only when it is asked to.
 
 use super::draft::FindingDraft;
-use super::proof::{self, proved};
+use super::proof::HelpfulSetting;
 use super::settings::use_rusticl;
-use crate::analysis::doctor::advice::{self, environment};
+use crate::analysis::doctor::advice;
 use crate::analysis::doctor::code::FindingCode;
 use crate::analysis::doctor::facts::{Facts, Symptom};
 use crate::analysis::doctor::finding::Severity;
@@ -11,51 +11,35 @@ use crate::analysis::doctor::wording;
 use crate::model::{GFX_OVERRIDE, MakerSupport, Runtime, TrialKind, Vendor};
 
 pub fn pre_vega(facts: &Facts) -> Vec<FindingDraft> {
-    let summary = "ROCm lists GPUs older than Vega only when asked";
-    let mut drafts = Vec::new();
-    for improvement in facts.improvements(TrialKind::RocmPreVega) {
-        let code = FindingCode::RocmPreVega;
-        let draft = proved(
-            facts,
-            improvement,
-            code,
-            Severity::Note,
-            "ROC_ENABLE_PRE_VEGA",
-            summary,
-        )
-        .evidence(proof::outcome(facts, improvement))
-        .fix(environment::change(
-            "Ask for them.",
-            &improvement.trial.environment,
-            facts.host,
-        ));
-        drafts.push(draft);
-    }
-    drafts
+    let setting = HelpfulSetting {
+        code: FindingCode::RocmPreVega,
+        mildest: Severity::Note,
+        culprit: "ROC_ENABLE_PRE_VEGA",
+        summary: "ROCm lists GPUs older than Vega only when asked",
+        advice: "Ask for them.",
+    };
+    let improvements = facts.improvements(TrialKind::RocmPreVega);
+    improvements
+        .map(|improvement| setting.proved_by(facts, improvement))
+        .collect()
 }
 
 pub fn needs_override(facts: &Facts) -> Vec<FindingDraft> {
-    let summary = "ROCm works with this GPU once it is told to treat it as a related chip";
-    let advice = "Set the variable. AMD does not support this, so check your program's results.";
+    let setting = HelpfulSetting {
+        code: FindingCode::RocmNeedsOverride,
+        mildest: Severity::Warning,
+        culprit: GFX_OVERRIDE,
+        summary: "ROCm works with this GPU once it is told to treat it as a related chip",
+        advice: "Set the variable. AMD does not support this, so check your program's results.",
+    };
     let mut drafts = Vec::new();
     for improvement in facts.improvements(TrialKind::RocmOverride) {
-        let code = FindingCode::RocmNeedsOverride;
-        let draft = proved(
-            facts,
-            improvement,
-            code,
-            Severity::Warning,
-            GFX_OVERRIDE,
-            summary,
-        )
-        .all_evidence(wording::setting_on(facts.host, GFX_OVERRIDE))
-        .evidence(proof::outcome(facts, improvement))
-        .fix(environment::change(
-            advice,
-            &improvement.trial.environment,
-            facts.host,
-        ));
-        drafts.push(draft);
+        let present_value = wording::setting_on(facts.host, GFX_OVERRIDE);
+        drafts.push(
+            setting
+                .proved_by(facts, improvement)
+                .all_evidence(present_value),
+        );
     }
     drafts
 }
@@ -99,9 +83,13 @@ pub fn skipped_by_the_kernel(facts: &Facts) -> Vec<FindingDraft> {
         if !is_skipped || facts.loaded(Runtime::Rocm).is_none() {
             continue;
         }
-        let advice = "The lines of kfd in the kernel's log say why. For PCIe atomics, move the card to a slot that the CPU serves directly.";
-        let draft = FindingDraft::for_loss(facts, loss, FindingCode::RocmSkipsGpu, "ROCm does not take this AMD GPU")
-            .evidence("The kernel's compute driver, KFD, has skipped it. It does so for chips that it does not know, and where the slot has no PCIe atomics.")
+        let summary = "ROCm does not take this AMD GPU";
+        let evidence = "The kernel's compute driver, KFD, has skipped it. It does so for chips that \
+                        it does not know, and where the slot has no PCIe atomics.";
+        let advice = "The lines of kfd in the kernel's log say why. For PCIe atomics, move the card \
+                      to a slot that the CPU serves directly.";
+        let draft = FindingDraft::for_loss(facts, loss, FindingCode::RocmSkipsGpu, summary)
+            .evidence(evidence)
             .fixes(use_rusticl(facts, loss))
             .fix(advice::read_kernel_log(advice, facts.host));
         drafts.push(draft);

@@ -58,8 +58,13 @@ pub fn no_runtime(facts: &Facts) -> Vec<FindingDraft> {
                 "{library} is neither registered nor in the usual folders."
             ))
             .fixes(drivers::for_gpus(&loss.gpus, facts.host));
-        // Many a laptop leaves its second GPU without a driver.
-        drafts.push(draft.at_most(facts.error_unless_gpu(Severity::Warning)));
+        // Many a laptop leaves its second GPU without a driver, and many an image is for the CPU alone.
+        let gravest = if facts.host.is_confined() {
+            facts.error_unless_usable(Severity::Warning)
+        } else {
+            facts.error_unless_gpu(Severity::Warning)
+        };
+        drafts.push(draft.at_most(gravest));
     }
     drafts
 }

@@ -1,8 +1,8 @@
 //! What keeps Intel's GPU driver from a GPU that it supports.
 
 use super::draft::FindingDraft;
-use super::proof::{self, proved};
-use crate::analysis::doctor::advice::environment;
+use super::proof::HelpfulSetting;
+
 use crate::analysis::doctor::code::FindingCode;
 use crate::analysis::doctor::facts::{Facts, Loss};
 use crate::analysis::doctor::finding::{FixStep, Severity};
@@ -12,28 +12,18 @@ use crate::model::{Runtime, TrialKind};
 const SMALL_BAR: u64 = 256 << 20;
 
 pub fn new_kernel(facts: &Facts) -> Vec<FindingDraft> {
-    let summary = "This release of Intel's driver finds no GPU on Linux 6.8 or later";
-    let advice = "Upgrade Intel's compute runtime. Until then, set these.";
-    let kernel = facts.host.kernel.as_ref();
     let mut drafts = Vec::new();
     for improvement in facts.improvements(TrialKind::IntelAddressSpace) {
-        let code = FindingCode::IntelNewKernel;
-        let draft = proved(
-            facts,
-            improvement,
-            code,
-            Severity::Warning,
-            improvement.library(),
-            summary,
-        )
-        .all_evidence(kernel.map(|release| format!("The kernel is {release}.")))
-        .evidence(proof::outcome(facts, improvement))
-        .fix(environment::change(
-            advice,
-            &improvement.trial.environment,
-            facts.host,
-        ));
-        drafts.push(draft);
+        let setting = HelpfulSetting {
+            code: FindingCode::IntelNewKernel,
+            mildest: Severity::Warning,
+            culprit: improvement.library(),
+            summary: "This release of Intel's driver finds no GPU on Linux 6.8 or later",
+            advice: "Upgrade Intel's compute runtime. Until then, set these.",
+        };
+        let kernel = facts.host.kernel.as_ref();
+        let evidence = kernel.map(|release| format!("The kernel is {release}."));
+        drafts.push(setting.proved_by(facts, improvement).all_evidence(evidence));
     }
     drafts
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::draft::FindingDraft;
 use crate::analysis::doctor::advice::{self, environment, packages, registration};
 use crate::analysis::doctor::code::FindingCode;
-use crate::analysis::doctor::facts::{Facts, Health, Symptom};
+use crate::analysis::doctor::facts::{Facts, Health, Symptom, program};
 use crate::analysis::doctor::finding::{FixStep, Severity};
 use crate::analysis::doctor::wording;
 use crate::catalog::query;
@@ -95,6 +95,17 @@ pub fn nothing_usable(facts: &Facts) -> Vec<FindingDraft> {
             .explains([Symptom::Driver(index)]);
     }
 
+    if let Some(names) = wording::list_if_any(program::drivers_of_its_own(facts.snapshot)) {
+        let evidence = format!(
+            "The program has found {names} in a way of its own, so it may have devices all the same."
+        );
+        return vec![
+            draft
+                .evidence(evidence)
+                .at_most(Severity::Warning)
+                .unless_error_found(),
+        ];
+    }
     let fix = if facts.lacks_trials() {
         advice::ask_the_machine()
     } else if !facts.host.is_linux() {

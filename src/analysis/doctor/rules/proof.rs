@@ -1,6 +1,7 @@
 //! Starts the findings that a trial has proved, and words the proof.
 
 use super::draft::FindingDraft;
+use crate::analysis::doctor::advice::environment;
 use crate::analysis::doctor::code::FindingCode;
 use crate::analysis::doctor::facts::{Facts, Improvement, Loss, Symptom};
 use crate::analysis::doctor::finding::Severity;
@@ -18,6 +19,31 @@ pub fn proved(
 ) -> FindingDraft {
     let draft = FindingDraft::new(code, mildest, culprit, summary).about(improvement.symptoms());
     back_up(draft, facts, improvement)
+}
+
+/// The wording of a finding whose fix is to keep the setting that a trial made.
+pub struct HelpfulSetting<'a> {
+    pub code: FindingCode,
+    pub mildest: Severity,
+    pub culprit: &'a str,
+    pub summary: &'a str,
+    pub advice: &'a str,
+}
+
+impl HelpfulSetting<'_> {
+    pub fn proved_by(&self, facts: &Facts, improvement: &Improvement) -> FindingDraft {
+        let changes = &improvement.trial.environment;
+        proved(
+            facts,
+            improvement,
+            self.code,
+            self.mildest,
+            self.culprit,
+            self.summary,
+        )
+        .evidence(outcome(facts, improvement))
+        .fix(environment::change(self.advice, changes, facts.host))
+    }
 }
 
 /// Gives a finding the weight of what a trial brought back, and lets it explain all of that.

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::draft::FindingDraft;
-use super::proof::{self, proved};
+use super::proof::{self, HelpfulSetting, proved};
 use crate::analysis::doctor::advice::{drivers, environment};
 use crate::analysis::doctor::code::FindingCode;
 use crate::analysis::doctor::facts::{Facts, Improvement, Loss};
@@ -145,20 +145,14 @@ fn rusticl_off(facts: &Facts, improvement: &Improvement) -> FindingDraft {
         None | Some("") => format!("rusticl is off until {VARIABLE} asks for it"),
         Some(value) => format!("{VARIABLE} is \"{value}\", which leaves a driver of rusticl off"),
     };
-    proved(
-        facts,
-        improvement,
-        FindingCode::RusticlOff,
-        Severity::Note,
-        VARIABLE,
-        summary,
-    )
-    .evidence(proof::outcome(facts, improvement))
-    .fix(environment::change(
-        "To use it, set the variable.",
-        &improvement.trial.environment,
-        facts.host,
-    ))
+    let setting = HelpfulSetting {
+        code: FindingCode::RusticlOff,
+        mildest: Severity::Note,
+        culprit: VARIABLE,
+        summary: &summary,
+        advice: "To use it, set the variable.",
+    };
+    setting.proved_by(facts, improvement)
 }
 
 /// The way to Mesa's rusticl, with the very setting that a trial found to work, if one did.

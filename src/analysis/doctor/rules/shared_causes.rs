@@ -133,7 +133,7 @@ fn shadowing_library(facts: &Facts, improvement: &Improvement) -> FindingDraft {
     let file = improvement.trial.suspect.as_deref().unwrap_or_default();
     let summary = format!("{file} takes the place of the system's copy, and breaks OpenCL");
     let code = FindingCode::LibraryShadowed;
-    let draft = blame(
+    let mut draft = blame(
         facts,
         improvement,
         code,
@@ -142,34 +142,39 @@ fn shadowing_library(facts: &Facts, improvement: &Improvement) -> FindingDraft {
         "With the system's copy",
     );
 
-    let advice = "The drivers are sound. Have the system's copy loaded first.";
-    let preload_system_copy = environment::change(advice, &improvement.trial.environment, host);
+    let preload = |advice| environment::change(advice, &improvement.trial.environment, host);
+    let preload_first = preload("The drivers are sound. Have the system's copy loaded first.");
     let mut folder_trials = facts.improvements(TrialKind::WithoutFolder);
-    let without_folder = folder_trials.find(|other| is_in_suspect_folder(file, other));
-    let own_libraries = host
-        .program
-        .iter()
-        .flat_map(|program| &program.own_libraries);
-    let is_programs = own_libraries
-        .map(|library| file_name(&library.path))
-        .any(|name| name == file_name(file));
-
-    let draft = match without_folder {
-        // The program needs its folder for its other libraries.
-        _ if is_programs => draft
-            .evidence("The program brings this copy and loads it before the drivers, which then have to use it.")
-            .fix(preload_system_copy)
-            .fix(registration::rename_aside(FixStep::new("Or rename the program's copy, so that it uses the system's."), file, host)),
-        Some(other) => draft
+    if is_programs_own(facts, file) {
+        // Its folder has to stay on the search path, since the program needs its other libraries.
+        let rename = FixStep::new("Or rename the program's copy, so that it uses the system's.");
+        draft = draft
+            .evidence("The program brings this copy, and the drivers then have to use it too.")
+            .fix(preload_first)
+            .fix(registration::rename_aside(rename, file, host));
+    } else if let Some(other) = folder_trials.find(|other| is_in_suspect_folder(file, other)) {
+        draft = draft
             .all_evidence(wording::setting_on(host, linker::SEARCH_PATH))
             .fix(take_off_the_path(facts, other))
-            .fix(environment::change("If programs need that folder, have the system's copy loaded first.", &improvement.trial.environment, host)),
-        None => draft.fix(preload_system_copy).fix(FixStep::new(format!(
+            .fix(preload(
+                "If programs need that folder, have the system's copy loaded first.",
+            ));
+    } else {
+        let advice = format!(
             "For good, remove that copy, or take its folder out of {} or /etc/ld.so.conf.d.",
             linker::SEARCH_PATH
-        ))),
-    };
+        );
+        draft = draft.fix(preload_first).fix(FixStep::new(advice));
+    }
     draft.all_evidence(proof::mended_failures(facts, improvement))
+}
+
+fn is_programs_own(facts: &Facts, file: &str) -> bool {
+    let Some(program) = &facts.host.program else {
+        return false;
+    };
+    let mut libraries = program.own_libraries.iter();
+    libraries.any(|library| file_name(&library.path) == file_name(file))
 }
 
 fn is_in_suspect_folder(file: &str, improvement: &Improvement) -> bool {

@@ -60,13 +60,13 @@ fn inside_flatpak_and_snap_no_package_is_advised() {
         .tree
         .file("/.flatpak-info", "[Application]\nname=org.example.App\n");
     assert_eq!(
-        flatpak.assert_only(Error, "no-runtime"),
+        flatpak.assert_only(Warning, "no-runtime"),
         ["flatpak override --user --env=RUSTICL_ENABLE=radeonsi org.example.App"]
     );
 
     let snap = without_driver(NAVI, "amdgpu", "ID=ubuntu");
     snap.tree.file("/meta/snap.yaml", "");
-    assert_eq!(snap.assert_only(Error, "no-runtime"), [""; 0]);
+    assert_eq!(snap.assert_only(Warning, "no-runtime"), [""; 0]);
 }
 
 #[test]

@@ -322,3 +322,39 @@ fn a_loader_is_installed_if_absent_and_reinstalled_if_damaged() {
         ["sudo apt install ocl-icd-libopencl1"]
     );
 }
+
+#[test]
+fn rocm_is_told_of_a_sibling_chip_only_if_that_helps() {
+    const NAVI_22: (u16, u16) = (0x1002, 0x73df);
+    let mut rig = Rig::amd(NAVI_22);
+    rig.lose_gpu()
+        .try_all(None)
+        .assert_only(Error, "gpu-not-listed");
+    rig.try_all(Some(TrialKind::RocmOverride));
+    assert_eq!(
+        rig.assert_only(Error, "rocm-needs-override"),
+        ["export HSA_OVERRIDE_GFX_VERSION=10.3.0"]
+    );
+}
+
+#[test]
+fn an_override_that_is_left_in_a_profile_is_tried_without() {
+    let mut rig = Rig::amd(NAVI);
+    rig.lose_gpu()
+        .tree
+        .set("HSA_OVERRIDE_GFX_VERSION", "12.0.1");
+    rig.try_all(Some(TrialKind::Untuned));
+    assert_eq!(
+        rig.assert_only(Error, "broken-by-variable"),
+        ["unset HSA_OVERRIDE_GFX_VERSION"]
+    );
+}
+
+#[test]
+fn an_unused_integrated_gpu_is_a_warning() {
+    let rig = Rig::plain();
+    rig.tree
+        .gpu(SLOT, COFFEE_LAKE, "i915")
+        .render_node("renderD128", SLOT);
+    rig.assert_only(Warning, "no-runtime");
+}

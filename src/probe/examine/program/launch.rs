@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 use tempfile::TempDir;
 
 use super::error::ProgramError;
-use super::observation::{Observation, belongs_to_opencl};
+use super::observation::{ProgramObservation, belongs_to_opencl};
 use super::running::{self, RunningProcess, StartingPoint};
 use super::script;
 use crate::model::loader_rules::is_loader_file;
@@ -149,7 +149,7 @@ impl LaunchedProgram {
     }
 
     /// What was seen of the process that came closest to using OpenCL.
-    pub fn observe(&self) -> Observation {
+    pub fn observe(&self) -> ProgramObservation {
         let mut candidates = Vec::new();
         for process in self.processes.values() {
             for traced in trace::read_file(&process.trace_file) {
@@ -172,7 +172,7 @@ impl LaunchedProgram {
         let mut observation = match (untraced, chosen) {
             (Some(process), _) => process.observe(),
             (None, Some((process, traced))) => self.observe_traced(process, traced),
-            (None, None) => Observation::default(),
+            (None, None) => ProgramObservation::default(),
         };
         observation.program.name = self.command[0].clone();
         observation
@@ -185,10 +185,14 @@ impl LaunchedProgram {
         processes.find(RunningProcess::uses_opencl)
     }
 
-    fn observe_traced(&self, process: &WatchedProcess, traced: TracedProcess) -> Observation {
+    fn observe_traced(
+        &self,
+        process: &WatchedProcess,
+        traced: TracedProcess,
+    ) -> ProgramObservation {
         let mut starting_points = process.starting_points.iter().rev();
         let caught = starting_points.find(|point| point.name == traced.name);
-        let mut observation = Observation::default();
+        let mut observation = ProgramObservation::default();
         observation.program.seen_through = ProgramEvidence::Trace;
         observation.program.variables_are_known = caught.is_some();
         observation.working_folder = caught.and_then(|point| point.other_working_folder.clone());

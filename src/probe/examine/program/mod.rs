@@ -19,7 +19,7 @@ use std::time::Duration;
 use self::credentials::Credentials;
 use self::error::ProgramError;
 use self::launch::LaunchedProgram;
-use self::observation::Observation;
+use self::observation::ProgramObservation;
 use self::running::RunningProcess;
 use super::conditions::Conditions;
 use super::examine_under;
@@ -82,7 +82,7 @@ fn program_in(snapshot: &mut Snapshot) -> Option<&mut Program> {
 }
 
 fn examine_view(
-    observation: Observation,
+    observation: ProgramObservation,
     credentials: Option<&Credentials>,
     timeout: Duration,
     extent: Extent,

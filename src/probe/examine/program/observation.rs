@@ -17,7 +17,7 @@ const C_LIBRARY_PARTS: [&str; 6] = ["ld-", "libc.", "libm.", "libdl.", "libpthre
 const MOST_FAILURES: usize = 64;
 
 #[derive(Default)]
-pub struct Observation {
+pub struct ProgramObservation {
     /// What is known without a look at the program's libraries.
     pub program: Program,
     pub libraries: TracedProcess,
@@ -34,7 +34,7 @@ pub fn belongs_to_opencl(library: &str) -> bool {
     is_loader_file(library) || Runtime::of_library(library).is_some()
 }
 
-impl Observation {
+impl ProgramObservation {
     /// Completes the picture by comparing it with what the drivers do without the program.
     pub fn describe(&self, baseline: &TrialOutcome) -> Program {
         let registered = &baseline.snapshot.drivers;

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use super::credentials::Credentials;
-use super::observation::{Observation, belongs_to_opencl};
+use super::observation::{ProgramObservation, belongs_to_opencl};
 use crate::model::loader_rules::Variables;
 use crate::model::{DeviceNode, Program, ProgramEvidence, ProgramState, Sandbox};
 use crate::probe::host::system;
@@ -85,8 +85,8 @@ impl RunningProcess {
         files.iter().any(|file| belongs_to_opencl(file))
     }
 
-    pub fn observe(&self) -> Observation {
-        let mut observation = Observation::default();
+    pub fn observe(&self) -> ProgramObservation {
+        let mut observation = ProgramObservation::default();
         let program = &mut observation.program;
         program.name = self.name.clone();
         program.state = ProgramState::Running { pid: self.pid };
