@@ -8,7 +8,7 @@
 //! | `OCL_ICD_VENDORS` | a folder, an `.icd` file or a library | a folder (NVIDIA's needs a final `/`) |
 //! | `OCL_ICD_VENDORS`, empty | the built-in folder | no folder |
 //! | `OPENCL_VENDOR_PATH` | replaces the built-in folder | ignored |
-//! | `OCL_ICD_FILENAMES` | ignored | libraries that are loaded first |
+//! | `OCL_ICD_FILENAMES` | ignored up to 2.3.4, then the same | libraries that are loaded first |
 
 use std::collections::BTreeMap;
 
@@ -86,6 +86,8 @@ pub enum DriverSource {
 pub struct LoaderBuild {
     pub family: LoaderFamily,
     pub built_in_folder: String,
+    /// Whether it heeds [`FILENAMES`], which ocl-icd does since 2.3.5.
+    pub reads_filenames: bool,
 }
 
 impl LoaderBuild {
@@ -107,6 +109,7 @@ impl LoaderBuild {
         Self {
             family,
             built_in_folder: folder.unwrap_or(&DEFAULT_FOLDER).to_string(),
+            reads_filenames: family == LoaderFamily::Khronos || mentions(FILENAMES),
         }
     }
 
@@ -116,15 +119,17 @@ impl LoaderBuild {
         variables: &Variables,
         is_folder: impl Fn(&str) -> bool,
     ) -> Vec<DriverSource> {
-        match self.family {
-            LoaderFamily::OclIcd => vec![self.source_for_ocl_icd(variables, is_folder)],
-            LoaderFamily::Khronos => {
-                let mut sources = libraries_in_variable(variables);
-                sources.push(self.folder_from(VENDORS, variables.get(VENDORS)));
-                sources
-            }
-            LoaderFamily::Other | LoaderFamily::Unknown => Vec::new(),
+        let last = match self.family {
+            LoaderFamily::OclIcd => self.source_for_ocl_icd(variables, is_folder),
+            LoaderFamily::Khronos => self.folder_from(VENDORS, variables.get(VENDORS)),
+            LoaderFamily::Other | LoaderFamily::Unknown => return Vec::new(),
+        };
+        let mut sources = Vec::new();
+        if self.reads_filenames {
+            sources.extend(libraries_in_variable(variables));
         }
+        sources.push(last);
+        sources
     }
 
     fn source_for_ocl_icd(
@@ -163,7 +168,7 @@ fn is_vendors_folder(text: &str) -> bool {
     text.starts_with('/') && text.trim_end_matches('/').ends_with("/vendors")
 }
 
-/// The libraries that a loader of the Khronos family loads before all others.
+/// The libraries that [`FILENAMES`] has a loader load before all others.
 pub fn libraries_in_variable(variables: &Variables) -> Vec<DriverSource> {
     let as_source = |library: &str| DriverSource::Library {
         variable: FILENAMES,
@@ -194,7 +199,8 @@ pub fn library_in_icd_file(family: LoaderFamily, text: &str) -> &str {
 
 /// Makes any loader load this library and no other driver.
 pub fn load_alone(library: &str) -> EnvironmentChanges {
-    // Each family heeds one of the two variables, and finds nothing through the other.
+    // Most loaders heed one of the two variables, and find nothing through the other. A recent
+    // ocl-icd heeds both, and lists the driver's platforms twice.
     EnvironmentChanges::from([
         (VENDORS.to_owned(), Some(library.to_owned())),
         (FILENAMES.to_owned(), Some(library.to_owned())),
@@ -281,6 +287,7 @@ mod tests {
         let build = LoaderBuild {
             family,
             built_in_folder: "/built/in".to_owned(),
+            reads_filenames: family == LoaderFamily::Khronos,
         };
         let mut owned = Variables::new();
         for (name, value) in variables {
@@ -321,6 +328,17 @@ mod tests {
         assert_eq!(
             sources(LoaderFamily::Khronos, &variables),
             [library(FILENAMES), folder("/built/in", None)]
+        );
+    }
+
+    #[test]
+    fn a_recent_ocl_icd_loads_the_named_libraries_first() {
+        let contents = b"OCL_ICD_VENDORS\0OPENCL_VENDOR_PATH\0OCL_ICD_FILENAMES\0";
+        let build = LoaderBuild::from_file_contents(contents);
+        let variables = Variables::from([(FILENAMES.to_owned(), "liba.so".to_owned())]);
+        assert_eq!(
+            build.driver_sources(&variables, |_| false),
+            [library(FILENAMES), folder(DEFAULT_FOLDER, None)]
         );
     }
 

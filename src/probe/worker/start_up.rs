@@ -42,9 +42,12 @@ pub fn start_up(target: &JobTarget, channel: &Channel) -> Roster {
     };
 
     let step = Step::new(Place::Loader, Stage::ListPlatforms);
-    let handles = channel
+    let mut handles = channel
         .attempt(step, || loader.platforms())
         .unwrap_or_default();
+    if matches!(target, JobTarget::Alone { .. }) {
+        handles = without_repeats(handles);
+    }
     let platforms = handles
         .into_iter()
         .map(|handle| (handle, Owner::Unregistered))
@@ -164,4 +167,15 @@ impl Roster {
             self.drivers.insert(index, inspection.driver);
         }
     }
+}
+
+/// A driver that is to be alone is named in two variables, and some loaders heed both.
+fn without_repeats(handles: Vec<PlatformHandle>) -> Vec<PlatformHandle> {
+    let mut distinct = Vec::new();
+    for handle in handles {
+        if !distinct.contains(&handle) {
+            distinct.push(handle);
+        }
+    }
+    distinct
 }

@@ -22,6 +22,12 @@ pub struct PlatformHandle {
     pub(super) raw: *mut c_void,
 }
 
+impl PartialEq for PlatformHandle {
+    fn eq(&self, other: &Self) -> bool {
+        self.raw == other.raw
+    }
+}
+
 // SAFETY: OpenCL lets any thread use a platform, and this type never changes after it is made.
 unsafe impl Send for PlatformHandle {}
 // SAFETY: as above.
