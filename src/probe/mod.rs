@@ -26,4 +26,5 @@ pub use build::{BuildOrder, build_on_devices};
 pub use error::ProbeError;
 pub use examine::examine;
 pub use options::{Extent, Options};
+pub use registrations::own_variables;
 pub use runner::{Progress, run};

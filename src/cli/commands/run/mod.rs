@@ -13,7 +13,7 @@ use crate::cli::options::Common;
 use crate::cli::output;
 use crate::cli::source::Source;
 use crate::cli::verdict::{Outcome, Verdict};
-use crate::model::loader_rules::{self, EnvironmentChanges, Variables};
+use crate::model::loader_rules::{self, EnvironmentChanges};
 use crate::model::{DeviceAt, Snapshot, is_unsafe};
 use crate::present::machine;
 use crate::probe::{self, Extent};
@@ -71,7 +71,7 @@ fn find_settings(
     chosen: &[DeviceAt],
     common: &Common,
 ) -> anyhow::Result<EnvironmentChanges> {
-    let mut drivers = confine::chosen_drivers(machine, chosen, &own_variables());
+    let mut drivers = confine::chosen_drivers(machine, chosen, &probe::own_variables());
     let mut folder_changes = EnvironmentChanges::new();
     if !drivers.is_empty() {
         let libraries: Vec<_> = drivers
@@ -107,13 +107,6 @@ fn probe_with(changes: &EnvironmentChanges, common: &Common) -> anyhow::Result<S
     options.environment = changes.clone().into_iter().collect();
     options.until_workers_end = true;
     Ok(probe::run(&options, |_| {})?)
-}
-
-fn own_variables() -> Variables {
-    let as_text = |(name, value): (OsString, OsString)| {
-        Some((name.into_string().ok()?, value.into_string().ok()?))
-    };
-    std::env::vars_os().filter_map(as_text).collect()
 }
 
 /// Drops the first guess of each driver whose devices are wrong, and says whether any had another.
