@@ -24,7 +24,9 @@ use self::verdict::Outcome;
 const ERROR_STATUS: u8 = 2;
 
 pub fn main() -> ExitCode {
-    match run() {
+    let outcome = run();
+    crate::probe::examine::remove_trial_folders();
+    match outcome {
         Ok(verdict) => ExitCode::from(verdict as u8),
         Err(error) => {
             output::error(&error);

@@ -7,6 +7,10 @@ pub struct Signal(i32);
 impl Signal {
     /// Ends or stops the process, as the signal would have.
     pub fn take_effect(self) {
+        #[cfg(unix)]
+        if self.0 != signal_hook::consts::SIGTSTP {
+            crate::probe::examine::remove_trial_folders();
+        }
         let _ = signal_hook::low_level::emulate_default_handler(self.0);
     }
 }

@@ -134,6 +134,17 @@ impl LinkerError {
         }
     }
 
+    /// Whether it says that the OpenCL loader lacks a version or a function of the API.
+    pub fn is_lack_in_loader(&self) -> bool {
+        match self {
+            Self::VersionMissing { version, .. } => version.starts_with("OPENCL_"),
+            Self::SymbolMissing { symbol, .. } => symbol
+                .strip_prefix("cl")
+                .is_some_and(|rest| rest.starts_with(char::is_uppercase)),
+            _ => false,
+        }
+    }
+
     /// The file that is not there, if that is the error.
     pub fn missing_file(&self) -> Option<&str> {
         match self {

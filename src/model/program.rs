@@ -24,7 +24,7 @@ pub struct Program {
     /// The file of the OpenCL loader that it loaded.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub loader: Option<String>,
-    /// Its attempts to open a loader, if none succeeded.
+    /// Its attempts to open a loader, or a library that needs one, that failed for the loader's sake.
     pub failed_loaders: Vec<FailedOpen>,
     /// The files of the drivers that it loaded, with links resolved.
     pub drivers: Vec<String>,
@@ -51,6 +51,8 @@ pub struct Program {
     pub closed_nodes: Vec<String>,
     /// The device nodes that its own `/dev` lacks.
     pub absent_nodes: Vec<String>,
+    /// The device nodes that were made after it started, and that it does not have open.
+    pub later_nodes: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

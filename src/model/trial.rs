@@ -15,7 +15,8 @@ pub struct Trial {
     /// The one library that was loaded or, for `left_out`, the one that was not.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub library: Option<String>,
-    /// The layer, library, folder or variable that the trial did without.
+    /// The layer, library or folder that the trial did without or, for `with_folder`, the library that
+    /// it put within reach.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub suspect: Option<String>,
     /// The variables that were set or, where null, unset.
@@ -75,6 +76,10 @@ pub enum TrialKind {
     WithoutFolder,
     /// With the system's copy of a library in place of another.
     SystemLibrary,
+    /// With one more folder in `LD_LIBRARY_PATH`, which holds a library that was not found.
+    WithFolder,
+    /// With a variable as the shell has it, in place of the value that the program has.
+    ShellVariable,
     /// Without the libraries, the variables and the user of the program that was examined.
     WithoutProgram,
     #[default]

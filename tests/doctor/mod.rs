@@ -10,4 +10,5 @@ mod real_drivers;
 mod registration;
 mod reports;
 mod shared_causes;
+mod trials;
 mod verdict;

@@ -53,6 +53,11 @@ pub fn old_libstdcxx(machine: &Machine) -> String {
 
 /// Registers a driver that opens `libpart.so` when it is asked for its platforms, and offers none.
 pub fn driver_that_opens_a_part(machine: Machine) -> Machine {
+    driver_linked_to(machine, &[])
+}
+
+/// As [`driver_that_opens_a_part`], with libraries that it needs in order to load.
+pub fn driver_linked_to(machine: Machine, libraries: &[&str]) -> Machine {
     const SOURCE: &str = r#"
         void *dlopen(const char *, int);
         int puts(const char *), fflush(void *), strcmp(const char *, const char *);
@@ -65,6 +70,7 @@ pub fn driver_that_opens_a_part(machine: Machine) -> Machine {
             return strcmp(name, "clIcdGetPlatformIDsKHR") ? 0 : platforms;
         }
         int clGetPlatformInfo(void) { return -30; }"#;
-    let driver = shared_library(&machine, "libopener.so", SOURCE, &["-Wl,-rpath,$ORIGIN"]);
+    let options = [&["-Wl,-rpath,$ORIGIN"], libraries].concat();
+    let driver = shared_library(&machine, "libopener.so", SOURCE, &options);
     machine.register("opener.icd", driver)
 }

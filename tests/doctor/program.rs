@@ -1,18 +1,26 @@
 //! `doctor -- PROGRAM` and `doctor --pid N`.
 
 use std::fs;
+use std::process::Child;
 
 use rustix::process::{Pid, Signal, kill_process, test_kill_process};
 use serde_json::{Value, json};
 
 use super::findings::{Findings, path_in};
 use super::native;
-use crate::support::RealDriver::Pocl;
+use crate::support::RealDriver::{Pocl, Rusticl};
 use crate::support::{Machine, Run, Runnable, clexplore, eventually, saved_machine};
 
 fn doctor(machine: &Machine, arguments: &[&str]) -> Findings {
     let arguments = [&["doctor", "--json", "--no-self-test"], arguments].concat();
     Findings::of(&mut machine.clexplore(&arguments))
+}
+
+fn wait_until_mapped(process: &Child, library: &str) {
+    let maps = format!("/proc/{}/maps", process.id());
+    eventually("the program has loaded the library", || {
+        fs::read_to_string(&maps).unwrap().contains(library)
+    });
 }
 
 /// PoCL, and a program `app` that brings a libstdc++ which is too old for it.
@@ -47,10 +55,7 @@ fn a_programs_own_library_is_named_and_the_fix_works() {
 fn a_running_process_gets_the_same_diagnosis() {
     let (machine, library) = with_own_libstdcxx();
     let mut process = machine.command("./app", &["wait"]).spawn().unwrap();
-    let maps = format!("/proc/{}/maps", process.id());
-    eventually("the program is loaded", || {
-        fs::read_to_string(&maps).unwrap().contains(&library)
-    });
+    wait_until_mapped(&process, &library);
 
     let findings = doctor(&machine, &["--pid", &process.id().to_string()]);
     process.kill().unwrap();
@@ -106,7 +111,9 @@ fn a_program_that_never_exits_is_diagnosed_and_left_running() {
 #[test]
 #[cfg_attr(not(feature = "test-drivers"), ignore = "needs a loader")]
 fn a_program_that_asks_for_the_loader_by_a_wrong_name_is_told_so() {
-    const SOURCE: &str = r#"void *dlopen(const char *, int); int main(void) { dlopen("/opt/none/libOpenCL.so", 2); }"#;
+    const SOURCE: &str = r#"
+        void *dlopen(const char *, int);
+        int main(void) { dlopen("/opt/none/libOpenCL.so", 2); }"#;
     let machine = Machine::new().with_mock("mock", "");
     native::compile(&machine, "app", SOURCE, &[]);
     doctor(&machine, &["--", "./app"])
@@ -227,4 +234,61 @@ fn a_report_after_the_dashes_is_still_read() {
     let machine = Machine::new().file("-saved.json", saved_machine());
     let run = machine.clexplore(&["doctor", "--", "-saved.json"]).run();
     run.exits(0).prints("H200");
+}
+
+#[test]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs Mesa")]
+fn a_variable_that_only_the_shell_has_is_named() {
+    let machine = Machine::new()
+        .with(Rusticl)
+        .env("RUSTICL_ENABLE", "llvmpipe");
+    native::application(&machine, &[]);
+    let mut service = machine.command("./app", &["wait"]);
+    let mut process = service.env_remove("RUSTICL_ENABLE").spawn().unwrap();
+    wait_until_mapped(&process, "libRusticl");
+
+    let findings = doctor(&machine, &["--pid", &process.id().to_string()]);
+    process.kill().unwrap();
+    process.wait().unwrap();
+    findings
+        .only("error", "program-lacks-variable")
+        .has("fix", "RUSTICL_ENABLE");
+}
+
+#[test]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs a loader")]
+fn a_loader_that_is_too_old_is_named_for_a_program_and_for_its_plug_in() {
+    const OLD_LOADER: &str = "int clGetPlatformIDs(void) { return -1001; }";
+    const USER: &str =
+        "int clSVMFree(void); int main(int count) { return count > 9 && clSVMFree(); }";
+    const HOST: &str =
+        r#"void *dlopen(const char *, int); int main(void) { dlopen("./plug.so", 2); }"#;
+    let machine = Machine::new()
+        .with_mock("mock", "")
+        .file("versions", "OPENCL_1.0 { global: *; };");
+    let as_loader = "-Wl,-soname,libOpenCL.so.1,--version-script=versions";
+    let loader = native::shared_library(&machine, "sdk/libOpenCL.so.1", OLD_LOADER, &[as_loader]);
+    let linked = ["-l:libOpenCL.so.1", "-Wl,-rpath,$ORIGIN/sdk"];
+    native::compile(&machine, "app", USER, &linked);
+    native::shared_library(&machine, "plug.so", USER, &linked);
+    native::compile(&machine, "host", HOST, &[]);
+
+    for program in ["./app", "./host"] {
+        let finding = doctor(&machine, &["--", program]).only("error", "program-old-loader");
+        finding
+            .has("culprit", &loader)
+            .has("evidence", "OPENCL_2.0")
+            .has("fix", "LD_PRELOAD");
+    }
+}
+
+#[test]
+fn a_service_that_is_older_than_a_node_is_told_to_restart() {
+    let service = json!({
+    "drivers": ["/lib/libpocl.so.2", "/lib/libnvidia-opencl.so.1"],
+    "later_nodes": ["/dev/nvidia-uvm"],
+    });
+    with_saved_program(service)
+        .prints("warning[program-started-early]")
+        .prints("/dev/nvidia-uvm");
 }

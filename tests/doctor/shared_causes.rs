@@ -31,7 +31,10 @@ fn an_old_library_on_the_search_path_is_one_finding_and_no_driver_is_disabled() 
 #[test]
 #[cfg_attr(not(feature = "test-drivers"), ignore = "needs a loader")]
 fn of_two_layers_the_one_that_crashes_is_named() {
-    const CRASHING: &str = "void abort(void); int clGetLayerInfo(void) { abort(); } int clInitLayer(void) { abort(); }";
+    const CRASHING: &str = "
+        void abort(void);
+        int clGetLayerInfo(void) { abort(); }
+        int clInitLayer(void) { abort(); }";
     let machine = with_two_mocks("");
     let harmless = native::shared_library(&machine, "libharmless.so", "int filler;", &[]);
     let crashing = native::shared_library(&machine, "libcrashing.so", CRASHING, &[]);
@@ -144,4 +147,23 @@ fn a_preloaded_library_that_breaks_a_driver_is_named() {
 
     let finding = doctor_without_kernels(&machine).only("error", "preload-fault");
     finding.has("culprit", &hook).is_cured_by_its_fix(&machine);
+}
+
+#[test]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs a loader")]
+fn a_dependency_that_is_installed_off_the_search_path_is_found() {
+    let machine = Machine::new().with_mock("sound", "");
+    let needed = native::shared_library(
+        &machine,
+        "tools/lib/libneeded.so",
+        "",
+        &["-Wl,-soname,libneeded.so"],
+    );
+    let machine = native::driver_linked_to(machine, &[&needed]);
+
+    let finding = doctor_without_kernels(&machine).only("warning", "dependency-off-path");
+    finding
+        .has("culprit", &needed)
+        .has("fix", "ldconfig")
+        .is_cured_by_its_fix(&machine);
 }

@@ -296,6 +296,7 @@ fn program(program: &Program) -> LinkContents {
         ProgramState::Killed { signal } => format!("{name}, which was ended by {signal}"),
         ProgramState::Unknown => name.clone(),
     });
+    contents.has_flaw = matches!(program.state, ProgramState::Killed { .. });
     if let Some(service) = &program.service {
         contents.add_remark(&format!("part of {service}"));
     }

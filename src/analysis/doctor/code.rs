@@ -105,6 +105,7 @@ finding_codes! {
         "The library that an .icd file names is not there."
     DependencyMissing "dependency-missing" DriverLibrary
         "A driver needs a library that is not there, at load or later."
+    DependencyOffPath "dependency-off-path" DriverLibrary "A library that a driver needs is installed where the dynamic linker does not look."
     LibraryNotLoaded "library-not-loaded" DriverLibrary
         "The dynamic linker or the loader refuses a driver's library for another reason."
     LibraryShadowed "library-shadowed" DriverLibrary
@@ -163,6 +164,7 @@ finding_codes! {
         "PoCL builds kernels, and finds no linker to launch them with."
     BuildFileMissing "build-file-missing" SelfTest
         "A build log names a header, a library or a tool that is absent."
+    CompilerTooOld "compiler-too-old" SelfTest "A driver's compiler does not know the processor or the GPU that it is to build for."
     NoCompiler "no-compiler" SelfTest
         "A device, such as an FPGA, builds no kernels from source."
     SelfTestFailed "self-test-failed" SelfTest
@@ -171,16 +173,19 @@ finding_codes! {
         "The dynamic linker cannot start the program."
     ProgramNoLoader "program-no-loader" Program
         "The program looks for an OpenCL loader, and finds none that it can use."
+    ProgramOldLoader "program-old-loader" Program "The program gets a loader that lacks functions which it needs."
     ProgramWordSize "program-word-size" Program
         "The program is 32-bit and the loader or the drivers are 64-bit, or the other way round."
     ProgramLacksDriver "program-lacks-driver" Program
         "A driver that works for clexplore is not loaded in the program."
+    ProgramLacksVariable "program-lacks-variable" Program "The program gets its devices once it has a variable that the shell has."
     ProgramNoAccess "program-no-access" Program
         "The program's user, groups or private /dev keep it from a GPU's device nodes."
     ProgramSandboxed "program-sandboxed" Program
         "The program runs in a sandbox that has its own files and drivers."
     ProgramOutdated "program-outdated" Program
         "The program still runs a driver that has since been replaced."
+    ProgramStartedEarly "program-started-early" Program "The program is older than a GPU's device node, and does not have that node open."
     ProgramCrashed "program-crashed" Program
         "The program was ended by a signal."
     ProgramNoOpencl "program-no-opencl" Program

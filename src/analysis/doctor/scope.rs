@@ -57,9 +57,15 @@ pub fn unchecked(facts: &Facts) -> Vec<&'static str> {
 fn unchecked_of_program(program: &Program) -> Vec<&'static str> {
     let mut gaps = Vec::new();
     if program.seen_through == ProgramEvidence::Nothing && program.user.is_some() {
-        gaps.push("the program's libraries and variables: only root may read those of another user's process");
+        gaps.push(
+            "the program's libraries and variables: only root may read those of another user's \
+             process",
+        );
     } else if !program.is_reproduced {
-        gaps.push("the devices as the program itself gets them: the lines above were probed without its loader and libraries");
+        gaps.push(
+            "the devices as the program itself gets them: the lines above were probed without its \
+             loader and libraries",
+        );
     } else if !program.variables_are_known {
         gaps.push(
             "variables that the program's launcher works out: it ended before they could be read",

@@ -1,12 +1,11 @@
 //! Runs the first probe and the trials, as this process would or as another program would.
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 use std::{env, fs, io};
 
-use tempfile::TempDir;
-
+use super::scratch::TrialFolder;
 use super::trace::{self, TracedProcess};
 use crate::model::loader_rules::{self, EnvironmentChanges};
 use crate::model::{
@@ -75,13 +74,13 @@ impl Conditions {
         let mut options = self.options(&trial);
         let mut own_folder = None;
         if needs_folder(trial.change) {
-            let folder = own_folder.insert(scratch_folder()?);
+            let folder = own_folder.insert(TrialFolder::create()?);
             let changes = prepare_folder(&trial, drivers, folder.path())?;
             options.environment.extend(changes);
         }
         // A trial is worth making even where there is no place to write its trace.
         let is_traced = matches!(trial.change, TrialKind::Alone | TrialKind::WithoutProgram);
-        let trace_folder = is_traced.then(scratch_folder).and_then(Result::ok);
+        let trace_folder = is_traced.then(TrialFolder::create).and_then(Result::ok);
         if let Some(folder) = &trace_folder {
             options.environment.extend(trace::request(folder.path()));
         }
@@ -177,21 +176,6 @@ fn does_without(trial: &Trial, file: &str) -> bool {
         .parent()
         .and_then(|path| path.canonicalize().ok());
     file_name(suspect) == file_name(file) || (folder.is_some() && folder == parent)
-}
-
-/// A temporary folder. The usual place for one may be the very thing that is broken.
-pub fn scratch_folder() -> io::Result<TempDir> {
-    let create_in = |parent: PathBuf| {
-        tempfile::Builder::new()
-            .prefix("clexplore-")
-            .tempdir_in(parent)
-    };
-    let mut folder = create_in(env::temp_dir());
-    let others = ["/tmp", "/var/tmp", "/dev/shm"].map(PathBuf::from);
-    for parent in others.into_iter().chain(env::home_dir()) {
-        folder = folder.or_else(|_| create_in(parent));
-    }
-    folder
 }
 
 fn needs_folder(kind: TrialKind) -> bool {

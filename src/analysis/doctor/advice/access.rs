@@ -13,7 +13,8 @@ pub fn open_up(node: &DeviceNode, host: &Host) -> FixStep {
     let group_id = node.group_id;
     if host.sandbox == Some(Sandbox::Podman) && group_id != 0 {
         return FixStep::new(
-            "Join the node's group on the host, and start the container with --group-add keep-groups.",
+            "Join the node's group on the host, and start the container with --group-add \
+             keep-groups.",
         );
     }
     if group_id == UNMAPPED_GROUP {
@@ -22,10 +23,12 @@ pub fn open_up(node: &DeviceNode, host: &Host) -> FixStep {
     if group_id == 0 || node.mode & GROUP_READ_WRITE != GROUP_READ_WRITE {
         return FixStep::new(match host.sandbox {
             None => {
-                "No group that you could join may use the node. The udev rule that sets its group and mode is missing or overridden."
+                "No group that you could join may use the node. The udev rule that sets its group \
+                 and mode is missing or overridden."
             }
             Some(_) => {
-                "No group that you could join may use the node. Give it a group and the mode 0660 on the host, or where it is passed in."
+                "No group that you could join may use the node. Give it a group and the mode 0660 \
+                 on the host, or where it is passed in."
             }
         });
     }
@@ -48,14 +51,18 @@ pub fn open_up(node: &DeviceNode, host: &Host) -> FixStep {
 
 fn map_group(host: &Host) -> FixStep {
     let step = FixStep::new(
-        "The node's group on the host is not mapped into this container, so no group in here can open it.",
+        "The node's group on the host is not mapped into this container, so no group in here can \
+         open it.",
     );
     match host.sandbox {
         Some(Sandbox::Lxc) => step.adding(
             "On the host, pass the node in with the gid of the container's render group (Proxmox: \
-             `dev0: PATH,gid=N`; Incus and LXD: a gpu device with `gid=N`), or map its group with lxc.idmap.",
+             `dev0: PATH,gid=N`; Incus and LXD: a gpu device with `gid=N`), or map its group with \
+             lxc.idmap.",
         ),
-        _ => step.adding("On the host, map that group into the container, or let everyone open the node."),
+        _ => step.adding(
+            "On the host, map that group into the container, or let everyone open the node.",
+        ),
     }
 }
 
@@ -70,12 +77,14 @@ fn join(group: &str, is_joined: bool, host: &Host) -> FixStep {
     let user = other_user.or(host.user.as_deref());
     if is_joined && user == host.user.as_deref() {
         return FixStep::new(format!(
-            "The user has been added to the group {group}, and that is not in effect yet: {afterwards}."
+            "The user has been added to the group {group}, and that is not in effect yet: \
+             {afterwards}."
         ));
     }
     if SoftwareSource::of(host) == SoftwareSource::NixOs {
         return FixStep::new(format!(
-            "Add \"{group}\" to the user's extraGroups in configuration.nix, rebuild, and {afterwards}."
+            "Add \"{group}\" to the user's extraGroups in configuration.nix, rebuild, and \
+             {afterwards}."
         ));
     }
     match other_user {
@@ -117,7 +126,8 @@ pub fn pass_in(sandbox: Sandbox, vendor: Vendor, nodes: &[&str]) -> FixStep {
         }
         (Sandbox::Lxc, _) => {
             return FixStep::new(
-                "On the host, pass the nodes into the container (Proxmox: `dev0: PATH,gid=N`; Incus and LXD: a gpu device).",
+                "On the host, pass the nodes into the container (Proxmox: `dev0: PATH,gid=N`; \
+                 Incus and LXD: a gpu device).",
             );
         }
         (Sandbox::Other, _) => return FixStep::new("Pass the GPU into the container."),

@@ -73,8 +73,8 @@ pub fn install(runtime: Runtime, advice: &str, host: &Host) -> Option<FixStep> {
         Runtime::Pocl => packages::POCL.install(advice, host),
         Runtime::Rusticl | Runtime::Clover => packages::MESA.install(advice, host),
         Runtime::Mali => FixStep::new(format!(
-            "{advice} from the board's maker, in the build for this chip and this kernel. Mesa's rusticl \
-             cannot use Arm's own kernel driver."
+            "{advice} from the board's maker, in the build for this chip and this kernel. Mesa's \
+             rusticl cannot use Arm's own kernel driver."
         )),
         Runtime::Adreno => FixStep::new(format!(
             "{advice} from the board's maker. Mesa's rusticl cannot use the kgsl kernel driver."
@@ -101,12 +101,14 @@ fn is_debian_13(host: &Host) -> bool {
 fn install_nvidia(advice: &str, host: &Host) -> FixStep {
     match host.sandbox {
         Some(Sandbox::Flatpak) => {
-            let advice = "Flatpak needs its own copy of NVIDIA's driver, in the host's version. Fetch it on the host.";
+            let advice = "Flatpak needs its own copy of NVIDIA's driver, in the host's version. \
+                          Fetch it on the host.";
             return FixStep::new(advice).run("flatpak update", &[]);
         }
         Some(Sandbox::Lxc) => {
             return FixStep::new(
-                "Inside the container, install NVIDIA's libraries in exactly the host's version, without the kernel module.",
+                "Inside the container, install NVIDIA's libraries in exactly the host's version, \
+                 without the kernel module.",
             );
         }
         Some(sandbox) => return access::pass_in(sandbox, Vendor::Nvidia, &[]),
@@ -158,15 +160,12 @@ fn intel_for_old_gpu(host: &Host) -> FixStep {
     if has_old_release {
         return packages::INTEL.install("Install Intel's driver", host);
     }
-    let lead = "This GPU needs Intel's driver in release 24.35 or older.";
-    let mut step = install_intel_legacy(host);
-    step.advice = format!(
-        "{lead} If your distribution's package is newer: {}",
-        step.advice
-    );
+    let mut step = install_intel_legacy(host).adding("Releases after 24.35 have dropped this GPU.");
     if source != SoftwareSource::NixOs && !is_debian_13(host) {
         let package = packages::INTEL.name_in(source);
-        step = step.adding(&format!("Otherwise install {package}."));
+        step = step.adding(&format!(
+            "If your distribution's {package} is not newer than that, it works too."
+        ));
     }
     step
 }
@@ -201,10 +200,12 @@ pub fn use_rusticl(gpus: &MissingGpus, host: &Host) -> Option<FixStep> {
     match SoftwareSource::of(host) {
         SoftwareSource::Snap => None,
         SoftwareSource::Flatpak => Some(switch_on(
-            "A recent Flatpak runtime has Mesa's rusticl, which may drive this GPU once it is switched on.",
+            "A recent Flatpak runtime has Mesa's rusticl, which may drive this GPU once it is \
+             switched on.",
         )),
         _ if host.libraries_of(Runtime::Rusticl).next().is_some() => Some(switch_on(
-            "A newer release of Mesa's rusticl than the installed one may drive this GPU. It has to be switched on.",
+            "A newer release of Mesa's rusticl than the installed one may drive this GPU. It has \
+             to be switched on.",
         )),
         _ => {
             let mut step = packages::MESA.install("Install Mesa's rusticl", host);

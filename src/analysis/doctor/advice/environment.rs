@@ -37,11 +37,25 @@ pub fn change(advice: &str, changes: &EnvironmentChanges, host: &Host) -> FixSte
     let set_elsewhere = changes.keys().filter(|name| own_variables.contains(name));
     let step = match wording::list_if_any(set_elsewhere) {
         Some(names) => step.adding(&format!(
-            "The program does not get {names} from this shell, so make the change in whatever starts it."
+            "The program does not get {names} from this shell, so make the change in whatever \
+             starts it."
         )),
         None => step,
     };
     in_shell(step, &changes)
+}
+
+/// Has the dynamic linker search a library's folder for every program, where that can be set up.
+pub fn add_to_linker_cache(library: &str, host: &Host) -> Option<FixStep> {
+    const ADD_FOLDER: &str = r"printf '%s\n' {} | sudo tee -a /etc/ld.so.conf.d/opencl.conf";
+    if !SoftwareSource::of(host).has_editable_files() {
+        return None;
+    }
+    let (folder, _) = library.rsplit_once('/')?;
+    let step = FixStep::new("Or have the dynamic linker search that folder for every program.")
+        .run_as_root(host, ADD_FOLDER, &[folder])
+        .run_as_root(host, "sudo ldconfig", &[]);
+    Some(step)
 }
 
 /// A snapshot may come from anyone, and a name is not quoted in a shell line.

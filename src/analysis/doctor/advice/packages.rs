@@ -107,8 +107,8 @@ pub const C_LIBRARY: Package = package(
     ["libc6-dev", "glibc-devel", "glibc", "glibc-devel"],
     "environment.systemPackages = [ pkgs.gcc ];",
 );
-pub const CLANG: Package = package(["clang"; 4], "environment.systemPackages = [ pkgs.clang ];");
-pub const LIBCLC: Package = package([MESA.debian, "libclc", "libclc", "libclc"], MESA.nixos);
+const CLANG: Package = package(["clang"; 4], "environment.systemPackages = [ pkgs.clang ];");
+const LIBCLC: Package = package([MESA.debian, "libclc", "libclc", "libclc"], MESA.nixos);
 pub const ROCM_DEVICE_LIBRARIES: Package = package(["rocm-device-libs"; 4], ROCM.nixos);
 
 impl<'a> Package<'a> {
@@ -205,6 +205,40 @@ impl<'a> Package<'a> {
     }
 }
 
+/// A driver needs the headers of the very release of Clang that it was built with.
+pub fn install_clang_headers(release: Option<&str>, host: &Host) -> FixStep {
+    let Some(release) = release else {
+        return CLANG.install(
+            "Install the headers of the Clang that the driver was built with",
+            host,
+        );
+    };
+    let in_debian = format!("libclang-common-{release}-dev");
+    let elsewhere = format!("clang{release}");
+    let package = package(
+        [&in_debian, &elsewhere, &elsewhere, &elsewhere],
+        CLANG.nixos,
+    );
+    let advice = format!("Install Clang {release}, whose headers the driver needs");
+    package.install(&advice, host)
+}
+
+/// Debian has a libclc for each release of LLVM, with the headers in a package of their own.
+pub fn install_libclc(file: &str, llvm_release: Option<&str>, host: &Host) -> FixStep {
+    let (advice, suffix) = if file.ends_with(".h") {
+        ("Install libclc's headers", "-dev")
+    } else {
+        ("Install libclc", "")
+    };
+    match llvm_release {
+        Some(release) => {
+            let name = format!("libclc-{release}{suffix}");
+            LIBCLC.in_debian_as(&name).install(advice, host)
+        }
+        None => LIBCLC.install(advice, host),
+    }
+}
+
 fn where_to_install(host: &Host) -> &'static str {
     match host.sandbox {
         None => "",
@@ -216,13 +250,13 @@ fn where_to_install(host: &Host) -> &'static str {
 /// The advice inside an application's sandbox, in place of any package.
 pub fn nothing_to_install(source: SoftwareSource) -> FixStep {
     FixStep::new(if source == SoftwareSource::Flatpak {
-        "Flatpak's sandbox cannot see the host's drivers or libraries, so a package on the host changes \
-         nothing. It has only what the application and its runtime bring. For anything else, use a build \
-         of the application from outside Flatpak."
+        "Flatpak's sandbox cannot see the host's drivers or libraries, so a package on the host \
+         changes nothing. It has only what the application and its runtime bring. For anything \
+         else, use a build of the application from outside Flatpak."
     } else {
-        "A snap cannot see the host's drivers or libraries, NVIDIA's aside, so a package on the host \
-         changes nothing. Ask the snap's publisher to include what is missing, or use a build of the \
-         application that is no snap."
+        "A snap cannot see the host's drivers or libraries, NVIDIA's aside, so a package on the \
+         host changes nothing. Ask the snap's publisher to include what is missing, or use a build \
+         of the application that is no snap."
     })
 }
 

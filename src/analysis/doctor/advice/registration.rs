@@ -3,13 +3,13 @@
 use super::environment;
 use super::place::SoftwareSource;
 use crate::analysis::doctor::finding::FixStep;
-use crate::model::{Driver, Host, Loader, file_name, is_icd_file, loader_rules};
+use crate::model::{Driver, Host, Loader, LoaderFamily, file_name, is_icd_file, loader_rules};
 
 /// Writes a new `.icd` file where the loader looks.
 pub fn register(library: &str, loader: &Loader, host: &Host) -> FixStep {
     if !SoftwareSource::of(host).has_editable_files() {
         let advice = "The vendors folder cannot be changed here, so name the driver in variables.";
-        return environment::change(advice, &loader_rules::load_alone(library), host);
+        return load_alone(advice, library, loader, host);
     }
     let folder = loader
         .vendors_folder
@@ -24,6 +24,18 @@ pub fn register(library: &str, loader: &Loader, host: &Host) -> FixStep {
         step = step.run_as_root(host, "sudo mkdir -p {}", &[folder]);
     }
     write_icd_file(step, &format!("{folder}/{stem}.icd"), library, host)
+}
+
+/// Sets the variables under which this loader loads one driver and no other.
+pub fn load_alone(advice: &str, library: &str, loader: &Loader, host: &Host) -> FixStep {
+    if loader.family != Some(LoaderFamily::OclIcd) {
+        return environment::change(advice, &loader_rules::load_alone(library), host);
+    }
+    let mut changes = loader_rules::load_with_ocl_icd(library);
+    if host.variable(loader_rules::FILENAMES).is_some() {
+        changes.insert(loader_rules::FILENAMES.to_owned(), None);
+    }
+    environment::change(advice, &changes, host)
 }
 
 /// Adds the line that makes an `.icd` file name a library.

@@ -1,4 +1,4 @@
-//! Reads a kernel's build log for the file or the tool that the compiler missed.
+//! Reads a kernel's build log for the file, the tool or the chip that the compiler missed.
 
 use std::sync::LazyLock;
 
@@ -34,7 +34,7 @@ const COMPLAINTS: [&str; 10] = [
     r"cannot (?:find|open) (\S+\.[oa])\b",
     r#"Executable "([^"]+)" doesn't exist"#,
     r"'([^'\s]+)' file not found",
-    r"cannot open file '([^']+)'",
+    r"(?i)(?:cannot|could not|unable to|failed to) (?:open|find|read) file '([^']+)'",
     r"cannot find (ROCm device library)",
     r"([^\s:]+): cannot open shared object file: No such file",
     r"([^\s:]+\.(?:h|bc|spv)): No such file",
@@ -56,6 +56,30 @@ pub fn missing_piece(log: &str) -> Option<MissingPiece> {
         provider: provider_of(&name),
         name,
     })
+}
+
+/// The words of Clang and of LLVM's back ends for a chip that they do not know.
+static UNKNOWN_TARGET: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = concat!(
+        r"(?:unknown target CPU|invalid target ID) '([^']+)'",
+        r"|'([^']+)' is not a recognized processor"
+    );
+    Regex::new(pattern).expect("the pattern is constant, and tested")
+});
+
+/// The compiler's name for a processor or a GPU that it cannot build for.
+pub fn unknown_target(log: &str) -> Option<&str> {
+    let found = UNKNOWN_TARGET.captures(log)?;
+    Some(found.get(1).or(found.get(2))?.as_str())
+}
+
+impl MissingPiece {
+    /// The release of Clang that the piece's path names, as in `/usr/lib/clang/17/include`.
+    pub fn clang_release(&self) -> Option<&str> {
+        let (_, rest) = self.name.rsplit_once("/clang/")?;
+        let number = rest.split(['/', '.']).next()?;
+        number.parse::<u8>().is_ok().then_some(number)
+    }
 }
 
 fn provider_of(path: &str) -> Provider {
@@ -105,6 +129,28 @@ mod tests {
             let name = name.to_owned();
             assert_eq!(missing_piece(log), Some(MissingPiece { name, provider }));
         }
+    }
+
+    #[test]
+    fn a_headers_path_tells_the_release_of_clang() {
+        let log =
+            "error: 'could not find file '/usr/lib/clang/17/include/opencl-c-base.h' for 'a.pch''";
+        let piece = missing_piece(log).unwrap();
+        assert_eq!(piece.provider, Provider::ClangHeaders);
+        assert_eq!(piece.clang_release(), Some("17"));
+    }
+
+    #[test]
+    fn a_chip_that_the_compiler_lacks_is_named() {
+        assert_eq!(
+            unknown_target("error: unknown target CPU 'generic'"),
+            Some("generic")
+        );
+        assert_eq!(
+            unknown_target("'gfx1103' is not a recognized processor"),
+            Some("gfx1103")
+        );
+        assert_eq!(unknown_target("error: unknown type name 'half'"), None);
     }
 
     #[test]

@@ -128,6 +128,8 @@ fn tries_a_cause(trial: &Trial) -> bool {
             | TrialKind::WithoutPreload
             | TrialKind::WithoutFolder
             | TrialKind::SystemLibrary
+            | TrialKind::WithFolder
+            | TrialKind::ShellVariable
     )
 }
 

@@ -210,6 +210,11 @@ impl<'a> Facts<'a> {
             .as_ref()
     }
 
+    /// Whether any trial has listed a GPU that the first probe did not.
+    pub fn has_trial_with_gpu(&self) -> bool {
+        self.improvements.iter().any(Improvement::brings_out_gpu)
+    }
+
     /// The trials of this kind in which something went better.
     pub fn improvements(&self, kind: TrialKind) -> impl Iterator<Item = &Improvement<'a>> {
         let improvements = self.improvements.iter();

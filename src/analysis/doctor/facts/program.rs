@@ -86,6 +86,17 @@ pub fn barred_nodes<'a>(
     at: DeviceAt,
     driver: Option<&Driver>,
 ) -> Vec<&'a DeviceNode> {
+    let barred = [&program.closed_nodes[..], &program.absent_nodes[..]].concat();
+    needed_among(&barred, host, at, driver)
+}
+
+/// Those of these nodes without which a listed GPU is lost for certain.
+pub fn needed_among<'a>(
+    paths: &[String],
+    host: &'a Host,
+    at: DeviceAt,
+    driver: Option<&Driver>,
+) -> Vec<&'a DeviceNode> {
     let device = DeviceSummary::from(at);
     let is_rocm = driver.and_then(Driver::runtime) == Some(Runtime::Rocm);
     let needed: &[NodeKind] = match device.gpu_vendor() {
@@ -100,22 +111,20 @@ pub fn barred_nodes<'a>(
         None if host.has_node(NodeKind::Board) => &[NodeKind::Board],
         _ => &[NodeKind::Render],
     };
-    let is_barred = |node: &&DeviceNode| {
-        program.closed_nodes.contains(&node.path) || program.absent_nodes.contains(&node.path)
-    };
+
     let address = at.device.pci_address();
 
-    let mut barred = Vec::new();
+    let mut lost = Vec::new();
     for kind in needed {
         let mut nodes = Vec::from_iter(&host.nodes);
         nodes.retain(|node| node.kind() == Some(*kind));
         if address.is_some() && nodes.iter().any(|node| node.gpu.as_deref() == address) {
             nodes.retain(|node| node.gpu.as_deref() == address);
         }
-        // Where several nodes could be the device's, it is lost for certain only if all are barred.
-        if nodes.iter().all(is_barred) {
-            barred.extend(nodes);
+        // Where several nodes could be the device's, it is lost for certain only if all are among them.
+        if nodes.iter().all(|node| paths.contains(&node.path)) {
+            lost.extend(nodes);
         }
     }
-    barred
+    lost
 }

@@ -107,7 +107,6 @@ fn out_of_reach(facts: &Facts, loss: &Loss) -> Option<FindingDraft> {
         ),
     };
     // Whoever passes in one GPU, or none, leaves out the others on purpose.
-
     let gravest = match (facts.host.is_confined(), facts.lists_gpu) {
         (true, true) => Severity::Note,
         (true, false) => facts.error_unless_usable(Severity::Warning),
@@ -115,7 +114,9 @@ fn out_of_reach(facts: &Facts, loss: &Loss) -> Option<FindingDraft> {
     };
     let summary = format!("The {} GPU is out of reach in {place}", vendor.name());
     let draft = FindingDraft::for_loss(facts, loss, FindingCode::NodeMissing, summary)
-        .evidence(format!("Absent, or barred by a device filter: {paths}."))
+        .evidence(format!(
+            "These device nodes are absent, or barred by a device filter: {paths}."
+        ))
         .culprit(paths)
         .fix(fix);
     Some(draft.at_most(gravest))

@@ -16,7 +16,7 @@ pub fn pre_vega(facts: &Facts) -> Vec<FindingDraft> {
         mildest: Severity::Note,
         culprit: "ROC_ENABLE_PRE_VEGA",
         summary: "ROCm lists GPUs older than Vega only when asked",
-        advice: "Ask for them.",
+        advice: "Set the variable that asks for them.",
     };
     let improvements = facts.improvements(TrialKind::RocmPreVega);
     improvements
@@ -56,7 +56,7 @@ pub fn never_supported(facts: &Facts) -> Vec<FindingDraft> {
         let reason = match gpus.family() {
             Some(family) if family.support == MakerSupport::Never => {
                 format!(
-                    "It is of {}, which no release of ROCm has supported.",
+                    "Its generation is {}, which no release of ROCm has supported.",
                     family.name
                 )
             }
@@ -84,10 +84,10 @@ pub fn skipped_by_the_kernel(facts: &Facts) -> Vec<FindingDraft> {
             continue;
         }
         let summary = "ROCm does not take this AMD GPU";
-        let evidence = "The kernel's compute driver, KFD, has skipped it. It does so for chips that \
-                        it does not know, and where the slot has no PCIe atomics.";
-        let advice = "The lines of kfd in the kernel's log say why. For PCIe atomics, move the card \
-                      to a slot that the CPU serves directly.";
+        let evidence = "The kernel's compute driver, KFD, has skipped it. It does so for chips \
+                        that it does not know, and where the slot has no PCIe atomics.";
+        let advice = "The lines of kfd in the kernel's log say why. For PCIe atomics, move the \
+                      card to a slot that the CPU serves directly.";
         let draft = FindingDraft::for_loss(facts, loss, FindingCode::RocmSkipsGpu, summary)
             .evidence(evidence)
             .fixes(use_rusticl(facts, loss))

@@ -31,19 +31,17 @@ pub fn library_for_another_kernel(facts: &Facts) -> Vec<FindingDraft> {
         let (name, module) = (runtime.name(), gpus.kernel_driver().unwrap_or_default());
         let summary = format!("{name} cannot use the {module} kernel driver, which runs this GPU");
         let keep_library = format!(
-            "Or, to keep {name}, boot the board maker's kernel, and keep {module} from loading there."
+            "Or, to keep {name}, boot the board maker's kernel, and keep {module} from loading \
+             there."
         );
-        let mut draft = FindingDraft::for_loss(
-            facts,
-            loss,
-            FindingCode::WrongKernelDriver,
-            summary,
-        )
-        .evidence(format!(
-            "That library needs its maker's own kernel driver. {module} is the one for Mesa."
-        ))
-        .fixes(use_rusticl(facts, loss))
-        .fix(FixStep::new(keep_library));
+        let mut draft =
+            FindingDraft::for_loss(facts, loss, FindingCode::WrongKernelDriver, summary)
+                .evidence(format!(
+                    "That library needs its maker's own kernel driver. {module} is the one for \
+                     Mesa."
+                ))
+                .fixes(use_rusticl(facts, loss))
+                .fix(FixStep::new(keep_library));
         if let Some(library) = facts.installed(runtime) {
             draft = draft.culprit(&library.path);
         }
@@ -72,7 +70,8 @@ pub fn library_for_another_chip(facts: &Facts) -> Vec<FindingDraft> {
         return Vec::new();
     }
     let summary = "This build of libmali does not fit the board's GPU or its kernel driver";
-    let advice = "Install the build of libmali for exactly this GPU and this kernel. The lines of mali in the kernel's log name both.";
+    let advice = "Install the build of libmali for exactly this GPU and this kernel. The lines of \
+                  mali in the kernel's log name both.";
     let draft = |loss| {
         FindingDraft::for_loss(facts, loss, FindingCode::WrongKernelDriver, summary)
             .culprit(&driver.library)

@@ -1,17 +1,19 @@
-//! Libraries that a driver opens while it runs, and does not get.
+//! Libraries that a driver needs, and does not get.
 //!
-//! No error message tells of these. They come from a trace of the dynamic linker on the driver alone.
+//! No error message tells of those that it opens while it runs. They come from a trace of the dynamic
+//! linker on the driver alone.
 //! Drivers also ask for much that they can do without, so only some failures count as a cause.
 
 use super::draft::FindingDraft;
 use super::libraries::replace_old_copy;
-use crate::analysis::doctor::advice::packages;
+use super::proof::{self, proved};
+use crate::analysis::doctor::advice::{environment, packages};
 use crate::analysis::doctor::code::FindingCode;
 use crate::analysis::doctor::facts::{Facts, Symptom, kernel_failure, kernel_log};
 use crate::analysis::doctor::finding::{FixStep, Severity};
 use crate::analysis::doctor::wording;
 use crate::model::loader_rules::is_loader_file;
-use crate::model::{Driver, FailedOpen, LinkerError, Runtime, Stage, file_name};
+use crate::model::{Driver, FailedOpen, LinkerError, Runtime, Stage, TrialKind, file_name};
 
 /// The starts of the names of libraries without which their driver cannot work.
 const ESSENTIAL: [&str; 14] = [
@@ -106,6 +108,33 @@ fn blame(facts: &Facts, driver: &Driver, failure: &FailedOpen) -> FindingDraft {
             failure.error
         ))
         .fix(fix)
+}
+
+/// A library that is installed, and with whose folder on the search path a trial went better.
+pub fn off_the_search_path(facts: &Facts) -> Vec<FindingDraft> {
+    let mut drafts = Vec::new();
+    for improvement in facts.improvements(TrialKind::WithFolder) {
+        let Some(file) = &improvement.trial.suspect else {
+            continue;
+        };
+        let summary = format!(
+            "A driver needs {}, which is installed where the dynamic linker does not look",
+            file_name(file)
+        );
+        let code = FindingCode::DependencyOffPath;
+        let advice = "Put the library's folder on the search path.";
+        let draft = proved(facts, improvement, code, Severity::Warning, file, summary)
+            .evidence(proof::outcome(facts, improvement))
+            .all_evidence(proof::mended_failures(facts, improvement))
+            .fix(environment::change(
+                advice,
+                &improvement.trial.environment,
+                facts.host,
+            ))
+            .fixes(environment::add_to_linker_cache(file, facts.host));
+        drafts.push(draft);
+    }
+    drafts
 }
 
 pub fn behind_a_fault(facts: &Facts) -> Vec<FindingDraft> {

@@ -77,7 +77,12 @@ impl FindingDraft {
         culprit: impl Into<String>,
         summary: impl Into<String>,
     ) -> Self {
-        let mut severity = facts.error_unless_usable(Severity::Warning);
+        // Where a trial has brought out a GPU, the finding on that says why nothing is usable.
+        let mut severity = if facts.has_trial_with_gpu() {
+            Severity::Warning
+        } else {
+            facts.error_unless_usable(Severity::Warning)
+        };
         let mut symptoms = Vec::new();
         for loss in losses.iter().filter(|loss| !loss.gpus.others_are_listed) {
             severity = severity.min(loss.severity);

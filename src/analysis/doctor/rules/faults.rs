@@ -4,12 +4,12 @@
 
 use super::draft::FindingDraft;
 use super::proof::{self, proved, weight_of_fault};
-use crate::analysis::doctor::advice::{self, environment, registration};
+use crate::analysis::doctor::advice::{self, registration};
 use crate::analysis::doctor::code::FindingCode;
 use crate::analysis::doctor::facts::{Facts, Improvement, Symptom};
 use crate::analysis::doctor::finding::{FixStep, Severity};
 use crate::analysis::doctor::wording;
-use crate::model::{Driver, Fault, Stage, TrialKind, file_name, loader_rules};
+use crate::model::{Driver, Fault, Stage, TrialKind, file_name};
 
 /// A driver that has faults of its own.
 #[derive(Clone, Copy)]
@@ -102,7 +102,8 @@ fn of_one_driver(facts: &Facts, faulty: &FaultyDriver) -> FindingDraft {
         .trace_of(driver)
         .and_then(|trace| trace.died_in.as_ref());
     if let Some(part) = died_in.filter(|part| file_name(part) != file_name(&driver.library)) {
-        let advice = "Replace that library with one from the driver's own release, or remove its package if it is an extra.";
+        let advice = "Replace that library with one from the driver's own release, or remove its \
+                      package if it is an extra.";
         draft = draft
             .culprit(part)
             .evidence(format!(
@@ -132,8 +133,9 @@ fn alike(facts: &Facts, group: &[FaultyDriver]) -> FindingDraft {
         "Several drivers fail in the same way: each {}",
         wording::fault_in_brief(fault)
     );
-    let advice = "Look for what they share: a library such as LLVM that was updated or damaged, the loader, \
-                  or a limit set on the process. The kernel's log may name the library.";
+    let advice = "Look for what they share: a library such as LLVM that was updated or damaged, \
+                  the loader, or a limit set on the process. The kernel's log may name the \
+                  library.";
     let mut draft = FindingDraft::new(
         FindingCode::DriversFailAlike,
         weight_of_fault(fault),
@@ -222,7 +224,7 @@ fn without_a_culprit(facts: &Facts) -> FixStep {
     match working.and_then(|trial| trial.sole_library()) {
         Some(library) => {
             let advice = "Load just the driver that you need. This one works alone.";
-            environment::change(advice, &loader_rules::load_alone(library), facts.host)
+            registration::load_alone(advice, library, facts.loader, facts.host)
         }
         None if facts.lacks_trials() && facts.snapshot.host.is_none() => advice::ask_the_machine(),
         None => FixStep::new(
@@ -270,9 +272,10 @@ fn better_alone(facts: &Facts, improvement: &Improvement) -> Option<FindingDraft
     .all_evidence(driver.error.as_ref().map(ToString::to_string))
     .evidence(format!("The others are {others}."))
     .evidence(proof::outcome_when(facts, improvement, "With it alone"))
-    .fix(environment::change(
+    .fix(registration::load_alone(
         advice,
-        &loader_rules::load_alone(library),
+        library,
+        facts.loader,
         facts.host,
     ));
     Some(draft)

@@ -81,7 +81,10 @@ pub fn wsl(facts: &Facts) -> Vec<FindingDraft> {
         let culprit = if has_node { "/usr/lib/wsl" } else { "/dev/dxg" };
         let summary = format!("Under WSL 2, the GPU is out of reach in {}", sandbox.name());
         let draft = FindingDraft::new(FindingCode::NodeMissing, severity, culprit, summary)
-            .evidence("WSL 2 shares GPUs through /dev/dxg and the libraries in /usr/lib/wsl, and not through /dev/dri.")
+            .evidence(
+                "WSL 2 shares GPUs through /dev/dxg and the libraries in /usr/lib/wsl, and not \
+                 through /dev/dri.",
+            )
             .evidence(format!("{culprit} is absent in here."))
             .fix(access::pass_in_wsl(sandbox));
         return vec![draft];
@@ -108,8 +111,9 @@ pub fn wsl(facts: &Facts) -> Vec<FindingDraft> {
             host,
         )
     };
-    let for_nvidia = "For an NVIDIA GPU there is no OpenCL driver under WSL 2, and NVIDIA's Linux driver must not be \
-                      installed there. Run the program on Windows itself, or follow https://github.com/microsoft/WSL/issues/6951.";
+    let for_nvidia = "For an NVIDIA GPU there is no OpenCL driver under WSL 2, and NVIDIA's Linux \
+                      driver must not be installed there. Run the program on Windows itself, or \
+                      follow https://github.com/microsoft/WSL/issues/6951.";
     let draft = draft
         .evidence(
             "WSL 2 shares GPUs through /dev/dxg. CUDA can work that way while OpenCL lists no GPU.",
@@ -181,9 +185,7 @@ fn clues(facts: &Facts, driver: &Driver) -> Vec<String> {
     }
     let failures = failed_opens(facts, driver);
     if let Some(names) = wording::list_if_any(failures.iter().map(|failure| &failure.library)) {
-        clues.push(format!(
-            "It asks in vain for {names}, which it may well be able to do without."
-        ));
+        clues.push(format!("It fails to open {names}, which it may not need."));
     }
     clues
 }
@@ -201,7 +203,8 @@ pub fn display_only(facts: &Facts) -> Vec<FindingDraft> {
         return Vec::new();
     };
     let summary = format!("No OpenCL driver is expected for {names}");
-    let evidence = "It is a virtual display, a server's console, or a chip that the common drivers do not cover.";
+    let evidence = "It is a virtual display, a server's console, or a chip that the common \
+                    drivers do not cover.";
     vec![
         FindingDraft::new(FindingCode::DisplayOnly, Severity::Note, names, summary)
             .evidence(evidence),

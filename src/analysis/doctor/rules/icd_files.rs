@@ -117,7 +117,10 @@ fn with_harm_of_an_empty_name(facts: &Facts, driver: &Driver, draft: FindingDraf
         return draft;
     }
     let draft = draft
-        .evidence("With this loader, such a file makes a program that is linked to OpenCL hang at start-up.")
+        .evidence(
+            "With this loader, such a file makes a program that is linked to OpenCL hang at \
+             start-up.",
+        )
         .at_least(Severity::Error);
     let has_own_culprit = facts.faults.iter().any(|faults| !faults.is_empty());
     if has_own_culprit {
@@ -154,7 +157,8 @@ fn misnamed(facts: &Facts, file: &VendorsFile) -> Option<FindingDraft> {
     );
     let summary = format!("The loader skips {name}, whose name does not end in .icd");
     let advice = if file.is_set_aside() {
-        "Someone has set this driver aside, perhaps because it failed. To use it again, rename the file."
+        "Someone has set this driver aside, perhaps because it failed. To use it again, rename the \
+         file."
     } else {
         "To use it, rename it."
     };

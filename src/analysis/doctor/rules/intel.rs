@@ -2,7 +2,6 @@
 
 use super::draft::FindingDraft;
 use super::proof::HelpfulSetting;
-
 use crate::analysis::doctor::code::FindingCode;
 use crate::analysis::doctor::facts::{Facts, Loss};
 use crate::analysis::doctor::finding::{FixStep, Severity};
@@ -19,7 +18,7 @@ pub fn new_kernel(facts: &Facts) -> Vec<FindingDraft> {
             mildest: Severity::Warning,
             culprit: improvement.library(),
             summary: "This release of Intel's driver finds no GPU on Linux 6.8 or later",
-            advice: "Upgrade Intel's compute runtime. Until then, set these.",
+            advice: "Upgrade Intel's compute runtime. Until then, set these variables.",
         };
         let kernel = facts.host.kernel.as_ref();
         let evidence = kernel.map(|release| format!("The kernel is {release}."));
@@ -59,7 +58,8 @@ pub fn small_bar(facts: &Facts) -> Vec<FindingDraft> {
                 size >> 20
             )
         });
-        let advice = "Enable Resizable BAR and Above 4G Decoding in the firmware's settings, and switch CSM off there.";
+        let advice = "Enable Resizable BAR and Above 4G Decoding in the firmware's settings, and \
+                      switch CSM off there.";
         let draft = FindingDraft::for_loss(facts, loss, FindingCode::IntelSmallBar, summary);
         drafts.push(draft.all_evidence(window).fix(FixStep::new(advice)));
     }
@@ -76,11 +76,11 @@ pub fn on_the_wrong_kernel_driver(facts: &Facts) -> Vec<FindingDraft> {
             continue;
         }
         let summary = "The Intel GPU is bound to xe, and Intel's OpenCL driver expects i915 for it";
-        let advice = "Bind it to i915: take xe.force_probe and i915.force_probe=! out of the kernel's command line \
-                      and /etc/modprobe.d, and reboot.";
+        let advice = "Bind it to i915: take xe.force_probe and i915.force_probe=! out of the \
+                      kernel's command line and /etc/modprobe.d, and reboot.";
         let draft = FindingDraft::for_loss(facts, loss, FindingCode::WrongKernelDriver, summary)
             .evidence(format!(
-                "It is of {}, which xe takes only when it is forced to, as an experiment.",
+                "Its generation is {}, which xe takes only when it is forced to, as an experiment.",
                 family.name
             ))
             .fix(FixStep::new(advice));

@@ -30,7 +30,10 @@ pub fn not_bound(facts: &Facts) -> Vec<FindingDraft> {
         let draft = if loss.is_passed_through() {
             passed_through(facts, loss)
         } else if facts.host.sandbox.is_some() && loss.gpus.kernel_driver().is_none() {
-            blame(facts, loss).fix(FixStep::new("Install or load the GPU's kernel driver on the host. That cannot be done from in here."))
+            blame(facts, loss).fix(FixStep::new(
+                "Install or load the GPU's kernel driver on the host. That cannot be done from in \
+                 here.",
+            ))
         } else {
             why_not_loaded(facts, loss)
         };
@@ -78,8 +81,8 @@ fn blame(facts: &Facts, loss: &Loss) -> FindingDraft {
 fn passed_through(facts: &Facts, loss: &Loss) -> FindingDraft {
     let holder = loss.gpus.kernel_driver().unwrap_or_default();
     blame(facts, loss).fix(FixStep::new(format!(
-        "Unless it is kept for a virtual machine, take it out of the settings of {holder}, on the kernel's \
-         command line or in /etc/modprobe.d, and reboot."
+        "Unless it is kept for a virtual machine, take it out of the settings of {holder}, on the \
+         kernel's command line or in /etc/modprobe.d, and reboot."
     )))
 }
 
@@ -93,7 +96,8 @@ fn why_not_loaded(facts: &Facts, loss: &Loss) -> FindingDraft {
 
     if is_nvidia && !facts.is_present(Runtime::Nvidia) && host.nvidia_module.is_none() {
         let install = FixStep::new(
-            "Install NVIDIA's driver, with its kernel module, in the way that your distribution describes.",
+            "Install NVIDIA's driver, with its kernel module, in the way that your distribution \
+             describes.",
         );
         return draft
             .evidence("NVIDIA's driver is not installed.")
@@ -121,9 +125,11 @@ fn why_not_loaded(facts: &Facts, loss: &Loss) -> FindingDraft {
     }
     if is_absent {
         let advice = if is_nvidia {
-            "Install the headers of the running kernel and reinstall NVIDIA's driver, so that its module is built for this kernel."
+            "Install the headers of the running kernel and reinstall NVIDIA's driver, so that its \
+             module is built for this kernel."
         } else {
-            "Install the kernel's package of further modules, which Ubuntu calls linux-modules-extra, or boot a kernel that has this one."
+            "Install the kernel's package of further modules, which Ubuntu calls \
+             linux-modules-extra, or boot a kernel that has this one."
         };
         return draft
             .evidence(format!(
@@ -135,7 +141,8 @@ fn why_not_loaded(facts: &Facts, loss: &Loss) -> FindingDraft {
         return secure_boot(facts, loss);
     }
     if loss.gpus.kernel_driver() == Some("nouveau") {
-        let advice = "NVIDIA's driver is installed, and nouveau took the GPU first. Blacklist nouveau in /etc/modprobe.d, rebuild the initramfs, and reboot.";
+        let advice = "NVIDIA's driver is installed, and nouveau took the GPU first. Blacklist \
+                      nouveau in /etc/modprobe.d, rebuild the initramfs, and reboot.";
         return draft.fix(FixStep::new(advice));
     }
     let load = FixStep::new(format!("Load the {module} module.")).run_as_root(
@@ -143,7 +150,8 @@ fn why_not_loaded(facts: &Facts, loss: &Loss) -> FindingDraft {
         "sudo modprobe {}",
         &[module],
     );
-    let advice = "If it is loaded already or fails, the kernel's log says why. Missing firmware is a common reason.";
+    let advice = "If it is loaded already or fails, the kernel's log says why. Missing firmware \
+                  is a common reason.";
     draft.fix(load).fix(advice::read_kernel_log(advice, host))
 }
 
@@ -168,8 +176,9 @@ fn secure_boot(facts: &Facts, loss: &Loss) -> FindingDraft {
     let summary = "Secure Boot probably keeps NVIDIA's kernel module from loading";
     let confirm =
         FixStep::new("Try to load the module. \"Key was rejected by service\" confirms the cause.");
-    let enrol = "Then enrol the key that the module is signed with, using `mokutil --import`, and accept it at the \
-                 next boot. Or install your distribution's signed build of the module, or switch Secure Boot off.";
+    let enrol = "Then enrol the key that the module is signed with, using `mokutil --import`, and \
+                 accept it at the next boot. Or install your distribution's signed build of the \
+                 module, or switch Secure Boot off.";
     FindingDraft::for_loss(facts, loss, FindingCode::SecureBoot, summary)
         .culprit("Secure Boot")
         .evidence("NVIDIA's driver is installed, and its module is not loaded.")

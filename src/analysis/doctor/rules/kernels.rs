@@ -2,7 +2,7 @@
 
 use super::draft::FindingDraft;
 use crate::analysis::doctor::advice::environment;
-use crate::analysis::doctor::advice::packages::{self, Package};
+use crate::analysis::doctor::advice::packages;
 use crate::analysis::doctor::advice::place::SoftwareSource;
 use crate::analysis::doctor::code::FindingCode;
 use crate::analysis::doctor::facts::build_log::{self, MissingPiece, Provider};
@@ -77,6 +77,15 @@ impl<'a> FailedKernel<'a> {
             .filter(|number| number.parse::<u8>().is_ok())
     }
 
+    /// A sentence on each variable that is set and that changes how the driver works.
+    fn tuning_settings(&self, facts: &Facts) -> Vec<String> {
+        let names = self.runtime().map_or(&[][..], Runtime::tuning_variables);
+        names
+            .iter()
+            .filter_map(|name| wording::setting_on(facts.host, name))
+            .collect()
+    }
+
     fn blame(&self, code: FindingCode, culprit: &str, summary: impl Into<String>) -> FindingDraft {
         FindingDraft::new(code, Severity::Error, culprit, summary)
             .all_evidence(self.evidence.clone())
@@ -92,10 +101,12 @@ pub fn no_nvvm(facts: &Facts) -> Vec<FindingDraft> {
     }
     let advice = match host.sandbox {
         Some(_) => {
-            "Bind the host's copy into the container, beside NVIDIA's other libraries. Apptainer takes those that its nvliblist.conf names."
+            "Bind the host's copy into the container, beside NVIDIA's other libraries. Apptainer \
+             takes those that its nvliblist.conf names."
         }
         None => {
-            "It is part of NVIDIA's driver. Reinstall that, or add the folder that holds it to LD_LIBRARY_PATH."
+            "It is part of NVIDIA's driver. Reinstall that, or add the folder that holds it to \
+             LD_LIBRARY_PATH."
         }
     };
     let mut drafts = Vec::new();
@@ -147,13 +158,6 @@ pub fn missing_piece(facts: &Facts) -> Vec<FindingDraft> {
 
 fn provide(facts: &Facts, kernel: &FailedKernel, piece: &MissingPiece) -> Vec<FixStep> {
     let host = facts.host;
-    // Debian has a libclc and a set of Clang's headers for each release of LLVM.
-    let for_llvm = |package: Package, advice, start: &str, end: &str| match kernel.llvm_release() {
-        Some(release) => package
-            .in_debian_as(&format!("{start}{release}{end}"))
-            .install(advice, host),
-        None => package.install(advice, host),
-    };
     let step = match piece.provider {
         Provider::Binutils => {
             packages::BINUTILS.install("Install the linker of binutils, or put it on PATH", host)
@@ -168,19 +172,10 @@ fn provide(facts: &Facts, kernel: &FailedKernel, piece: &MissingPiece) -> Vec<Fi
         Provider::RocmDeviceLibraries => {
             packages::ROCM_DEVICE_LIBRARIES.install("Install ROCm's device libraries", host)
         }
-        Provider::ClangHeaders => for_llvm(
-            packages::CLANG,
-            "Install the headers of the Clang that the driver was built with",
-            "libclang-common-",
-            "-dev",
-        ),
-        Provider::Libclc if piece.name.ends_with(".h") => for_llvm(
-            packages::LIBCLC,
-            "Install libclc's headers",
-            "libclc-",
-            "-dev",
-        ),
-        Provider::Libclc => for_llvm(packages::LIBCLC, "Install libclc", "libclc-", ""),
+        Provider::ClangHeaders => {
+            packages::install_clang_headers(piece.clang_release().or(kernel.llvm_release()), host)
+        }
+        Provider::Libclc => packages::install_libclc(&piece.name, kernel.llvm_release(), host),
         Provider::Pocl => packages::POCL
             .in_debian_as("libpocl2-common")
             .reinstall("The file is part of PoCL, so reinstall that", host),
@@ -202,12 +197,36 @@ fn provide(facts: &Facts, kernel: &FailedKernel, piece: &MissingPiece) -> Vec<Fi
         ));
     } else if !SoftwareSource::of(host).is_sealed() && piece.provider != Provider::Binutils {
         let mut search = packages::search(&piece.name, host);
-        search.advice =
-            "If that does not help, find the package that has the file, and reinstall it."
-                .to_owned();
+        search.advice = "If that does not help, find the package that has the file, and reinstall \
+                         it."
+        .to_owned();
         steps.push(search);
     }
     steps
+}
+
+pub fn unknown_target(facts: &Facts) -> Vec<FindingDraft> {
+    let mut drafts = Vec::new();
+    for kernel in FailedKernel::all(facts) {
+        let Some(target) = build_log::unknown_target(&kernel.log) else {
+            continue;
+        };
+        let name = kernel.at.device.name().unwrap_or("this device");
+        let culprit = kernel.driver.map_or(name, |driver| &driver.library);
+        let summary = format!("The driver's compiler, LLVM, does not know {name}");
+        let advice = "Install a build of the driver that uses a newer LLVM, from your \
+                      distribution's backports or from the driver's makers. In a virtual machine, \
+                      first pass the host's CPU model through.";
+        let draft = kernel
+            .blame(FindingCode::CompilerTooOld, culprit, summary)
+            .evidence(format!(
+                "It is asked to build for \"{target}\", and has no such target."
+            ))
+            .all_evidence(kernel.tuning_settings(facts))
+            .fix(FixStep::new(advice));
+        drafts.push(draft);
+    }
+    drafts
 }
 
 pub fn failed(facts: &Facts) -> Vec<FindingDraft> {
@@ -229,25 +248,30 @@ fn for_no_known_reason(facts: &Facts, kernel: &FailedKernel) -> FindingDraft {
         ),
     };
     let culprit = kernel.driver.map_or(name, |driver| &driver.library);
-    let mut draft = kernel.blame(FindingCode::SelfTestFailed, culprit, summary);
-    for variable in kernel.runtime().map_or(&[][..], Runtime::tuning_variables) {
-        draft = draft.all_evidence(wording::setting_on(facts.host, variable));
-    }
+    let mut draft = kernel
+        .blame(FindingCode::SelfTestFailed, culprit, summary)
+        .all_evidence(kernel.tuning_settings(facts));
     let mut alone = facts.trials(TrialKind::Alone);
     if alone.any(|trial| {
         trial.sole_library() == Some(culprit) && trial.passed.contains(&kernel.at.into())
     }) {
-        draft = draft.evidence("It passed in a second try with this driver alone, so another driver or a passing state is involved.");
+        draft = draft.evidence(
+            "It passed in a second try with this driver alone, so another driver or a passing \
+             state is involved.",
+        );
     }
     let advice = match kernel.stage {
         Stage::CreateContext => {
-            "See whether another program holds the device or its memory. If none does, update the driver."
+            "See whether another program holds the device or its memory. If none does, update the \
+             driver."
         }
         _ if !kernel.log.is_empty() => {
-            "The cause is not known. Start from what the driver said, and report it to the driver's makers if that does not help."
+            "The cause is not known. Start from what the driver said, and report it to the \
+             driver's makers if that does not help."
         }
         _ => {
-            "The cause is not known. Try another release of the driver, or report this to its makers."
+            "The cause is not known. Try another release of the driver, or report this to its \
+             makers."
         }
     };
     draft.fix(FixStep::new(advice))
@@ -265,7 +289,8 @@ pub fn no_compiler(facts: &Facts) -> Vec<FindingDraft> {
         return Vec::new();
     };
     let summary = format!("Only kernels that were built beforehand run on {names}");
-    let evidence = "CL_DEVICE_COMPILER_AVAILABLE is false, so a build from source rightly gives error -3, CL_COMPILER_NOT_AVAILABLE.";
+    let evidence = "CL_DEVICE_COMPILER_AVAILABLE is false, so a build from source rightly gives \
+                    error -3, CL_COMPILER_NOT_AVAILABLE.";
     vec![
         FindingDraft::new(FindingCode::NoCompiler, Severity::Note, names, summary)
             .evidence(evidence),

@@ -171,7 +171,10 @@ impl RefusedDrivers<'_> {
                     file_name(file)
                 );
                 self.blame(facts, FindingCode::LibraryNotLoaded, file, summary)
-                    .fix(FixStep::new("The driver was built for a newer system. Install a build of it for this distribution and release."))
+                    .fix(FixStep::new(
+                        "The driver was built for a newer system. Install a build of it for this \
+                         distribution and release.",
+                    ))
             }
             LinkerError::Denied { file } => {
                 let fix =
@@ -193,13 +196,15 @@ impl RefusedDrivers<'_> {
                 let file = other.file().unwrap_or_default();
                 self.blame(facts, FindingCode::LibraryNotLoaded, file, does_not_load)
                     .fix(FixStep::new(format!(
-                        "They all stumble over {file}. Reinstall the package that it belongs to."
+                        "They all fail on {file}. Reinstall the package that it belongs to."
                     )))
             }
         };
         let registrations =
             wording::list(self.drivers.iter().map(|(_, driver)| &driver.registration));
-        draft.evidence(format!("Registered in {registrations}."))
+        draft.evidence(format!(
+            "The loader was told to load {names} by {registrations}."
+        ))
     }
 
     fn blame(
@@ -228,7 +233,8 @@ impl RefusedDrivers<'_> {
 /// For an old copy of a library, where no trial shows what would help.
 pub fn replace_old_copy() -> FixStep {
     FixStep::new(format!(
-        "Update that copy, or have a newer one found first: take its folder out of {}, or name the newer one in {}.",
+        "Update that copy, or have a newer one found first: take its folder out of {}, or name \
+         the newer one in {}.",
         linker::SEARCH_PATH,
         linker::PRELOAD
     ))

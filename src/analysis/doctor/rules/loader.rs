@@ -69,7 +69,7 @@ fn in_the_way(facts: &Facts, file: &str, error: &LoadError) -> FindingDraft {
         draft = draft
             .all_evidence(improvement.map(|improvement| proof::outcome(facts, improvement)))
             .fix(environment::change(
-                "Pass it over.",
+                "Have programs use another loader.",
                 &trial.environment,
                 host,
             ));
@@ -79,7 +79,7 @@ fn in_the_way(facts: &Facts, file: &str, error: &LoadError) -> FindingDraft {
         return draft.fix(packages::LOADER.reinstall("Reinstall the loader", host));
     }
     draft = draft.fix(FixStep::new(
-        "To be rid of it for good, remove it or mend what brought it.",
+        "For a lasting fix, remove that file, or repair the software that put it there.",
     ));
     if host
         .libraries_named(LOADER_NAME)
@@ -107,7 +107,7 @@ pub fn no_link(facts: &Facts) -> Vec<FindingDraft> {
         summary,
     )
     .evidence(format!("Only {LOADER_NAME} is installed."))
-    .fix(packages::LOADER_LINK.install("For those, install the link", facts.host));
+    .fix(packages::LOADER_LINK.install("For those programs, install the link", facts.host));
     vec![draft]
 }
 
@@ -141,7 +141,7 @@ fn variable_in_another_form(facts: &Facts, improvement: &Improvement) -> Finding
             environment::change("Or load that driver and no other.", changes, host),
         ],
         _ => vec![environment::change(
-            "Say it in the form that this loader reads.",
+            "Set the variables in the form that this loader reads.",
             changes,
             host,
         )],
@@ -219,7 +219,8 @@ fn also_installed(others: &[&Library]) -> String {
 fn worse_than_another(facts: &Facts, improvement: &Improvement) -> Option<FindingDraft> {
     let in_use = loader_in_use(facts)?;
     let summary = format!("The loader {in_use} wins over one that works better");
-    let advice = "Keep one loader: remove this one or take its folder off the search path. Until then, preload the other.";
+    let advice = "Keep one loader: remove this one or take its folder off the search path. Until \
+                  then, preload the other.";
     let draft = proved(
         facts,
         improvement,

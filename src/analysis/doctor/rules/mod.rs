@@ -50,6 +50,8 @@ const RULES: &[DoctorRule] = &[
     writable_folders::pocl_cache,
     writable_folders::proved_by_trial,
     amd::needs_override,
+    program::lacks_variable,
+    dependencies::off_the_search_path,
     dependencies::behind_a_fault,
     // Drivers that fail.
     faults::of_drivers,
@@ -94,6 +96,7 @@ const RULES: &[DoctorRule] = &[
     kernels::no_nvvm,
     writable_folders::named_in_a_log,
     kernels::missing_piece,
+    kernels::unknown_target,
     dependencies::behind_a_failed_kernel,
     kernels::failed,
     // Last resorts, if there is nothing to use.

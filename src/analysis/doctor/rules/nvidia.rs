@@ -36,7 +36,8 @@ pub fn version_mismatch(facts: &Facts) -> Vec<FindingDraft> {
     }
     let fix = match facts.host.sandbox {
         None => FixStep::new(
-            "Reboot, so that the module of the last update is loaded. If they still differ, reinstall the driver.",
+            "Reboot, so that the module of the last update is loaded. If they still differ, \
+             reinstall the driver.",
         ),
         Some(Sandbox::Flatpak) => {
             FixStep::new("Fetch Flatpak's copy of the driver anew, on the host.")
@@ -46,7 +47,8 @@ pub fn version_mismatch(facts: &Facts) -> Vec<FindingDraft> {
             "Inside the container, install NVIDIA's libraries in exactly the host's version.",
         ),
         Some(_) => FixStep::new(
-            "Remove the driver's libraries from the image, so that the host's are used, or restart the container.",
+            "Remove the driver's libraries from the image, so that the host's are used, or \
+             restart the container.",
         ),
     };
     let summary = format!("NVIDIA's kernel module is {module}, and its library is {version}");

@@ -76,7 +76,8 @@ pub fn nothing_usable(facts: &Facts) -> Vec<FindingDraft> {
         wording::list_if_any(displays.map(wording::gpu)).filter(|_| facts.losses.is_empty())
     {
         draft = draft.culprit(&names).evidence(format!(
-            "The machine has no GPU that can compute. {names} is too old for OpenCL, or only drives a display."
+            "The machine has no GPU that can compute. {names} is too old for OpenCL, or only \
+             drives a display."
         ));
     }
     if facts.count_devices(Health::Unavailable) > 0 {
@@ -97,7 +98,8 @@ pub fn nothing_usable(facts: &Facts) -> Vec<FindingDraft> {
 
     if let Some(names) = wording::list_if_any(program::drivers_of_its_own(facts.snapshot)) {
         let evidence = format!(
-            "The program has found {names} in a way of its own, so it may have devices all the same."
+            "The program has found {names} in a way of its own, so it may have devices all the \
+             same."
         );
         return vec![
             draft
@@ -138,7 +140,7 @@ pub fn registered_twice(facts: &Facts) -> Vec<FindingDraft> {
                 "It is named in {places}, so some loaders list its devices twice."
             ))
             .fix(registration::disable(
-                "To be rid of that,",
+                "To list them once,",
                 last,
                 facts.host,
             ));
@@ -211,7 +213,10 @@ pub fn empty(facts: &Facts) -> Vec<FindingDraft> {
                 &name,
                 format!("{name} has no device"),
             )
-            .evidence("That is usual, but it stops a few programs.")
+            .evidence(
+                "That is normal for a driver without its hardware, but a few programs stop at \
+                 such a platform.",
+            )
             .about(platform.driver.map(Symptom::Driver))
         };
         if let Some(driver) = facts.snapshot.driver_of(platform) {
@@ -243,7 +248,10 @@ fn empty_and_first(facts: &Facts, platform: &Platform) -> FindingDraft {
     let (name, host) = (name_of(platform), facts.host);
     let summary = format!("The first platform, {name}, has no device");
     let draft = FindingDraft::new(FindingCode::EmptyPlatform, Severity::Warning, name, summary)
-        .evidence("Many programs look at the first platform only, and then find no device although there is one.");
+        .evidence(
+            "Many programs look at the first platform only, and then find no device although \
+             there is one.",
+        );
     let first_device = facts.snapshot.devices().next();
     let working = first_device.and_then(|at| facts.snapshot.driver_of(at.platform));
     match (facts.loader.family, working) {

@@ -31,13 +31,15 @@ pub fn no_driver_at_all(facts: &Facts) -> Vec<FindingDraft> {
         let gpus = &loss.gpus;
         let reason = match (gpus.vendor, gpus.kernel_driver()) {
             (Vendor::Intel, _) if gpus.support() == Some(MakerSupport::Never) => {
-                "It is of Gen7. Intel's driver and Mesa's rusticl start at Gen8, and Beignet, which served it, is no longer maintained."
+                "Its generation is Gen7. Intel's driver and Mesa's rusticl start at Gen8, and \
+                 Beignet, which served it, is no longer maintained."
             }
             (Vendor::Arm, Some("lima")) => {
                 "It is a Mali-400 or Mali-450, which cannot run compute kernels."
             }
             (Vendor::Broadcom, _) if gpus.mesa_driver().is_none() => {
-                "It is the VideoCore IV of a Raspberry Pi 3 or older. Only the experimental VC4CL serves it, which has to be built from source."
+                "It is the VideoCore IV of a Raspberry Pi 3 or older. Only the experimental VC4CL \
+                 serves it, which has to be built from source."
             }
             _ => continue,
         };
@@ -148,7 +150,8 @@ fn driver_too_old(
         )
     } else {
         FixStep::new(format!(
-            "Install a current release of {name}. If your distribution has none, take the maker's own packages."
+            "Install a current release of {name}. If your distribution has none, take the maker's \
+             own packages."
         ))
     };
     let generation = loss
@@ -192,7 +195,7 @@ fn dropped(
     };
     let mut draft = FindingDraft::for_loss(facts, loss, code, summary)
         .evidence(format!(
-            "It is of {}, which releases after {last} do not support.",
+            "Its generation is {}, which releases after {last} do not support.",
             family_name(loss)
         ))
         .evidence(evidence);

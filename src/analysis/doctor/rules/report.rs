@@ -85,7 +85,8 @@ fn of_linker_error(facts: &Facts, error: &LinkerError) -> FindingDraft {
     match error {
         LinkerError::NotFound { file } => {
             let summary = format!("{} is asked for, and is not there", file_name(file));
-            let advice = "Reinstall the driver that it belongs to or, if that was removed for good, delete its .icd file.";
+            let advice = "Reinstall the driver that it belongs to or, if that was removed for \
+                          good, delete its .icd file.";
             let fix =
                 FixStep::new(advice).run("grep -rlF {} {}", &[file, loader_rules::DEFAULT_FOLDER]);
             blame(FindingCode::LibraryMissing, file, summary).fix(fix)

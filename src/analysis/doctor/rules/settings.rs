@@ -51,7 +51,8 @@ fn hidden(facts: &Facts, improvement: &Improvement) -> FindingDraft {
     );
     let fix = match &host.scheduler {
         Some(scheduler) => FixStep::new(format!(
-            "{scheduler} sets this for the job. Leave it, and ask {scheduler} for the GPUs that you need."
+            "{scheduler} sets this for the job. Leave it, and ask {scheduler} for the GPUs that \
+             you need."
         )),
         None => environment::change(
             "Unless you or a scheduler meant it, unset it.",

@@ -94,7 +94,7 @@ fn layer(facts: &Facts, improvement: &Improvement) -> FindingDraft {
         condition,
     )
     .all_evidence(proof::mended_failures(facts, improvement));
-    let advice = "The drivers are sound. Do without the layer, or update it.";
+    let advice = "The drivers are not at fault. Do without the layer, or update it.";
     draft = draft.fix(environment::change(advice, &trial.environment, host));
     for layer in layers {
         let source = layer.file.as_deref().unwrap_or(loader_rules::LAYERS);
@@ -114,7 +114,10 @@ fn preload(facts: &Facts, improvement: &Improvement) -> FindingDraft {
         Some(library) => format!("The preloaded library {} breaks OpenCL", file_name(library)),
         None => format!("The libraries in {} break OpenCL", linker::PRELOAD),
     };
-    let advice = format!("The drivers are sound. Take it out of {}.", linker::PRELOAD);
+    let advice = format!(
+        "The drivers are not at fault. Take it out of {}.",
+        linker::PRELOAD
+    );
     blame(
         facts,
         improvement,
@@ -143,7 +146,8 @@ fn shadowing_library(facts: &Facts, improvement: &Improvement) -> FindingDraft {
     );
 
     let preload = |advice| environment::change(advice, &improvement.trial.environment, host);
-    let preload_first = preload("The drivers are sound. Have the system's copy loaded first.");
+    let preload_first =
+        preload("The drivers are not at fault. Have the system's copy loaded first.");
     let mut folder_trials = facts.improvements(TrialKind::WithoutFolder);
     if is_programs_own(facts, file) {
         // Its folder has to stay on the search path, since the program needs its other libraries.
@@ -161,7 +165,8 @@ fn shadowing_library(facts: &Facts, improvement: &Improvement) -> FindingDraft {
             ));
     } else {
         let advice = format!(
-            "For good, remove that copy, or take its folder out of {} or /etc/ld.so.conf.d.",
+            "For a lasting fix, remove that copy, or take its folder out of {} or \
+             /etc/ld.so.conf.d.",
             linker::SEARCH_PATH
         );
         draft = draft.fix(preload_first).fix(FixStep::new(advice));
@@ -186,7 +191,7 @@ fn take_off_the_path(facts: &Facts, improvement: &Improvement) -> FixStep {
     let trial = improvement.trial;
     let folder = trial.suspect.as_deref().unwrap_or("these folders");
     let advice = format!(
-        "The drivers are sound. Take {folder} out of {}.",
+        "The drivers are not at fault. Take {folder} out of {}.",
         linker::SEARCH_PATH
     );
     environment::change(&advice, &trial.environment, facts.host)

@@ -358,3 +358,39 @@ fn an_unused_integrated_gpu_is_a_warning() {
         .render_node("renderD128", SLOT);
     rig.assert_only(Warning, "no-runtime");
 }
+
+#[test]
+fn a_compiler_that_lacks_the_chip_is_too_old() {
+    let mut rig = Rig::amd(NAVI);
+    fail_build(&mut rig, "error: unknown target CPU 'generic'");
+    rig.assert_only(Error, "compiler-too-old");
+}
+
+#[test]
+fn a_missing_header_gets_the_package_of_its_own_clang() {
+    let mut rig = Rig::amd(NAVI);
+    fail_build(
+        &mut rig,
+        "could not find file '/usr/lib/clang/17/include/opencl-c-base.h'",
+    );
+    let commands = rig.assert_only(Error, "build-file-missing");
+    assert_eq!(commands[0], "sudo apt install libclang-common-17-dev");
+}
+
+#[test]
+fn a_healthy_gpu_gets_no_trial_whatever_else_is_installed() {
+    let mut rig = Rig::nvidia();
+    rig.idle_driver("libRusticlOpenCL.so.1");
+    rig.tree
+        .library("/usr/lib/libigdrcl.so")
+        .gpu("0000:02:00.0", H200, "nvidia");
+    rig.tree.set("CUDA_VISIBLE_DEVICES", "0");
+    rig.try_all(None);
+    let kinds: Vec<_> = rig
+        .snapshot
+        .trials
+        .iter()
+        .map(|trial| trial.change)
+        .collect();
+    assert_eq!(kinds, [TrialKind::NormalExit]);
+}

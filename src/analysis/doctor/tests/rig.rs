@@ -29,7 +29,11 @@ impl Rig {
             .pci("0000:00:00.0", 0x06_0000, (0x8086, 1));
         tree.library("/usr/lib/libOpenCL.so.1")
             .link("/usr/lib/libOpenCL.so", "/usr/lib/libOpenCL.so.1");
-        let loader = json!({"path": "/usr/lib/libOpenCL.so.1", "family": "ocl_icd", "vendors_folder": "/etc/OpenCL/vendors"});
+        let loader = json!({
+            "path": "/usr/lib/libOpenCL.so.1",
+            "family": "ocl_icd",
+            "vendors_folder": "/etc/OpenCL/vendors",
+        });
         let snapshot = serde_json::from_value(json!({"loader": loader, "platforms": []})).unwrap();
         let mut rig = Self {
             tree,
@@ -123,6 +127,13 @@ impl Rig {
         self
     }
 
+    /// Registers a driver whose platform has no device.
+    pub fn idle_driver(&mut self, library: &str) -> &mut Self {
+        self.driver(library, json!({}));
+        self.snapshot.platforms.last_mut().unwrap().devices.clear();
+        self
+    }
+
     /// Sets what the last driver prints.
     pub fn prints(&mut self, output: &str) -> &mut Self {
         self.snapshot.drivers.last_mut().unwrap().output = output.to_owned();
@@ -142,7 +153,8 @@ impl Rig {
 
     pub fn nvidia_module(&self, version: &str) {
         let banner = format!(
-            "NVRM version: NVIDIA UNIX Open Kernel Module for x86_64  {version}  Release Build\nGCC version: 12.2.0\n"
+            "NVRM version: NVIDIA UNIX Open Kernel Module for x86_64  {version}  Release \
+             Build\nGCC version: 12.2.0\n"
         );
         self.tree.file("/proc/driver/nvidia/version", banner);
     }
@@ -173,7 +185,12 @@ impl Rig {
         });
         let device =
             json!({"index": 0, "attributes": attributes, "self_test": {"stage": "verify_result"}});
-        let platform = json!({"index": index, "driver": index, "attributes": {"CL_PLATFORM_NAME": library}, "devices": [device]});
+        let platform = json!({
+            "index": index,
+            "driver": index,
+            "attributes": {"CL_PLATFORM_NAME": library},
+            "devices": [device],
+        });
         self.snapshot
             .platforms
             .push(serde_json::from_value(platform).unwrap());

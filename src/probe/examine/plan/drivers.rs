@@ -85,10 +85,10 @@ fn left_out(symptoms: &Symptoms) -> Vec<Trial> {
 }
 
 fn unhidden(symptoms: &Symptoms, driver: &Driver) -> Vec<Trial> {
-    // Where the driver lists all its maker's GPUs, a variable has hidden none.
+    // Where the driver lists all the GPUs that it can reach, a variable has hidden none.
     let vendor = driver.runtime().and_then(Runtime::vendor);
-    let on_the_bus = vendor.map_or(0, |vendor| symptoms.host.gpus_of(vendor).count());
-    if on_the_bus > 0 && symptoms.devices_of(driver).len() >= on_the_bus {
+    let in_reach = vendor.map_or(0, |vendor| symptoms.most_gpus_in_reach(vendor));
+    if in_reach > 0 && symptoms.devices_of(driver).len() >= in_reach {
         return Vec::new();
     }
     let unchanged = Trial::of_library(TrialKind::Unhidden, &driver.library);
@@ -193,7 +193,9 @@ fn rusticl_value(symptoms: &Symptoms, driver: &Driver) -> Option<String> {
 
     let devices = symptoms.devices_of(driver);
     if wanted.is_empty() {
-        return devices.is_empty().then(|| "llvmpipe".to_owned());
+        // Beside a GPU that works, nobody misses a slow device on the CPU.
+        let is_missed = devices.is_empty() && !symptoms.gpus_are_in_order();
+        return is_missed.then(|| "llvmpipe".to_owned());
     }
     let listed_gpus = devices.iter().filter(|device| device.gpu).count();
     (listed_gpus < wanted.len()).then(|| Vec::from_iter(wanted).join(","))
@@ -225,7 +227,8 @@ fn unused_libraries<'a>(symptoms: &Symptoms<'a>) -> BTreeSet<&'a str> {
     }
     for library in &symptoms.host.libraries {
         let runtime = Runtime::of_library(&library.path);
-        if runtime.is_some_and(|runtime| !accounted_for.contains(&runtime)) {
+        let is_unused = runtime.is_some_and(|runtime| !accounted_for.contains(&runtime));
+        if is_unused && !symptoms.gpus_are_in_order() {
             unused.insert(&library.path);
         }
     }

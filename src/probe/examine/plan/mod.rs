@@ -5,11 +5,13 @@
 
 mod drivers;
 mod loader;
+mod misplaced;
 mod suspects;
 mod symptoms;
 
 use self::symptoms::Symptoms;
 use crate::model::{Host, Snapshot, Trial};
+use crate::probe::os::CAN_LOAD_ONE_DRIVER;
 
 /// The trials that follow from the first probe.
 pub fn first_round(snapshot: &Snapshot, host: &Host) -> Vec<Trial> {
@@ -26,8 +28,13 @@ pub fn first_round(snapshot: &Snapshot, host: &Host) -> Vec<Trial> {
 
 /// The trials that look for a cause outside the drivers, going by what the first round traced.
 pub fn second_round(snapshot: &Snapshot, host: &Host) -> Vec<Trial> {
-    match Symptoms::of(snapshot, host) {
-        Some(symptoms) if symptoms.loader.error.is_none() => suspects::trials(&symptoms),
-        _ => Vec::new(),
+    let Some(symptoms) = Symptoms::of(snapshot, host) else {
+        return Vec::new();
+    };
+    if !CAN_LOAD_ONE_DRIVER || symptoms.loader.error.is_some() || !symptoms.anything_is_wrong() {
+        return Vec::new();
     }
+    let mut trials = suspects::trials(&symptoms);
+    trials.extend(misplaced::trials(&symptoms));
+    trials
 }

@@ -8,15 +8,11 @@ use crate::model::{
     Host, LinkerError, LinkerTrace, ShadowingLibrary, Trial, TrialKind, file_name, linker,
     loader_rules,
 };
-use crate::probe::os::CAN_LOAD_ONE_DRIVER;
 
 /// The most suspects of one kind that get a trial of their own.
 const MOST_SUSPECTS: usize = 6;
 
 pub fn trials(symptoms: &Symptoms) -> Vec<Trial> {
-    if !CAN_LOAD_ONE_DRIVER || !symptoms.anything_is_wrong() {
-        return Vec::new();
-    }
     let host = symptoms.host;
     let mut trials = without_layers(host);
     trials.extend(without_preloads(host));

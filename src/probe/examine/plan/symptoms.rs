@@ -1,8 +1,8 @@
 //! What is wrong on a machine, as far as it decides which trials to make.
 
 use crate::model::{
-    DeviceAt, DeviceSummary, Driver, FailureKind, Fault, Host, Loader, MissingGpus, Runtime,
-    Snapshot, Stage,
+    DeviceAt, DeviceSummary, Driver, FailureKind, Fault, Host, Loader, MissingGpus, NodeKind,
+    Runtime, Snapshot, Stage, Vendor,
 };
 
 pub struct Symptoms<'a> {
@@ -79,6 +79,26 @@ impl<'a> Symptoms<'a> {
         };
         let mut wholly_missing = self.missing.iter().filter(|gpus| !gpus.others_are_listed);
         !self.lists_gpu() || wholly_missing.any(has_a_driver)
+    }
+
+    /// Whether a GPU is listed, nothing fails, and no maker's GPUs are missing altogether.
+    pub fn gpus_are_in_order(&self) -> bool {
+        let is_none_lost = self.missing.iter().all(|gpus| gpus.others_are_listed);
+        self.lists_gpu() && is_none_lost && !self.anything_is_wrong()
+    }
+
+    /// How many GPUs of a maker a driver could list at most, or 0 if that is not known.
+    pub fn most_gpus_in_reach(&self, vendor: Vendor) -> usize {
+        // A container sees the whole bus, and is given the nodes of only some of NVIDIA's GPUs.
+        let nodes = self.host.nodes.iter();
+        let nvidia_nodes = nodes
+            .filter(|node| node.kind() == Some(NodeKind::NvidiaGpu))
+            .count();
+        if vendor == Vendor::Nvidia && nvidia_nodes > 0 {
+            nvidia_nodes
+        } else {
+            self.host.gpus_of(vendor).count()
+        }
     }
 
     fn lists_gpu(&self) -> bool {

@@ -18,7 +18,7 @@ use super::running::{self, RunningProcess, StartingPoint};
 use super::script;
 use crate::model::loader_rules::is_loader_file;
 use crate::model::{ProgramEvidence, ProgramState};
-use crate::probe::examine::conditions::scratch_folder;
+use crate::probe::examine::scratch::scratch_folder;
 use crate::probe::examine::trace::{self, TracedProcess};
 
 /// A loader that has opened nothing for this long is taken to be through its drivers.

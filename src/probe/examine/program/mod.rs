@@ -22,7 +22,7 @@ use self::launch::LaunchedProgram;
 use self::observation::ProgramObservation;
 use self::running::RunningProcess;
 use super::conditions::Conditions;
-use super::examine_under;
+use super::rounds::{examine_under, make_trials};
 use crate::model::{Program, Snapshot, Trial, TrialKind};
 use crate::probe::Extent;
 use crate::probe::host::system::recorded_variables;
@@ -104,7 +104,14 @@ fn examine_view(
             conditions.libraries = libraries.map(|library| library.path.clone()).collect();
         }
         // A worker may well be unable to start with another program's libraries.
-        view = examine_as(credentials, &conditions, status);
+        let further_trials = with_shell_values(&own_conditions, &program.own_variables);
+        view = as_user(credentials, || {
+            let mut view = examine_under(&conditions, status).ok()?;
+            if view.devices().count() < baseline.trial.devices.len() {
+                make_trials(further_trials, &conditions, &mut view);
+            }
+            Some(view)
+        });
         program.is_reproduced = view
             .as_ref()
             .is_some_and(|view| uses_loader(view, &conditions));
@@ -132,21 +139,38 @@ fn differing_variables(own: &Conditions, programs: &Conditions) -> Vec<String> {
     names.into_iter().map(String::from).collect()
 }
 
-/// Examines under a program's conditions, and as its user where root is asking about another user.
+/// A trial for each variable that the shell has and the program lacks, and one for all of them.
+///
+/// The other way round, a variable that only the program has is tried by the usual trials.
+fn with_shell_values(shell: &Conditions, names: &[String]) -> Vec<Trial> {
+    let mut trials = Vec::new();
+    let mut with_all = Trial::new(TrialKind::ShellVariable);
+    for name in names {
+        if let Some(value) = shell.files.variable(name) {
+            trials.push(Trial::new(TrialKind::ShellVariable).setting(name, value));
+            with_all = with_all.setting(name, value);
+        }
+    }
+    if trials.len() > 1 {
+        trials.push(with_all);
+    }
+    trials
+}
+
+/// Does the work as the program's user, where root is asking about another user.
 ///
 /// Root must not run code that another user chose. On Linux each thread has credentials of its own,
 /// which the threads and the processes that it starts inherit.
-fn examine_as(
+fn as_user(
     credentials: Option<&Credentials>,
-    conditions: &Conditions,
-    status: &mut (dyn FnMut(&str) + Send),
+    work: impl FnOnce() -> Option<Snapshot> + Send,
 ) -> Option<Snapshot> {
-    let examine = || {
+    let in_thread = || {
         if let Some(credentials) = credentials {
             credentials.take_on_in_this_thread().ok()?;
         }
-        examine_under(conditions, status).ok()
+        work()
     };
-    let outcome = thread::scope(|scope| scope.spawn(examine).join());
+    let outcome = thread::scope(|scope| scope.spawn(in_thread).join());
     outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }

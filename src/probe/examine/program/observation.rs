@@ -51,7 +51,7 @@ impl ProgramObservation {
         for failure in self.libraries.failed_opens() {
             if is_loader_file(&failure.opened_by) || names_a_driver(&failure, registered) {
                 program.failed_drivers.push(failure);
-            } else if is_loader_file(&failure.library) && loader.is_none() {
+            } else if is_for_want_of_a_loader(&failure, loader.is_some()) {
                 program.failed_loaders.push(failure);
             }
         }
@@ -187,4 +187,12 @@ fn is_driver(path: &str, registered: &[Driver]) -> bool {
 fn names_a_driver(failure: &FailedOpen, registered: &[Driver]) -> bool {
     let mut libraries = registered.iter().map(|driver| &driver.library);
     libraries.any(|library| *library == failure.library)
+}
+
+/// Whether the program failed to open a loader, or a library of its own that is linked to one.
+fn is_for_want_of_a_loader(failure: &FailedOpen, has_loader: bool) -> bool {
+    if has_loader {
+        return failure.error.is_lack_in_loader();
+    }
+    is_loader_file(&failure.library) || failure.error.file().is_some_and(is_loader_file)
 }

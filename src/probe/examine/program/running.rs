@@ -4,6 +4,7 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 use std::{env, fs};
 
 use super::credentials::Credentials;
@@ -22,6 +23,11 @@ const CONTROL_GROUP_WORDS: [(&str, Sandbox); 6] = [
     ("/snap.", Sandbox::Snap),
     ("/lxc", Sandbox::Lxc),
 ];
+
+/// Where `/proc/N/stat` has the time from the boot to the process's start, counted after the name.
+const START_TIME_FIELD: usize = 19;
+/// The unit of that time, which Linux keeps fixed for programs.
+const TICKS_PER_SECOND: f64 = 100.0;
 
 pub struct RunningProcess {
     pid: u32,
@@ -161,8 +167,34 @@ impl RunningProcess {
                 program.absent_nodes.push(node.path.clone());
             } else if self.credentials.may_open(&node.path) == Some(false) {
                 program.closed_nodes.push(node.path.clone());
+            } else if self.has_missed(&node.path) == Some(true) {
+                program.later_nodes.push(node.path.clone());
             }
         }
+    }
+
+    /// Whether a node was made after the process started, and the process does not have it open.
+    fn has_missed(&self, node: &str) -> Option<bool> {
+        let made_at = fs::metadata(node).ok()?.modified().ok()?;
+        if made_at.elapsed().ok()? >= self.age()? {
+            return Some(false);
+        }
+        let descriptors = fs::read_dir(format!("/proc/{}/fd", self.pid)).ok()?;
+        let mut open_files = descriptors
+            .flatten()
+            .flat_map(|entry| fs::read_link(entry.path()));
+        Some(open_files.all(|file| file != Path::new(node)))
+    }
+
+    /// How long ago the process started.
+    fn age(&self) -> Option<Duration> {
+        // The name may hold spaces, so the fields are counted from its closing bracket.
+        let stat = read(self.pid, "stat")?;
+        let (_, fields) = stat.rsplit_once(") ")?;
+        let ticks: f64 = fields.split(' ').nth(START_TIME_FIELD)?.parse().ok()?;
+        let uptime = fs::read_to_string("/proc/uptime").ok()?;
+        let seconds: f64 = uptime.split(' ').next()?.parse().ok()?;
+        Duration::try_from_secs_f64(seconds - ticks / TICKS_PER_SECOND).ok()
     }
 
     fn lacks(&self, node: &str) -> bool {

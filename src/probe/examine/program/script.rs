@@ -98,7 +98,8 @@ mod tests {
     fn a_launchers_own_folder_is_filled_in_and_conditions_are_left_alone() {
         let folder = tempfile::tempdir().unwrap();
         let script = folder.path().join("start");
-        let text = "#!/bin/sh\nHERE=\"$(dirname \"$0\")\"\nexport A=${HERE}/vendors\nif x; then\n  B=1\nfi\nC=$(date)";
+        let text = "#!/bin/sh\nHERE=\"$(dirname \"$0\")\"\nexport A=${HERE}/vendors\nif x; then\n  \
+             B=1\nfi\nC=$(date)";
         fs::write(&script, text).unwrap();
 
         let mut variables = Variables::new();

@@ -51,11 +51,18 @@ impl<'a> TraceLine<'a> {
         if text.starts_with("calling init: ") {
             return Some(Self::Initializing);
         }
-        // `FILE: error: OCCASION: MESSAGE (fatal)`, where FILE and MESSAGE are what dlerror gives.
-        let (file, rest) = text.strip_suffix(" (fatal)")?.split_once(": error: ")?;
+        Self::about_an_error(text)
+    }
+
+    /// Reads `FILE: error: OCCASION: MESSAGE (OUTCOME)`, where FILE and MESSAGE are what dlerror gives.
+    fn about_an_error(text: &str) -> Option<Self> {
+        let (text, outcome) = text.strip_suffix(')')?.rsplit_once(" (")?;
+        let (file, rest) = text.split_once(": error: ")?;
         let (_occasion, message) = rest.split_once(": ")?;
         let error = LinkerError::parse(&format!("{file}: {message}"));
-        Some(Self::Error(error))
+        // At a program's start, the linker goes on to list every missing version before it gives up.
+        let is_fatal = outcome == "fatal" || matches!(error, LinkerError::VersionMissing { .. });
+        is_fatal.then_some(Self::Error(error))
     }
 
     /// Reads `NAME [0];  WHAT HAPPENS`.

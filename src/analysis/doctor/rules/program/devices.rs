@@ -1,7 +1,7 @@
 //! A program that has a loader, and gets fewer devices than the machine has.
 
 use super::loader::use_matching_drivers;
-use crate::analysis::doctor::advice::{access, environment};
+use crate::analysis::doctor::advice::{access, environment, registration};
 use crate::analysis::doctor::code::FindingCode;
 use crate::analysis::doctor::facts::program::{DriverInProgram, barred_nodes};
 use crate::analysis::doctor::facts::{Facts, Symptom};
@@ -12,7 +12,6 @@ use crate::analysis::doctor::rules::proof::{self, proved};
 use crate::analysis::doctor::wording;
 use crate::model::{
     DeviceSummary, Driver, FailedOpen, Program, ProgramEvidence, TrialKind, file_name, linker,
-    loader_rules,
 };
 
 pub fn no_access(facts: &Facts, program: &Program) -> Vec<FindingDraft> {
@@ -51,7 +50,8 @@ pub fn no_access(facts: &Facts, program: &Program) -> Vec<FindingDraft> {
             )
             .run_as_root(host, "sudo systemctl edit {}", &[service]),
             _ => FixStep::new(
-                "Have whatever starts the program pass the node in. In a systemd service, set PrivateDevices=no.",
+                "Have whatever starts the program pass the node in. In a systemd service, set \
+                 PrivateDevices=no.",
             ),
         };
         draft = draft
@@ -165,8 +165,16 @@ fn refused(
                 "{} works for clexplore, and does not load in the program",
                 driver.name()
             );
-            FindingDraft::new(FindingCode::ProgramLacksDriver, Severity::Error, file, summary)
-                .fix(FixStep::new("Look at the libraries that the program brings, and at the search path that is built into it."))
+            FindingDraft::new(
+                FindingCode::ProgramLacksDriver,
+                Severity::Error,
+                file,
+                summary,
+            )
+            .fix(FixStep::new(
+                "Look at the libraries that the program brings, and at the search path that is \
+                 built into it.",
+            ))
         }
     };
     draft.evidence(evidence)
@@ -186,7 +194,8 @@ fn left_out(facts: &Facts, program: &Program, driver: &Driver) -> FindingDraft {
     )
     .all_evidence(loaded.map(|names| format!("It has loaded {names}.")));
     if program.seen_through == ProgramEvidence::Mappings {
-        let advice = "Restart it, in case the driver was installed later. If that does not help, start it through doctor.";
+        let advice = "Restart it, in case the driver was installed later. If that does not help, \
+                      start it through doctor.";
         return draft
             .evidence("A running process does not show why a driver failed to load.")
             .fix(FixStep::new(advice).run("clexplore doctor -- PROGRAM", &[]));
@@ -196,9 +205,10 @@ fn left_out(facts: &Facts, program: &Program, driver: &Driver) -> FindingDraft {
         .evidence(
             "Its loader never tried that one. The program may set a variable of the loader itself.",
         )
-        .fix(environment::change(
+        .fix(registration::load_alone(
             advice,
-            &loader_rules::load_alone(&driver.library),
+            &driver.library,
+            facts.loader,
             facts.host,
         ))
 }

@@ -1,18 +1,23 @@
-//! A program that cannot start, or that finds no loader.
+//! A program that cannot start, or that finds no loader that it can use.
 
-use crate::analysis::doctor::advice::packages;
+use crate::analysis::doctor::advice::place::is_distributions;
+use crate::analysis::doctor::advice::{environment, packages};
 use crate::analysis::doctor::code::FindingCode;
 use crate::analysis::doctor::facts::Facts;
 use crate::analysis::doctor::finding::{FixStep, Severity};
 use crate::analysis::doctor::rules::draft::FindingDraft;
 use crate::analysis::doctor::rules::libraries::replace_old_copy;
+use crate::analysis::doctor::wording;
 use crate::model::loader_rules::{LOADER_LINK_NAME, LOADER_NAME, is_loader_file};
-use crate::model::{LinkerError, Program};
+use crate::model::{LinkerError, Program, linker};
 
 pub fn does_not_start(facts: &Facts, program: &Program) -> Vec<FindingDraft> {
     let Some(error) = &program.start_error else {
         return Vec::new();
     };
+    if error.is_lack_in_loader() {
+        return vec![with_an_old_loader(facts, program, error)];
+    }
     let file = error.file().unwrap_or(&program.name);
     if is_loader_file(file) && !matches!(error, LinkerError::VersionMissing { .. }) {
         let evidence = format!("The program is linked to OpenCL and cannot start, since {error}.");
@@ -21,7 +26,9 @@ pub fn does_not_start(facts: &Facts, program: &Program) -> Vec<FindingDraft> {
     let fix = match error {
         LinkerError::NotFound { file } => packages::search(file, facts.host),
         LinkerError::VersionMissing { .. } => replace_old_copy(),
-        _ => FixStep::new("Reinstall the program."),
+        _ => {
+            FixStep::new("Start from the error that the program printed. Reinstalling it may help.")
+        }
     };
     let summary = format!("The program cannot start, since {error}");
     vec![
@@ -40,13 +47,45 @@ pub fn no_loader(facts: &Facts, program: &Program) -> Vec<FindingDraft> {
     let Some(last) = attempts.last().filter(|_| program.drivers.is_empty()) else {
         return Vec::new();
     };
+    if last.error.is_lack_in_loader() {
+        return vec![with_an_old_loader(facts, program, &last.error)];
+    }
+    // The file in the error is the loader also where a library of the program's is linked to it.
+    let missing = last.error.file().filter(|file| is_loader_file(file));
+    let asked_for = missing.unwrap_or(&last.library);
     let evidence = attempts.iter().map(|attempt| {
         format!(
             "It opens {}, and that fails: {}.",
             attempt.library, attempt.error
         )
     });
-    vec![without_a_loader(facts, program, &last.library).all_evidence(evidence)]
+    vec![without_a_loader(facts, program, asked_for).all_evidence(evidence)]
+}
+
+/// Toolkits bring loaders of their own, which may lack the newer functions of the API.
+fn with_an_old_loader(facts: &Facts, program: &Program, error: &LinkerError) -> FindingDraft {
+    let host = facts.host;
+    let loader = program.loader.as_deref().unwrap_or(LOADER_NAME);
+    let mut installed = host.libraries_named(LOADER_NAME);
+    let fix =
+        match installed.find(|other| other.target != loader && is_distributions(&other.target)) {
+            Some(other) => {
+                let advice = "Have the distribution's loader loaded in its place.";
+                environment::set(advice, linker::PRELOAD, &other.path, host)
+            }
+            None => packages::LOADER.install("Install a current loader", host),
+        };
+    let summary = format!("The loader {loader} is too old for the program");
+    FindingDraft::new(
+        FindingCode::ProgramOldLoader,
+        Severity::Error,
+        loader,
+        summary,
+    )
+    .evidence(format!("The dynamic linker gives up, since {error}."))
+    .all_evidence(wording::setting_on(host, linker::SEARCH_PATH))
+    .fix(fix)
+    .explains_all_losses(facts)
 }
 
 /// `asked_for` is the name under which the program looks for the loader.
@@ -106,7 +145,7 @@ fn without_a_loader(facts: &Facts, program: &Program, asked_for: &str) -> Findin
 
 pub fn use_matching_drivers(bits: u8) -> FixStep {
     FixStep::new(format!(
-        "A {bits}-bit program can load only {bits}-bit drivers. Install such a build of the driver too, which \
-         Debian and Ubuntu mark with :i386, or use another build of the program."
+        "A {bits}-bit program can load only {bits}-bit drivers. Install such a build of the \
+         driver too, which Debian and Ubuntu mark with :i386, or use another build of the program."
     ))
 }

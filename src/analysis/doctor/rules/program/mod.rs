@@ -6,6 +6,7 @@
 mod devices;
 mod loader;
 mod remarks;
+mod variables;
 
 use super::draft::FindingDraft;
 use crate::analysis::doctor::facts::Facts;
@@ -19,6 +20,11 @@ fn apply(facts: &Facts, rules: &[ProgramRule]) -> Vec<FindingDraft> {
         return Vec::new();
     };
     rules.iter().flat_map(|rule| rule(facts, program)).collect()
+}
+
+/// A variable that the program lacks. This must be ruled out before a driver is blamed.
+pub fn lacks_variable(facts: &Facts) -> Vec<FindingDraft> {
+    apply(facts, &[variables::only_in_the_shell])
 }
 
 /// The reasons why the program has fewer devices than the machine.
@@ -40,6 +46,11 @@ pub fn lost_devices(facts: &Facts) -> Vec<FindingDraft> {
 pub fn remarks(facts: &Facts) -> Vec<FindingDraft> {
     apply(
         facts,
-        &[remarks::crashed, remarks::outdated, remarks::no_opencl],
+        &[
+            remarks::crashed,
+            remarks::outdated,
+            remarks::started_early,
+            remarks::no_opencl,
+        ],
     )
 }

@@ -1,7 +1,10 @@
 //! What else is worth knowing about a program.
 
+use std::collections::BTreeSet;
+
 use crate::analysis::doctor::code::FindingCode;
 use crate::analysis::doctor::facts::Facts;
+use crate::analysis::doctor::facts::program::needed_among;
 use crate::analysis::doctor::finding::{FixStep, Severity};
 use crate::analysis::doctor::rules::draft::FindingDraft;
 use crate::analysis::doctor::wording;
@@ -42,6 +45,33 @@ pub fn outdated(_: &Facts, program: &Program) -> Vec<FindingDraft> {
     vec![draft.fix(FixStep::new("Restart the program."))]
 }
 
+/// A driver looks for its GPUs once, so a service that starts before their nodes exist never has them.
+pub fn started_early(facts: &Facts, program: &Program) -> Vec<FindingDraft> {
+    let mut paths = BTreeSet::new();
+    for at in facts.snapshot.devices() {
+        let driver = facts.snapshot.driver_of(at.platform);
+        let nodes = needed_among(&program.later_nodes, facts.host, at, driver);
+        paths.extend(nodes.iter().map(|node| &node.path));
+    }
+    let has_asked = program.loader.is_some() || !program.drivers.is_empty();
+    let Some(paths) = wording::list_if_any(paths).filter(|_| has_asked) else {
+        return Vec::new();
+    };
+    let summary = "The program has probably started before the GPU was ready";
+    let evidence = format!(
+        "{paths} appeared after the program started, and the program does not have that open."
+    );
+    let advice = "Restart the program. If it starts at boot, have it wait for the GPU, for \
+                  instance by running `clexplore list` as root just before it.";
+    let draft = FindingDraft::new(
+        FindingCode::ProgramStartedEarly,
+        Severity::Warning,
+        paths,
+        summary,
+    );
+    vec![draft.evidence(evidence).fix(FixStep::new(advice))]
+}
+
 pub fn no_opencl(_: &Facts, program: &Program) -> Vec<FindingDraft> {
     let has_tried = !program.drivers.is_empty() || !program.failed_drivers.is_empty();
     let is_hidden = program.sandbox.is_some()
@@ -52,20 +82,27 @@ pub fn no_opencl(_: &Facts, program: &Program) -> Vec<FindingDraft> {
     let (summary, evidence) = match (&program.loader, program.seen_through) {
         (Some(loader), _) => (
             "The program has an OpenCL loader, and has loaded no driver",
-            format!("It uses {loader}. Either it has not asked for platforms, or it sends the loader to a folder without drivers."),
+            format!(
+                "It uses {loader}. Either it has not asked for platforms, or it sends the loader \
+                 to a folder without drivers."
+            ),
         ),
         (None, ProgramEvidence::Nothing) => (
             "The program could not be watched",
-            "It wrote no trace. It may be linked statically or to another C library than glibc, or run with raised rights.".to_owned(),
+            "It wrote no trace. It may be linked statically or to another C library than glibc, \
+             or run with raised rights."
+                .to_owned(),
         ),
         (None, _) => (
             "The program was not seen to use OpenCL",
-            "It has loaded no OpenCL loader. It may do so only later, have OpenCL switched off, or hand the work to a \
-             process that cannot be traced, as Flatpak, Snap and `env -i` do.".to_owned(),
+            "It has loaded no OpenCL loader. It may do so only later, have OpenCL switched off, \
+             or hand the work to a process that cannot be traced, as Flatpak, Snap and `env -i` \
+             do."
+            .to_owned(),
         ),
     };
-    let advice =
-        "Have it do what needs OpenCL. While it does, give the id of the process to doctor.";
+    let advice = "Start the part of the program that uses OpenCL. While that runs, give doctor \
+                  the id of the process.";
     let draft = FindingDraft::new(
         FindingCode::ProgramNoOpencl,
         Severity::Warning,
