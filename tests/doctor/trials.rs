@@ -1,4 +1,4 @@
-//! Trials leave nothing behind, however the program ends.
+//! Trials count devices rightly, and leave nothing behind however the program ends.
 
 use std::fs;
 
@@ -6,7 +6,7 @@ use rustix::process::{Pid, Signal, kill_process};
 
 use super::findings::path_in;
 use super::native;
-use crate::support::{Machine, Terminal, eventually};
+use crate::support::{Machine, Runnable, Terminal, eventually};
 
 /// Waits for ever, but only in a traced trial, and says so by making the file `waiting`.
 const WAITS_IN_A_TRIAL: &str = r#"
@@ -68,4 +68,32 @@ fn ending_the_explorer_during_a_trial_leaves_no_folder() {
         terminal.ends();
         assert_eq!(count_trial_folders(&machine), 0);
     }
+}
+
+/// Lists a driver's platform twice when it is named in a variable too, as ocl-icd 2.3.5 does.
+const DOUBLING_LOADER: &str = r#"
+    char *getenv(const char *);
+    void *dlsym(void *, const char *);
+    int clGetPlatformIDs(unsigned room, void **list, unsigned *count) {
+        int (*real)(unsigned, void **, unsigned *) = dlsym((void *) -1, "clGetPlatformIDs");
+        int status = real(room, list, count);
+        if (status == 0 && getenv("OCL_ICD_FILENAMES")) {
+            if (count) *count = 2;
+            if (room > 1) list[1] = list[0];
+        }
+        return status;
+    }"#;
+
+#[test]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs a loader")]
+fn a_driver_that_the_loader_lists_twice_when_it_is_alone_has_one_platform() {
+    let machine = Machine::new()
+        .with_mock("sound", "")
+        .with_mock("bad", "crash-load");
+    let options = ["-l:libOpenCL.so.1"];
+    let loader = native::shared_library(&machine, "libdoubling.so", DOUBLING_LOADER, &options);
+    let machine = machine.env("OPENCL_DYLIB_PATH", &loader);
+
+    let seen = machine.clexplore(&["show", "--json"]).run().json();
+    assert_eq!(seen["platforms"].as_array().unwrap().len(), 1);
 }

@@ -3,7 +3,7 @@
 use super::dependencies::failed_opens;
 use super::draft::FindingDraft;
 use crate::analysis::doctor::advice::place::SoftwareSource;
-use crate::analysis::doctor::advice::{self, access, drivers};
+use crate::analysis::doctor::advice::{self, drivers};
 use crate::analysis::doctor::code::FindingCode;
 use crate::analysis::doctor::facts::{Facts, Loss};
 use crate::analysis::doctor::finding::{FixStep, Severity};
@@ -67,60 +67,6 @@ pub fn no_runtime(facts: &Facts) -> Vec<FindingDraft> {
         drafts.push(draft.at_most(gravest));
     }
     drafts
-}
-
-pub fn wsl(facts: &Facts) -> Vec<FindingDraft> {
-    let host = facts.host;
-    let has_node = host.has_node(NodeKind::Dxg);
-    if facts.lists_gpu || (host.wsl.is_none() && !has_node) {
-        return Vec::new();
-    }
-    let severity = facts.error_unless_usable(Severity::Warning);
-    let lacks_libraries = host.wsl.as_ref().is_some_and(|wsl| !wsl.has_libraries);
-    if let Some(sandbox) = host.sandbox.filter(|_| !has_node || lacks_libraries) {
-        let culprit = if has_node { "/usr/lib/wsl" } else { "/dev/dxg" };
-        let summary = format!("Under WSL 2, the GPU is out of reach in {}", sandbox.name());
-        let draft = FindingDraft::new(FindingCode::NodeMissing, severity, culprit, summary)
-            .evidence(
-                "WSL 2 shares GPUs through /dev/dxg and the libraries in /usr/lib/wsl, and not \
-                 through /dev/dri.",
-            )
-            .evidence(format!("{culprit} is absent in here."))
-            .fix(access::pass_in_wsl(sandbox));
-        return vec![draft];
-    }
-
-    let summary = "Under WSL 2, no OpenCL driver reaches the GPU";
-    let draft = FindingDraft::new(FindingCode::WslNoGpu, severity, "/dev/dxg", summary);
-    if !has_node {
-        let advice = "Update the GPU's driver in Windows, and WSL itself with `wsl --update`.";
-        return vec![
-            draft
-                .evidence("WSL 2 shares GPUs through /dev/dxg, which is absent.")
-                .fix(FixStep::new(advice)),
-        ];
-    }
-    let for_intel = if facts.is_present(Runtime::IntelGpu) {
-        Some(FixStep::new(
-            "For an Intel GPU, update Intel's driver both in Windows and in here.",
-        ))
-    } else {
-        drivers::install(
-            Runtime::IntelGpu,
-            "For an Intel GPU, install Intel's driver",
-            host,
-        )
-    };
-    let for_nvidia = "For an NVIDIA GPU there is no OpenCL driver under WSL 2, and NVIDIA's Linux \
-                      driver must not be installed there. Run the program on Windows itself, or \
-                      follow https://github.com/microsoft/WSL/issues/6951.";
-    let draft = draft
-        .evidence(
-            "WSL 2 shares GPUs through /dev/dxg. CUDA can work that way while OpenCL lists no GPU.",
-        )
-        .fixes(for_intel)
-        .fix(FixStep::new(for_nvidia));
-    vec![draft]
 }
 
 pub fn unexplained(facts: &Facts) -> Vec<FindingDraft> {

@@ -86,73 +86,77 @@ fn passed_through(facts: &Facts, loss: &Loss) -> FindingDraft {
     )))
 }
 
+/// The first reason that fits, from the plainest to the least certain.
 fn why_not_loaded(facts: &Facts, loss: &Loss) -> FindingDraft {
     let host = facts.host;
     let module = module_for(loss);
-    let is_nvidia = loss.gpus.vendor == Vendor::Nvidia;
-    let is_absent = host.absent_modules.iter().any(|absent| absent == module);
-    let kernel = host.kernel.as_deref().unwrap_or_default();
-    let draft = blame(facts, loss);
+    let lacks_nvidias_module = loss.gpus.vendor == Vendor::Nvidia && host.nvidia_module.is_none();
+    let mut blocked_modules = host.blocked_modules.iter();
 
-    if is_nvidia && !facts.is_present(Runtime::Nvidia) && host.nvidia_module.is_none() {
-        let install = FixStep::new(
-            "Install NVIDIA's driver, with its kernel module, in the way that your distribution \
-             describes.",
-        );
-        return draft
-            .evidence("NVIDIA's driver is not installed.")
-            .fix(install)
-            .fixes(drivers::for_gpus(&loss.gpus, host));
-    }
-    if let Some(blocked) = host
-        .blocked_modules
-        .iter()
-        .find(|blocked| blocked.module == module)
-    {
-        return blocked_by_a_setting(draft, blocked)
-            .at_most(facts.error_unless_usable(Severity::Warning));
-    }
-    if let Some(first) = loss.gpus.family().and_then(|family| family.first_kernel)
-        && Release::at_start_of(kernel).is_some_and(|release| release.is_before(first))
-    {
-        return draft
-            .evidence(format!(
-                "The kernel is {kernel}, and this GPU needs Linux {first} or later."
-            ))
-            .fix(FixStep::new(
-                "Install a newer kernel, with the firmware that goes with it.",
-            ));
-    }
-    if is_absent {
-        let advice = if is_nvidia {
-            "Install the headers of the running kernel and reinstall NVIDIA's driver, so that its \
-             module is built for this kernel."
-        } else {
-            "Install the kernel's package of further modules, which Ubuntu calls \
-             linux-modules-extra, or boot a kernel that has this one."
-        };
-        return draft
-            .evidence(format!(
-                "The running kernel, {kernel}, has no {module} module."
-            ))
-            .fix(FixStep::new(advice));
-    }
-    if is_nvidia && host.nvidia_module.is_none() && host.signed_modules_only {
-        return secure_boot(facts, loss);
-    }
-    if loss.gpus.kernel_driver() == Some("nouveau") {
+    if lacks_nvidias_module && !facts.is_present(Runtime::Nvidia) {
+        nvidia_not_installed(facts, loss)
+    } else if let Some(blocked) = blocked_modules.find(|blocked| blocked.module == module) {
+        blocked_by_a_setting(blame(facts, loss), blocked)
+            .at_most(facts.error_unless_usable(Severity::Warning))
+    } else if let Some(draft) = kernel_too_old(facts, loss) {
+        draft
+    } else if host.absent_modules.iter().any(|absent| absent == module) {
+        module_not_installed(facts, loss)
+    } else if lacks_nvidias_module && host.signed_modules_only {
+        secure_boot(facts, loss)
+    } else if loss.gpus.kernel_driver() == Some("nouveau") {
         let advice = "NVIDIA's driver is installed, and nouveau took the GPU first. Blacklist \
                       nouveau in /etc/modprobe.d, rebuild the initramfs, and reboot.";
-        return draft.fix(FixStep::new(advice));
+        blame(facts, loss).fix(FixStep::new(advice))
+    } else {
+        for_no_known_reason(facts, loss)
     }
-    let load = FixStep::new(format!("Load the {module} module.")).run_as_root(
-        host,
-        "sudo modprobe {}",
-        &[module],
-    );
+}
+
+fn nvidia_not_installed(facts: &Facts, loss: &Loss) -> FindingDraft {
+    let advice = "Install NVIDIA's driver, with its kernel module, in the way that your \
+                  distribution describes.";
+    blame(facts, loss)
+        .evidence("NVIDIA's driver is not installed.")
+        .fix(FixStep::new(advice))
+        .fixes(drivers::for_gpus(&loss.gpus, facts.host))
+}
+
+fn kernel_too_old(facts: &Facts, loss: &Loss) -> Option<FindingDraft> {
+    let kernel = facts.host.kernel.as_deref()?;
+    let first = loss.gpus.family()?.first_kernel?;
+    if !Release::at_start_of(kernel)?.is_before(first) {
+        return None;
+    }
+    let evidence = format!("The kernel is {kernel}, and this GPU needs Linux {first} or later.");
+    let fix = FixStep::new("Install a newer kernel, with the firmware that goes with it.");
+    Some(blame(facts, loss).evidence(evidence).fix(fix))
+}
+
+fn module_not_installed(facts: &Facts, loss: &Loss) -> FindingDraft {
+    let kernel = facts.host.kernel.as_deref().unwrap_or_default();
+    let module = module_for(loss);
+    let advice = if loss.gpus.vendor == Vendor::Nvidia {
+        "Install the headers of the running kernel and reinstall NVIDIA's driver, so that its \
+         module is built for this kernel."
+    } else {
+        "Install the kernel's package of further modules, which Ubuntu calls linux-modules-extra, \
+         or boot a kernel that has this one."
+    };
+    let evidence = format!("The running kernel, {kernel}, has no {module} module.");
+    blame(facts, loss)
+        .evidence(evidence)
+        .fix(FixStep::new(advice))
+}
+
+fn for_no_known_reason(facts: &Facts, loss: &Loss) -> FindingDraft {
+    let module = module_for(loss);
+    let load = FixStep::new(format!("Load the {module} module."));
     let advice = "If it is loaded already or fails, the kernel's log says why. Missing firmware \
                   is a common reason.";
-    draft.fix(load).fix(advice::read_kernel_log(advice, host))
+    blame(facts, loss)
+        .fix(load.run_as_root(facts.host, "sudo modprobe {}", &[module]))
+        .fix(advice::read_kernel_log(advice, facts.host))
 }
 
 fn blocked_by_a_setting(draft: FindingDraft, blocked: &BlockedModule) -> FindingDraft {

@@ -5,7 +5,7 @@ use super::proof::{self, proved};
 use crate::analysis::doctor::advice::place::is_distributions;
 use crate::analysis::doctor::advice::{drivers, packages, registration};
 use crate::analysis::doctor::code::FindingCode;
-use crate::analysis::doctor::facts::{Facts, Improvement, Symptom};
+use crate::analysis::doctor::facts::{Facts, Improvement, Loss, Symptom};
 use crate::analysis::doctor::finding::{FixStep, Severity};
 use crate::analysis::doctor::wording;
 use crate::model::{
@@ -43,60 +43,50 @@ pub fn missing(facts: &Facts) -> Vec<FindingDraft> {
     absent.map(draft).collect()
 }
 
-fn absent_library(facts: &Facts, driver: &Driver) -> FindingDraft {
-    let (host, file) = (facts.host, &driver.registration);
+fn blame_registration(facts: &Facts, driver: &Driver, losses: &[&Loss]) -> FindingDraft {
+    let file = &driver.registration;
     let source = if is_icd_file(file) {
         driver.name()
     } else {
         file
     };
     let summary = format!("{source} names {}, which is not there", driver.library);
-    let is_leftover = driver
-        .runtime()
-        .is_some_and(|runtime| facts.loaded(runtime).is_some());
-    let losses = if is_leftover {
-        Vec::new()
-    } else {
-        facts.losses_of(driver)
-    };
-    let draft =
-        FindingDraft::for_broken_driver(facts, &losses, FindingCode::LibraryMissing, file, summary)
-            .all_evidence(message(driver));
-    if is_leftover {
-        let lead = "Another file registers the same driver, so";
-        let draft = draft.fix(registration::disable(lead, driver, host));
-        return draft.at_most(Severity::Warning);
-    }
-    let remove = registration::disable("If the driver was removed for good,", driver, host);
+    FindingDraft::for_broken_driver(facts, losses, FindingCode::LibraryMissing, file, summary)
+        .all_evidence(message(driver))
+}
+
+fn absent_library(facts: &Facts, driver: &Driver) -> FindingDraft {
+    let host = facts.host;
+    let disable = |lead| registration::disable(lead, driver, host);
+    let remove = disable("If the driver was removed for good,");
+    let draft = blame_registration(facts, driver, &facts.losses_of(driver));
     let Some(runtime) = driver.runtime() else {
         return draft.fix(remove);
     };
-    if let Some(vendor) = runtime
-        .vendor()
-        .filter(|vendor| has_no_gpu_of(facts, *vendor))
+
+    if facts.loaded(runtime).is_some() {
+        // No GPU is missing for the sake of this file.
+        blame_registration(facts, driver, &[])
+            .fix(disable("Another file registers the same driver, so"))
+            .at_most(Severity::Warning)
+    } else if let Some(vendor) = runtime.vendor()
+        && has_no_gpu_of(facts, vendor)
     {
-        let draft = draft.evidence(format!(
-            "The machine has no {} GPU that the driver could serve.",
-            vendor.name()
-        ));
-        return draft
-            .fix(registration::disable(
-                "The file is left over, so",
-                driver,
-                host,
-            ))
-            .at_most(Severity::Warning);
-    }
-    match facts.installed(runtime) {
-        Some(library) => {
-            let path = &library.path;
-            let step = FixStep::new(format!("Make it name {path}."));
-            with_proof_of(facts, path, draft)
-                .fix(registration::write_icd_file(step, file, path, host))
-        }
-        None => draft
+        let maker = vendor.name();
+        let evidence = format!("The machine has no {maker} GPU that the driver could serve.");
+        draft
+            .evidence(evidence)
+            .fix(disable("The file is left over, so"))
+            .at_most(Severity::Warning)
+    } else if let Some(library) = facts.installed(runtime) {
+        let path = &library.path;
+        let step = FixStep::new(format!("Make it name {path}."));
+        let fix = registration::write_icd_file(step, &driver.registration, path, host);
+        with_proof_of(facts, path, draft).fix(fix)
+    } else {
+        draft
             .fixes(drivers::install(runtime, "Install the driver", host))
-            .fix(remove),
+            .fix(remove)
     }
 }
 
@@ -140,71 +130,77 @@ struct RefusedDrivers<'a> {
 
 impl RefusedDrivers<'_> {
     fn draft(&self, facts: &Facts) -> FindingDraft {
-        let host = facts.host;
-        let (_, first) = self.drivers[0];
-        let names = wording::list(
-            self.drivers
-                .iter()
-                .map(|(_, driver)| file_name(&driver.library)),
-        );
-        let is_one = self.drivers.len() == 1;
-        let does_not_load = format!("{names} {} not load", if is_one { "does" } else { "do" });
-
         let draft = match &self.error {
-            LinkerError::NotFound { file } => {
-                let summary = format!(
-                    "{names} {} {file}, which is not there",
-                    if is_one { "needs" } else { "need" }
-                );
-                self.blame(facts, FindingCode::DependencyMissing, file, summary)
-                    .fix(packages::search(file, host))
-            }
-            LinkerError::VersionMissing { file, .. } if !is_distributions(file) => {
-                let summary = format!("{file} is too old for {names}");
-                self.blame(facts, FindingCode::LibraryShadowed, file, summary)
-                    .all_evidence(wording::setting_on(host, linker::SEARCH_PATH))
-                    .fix(replace_old_copy())
-            }
-            LinkerError::VersionMissing { file, .. } => {
-                let summary = format!(
-                    "{does_not_load}, since the system's {} is too old",
-                    file_name(file)
-                );
-                self.blame(facts, FindingCode::LibraryNotLoaded, file, summary)
-                    .fix(FixStep::new(
-                        "The driver was built for a newer system. Install a build of it for this \
-                         distribution and release.",
-                    ))
-            }
-            LinkerError::Denied { file } => {
-                let fix =
-                    FixStep::new("Let everyone read the file, and enter the folders above it.");
-                self.blame(facts, FindingCode::LibraryNotLoaded, file, does_not_load)
-                    .fix(fix.run_as_root(host, "sudo chmod a+r {}", &[file]))
-            }
-            _ if is_one => {
-                let lead = "Install a build of it that fits this system, or";
-                self.blame(
-                    facts,
-                    FindingCode::LibraryNotLoaded,
-                    &first.library,
-                    does_not_load,
-                )
-                .fix(registration::disable(lead, first, host))
-            }
-            other => {
-                let file = other.file().unwrap_or_default();
-                self.blame(facts, FindingCode::LibraryNotLoaded, file, does_not_load)
-                    .fix(FixStep::new(format!(
-                        "They all fail on {file}. Reinstall the package that it belongs to."
-                    )))
-            }
+            LinkerError::NotFound { file } => self.lack(facts, file),
+            LinkerError::VersionMissing { file, .. } => self.need_a_newer(facts, file),
+            LinkerError::Denied { file } => self.may_not_read(facts, file),
+            _ => self.fail_otherwise(facts),
         };
-        let registrations =
-            wording::list(self.drivers.iter().map(|(_, driver)| &driver.registration));
-        draft.evidence(format!(
-            "The loader was told to load {names} by {registrations}."
-        ))
+        let files = wording::list(self.drivers.iter().map(|(_, driver)| &driver.registration));
+        draft.evidence(format!("The registration is in {files}."))
+    }
+
+    fn names(&self) -> String {
+        let libraries = self.drivers.iter().map(|(_, driver)| &driver.library);
+        wording::list(libraries.map(|library| file_name(library)))
+    }
+
+    /// The drivers' names, and then the form of a verb that agrees with their number.
+    fn names_with(&self, singular: &str, plural: &str) -> String {
+        let verb = if self.drivers.len() == 1 {
+            singular
+        } else {
+            plural
+        };
+        format!("{} {verb}", self.names())
+    }
+
+    fn do_not_load(&self) -> String {
+        self.names_with("does not load", "do not load")
+    }
+
+    fn lack(&self, facts: &Facts, file: &str) -> FindingDraft {
+        let they_need = self.names_with("needs", "need");
+        let summary = format!("{they_need} {file}, which is not there");
+        self.blame(facts, FindingCode::DependencyMissing, file, summary)
+            .fix(packages::search(file, facts.host))
+    }
+
+    fn need_a_newer(&self, facts: &Facts, file: &str) -> FindingDraft {
+        if !is_distributions(file) {
+            let summary = format!("{file} is too old for {}", self.names());
+            return self
+                .blame(facts, FindingCode::LibraryShadowed, file, summary)
+                .all_evidence(wording::setting_on(facts.host, linker::SEARCH_PATH))
+                .fix(replace_old_copy());
+        }
+        let (lead, name) = (self.do_not_load(), file_name(file));
+        let summary = format!("{lead}, since the system's {name} is too old");
+        let advice = "The driver was built for a newer system. Install a build of it for this \
+                      distribution and release.";
+        self.blame(facts, FindingCode::LibraryNotLoaded, file, summary)
+            .fix(FixStep::new(advice))
+    }
+
+    fn may_not_read(&self, facts: &Facts, file: &str) -> FindingDraft {
+        let fix = FixStep::new("Let everyone read the file, and enter the folders above it.");
+        let code = FindingCode::LibraryNotLoaded;
+        self.blame(facts, code, file, self.do_not_load())
+            .fix(fix.run_as_root(facts.host, "sudo chmod a+r {}", &[file]))
+    }
+
+    fn fail_otherwise(&self, facts: &Facts) -> FindingDraft {
+        let code = FindingCode::LibraryNotLoaded;
+        if let [(_, driver)] = self.drivers[..] {
+            let lead = "Install a build of it that fits this system, or";
+            return self
+                .blame(facts, code, &driver.library, self.do_not_load())
+                .fix(registration::disable(lead, driver, facts.host));
+        }
+        let file = self.error.file().unwrap_or_default();
+        let advice = format!("They all fail on {file}. Reinstall the package that it belongs to.");
+        self.blame(facts, code, file, self.do_not_load())
+            .fix(FixStep::new(advice))
     }
 
     fn blame(

@@ -9,7 +9,7 @@ use crate::analysis::doctor::facts::{Facts, Improvement, Symptom};
 use crate::analysis::doctor::finding::{FixStep, Severity};
 use crate::analysis::doctor::wording;
 use crate::model::loader_rules::{
-    self, FILENAMES, LOADER_LINK_NAME, LOADER_NAME, VENDOR_PATH, VENDORS,
+    self, EnvironmentChanges, FILENAMES, LOADER_LINK_NAME, LOADER_NAME, VENDOR_PATH, VENDORS,
 };
 use crate::model::{
     DriverStatus, Library, LinkerError, LoadError, LoaderFamily, TrialKind, linker,
@@ -118,36 +118,37 @@ pub fn ignored_variable(facts: &Facts) -> Vec<FindingDraft> {
         .collect()
 }
 
-fn variable_in_another_form(facts: &Facts, improvement: &Improvement) -> FindingDraft {
-    let host = facts.host;
-    let changes = &improvement.trial.environment;
-    let is_ocl_icd = facts.loader.family == Some(LoaderFamily::OclIcd);
-    let (variable, summary) = if is_ocl_icd {
-        (
-            FILENAMES,
-            format!("This loader, ocl-icd, ignores {FILENAMES}"),
-        )
-    } else if host.variable(VENDORS).is_some() {
-        (
-            VENDORS,
-            format!("This loader reads {VENDORS} only as a folder that ends in a slash"),
-        )
+/// The variable that this loader does not heed, and a summary that says so.
+fn unheeded_variable(facts: &Facts) -> (&'static str, String) {
+    if facts.loader.family == Some(LoaderFamily::OclIcd) {
+        let summary = format!("This loader, ocl-icd, ignores {FILENAMES}");
+        (FILENAMES, summary)
+    } else if facts.host.variable(VENDORS).is_some() {
+        let summary = format!("This loader reads {VENDORS} only as a folder that ends in a slash");
+        (VENDORS, summary)
     } else {
         (VENDOR_PATH, format!("This loader ignores {VENDOR_PATH}"))
-    };
-    let fixes = match changes.get(VENDORS) {
-        Some(Some(library)) if is_ocl_icd => vec![
+    }
+}
+
+fn ways_to_be_heeded(facts: &Facts, changes: &EnvironmentChanges) -> Vec<FixStep> {
+    let host = facts.host;
+    if facts.loader.family == Some(LoaderFamily::OclIcd)
+        && let Some(Some(library)) = changes.get(VENDORS)
+    {
+        return vec![
             registration::register(library, facts.loader, host),
             environment::change("Or load that driver and no other.", changes, host),
-        ],
-        _ => vec![environment::change(
-            "Set the variables in the form that this loader reads.",
-            changes,
-            host,
-        )],
-    };
+        ];
+    }
+    let advice = "Set the variables in the form that this loader reads.";
+    vec![environment::change(advice, changes, host)]
+}
 
+fn variable_in_another_form(facts: &Facts, improvement: &Improvement) -> FindingDraft {
+    let (variable, summary) = unheeded_variable(facts);
     let code = FindingCode::LoaderIgnoresVariable;
+    let loader = facts.loader.path.as_ref();
     let mut draft = proved(
         facts,
         improvement,
@@ -156,16 +157,10 @@ fn variable_in_another_form(facts: &Facts, improvement: &Improvement) -> Finding
         variable,
         summary,
     )
-    .all_evidence(wording::setting_on(host, variable))
-    .all_evidence(
-        facts
-            .loader
-            .path
-            .as_ref()
-            .map(|path| format!("The loader is {path}.")),
-    )
+    .all_evidence(wording::setting_on(facts.host, variable))
+    .all_evidence(loader.map(|path| format!("The loader is {path}.")))
     .evidence(proof::outcome(facts, improvement))
-    .fixes(fixes)
+    .fixes(ways_to_be_heeded(facts, &improvement.trial.environment))
     .explains([Symptom::WrongFolder]);
     // Without the slash, the loader passes over every driver in the folder.
     for (index, driver) in facts.drivers() {

@@ -26,6 +26,7 @@ mod settings;
 mod shared_causes;
 mod vendors_folder;
 mod writable_folders;
+mod wsl;
 
 use std::collections::HashSet;
 
@@ -90,7 +91,7 @@ const RULES: &[DoctorRule] = &[
     amd::skipped_by_the_kernel,
     settings::rusticl_for_gpus,
     releases::of_rusticl,
-    hardware::wsl,
+    wsl::no_gpu,
     hardware::unexplained,
     // Kernels that do not run.
     kernels::no_nvvm,

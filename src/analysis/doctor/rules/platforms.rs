@@ -59,21 +59,26 @@ pub fn nothing_usable(facts: &Facts) -> Vec<FindingDraft> {
     let devices = wording::count(facts.listed.len(), "device");
     let culprit = facts.loader.vendors_folder.as_deref().unwrap_or("OpenCL");
     let summary = "There is no usable OpenCL device";
-    let mut draft = FindingDraft::new(
-        FindingCode::NoUsableDevice,
-        Severity::Error,
-        culprit,
-        summary,
-    )
-    .evidence(format!("OpenCL lists {platforms} and {devices}."));
-    let displays = facts
-        .host
-        .gpus
-        .iter()
-        .flatten()
-        .filter(|gpu| !gpu.can_compute());
-    if let Some(names) =
-        wording::list_if_any(displays.map(wording::gpu)).filter(|_| facts.losses.is_empty())
+    let code = FindingCode::NoUsableDevice;
+    let draft = FindingDraft::new(code, Severity::Error, culprit, summary)
+        .evidence(format!("OpenCL lists {platforms} and {devices}."))
+        .unless_error_found();
+    let draft = with_clues(facts, draft);
+
+    let Some(names) = wording::list_if_any(program::drivers_of_its_own(facts.snapshot)) else {
+        return vec![draft.fix(way_to_a_device(facts))];
+    };
+    let evidence =
+        format!("The program has found {names} by itself, so it may have devices all the same.");
+    vec![draft.evidence(evidence).at_most(Severity::Warning)]
+}
+
+/// Adds what little is known of why there is no usable device.
+fn with_clues(facts: &Facts, mut draft: FindingDraft) -> FindingDraft {
+    let gpus = facts.host.gpus.iter().flatten();
+    let displays = gpus.filter(|gpu| !gpu.can_compute());
+    if facts.losses.is_empty()
+        && let Some(names) = wording::list_if_any(displays.map(wording::gpu))
     {
         draft = draft.culprit(&names).evidence(format!(
             "The machine has no GPU that can compute. {names} is too old for OpenCL, or only \
@@ -83,32 +88,19 @@ pub fn nothing_usable(facts: &Facts) -> Vec<FindingDraft> {
     if facts.count_devices(Health::Unavailable) > 0 {
         draft = draft.evidence("CL_DEVICE_AVAILABLE is false.");
     }
-    if let Some((index, driver)) = facts
-        .drivers()
-        .find(|(_, driver)| !driver.output.is_empty())
-    {
+    let mut drivers = facts.drivers();
+    if let Some((index, driver)) = drivers.find(|(_, driver)| !driver.output.is_empty()) {
+        let name = driver.name();
         draft = draft
-            .evidence(format!(
-                "{} lists no device, and prints something.",
-                driver.name()
-            ))
+            .evidence(format!("{name} lists no device, and prints something."))
             .log(&driver.output)
             .explains([Symptom::Driver(index)]);
     }
+    draft
+}
 
-    if let Some(names) = wording::list_if_any(program::drivers_of_its_own(facts.snapshot)) {
-        let evidence = format!(
-            "The program has found {names} in a way of its own, so it may have devices all the \
-             same."
-        );
-        return vec![
-            draft
-                .evidence(evidence)
-                .at_most(Severity::Warning)
-                .unless_error_found(),
-        ];
-    }
-    let fix = if facts.lacks_trials() {
+fn way_to_a_device(facts: &Facts) -> FixStep {
+    if facts.lacks_trials() {
         advice::ask_the_machine()
     } else if !facts.host.is_linux() {
         FixStep::new("Install or update the GPU maker's graphics driver.")
@@ -117,8 +109,7 @@ pub fn nothing_usable(facts: &Facts) -> Vec<FindingDraft> {
             .run("POCL_DEBUG=all clexplore list", &[])
     } else {
         packages::POCL.install("To run OpenCL on the CPU, install PoCL", facts.host)
-    };
-    vec![draft.fix(fix).unless_error_found()]
+    }
 }
 
 pub fn registered_twice(facts: &Facts) -> Vec<FindingDraft> {

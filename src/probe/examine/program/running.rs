@@ -280,3 +280,23 @@ fn user_name(credentials: &Credentials) -> String {
     let name = SystemFiles::new(Variables::new()).user_name(credentials.user_id);
     name.unwrap_or_else(|| credentials.user_id.to_string())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_counts_as_missed_if_it_is_younger_than_the_process_and_not_open() {
+        // The kernel gives a process's age in hundredths of a second.
+        std::thread::sleep(Duration::from_millis(50));
+        let process = RunningProcess::find(std::process::id()).unwrap();
+        let (open_file, path) = tempfile::NamedTempFile::new().unwrap().into_parts();
+        let node = path.canonicalize().unwrap().display().to_string();
+        assert_eq!(process.has_missed(&node), Some(false));
+
+        drop(open_file);
+        assert_eq!(process.has_missed(&node), Some(true));
+        let own_file = env::current_exe().unwrap().display().to_string();
+        assert_eq!(process.has_missed(&own_file), Some(false));
+    }
+}

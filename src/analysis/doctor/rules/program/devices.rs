@@ -132,52 +132,39 @@ fn refused(
     driver: &Driver,
     failure: &FailedOpen,
 ) -> FindingDraft {
+    let library = &driver.library;
     if let Some(bits) = program.other_word_size {
         let summary = format!("The program is {bits}-bit, and the drivers are not");
-        return FindingDraft::new(
-            FindingCode::ProgramWordSize,
-            Severity::Error,
-            &program.name,
-            summary,
-        )
-        .evidence(format!(
-            "Its loader cannot open {}, which works for clexplore.",
-            driver.library
-        ))
-        .fix(use_matching_drivers(bits));
+        let evidence = format!("Its loader cannot open {library}, which works for clexplore.");
+        let code = FindingCode::ProgramWordSize;
+        return FindingDraft::new(code, Severity::Error, &program.name, summary)
+            .evidence(evidence)
+            .fix(use_matching_drivers(bits));
     }
-    let evidence = format!(
-        "Its loader cannot open {}, since {}.",
-        driver.library, failure.error
-    );
-    let file = failure.error.file().unwrap_or(&driver.library);
+    let error = &failure.error;
+    let file = error.file().unwrap_or(library);
     let mut own_libraries = program.own_libraries.iter();
-    let draft = match own_libraries.find(|library| file_name(&library.path) == file_name(file)) {
-        Some(library) => {
-            let summary = format!("The program's own {file} keeps drivers from loading");
-            let advice = "Have the system's copy loaded first.";
-            FindingDraft::new(FindingCode::LibraryShadowed, Severity::Error, file, summary).fix(
-                environment::set(advice, linker::PRELOAD, &library.system_copy, facts.host),
-            )
-        }
-        None => {
-            let summary = format!(
-                "{} works for clexplore, and does not load in the program",
-                driver.name()
-            );
-            FindingDraft::new(
-                FindingCode::ProgramLacksDriver,
-                Severity::Error,
-                file,
-                summary,
-            )
-            .fix(FixStep::new(
-                "Look at the libraries that the program brings, and at the search path that is \
-                 built into it.",
-            ))
-        }
+    let draft = match own_libraries.find(|own| file_name(&own.path) == file_name(file)) {
+        Some(own) => for_its_own_library(facts, file, &own.system_copy),
+        None => for_no_known_reason(driver, file),
     };
-    draft.evidence(evidence)
+    draft.evidence(format!("Its loader cannot open {library}, since {error}."))
+}
+
+fn for_its_own_library(facts: &Facts, file: &str, system_copy: &str) -> FindingDraft {
+    let summary = format!("The program's own {file} keeps drivers from loading");
+    let advice = "Have the system's copy loaded first.";
+    let fix = environment::set(advice, linker::PRELOAD, system_copy, facts.host);
+    FindingDraft::new(FindingCode::LibraryShadowed, Severity::Error, file, summary).fix(fix)
+}
+
+fn for_no_known_reason(driver: &Driver, file: &str) -> FindingDraft {
+    let name = driver.name();
+    let summary = format!("{name} works for clexplore, and does not load in the program");
+    let advice = "Look at the libraries that the program brings, and at the search path that is \
+                  built into it.";
+    let code = FindingCode::ProgramLacksDriver;
+    FindingDraft::new(code, Severity::Error, file, summary).fix(FixStep::new(advice))
 }
 
 fn left_out(facts: &Facts, program: &Program, driver: &Driver) -> FindingDraft {

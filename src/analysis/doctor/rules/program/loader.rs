@@ -90,57 +90,47 @@ fn with_an_old_loader(facts: &Facts, program: &Program, error: &LinkerError) -> 
 
 /// `asked_for` is the name under which the program looks for the loader.
 fn without_a_loader(facts: &Facts, program: &Program, asked_for: &str) -> FindingDraft {
-    let host = facts.host;
     if let Some(bits) = program.other_word_size {
-        let summary =
-            format!("The program is {bits}-bit, and there is no {bits}-bit OpenCL loader");
-        let mut draft = FindingDraft::new(
-            FindingCode::ProgramWordSize,
-            Severity::Error,
-            &program.name,
-            summary,
-        );
-        if bits == 32 {
-            draft = draft.fix(packages::LOADER_32_BIT.install("Install the 32-bit loader", host));
-        }
-        return draft.fix(use_matching_drivers(bits));
+        return of_another_word_size(facts, program, bits);
     }
-    let has_loader = facts.loader.error.is_none();
-    let draft = if has_loader && asked_for == LOADER_LINK_NAME {
-        let summary =
-            format!("The program opens {LOADER_LINK_NAME}, and only {LOADER_NAME} is installed");
-        FindingDraft::new(
-            FindingCode::NoLoaderLink,
-            Severity::Error,
-            asked_for,
-            summary,
-        )
-        .fix(packages::LOADER_LINK.install("Install the link", host))
+    if facts.loader.error.is_some() {
+        // A machine without any loader has its own finding.
+        under_another_name(facts, asked_for).unless_error_found()
+    } else if asked_for == LOADER_LINK_NAME {
+        without_the_link(facts)
     } else {
-        let summary =
-            format!("The program looks for the loader as {asked_for}, and finds none that works");
-        let works = facts
-            .loader
-            .path
-            .as_ref()
-            .map(|path| format!("The loader {path} works."));
-        FindingDraft::new(
-            FindingCode::ProgramNoLoader,
-            Severity::Error,
-            asked_for,
-            summary,
-        )
-        .all_evidence(works)
-        .fix(FixStep::new(
-            "Tell the program where the loader is, or make a link to the loader under that name.",
-        ))
-    };
-    // A machine without any loader has its own finding.
-    if has_loader {
-        draft
-    } else {
-        draft.unless_error_found()
+        under_another_name(facts, asked_for)
     }
+}
+
+fn of_another_word_size(facts: &Facts, program: &Program, bits: u8) -> FindingDraft {
+    let summary = format!("The program is {bits}-bit, and there is no {bits}-bit OpenCL loader");
+    let code = FindingCode::ProgramWordSize;
+    let mut draft = FindingDraft::new(code, Severity::Error, &program.name, summary);
+    if bits == 32 {
+        draft = draft.fix(packages::LOADER_32_BIT.install("Install the 32-bit loader", facts.host));
+    }
+    draft.fix(use_matching_drivers(bits))
+}
+
+fn without_the_link(facts: &Facts) -> FindingDraft {
+    let summary =
+        format!("The program opens {LOADER_LINK_NAME}, and only {LOADER_NAME} is installed");
+    let code = FindingCode::NoLoaderLink;
+    FindingDraft::new(code, Severity::Error, LOADER_LINK_NAME, summary)
+        .fix(packages::LOADER_LINK.install("Install the link", facts.host))
+}
+
+fn under_another_name(facts: &Facts, asked_for: &str) -> FindingDraft {
+    let summary =
+        format!("The program looks for the loader as {asked_for}, and finds none that works");
+    let advice =
+        "Tell the program where the loader is, or make a link to the loader under that name.";
+    let working = facts.loader.path.as_ref();
+    let code = FindingCode::ProgramNoLoader;
+    FindingDraft::new(code, Severity::Error, asked_for, summary)
+        .all_evidence(working.map(|path| format!("The loader {path} works.")))
+        .fix(FixStep::new(advice))
 }
 
 pub fn use_matching_drivers(bits: u8) -> FixStep {
