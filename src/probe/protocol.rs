@@ -19,6 +19,9 @@ pub const WORKER_ARGUMENT: &str = "__worker";
 /// such as a library in `LD_PRELOAD`. It has the version, so that no other release passes for ours.
 pub const GREETING: &str = concat!("clexplore worker ", env!("CARGO_PKG_VERSION"), "\n");
 
+/// A call that takes no longer than this never counts against its driver.
+pub const QUICK_CALL: Duration = Duration::from_millis(30);
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Job {
     pub target: JobTarget,
@@ -76,6 +79,9 @@ pub struct JobEnding {
 pub enum Message {
     /// The worker is about to make this call. It also means that the owner's last call returned.
     Begin(Step),
+    /// The call returned after this time, which is more than [`QUICK_CALL`]. Only the worker can
+    /// tell: on a busy machine, much of the time between two messages is spent waiting for a core.
+    Took(Step, Duration),
     Result(Step, StepResult),
     Loader(Loader),
     Registered(Vec<Driver>),

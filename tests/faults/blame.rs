@@ -84,3 +84,14 @@ fn our_own_failure_never_passes_for_a_machine_without_drivers() {
     let run = run.says("clexplore's worker process was ended by SIGKILL");
     assert!(!run.stderr.contains("install"), "{run:?}");
 }
+
+#[test]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs a loader")]
+fn a_crash_after_a_slow_call_is_pinned_on_its_driver() {
+    // While the context is being made, a replacement finishes the device without one.
+    let machine = Machine::new().with_mock("faulty", "compiler slow-context crash-build");
+    let arguments = ["show", "--deep", "--json", "--timeout", "5"];
+    let snapshot = machine.clexplore(&arguments).run().exits(0).json();
+    assert_eq!(driver(&snapshot, "faulty.icd")["status"], "crashed");
+    assert!(snapshot["joint_fault"].is_null(), "{snapshot}");
+}

@@ -117,12 +117,14 @@ fn crash_on_one_query_loses_only_that_value() {
 }
 
 #[test]
-#[cfg_attr(not(feature = "test-drivers"), ignore = "needs PoCL")]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs a loader")]
 fn a_query_that_hangs_is_not_waited_for_on_each_of_256_devices() {
-    let snapshot = survives(
-        &beside_pocl("hang-query devices=256"),
-        "faulty.icd hung: no answer in 5 s while answering",
-    );
+    // This takes some 50,000 calls, so nothing runs beside it and no figure of time is expected.
+    let machine = Machine::new().with_mock("faulty", "hang-query devices=256");
+    let run = machine
+        .clexplore(&["show", "--json", "--timeout", "15"])
+        .run();
+    let snapshot = run.exits(0).says("faulty.icd hung: no answer in").json();
     let kinds: Vec<_> = mock_devices(&snapshot)
         .iter()
         .map(|device| &device["failures"][CLOCK]["kind"])

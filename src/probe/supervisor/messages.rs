@@ -26,6 +26,7 @@ impl Supervisor {
         let is_first = id == FIRST_WORKER;
         match message {
             Message::Begin(step) => self.on_begin(id, step),
+            Message::Took(step, time) => self.on_took(id, step, time),
             Message::OwnFailure(reason) => self.on_own_failure(id, reason),
             // This worker runs only to show whether it crashes.
             _ if self.worker(id).assignment(Duty::Confirm).is_some() => {}
@@ -68,11 +69,23 @@ impl Supervisor {
         work.slow_time = work.slow_time.max(slow_time);
         if let Some(late_step) = late_step {
             // The call was only slow. This worker takes over again from those that left it out.
+            // If it dies, the next one must not pass over the device that they called finished.
+            work.finished_devices
+                .retain(|device| device.place != late_step.place);
             for other in &mut self.workers {
                 if other.omitted_steps.contains(&late_step) {
                     other.abandon(duty);
                 }
             }
+        }
+    }
+
+    fn on_took(&mut self, id: WorkerId, step: Step, time: Duration) {
+        let worker = self.worker_mut(id);
+        if let Some(duty) = worker.duty_of(step)
+            && let Some(assignment) = worker.assignment_mut(duty)
+        {
+            assignment.timer.reported_time = time;
         }
     }
 

@@ -8,6 +8,7 @@
 use std::time::Duration;
 
 use crate::model::{Failure, FailureKind, Stage};
+use crate::probe::protocol::QUICK_CALL;
 use crate::probe::step::{Purpose, Step};
 
 /// Times the calls that one worker makes for one owner. All times count from the probe's start.
@@ -17,6 +18,8 @@ pub struct CallTimer {
     /// The call that is being made. `None` until the worker announces its first.
     pub call: Option<Step>,
     pub since: Duration,
+    /// How long the call took by the worker's own clock, once it has said so.
+    pub reported_time: Duration,
     /// Whether the call has taken so long that others should go on without it.
     pub is_stalled: bool,
     /// The sum of the calls so far that took longer than is usual.
@@ -29,6 +32,7 @@ impl CallTimer {
             timeout,
             call: None,
             since: now,
+            reported_time: Duration::ZERO,
             is_stalled: false,
             slow_time,
         }
@@ -36,8 +40,9 @@ impl CallTimer {
 
     /// Notes that the last call has returned, and the next one begins.
     pub fn begin(&mut self, now: Duration, call: Step) {
-        let taken = now - self.since;
-        if self.call.is_some() && taken > self.usual_time() {
+        // Our own clock leaves out the time in which we were suspended.
+        let taken = std::mem::take(&mut self.reported_time).min(now - self.since);
+        if taken > self.usual_time() {
             self.slow_time += taken;
         }
         self.call = Some(call);
@@ -108,7 +113,7 @@ impl CallTimer {
     /// Each is several times what healthy drivers take.
     fn usual_time(&self) -> Duration {
         match self.stage() {
-            Some(Stage::Query) => Duration::from_millis(30),
+            Some(Stage::Query) => QUICK_CALL,
             Some(Stage::BuildKernel) => Duration::from_secs(5),
             Some(stage) if needs_context(stage) => Duration::from_secs(2),
             _ => Duration::from_millis(500),

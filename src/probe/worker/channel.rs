@@ -4,10 +4,11 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Write};
 use std::sync::{Arc, Barrier, Mutex, PoisonError};
 use std::thread;
+use std::time::Instant;
 
 use crate::model::{Failure, FailureKind, Value};
 use crate::probe::os;
-use crate::probe::protocol::{GREETING, Job, Message, StepResult};
+use crate::probe::protocol::{GREETING, Job, Message, QUICK_CALL, StepResult};
 use crate::probe::skip_list::{SkipList, StepChoice};
 use crate::probe::step::{Purpose, Step};
 
@@ -67,10 +68,7 @@ impl Channel {
                 let reason = "it crashed or hung on other devices of this driver";
                 Err(Failure::new(FailureKind::Skipped, reason))
             }
-            StepChoice::Make => {
-                self.send_now(&Message::Begin(step));
-                call()
-            }
+            StepChoice::Make => self.make(step, call),
         };
         match result {
             Ok(value) => Some(value),
@@ -81,6 +79,17 @@ impl Channel {
                 None
             }
         }
+    }
+
+    fn make<T>(&self, step: Step, call: impl FnOnce() -> T) -> T {
+        self.send_now(&Message::Begin(step));
+        let began = Instant::now();
+        let result = call();
+        let taken = began.elapsed();
+        if taken > QUICK_CALL {
+            self.send(&Message::Took(step, taken));
+        }
+        result
     }
 
     /// Without its supervisor a worker is of no use, so a failed write ends the process.

@@ -25,6 +25,8 @@ pub struct FakeDriver {
     pub troubles: Vec<(Trigger, Trouble)>,
     /// How long each of a device's queries takes.
     pub query_time: Duration,
+    /// How long the worker waits for a core between two queries, which is not the driver's doing.
+    pub pause_after_query: Duration,
     /// A thread of its own crashes this long after it is loaded.
     pub crashes_after: Option<Duration>,
 }

@@ -50,6 +50,18 @@ fn a_healthy_server_needs_one_worker_however_long_its_devices_take() {
 }
 
 #[test]
+fn a_busy_machine_does_not_make_a_quick_driver_too_slow() {
+    let server = [FakeDriver {
+        pause_after_query: Duration::from_millis(100),
+        ..FakeDriver::with_devices(64)
+    }];
+    let mut simulation = Simulation::new(&server, true);
+    let snapshot = simulation.run_to_end();
+    assert!(simulation.now > 2 * TIMEOUT);
+    assert_eq!(statuses(&snapshot), [DriverStatus::Ok]);
+}
+
+#[test]
 fn slow_drivers_share_one_timeout_and_keep_what_they_answered() {
     let drivers = [
         slow_driver(4),

@@ -40,7 +40,8 @@ prop_compose! {
     ) -> FakeDriver {
         // A crash in the UUID's query would leave shuffled twins that nothing can tell apart.
         let crashes_after = crashes_after.filter(|_| naming != Naming::ShuffledTwins);
-        FakeDriver { devices, naming, sharing, troubles, query_time, crashes_after }
+        let pause_after_query = Duration::ZERO;
+        FakeDriver { devices, naming, sharing, troubles, query_time, pause_after_query, crashes_after }
     }
 }
 

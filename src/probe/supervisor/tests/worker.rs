@@ -6,11 +6,11 @@ use super::drivers::{FakeDriver, MARKED, NAME, Naming, Sharing, Trouble, UUID};
 use crate::catalog::QueryId;
 use crate::model::{Driver, DriverStatus, Failure, FailureKind, Loader, Stage};
 use crate::probe::event::{WorkerEvent, WorkerExit};
-use crate::probe::protocol::{Job, JobTarget, Message, StepResult};
+use crate::probe::protocol::{Job, JobTarget, Message, QUICK_CALL, StepResult};
 use crate::probe::skip_list::StepChoice;
 use crate::probe::step::{Owner, Place, PlatformPlace, Step};
 
-const QUICK_CALL: Duration = Duration::from_micros(100);
+const SHORTEST_CALL: Duration = Duration::from_micros(100);
 
 /// The thread that makes a series of calls has hung, or has crashed the process.
 struct Stopped;
@@ -34,7 +34,7 @@ impl FakeWorker<'_> {
     /// The events in order. They end with `Ended`, unless the worker hangs.
     pub fn run(mut self) -> Vec<(Duration, WorkerEvent)> {
         if self.work().is_ok() {
-            self.end_at(self.time + QUICK_CALL, WorkerExit::Success);
+            self.end_at(self.time + SHORTEST_CALL, WorkerExit::Success);
         }
         self.events.sort_by_key(|(time, _)| *time);
         let is_end = |(_, event): &(Duration, WorkerEvent)| matches!(event, WorkerEvent::Ended(_));
@@ -78,6 +78,7 @@ impl FakeWorker<'_> {
         for &index in &loaded {
             self.load(index)?;
         }
+        self.report_time_of_last_call();
 
         let offering = loaded
             .iter()
@@ -153,6 +154,7 @@ impl FakeWorker<'_> {
         if let Some(devices) = devices
             && self.attempt(index, step, None)?
         {
+            self.report_time_of_last_call();
             self.send(Message::Result(
                 step,
                 StepResult::DeviceCount(devices.len()),
@@ -181,6 +183,8 @@ impl FakeWorker<'_> {
             && self.attempt(index, step, Some(device))?
         {
             self.time += self.drivers[index].query_time;
+            self.report_time_of_last_call();
+            self.time += self.drivers[index].pause_after_query;
             let json = serde_json::value::to_raw_value(&value).unwrap();
             self.send(Message::Result(step, StepResult::Value(json)));
         }
@@ -203,7 +207,7 @@ impl FakeWorker<'_> {
     }
 
     fn suffer(&mut self, trouble: Option<Trouble>) -> Result<(), Stopped> {
-        self.time += QUICK_CALL;
+        self.time += SHORTEST_CALL;
         match trouble {
             None => {}
             Some(Trouble::Delay(delay)) => self.time += delay,
@@ -214,6 +218,18 @@ impl FakeWorker<'_> {
             }
         }
         Ok(())
+    }
+
+    fn report_time_of_last_call(&mut self) {
+        let as_call = |(time, event): &(Duration, WorkerEvent)| match event {
+            WorkerEvent::Message(Message::Begin(step)) => Some((*step, self.time - *time)),
+            _ => None,
+        };
+        if let Some((step, taken)) = self.events.iter().rev().find_map(as_call)
+            && taken > QUICK_CALL
+        {
+            self.send(Message::Took(step, taken));
+        }
     }
 
     fn send(&mut self, message: Message) {
