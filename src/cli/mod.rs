@@ -36,7 +36,8 @@ pub fn main() -> ExitCode {
 }
 
 fn run() -> Outcome {
-    let cli = args::parse(std::env::args_os().collect())?;
+    // No shell of Windows expands `nodes\*.json`, so `wild` does that there.
+    let cli = args::parse(wild::args_os().collect())?;
     output::choose_colors(cli.common.color);
     match cli.command {
         Some(command) => command.run(&cli.common, Cli::command),

@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::failure::{FailureKind, Fault};
+use super::ignored_driver::IgnoredDriver;
 use super::linker::LinkerError;
 use super::load_error::{LoadError, LoadErrorKind};
 use super::paths::{file_name, is_icd_file};
@@ -31,6 +32,9 @@ pub struct Loader {
     /// The variable that chose that folder, unless it is the built-in one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub vendors_variable: Option<String>,
+    /// The registrations that the loader of Windows passes over without loading their library.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub ignored_drivers: Vec<IgnoredDriver>,
     /// Why no loader could be opened, in the dynamic linker's words.
     #[serde(flatten)]
     pub error: Option<LoadError>,

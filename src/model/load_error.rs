@@ -20,6 +20,12 @@ pub struct LoadError {
 pub enum LoadErrorKind {
     /// The dynamic linker refused the library. The message is the linker's own.
     Linker,
+    /// On Windows: the library's file is not there.
+    LibraryMissing,
+    /// On Windows: the library is there, and a DLL that it needs is not.
+    DependencyMissing,
+    /// On Windows: the library, or a DLL that it needs, is damaged or built for another processor.
+    WrongFormat,
     /// The library that stands in the loader's place lacks OpenCL's functions.
     NotALoader,
     /// The `.icd` file may not be read by this user.

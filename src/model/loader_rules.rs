@@ -51,6 +51,10 @@ pub const SYSTEM_FOLDERS: [&str; 2] = [DEFAULT_FOLDER, "/run/opengl-driver/etc/O
 pub const CONDA_SYSTEM_LINK: &str = "ocl-icd-system";
 /// Each `.lay` file in this folder names a layer that newer loaders put into every program.
 pub const LAYERS_FOLDER: &str = "/etc/OpenCL/layers";
+/// On Windows, each value under this key is named after a driver's library.
+pub const KHRONOS_KEY: &str = r"HKLM\SOFTWARE\Khronos\OpenCL\Vendors";
+/// On Windows, the value in a display adapter's key that names the library for 64-bit programs.
+pub const ADAPTER_VALUE: &str = "OpenCLDriverName";
 
 const LIST_SEPARATOR: char = if cfg!(windows) { ';' } else { ':' };
 

@@ -9,6 +9,7 @@ mod features;
 mod gpu;
 mod gpu_family;
 mod host;
+mod ignored_driver;
 mod images;
 pub mod linker;
 mod load_error;
@@ -35,6 +36,7 @@ pub use host::{
     BlockedModule, CondaEnvironment, Distribution, Host, Layer, Library, UnwritableFolder,
     VendorsFile, VendorsFolder, WriteObstacle, Wsl,
 };
+pub use ignored_driver::{IgnoreReason, IgnoredDriver};
 pub use images::{Formats, ImageFormats};
 pub use linker::{FailedOpen, LinkerError, LinkerTrace, ShadowingLibrary};
 pub use load_error::{LoadError, LoadErrorKind};

@@ -27,13 +27,20 @@
 //! | `twins` | all its devices have one name |
 //! | `no-compiler` | its devices have no compiler |
 //! | `compiler` | it gives contexts, and gets as far as building a program |
-#![cfg(target_os = "linux")]
+//! | `by-name` | it follows version 2 of cl_khr_icd, and leaves its table of functions empty |
+//!
+//! On Windows, `killed` and `garble` do nothing, and the rival is `rival.dll`.
+#![cfg(any(target_os = "linux", windows))]
 
 mod answers;
 mod faults;
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+mod system;
 
 use std::ffi::{CStr, c_char, c_void};
 use std::sync::LazyLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use self::faults::{has, misbehave};
 
@@ -43,28 +50,34 @@ const BUILD_PROGRAM_FAILURE: i32 = -11;
 const INVALID_VALUE: i32 = -30;
 const PLATFORM_NOT_FOUND: i32 = -1001;
 
-unsafe extern "C" {
-    safe fn atexit(callback: extern "C" fn()) -> i32;
-}
-
-#[used]
-#[unsafe(link_section = ".init_array")]
-static CONSTRUCTOR: extern "C" fn() = on_load;
-
-extern "C" fn on_load() {
-    misbehave("load");
-    atexit(on_exit);
-}
-
-extern "C" fn on_exit() {
-    misbehave("exit");
-}
+/// What stands first in the table of a driver that hands out its functions by name.
+const SECOND_VERSION_TAG: usize = 0x4F50_454E_434C_3331_u64 as usize;
+/// Where the tag stands a second time.
+const UNLOAD_COMPILER_SLOT: usize = 31;
 
 /// Any of the driver's objects. Each begins with the table through which the loader calls it.
 #[repr(C)]
 struct Object {
-    dispatch: &'static Dispatch,
+    /// The table's address.
+    dispatch: usize,
+    /// What a loader attaches to the objects of a driver that hands out its functions by name.
+    dispatch_data: AtomicUsize,
     index: usize,
+}
+
+impl Object {
+    fn new(index: usize) -> Self {
+        let dispatch = if has("by-name") {
+            EMPTY_TABLE.as_ptr().expose_provenance()
+        } else {
+            (&raw const DISPATCH).expose_provenance()
+        };
+        Self {
+            dispatch,
+            dispatch_data: AtomicUsize::new(0),
+            index,
+        }
+    }
 }
 
 type Info = extern "C" fn(&Object, u32, usize, *mut u8, Option<&mut usize>) -> i32;
@@ -104,19 +117,16 @@ static DISPATCH: Dispatch = Dispatch {
     build_info,
     rest: [0; 140],
 };
-/// The platform. It also serves as the context and as the program.
-static PLATFORM: Object = Object {
-    dispatch: &DISPATCH,
-    index: 0,
+static EMPTY_TABLE: [usize; 176] = {
+    let mut table = [0; 176];
+    table[0] = SECOND_VERSION_TAG;
+    table[UNLOAD_COMPILER_SLOT] = SECOND_VERSION_TAG;
+    table
 };
-static DEVICES: LazyLock<Vec<Object>> = LazyLock::new(|| {
-    (0..faults::device_count())
-        .map(|index| Object {
-            dispatch: &DISPATCH,
-            index,
-        })
-        .collect()
-});
+/// The platform. It also serves as the context and as the program.
+static PLATFORM: LazyLock<Object> = LazyLock::new(|| Object::new(0));
+static DEVICES: LazyLock<Vec<Object>> =
+    LazyLock::new(|| (0..faults::device_count()).map(Object::new).collect());
 
 #[unsafe(export_name = "clGetExtensionFunctionAddress")]
 extern "C" fn find_function(name: *const c_char) -> *const c_void {
@@ -124,8 +134,36 @@ extern "C" fn find_function(name: *const c_char) -> *const c_void {
     match unsafe { CStr::from_ptr(name) }.to_bytes() {
         b"clIcdGetPlatformIDsKHR" => platforms as *const c_void,
         b"clGetPlatformInfo" => platform_info as *const c_void,
+        b"clIcdGetFunctionAddressForPlatformKHR" if has("by-name") => find_by_name as *const c_void,
+        b"clIcdSetPlatformDispatchDataKHR" if has("by-name") => set_dispatch_data as *const c_void,
         _ => std::ptr::null(),
     }
+}
+
+extern "C" fn find_by_name(_: &Object, name: *const c_char) -> *const c_void {
+    // SAFETY: the loader passes a C string.
+    match unsafe { CStr::from_ptr(name) }.to_bytes() {
+        b"clGetPlatformInfo" => platform_info as *const c_void,
+        b"clGetDeviceIDs" => devices as *const c_void,
+        b"clGetDeviceInfo" => device_info as *const c_void,
+        b"clCreateContext" => create_context as *const c_void,
+        b"clGetSupportedImageFormats" => refuse as *const c_void,
+        b"clCreateProgramWithSource" => create_program as *const c_void,
+        b"clBuildProgram" => build_program as *const c_void,
+        b"clGetProgramBuildInfo" => build_info as *const c_void,
+        _ => std::ptr::null(),
+    }
+}
+
+extern "C" fn refuse() -> i32 {
+    OUT_OF_RESOURCES
+}
+
+extern "C" fn set_dispatch_data(platform: &Object, data: usize) -> i32 {
+    for object in DEVICES.iter().chain([platform]) {
+        object.dispatch_data.store(data, Ordering::Relaxed);
+    }
+    0
 }
 
 fn give_list(
@@ -159,7 +197,7 @@ fn give_reply(bytes: &[u8], room: usize, buffer: *mut u8, size: Option<&mut usiz
 }
 
 fn give_object(status: Option<&mut i32>) -> Option<&'static Object> {
-    let object = has("compiler").then_some(&PLATFORM);
+    let object = has("compiler").then_some(&*PLATFORM);
     if let Some(status) = status {
         *status = if object.is_some() {
             0
@@ -175,7 +213,7 @@ extern "C" fn platforms(room: u32, list: *mut &'static Object, count: Option<&mu
     if has("exclusive") && !faults::holds_the_lock() {
         return PLATFORM_NOT_FOUND;
     }
-    give_list(std::slice::from_ref(&PLATFORM), room, list, count)
+    give_list(std::slice::from_ref(&*PLATFORM), room, list, count)
 }
 
 extern "C" fn devices(
@@ -186,7 +224,7 @@ extern "C" fn devices(
     count: Option<&mut u32>,
 ) -> i32 {
     misbehave("devices");
-    if has("aborts-beside-rival") && faults::is_rival_loaded() {
+    if has("aborts-beside-rival") && system::is_rival_loaded() {
         faults::abort_saying("mock: option registered more than once");
     }
     if has("refuses-devices") {
@@ -197,7 +235,7 @@ extern "C" fn devices(
     } else {
         types & answers::TYPE_GPU != 0
     };
-    let is_hiding = has("hides-beside-rival") && faults::is_rival_loaded();
+    let is_hiding = has("hides-beside-rival") && system::is_rival_loaded();
     if DEVICES.is_empty() || is_hiding || !is_asked_for {
         return DEVICE_NOT_FOUND;
     }

@@ -1,7 +1,8 @@
 //! What the probe does differently on each operating system.
 //!
 //! `unix` and `windows` offer the same functions. In each, `supervising` serves the process that
-//! the user started, `working` serves a worker, and `libraries` asks the dynamic linker.
+//! the user started, `working` serves a worker, `libraries` asks the dynamic linker, and
+//! `registrations` finds the drivers as the system's loader does.
 
 #[cfg(unix)]
 mod unix;
@@ -13,12 +14,16 @@ use self::unix as system;
 #[cfg(windows)]
 use self::windows as system;
 
-pub use system::libraries::{LOADER_NAME, file_holding, file_of_loaded, read_word};
+pub use system::libraries::{LOADER_NAME, file_holding, file_of_loaded, open_driver, read_word};
+pub use system::registrations::survey;
 pub use system::supervising::{ProcessFamily, tight_limits, worker_command, worker_exit};
 pub use system::working::{duplicate_stream, end_family, prepare_worker};
 
-/// Whether a loader can be told to load one driver alone. Those of Windows and macOS cannot.
-pub const CAN_LOAD_ONE_DRIVER: bool = cfg!(all(unix, not(target_os = "macos")));
+/// Whether a worker can load one driver alone. The drivers of macOS are part of the system.
+pub const CAN_LOAD_ONE_DRIVER: bool = !cfg!(target_os = "macos");
+/// Whether variables can tell the loader which drivers to load. The loader of Windows always loads
+/// all that are registered, so a worker for one driver has to go around it.
+pub const CAN_RESTRICT_LOADER: bool = CAN_LOAD_ONE_DRIVER && !cfg!(windows);
 
 /// Leaves the drivers nothing to read, and sends what they print to standard error.
 pub fn detach_stdio() -> std::io::Result<()> {
@@ -38,9 +43,9 @@ pub fn detach_stdio() -> std::io::Result<()> {
 /// Ends this process at once, without running any driver's clean-up code.
 pub fn exit_without_unloading() -> ! {
     // SAFETY: a null stream asks `fflush` for all streams, so that what a driver printed with
-    // `printf` is not lost. `_exit` takes no pointers.
+    // `printf` is not lost.
     unsafe {
         libc::fflush(std::ptr::null_mut());
-        libc::_exit(0)
     }
+    system::working::exit_at_once(0)
 }

@@ -4,6 +4,7 @@ use super::channel::Channel;
 use super::ffi::{DirectPlatform, DriverLibrary, PlatformHandle};
 use super::queries;
 use crate::model::{Driver, DriverStatus, LoadError, LoadErrorKind, Stage};
+use crate::probe::os;
 use crate::probe::protocol::Message;
 use crate::probe::step::{Owner, Place, PlatformPlace, Step};
 
@@ -44,25 +45,30 @@ pub fn inspect(
 }
 
 /// Makes the calls that a loader makes in one go, but one at a time. A fault then has a known
-/// stage, and the answers before it are kept.
-pub fn probe_driver_directly(index: usize, driver: &Driver, channel: &Channel) {
+/// stage, and the answers before it are kept. Gives the driver's platforms.
+pub fn probe_driver_directly(
+    index: usize,
+    driver: &Driver,
+    channel: &Channel,
+) -> Vec<DirectPlatform> {
     let Some(inspection) = open_and_list(index, driver, channel) else {
-        return;
+        return Vec::new();
     };
     let owner = Owner::Driver(index);
     channel.send(&Message::Inspected(index, inspection.driver));
     channel.send(&Message::Platforms(vec![owner; inspection.platforms.len()]));
 
-    for (position, platform) in inspection.platforms.into_iter().enumerate() {
-        let Some(info) = platform.info() else {
-            continue;
-        };
+    for (position, platform) in inspection.platforms.iter().enumerate() {
+        if !os::CAN_RESTRICT_LOADER {
+            platform.prepare_in_place_of_loader();
+        }
         let place = Place::Platform(PlatformPlace { owner, position });
-        queries::describe_platform(place, &info, channel);
+        queries::describe_platform(place, &platform.info(), channel);
         channel.attempt(Step::new(place, Stage::ListDevices), || {
             platform.try_listing_devices()
         });
     }
+    inspection.platforms
 }
 
 /// The driver's status stays unknown unless it cannot be opened.

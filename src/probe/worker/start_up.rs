@@ -6,8 +6,8 @@ use super::channel::Channel;
 use super::drivers;
 use super::ffi::{self, DriverLibrary, OpenClLoader, PlatformHandle};
 use crate::model::{Driver, DriverStatus, Loader, Stage};
+use crate::probe::os;
 use crate::probe::protocol::{JobTarget, Message};
-use crate::probe::registrations;
 use crate::probe::step::{Owner, Place, Step};
 
 /// The drivers that the loader was to load, and the platforms that came of them.
@@ -30,12 +30,18 @@ pub fn start_up(target: &JobTarget, channel: &Channel) -> Roster {
             return Roster::default();
         }
     };
-    let (description, registered) = registrations::survey(loader.path());
+    let (description, registered) = os::survey(loader.path());
     channel.send(&Message::Loader(description.clone()));
 
     let drivers = if let JobTarget::Alone { index, driver } = target {
-        drivers::probe_driver_directly(*index, driver, channel);
-        BTreeMap::from([(*index, Driver::clone(driver))])
+        let own_platforms = drivers::probe_driver_directly(*index, driver, channel);
+        let drivers = BTreeMap::from([(*index, Driver::clone(driver))]);
+        if !os::CAN_RESTRICT_LOADER {
+            // Asking this loader anything, even its name, would make it load every driver.
+            let handles = own_platforms.into_iter().map(|own| loader.adopt(own));
+            return Roster::new(drivers, handles, channel);
+        }
+        drivers
     } else {
         channel.send(&Message::Registered(registered.clone()));
         registered.into_iter().enumerate().collect()
@@ -48,16 +54,7 @@ pub fn start_up(target: &JobTarget, channel: &Channel) -> Roster {
     if matches!(target, JobTarget::Alone { .. }) {
         handles = without_repeats(handles);
     }
-    let platforms = handles
-        .into_iter()
-        .map(|handle| (handle, Owner::Unregistered))
-        .collect();
-    let mut roster = Roster { drivers, platforms };
-    roster.match_by_file(channel);
-    roster.match_by_asking(channel);
-
-    let owners = roster.platforms.iter().map(|(_, owner)| *owner).collect();
-    channel.send(&Message::Platforms(owners));
+    let roster = Roster::new(drivers, handles, channel);
     channel.send(&Message::Loader(with_own_name(description, loader)));
     roster
 }
@@ -82,6 +79,23 @@ fn with_own_name(description: Loader, loader: OpenClLoader) -> Loader {
 }
 
 impl Roster {
+    /// Finds and reports the owner of each platform.
+    fn new(
+        drivers: BTreeMap<usize, Driver>,
+        handles: impl IntoIterator<Item = PlatformHandle>,
+        channel: &Channel,
+    ) -> Self {
+        let without_owner = |handle| (handle, Owner::Unregistered);
+        let platforms = handles.into_iter().map(without_owner).collect();
+        let mut roster = Self { drivers, platforms };
+        roster.match_by_file(channel);
+        roster.match_by_asking(channel);
+
+        let owners = roster.platforms.iter().map(|(_, owner)| *owner).collect();
+        channel.send(&Message::Platforms(owners));
+        roster
+    }
+
     /// Those that have a platform, in the loader's order, and then the drivers that gave none.
     pub fn owners(&self) -> Vec<Owner> {
         let with_platform = self.platforms.iter().map(|(_, owner)| *owner);
@@ -147,7 +161,7 @@ impl Roster {
     }
 
     /// Asks the remaining drivers for their platforms, while some platform has no owner. That is
-    /// so on Windows, and for a driver that is only a front for another library.
+    /// so for a driver that is only a front for another library, or that leaves its table empty.
     fn match_by_asking(&mut self, channel: &Channel) {
         for index in self.unexplained_drivers() {
             let unowned = self.platforms_of(Owner::Unregistered);

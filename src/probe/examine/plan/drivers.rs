@@ -7,7 +7,7 @@ use crate::model::{
     Driver, DriverStatus, GFX_OVERRIDE, Gpu, LoaderFamily, Runtime, Stage, Trial, TrialKind,
     Vendor, mesa_driver,
 };
-use crate::probe::os::CAN_LOAD_ONE_DRIVER;
+use crate::probe::os::{CAN_LOAD_ONE_DRIVER, CAN_RESTRICT_LOADER};
 
 pub fn trials(symptoms: &Symptoms) -> Vec<Trial> {
     let mut trials = left_out(symptoms);
@@ -73,7 +73,7 @@ fn left_out(symptoms: &Symptoms) -> Vec<Trial> {
         return Vec::new();
     };
     let has_own_culprit = drivers.iter().any(|driver| !driver.faults.is_empty());
-    if !CAN_LOAD_ONE_DRIVER || has_own_culprit || is_hang(fault) || drivers.len() < 2 {
+    if !CAN_RESTRICT_LOADER || has_own_culprit || is_hang(fault) || drivers.len() < 2 {
         return Vec::new();
     }
     let without = |driver: &Driver| Trial {

@@ -7,6 +7,17 @@ use std::os::fd::AsRawFd;
 use libloading::os::unix::{Library, RTLD_LAZY};
 
 pub use crate::model::loader_rules::LOADER_NAME;
+use crate::model::{LoadError, LoadErrorKind};
+
+/// Opens a driver's library as the loader does.
+pub fn open_driver(name: &str) -> Result<libloading::Library, LoadError> {
+    // SAFETY: loading runs the library's start-up code, which the user has registered as a
+    // driver's.
+    unsafe { libloading::Library::new(name) }.map_err(|error| {
+        let linkers_words = std::error::Error::source(&error).unwrap_or(&error);
+        LoadError::new(LoadErrorKind::Linker, linkers_words.to_string())
+    })
+}
 
 /// The file of a library that is in this process already and has this symbol.
 pub fn file_of_loaded(library: &str, symbol: &CStr) -> Option<String> {

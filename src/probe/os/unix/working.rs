@@ -36,6 +36,10 @@ pub fn end_family() -> ! {
     // The supervisor made this process the leader of a group. A worker that someone started by
     // hand may lead none, and then this fails and harms no other process.
     let _ = kill_process_group(getpid(), Signal::KILL);
+    exit_at_once(1)
+}
+
+pub fn exit_at_once(status: u8) -> ! {
     // SAFETY: `_exit` takes no pointers.
-    unsafe { libc::_exit(1) }
+    unsafe { libc::_exit(status.into()) }
 }

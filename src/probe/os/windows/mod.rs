@@ -1,5 +1,8 @@
 //! Windows.
 
+mod adapters;
+mod elevation;
 pub mod libraries;
+pub mod registrations;
 pub mod supervising;
 pub mod working;

@@ -2,14 +2,20 @@
 
 use std::io;
 use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
+use std::os::windows::process::CommandExt;
 use std::process::{Child, Command, ExitStatus};
 use std::ptr::null;
 
+use windows_sys::Win32::Foundation::{
+    STATUS_ACCESS_VIOLATION, STATUS_HEAP_CORRUPTION, STATUS_ILLEGAL_INSTRUCTION,
+    STATUS_INTEGER_DIVIDE_BY_ZERO, STATUS_STACK_BUFFER_OVERRUN, STATUS_STACK_OVERFLOW,
+};
 use windows_sys::Win32::System::JobObjects::{
     AssignProcessToJobObject, CreateJobObjectW, JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE,
     JOBOBJECT_EXTENDED_LIMIT_INFORMATION, JobObjectExtendedLimitInformation,
     SetInformationJobObject,
 };
+use windows_sys::Win32::System::Threading::CREATE_NEW_PROCESS_GROUP;
 
 use crate::model::{Failure, FailureKind};
 use crate::probe::event::WorkerExit;
@@ -64,24 +70,37 @@ fn check(succeeded: i32) -> io::Result<()> {
     }
 }
 
-/// A command that starts this very program.
+/// A command that starts this very program, in a group of its own that Ctrl-C does not reach.
 pub fn worker_command() -> io::Result<Command> {
-    Ok(Command::new(std::env::current_exe()?))
+    let mut command = Command::new(std::env::current_exe()?);
+    command.creation_flags(CREATE_NEW_PROCESS_GROUP);
+    Ok(command)
 }
 
 pub fn worker_exit(status: ExitStatus) -> WorkerExit {
     match status.code().unwrap_or_default() {
         0 => WorkerExit::Success,
         // A crash ends the process with the code of its exception, whose highest bit is set.
-        code @ ..0 => WorkerExit::Failed(Failure::new(
-            FailureKind::Crashed,
-            format!("exception {code:#x}"),
-        )),
+        code @ ..0 => WorkerExit::Failed(Failure::new(FailureKind::Crashed, exception_name(code))),
         code => WorkerExit::Failed(Failure::new(
             FailureKind::Exited,
             format!("exit status {code}"),
         )),
     }
+}
+
+fn exception_name(code: i32) -> String {
+    let name = match code {
+        STATUS_ACCESS_VIOLATION => "access violation",
+        STATUS_HEAP_CORRUPTION => "heap corruption",
+        STATUS_ILLEGAL_INSTRUCTION => "illegal instruction",
+        STATUS_INTEGER_DIVIDE_BY_ZERO => "division by zero",
+        // Despite its name, this is the code of `abort` and of every other failed self-check.
+        STATUS_STACK_BUFFER_OVERRUN => "abort",
+        STATUS_STACK_OVERFLOW => "stack overflow",
+        _ => "exception",
+    };
+    format!("{name} {code:#x}")
 }
 
 /// Windows has no limits like those of `ulimit`.

@@ -26,9 +26,14 @@ pub fn prepare_worker() {
 
 /// Ends this process without running any driver's code. The job object ends the rest.
 pub fn end_family() -> ! {
+    exit_at_once(1)
+}
+
+/// Every gentler way to end, even `_exit`, still runs the clean-up code of each DLL.
+pub fn exit_at_once(status: u8) -> ! {
     // SAFETY: the handle of the current process is always valid.
     unsafe {
-        TerminateProcess(GetCurrentProcess(), 1);
+        TerminateProcess(GetCurrentProcess(), status.into());
     }
     std::process::abort()
 }

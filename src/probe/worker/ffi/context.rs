@@ -10,7 +10,7 @@ use opencl3::memory::cl_image_format;
 use opencl3::program::CL_PROGRAM_BUILD_LOG;
 use opencl3::types::{cl_kernel, cl_program};
 
-use super::loader::DeviceHandle;
+use super::loader::{DeviceHandle, Route};
 use super::reply::{self, InfoCall, failure, refusal, status};
 use crate::model::{ErrorCode, Failure};
 
@@ -41,8 +41,15 @@ impl DeviceContext {
     pub fn create(device: DeviceHandle) -> Result<Self, Failure> {
         let platform = device.platform.raw.expose_provenance().cast_signed();
         let properties = [CL_CONTEXT_PLATFORM, platform, 0];
-        let context =
-            Context::from_devices(&[device.raw], &properties, None, null_mut()).map_err(failure)?;
+        let devices = [device.raw];
+        let context = match device.platform.route {
+            Route::Direct(platform) => {
+                Context::new(platform.create_context(device.raw, &properties)?, &devices)
+            }
+            Route::Loader => {
+                Context::from_devices(&devices, &properties, None, null_mut()).map_err(failure)?
+            }
+        };
         Ok(Self {
             device,
             context: ManuallyDrop::new(context),
@@ -87,15 +94,9 @@ impl DeviceContext {
         type Create =
             unsafe extern "system" fn(*mut c_void, *const u8, usize, *mut i32) -> *mut c_void;
         let platform = self.device.platform;
-        let name = c"clCreateProgramWithILKHR".as_ptr();
-        let address = platform
-            .loader
-            .0
-            .clGetExtensionFunctionAddressForPlatform(platform.raw, name);
+        let address = platform.extension_function(c"clCreateProgramWithILKHR");
         // SAFETY: this is the signature that the extension gives the function, and null is `None`.
-        let create = unsafe {
-            std::mem::transmute::<*mut c_void, Option<Create>>(address.unwrap_or(null_mut()))
-        };
+        let create = unsafe { std::mem::transmute::<*mut c_void, Option<Create>>(address) };
         let create = create.ok_or(Failure::error(ErrorCode::COMPILER_NOT_AVAILABLE))?;
 
         let mut code = 0;

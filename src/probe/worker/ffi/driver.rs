@@ -7,7 +7,8 @@ use std::ptr::null_mut;
 use libloading::Library;
 use opencl3::device::CL_DEVICE_TYPE_ALL;
 
-use super::reply::{self, InfoCall};
+use super::dispatch::{Dispatch, SecondVersion};
+use super::reply::{self, InfoCall, status};
 use crate::model::{Failure, LoadError, LoadErrorKind};
 use crate::probe::os;
 
@@ -15,40 +16,31 @@ use crate::probe::os;
 pub(super) const FIND_FUNCTION: &CStr = c"clGetExtensionFunctionAddress";
 
 type ListPlatforms = unsafe extern "system" fn(u32, *mut *mut c_void, *mut u32) -> i32;
-type PlatformInfo =
-    unsafe extern "system" fn(*mut c_void, u32, usize, *mut c_void, *mut usize) -> i32;
-type ListDevices =
-    unsafe extern "system" fn(*mut c_void, u64, u32, *mut *mut c_void, *mut u32) -> i32;
-
-/// The start of the table of functions to which each of a driver's objects points.
-#[repr(C)]
-struct DispatchTable {
-    list_platforms: *const c_void,
-    platform_info: Option<PlatformInfo>,
-    list_devices: Option<ListDevices>,
-}
 
 /// A driver that is loaded, and stays so.
 pub struct DriverLibrary {
     list_platforms: ListPlatforms,
+    second_version: Option<SecondVersion>,
 }
 
 /// A platform that a driver listed itself.
 #[derive(Clone, Copy)]
 pub struct DirectPlatform {
     pub(super) raw: *mut c_void,
+    dispatch: Dispatch,
 }
 
 impl DriverLibrary {
     pub fn open(name: &str) -> Result<Self, LoadError> {
-        // SAFETY: loading runs the library's start-up code, which the user has registered as a
-        // driver's. The library is never unloaded.
-        let library = ManuallyDrop::new(unsafe { Library::new(name) }.map_err(linker_error)?);
+        let library = ManuallyDrop::new(os::open_driver(name)?);
         let address = extension_function(&library, c"clIcdGetPlatformIDsKHR");
         // SAFETY: this is the signature that cl_khr_icd gives the function, and null is `None`.
         let entry = unsafe { std::mem::transmute::<*mut c_void, Option<ListPlatforms>>(address) };
         match entry {
-            Some(list_platforms) => Ok(Self { list_platforms }),
+            Some(list_platforms) => Ok(Self {
+                list_platforms,
+                second_version: SecondVersion::of(&library),
+            }),
             None => {
                 let message = "the library has no clIcdGetPlatformIDsKHR";
                 Err(LoadError::new(LoadErrorKind::NoEntryPoint, message))
@@ -64,47 +56,74 @@ impl DriverLibrary {
     pub fn platforms(&self) -> Result<Vec<DirectPlatform>, Failure> {
         // SAFETY: `list_objects` passes a list with the stated room.
         let call = |room, list, count| unsafe { (self.list_platforms)(room, list, count) };
-        let listed = reply::list_objects(call)?;
-        Ok(listed
-            .into_iter()
-            .map(|raw| DirectPlatform { raw })
-            .collect())
+        let mut platforms = Vec::new();
+        for raw in reply::list_objects(call)? {
+            // The loader passes over a platform without a table too.
+            if let Some(dispatch) = Dispatch::of(raw, self.second_version) {
+                platforms.push(DirectPlatform { raw, dispatch });
+            }
+        }
+        Ok(platforms)
     }
 }
 
 impl DirectPlatform {
-    pub fn info(self) -> Option<InfoCall<'static>> {
-        let info = self.table()?.platform_info?;
-        // SAFETY: this is the driver's own function for its own platform, and `InfoCall` passes a
-        // buffer of the stated size.
-        Some(InfoCall::new(move |query, room, buffer, size| unsafe {
-            info(self.raw, query, room, buffer, size)
-        }))
+    /// Prepares the platform as a loader would, for a process in which none will. This must come
+    /// before its devices are listed.
+    pub fn prepare_in_place_of_loader(self) {
+        self.dispatch.attach_to(self.raw);
+    }
+
+    pub fn info(self) -> InfoCall<'static> {
+        // SAFETY: every table has this entry.
+        let function = unsafe { (*self.dispatch.table).clGetPlatformInfo };
+        InfoCall::new(move |query, room, buffer, size| {
+            // SAFETY: this is the driver's own function for its own platform, and `InfoCall` passes
+            // a buffer of the stated size.
+            status(function.map(|info| unsafe { info(self.raw, query, room, buffer, size) }))
+        })
     }
 
     /// Lists the devices, only to see whether the driver can.
     pub fn try_listing_devices(self) -> Result<(), Failure> {
-        let Some(list_devices) = self.table().and_then(|table| table.list_devices) else {
-            return Ok(());
-        };
-        // SAFETY: this is the driver's own function for its own platform, and `list_objects`
-        // passes a list with the stated room.
-        let call = |room, list, count| unsafe {
-            list_devices(self.raw, CL_DEVICE_TYPE_ALL, room, list, count)
-        };
-        reply::list_objects(call).map(drop)
+        self.devices_of_type(CL_DEVICE_TYPE_ALL).map(drop)
     }
 
-    fn table(self) -> Option<&'static DispatchTable> {
-        // SAFETY: the platform came from clIcdGetPlatformIDsKHR, so it begins with a pointer to
-        // the table, which lives as long as the driver.
-        unsafe { (*self.raw.cast::<*const DispatchTable>()).as_ref() }
+    pub(super) fn devices_of_type(self, device_type: u64) -> Result<Vec<*mut c_void>, Failure> {
+        // SAFETY: every table has this entry.
+        let function = unsafe { (*self.dispatch.table).clGetDeviceIDs };
+        reply::list_objects(|room, list, count| {
+            // SAFETY: this is the driver's own function for its own platform, and `list_objects`
+            // passes a list with the stated room.
+            status(function.map(|fill| unsafe { fill(self.raw, device_type, room, list, count) }))
+        })
     }
-}
 
-fn linker_error(error: libloading::Error) -> LoadError {
-    let linkers_words = std::error::Error::source(&error).unwrap_or(&error);
-    LoadError::new(LoadErrorKind::Linker, linkers_words.to_string())
+    /// `device` is one of this platform's, and `properties` ends in a zero.
+    pub(super) fn create_context(
+        self,
+        device: *mut c_void,
+        properties: &[isize; 3],
+    ) -> Result<*mut c_void, Failure> {
+        // SAFETY: every table has this entry.
+        let function = unsafe { (*self.dispatch.table).clCreateContext };
+        let create = function.ok_or(reply::refusal(status(None)))?;
+        let mut code = 0;
+        let (properties, devices) = (properties.as_ptr(), &raw const device);
+        // SAFETY: this is the driver's own function for its own device, and both lists live
+        // through the call.
+        let context = unsafe { create(properties, 1, devices, None, null_mut(), &raw mut code) };
+        reply::check(code).map(|()| context)
+    }
+
+    /// For a platform of OpenCL 1.2 or later.
+    pub(super) fn extension_function(self, name: &CStr) -> Option<*mut c_void> {
+        // SAFETY: the table of such a platform has this entry, and the name is a C string.
+        unsafe {
+            let find = (*self.dispatch.table).clGetExtensionFunctionAddressForPlatform?;
+            Some(find(self.raw, name.as_ptr()))
+        }
+    }
 }
 
 /// The address of an extension's function in a loader or a driver, or null.

@@ -15,11 +15,22 @@ use crate::probe::os::{self, LOADER_NAME};
 #[derive(Clone, Copy)]
 pub struct OpenClLoader(pub(super) &'static OpenClRuntime);
 
-/// A platform that the loader listed. It stays valid while the process lives.
+/// A platform that stays valid while the process lives.
 #[derive(Clone, Copy)]
 pub struct PlatformHandle {
     pub(super) loader: OpenClLoader,
     pub(super) raw: *mut c_void,
+    pub(super) route: Route,
+}
+
+/// How the calls that take a platform reach its driver.
+///
+/// Each of those calls makes some loaders load every driver. A call for a device, a context or any
+/// other object is only passed on to its driver, so those always go through the loader.
+#[derive(Clone, Copy)]
+pub(super) enum Route {
+    Loader,
+    Direct(DirectPlatform),
 }
 
 impl PartialEq for PlatformHandle {
@@ -88,17 +99,45 @@ impl OpenClLoader {
         })?;
         Ok(listed
             .into_iter()
-            .map(|raw| PlatformHandle { loader: self, raw })
+            .map(|raw| PlatformHandle {
+                loader: self,
+                raw,
+                route: Route::Loader,
+            })
             .collect())
+    }
+
+    /// Makes a driver's own platform usable, without having the loader load any other driver.
+    pub fn adopt(self, platform: DirectPlatform) -> PlatformHandle {
+        PlatformHandle {
+            loader: self,
+            raw: platform.raw,
+            route: Route::Direct(platform),
+        }
     }
 }
 
 impl PlatformHandle {
     pub fn info(self) -> InfoCall<'static> {
         let runtime = self.loader.0;
-        InfoCall::new(move |query, room, buffer, size| {
-            status(runtime.clGetPlatformInfo(self.raw, query, room, buffer, size))
-        })
+        match self.route {
+            Route::Direct(platform) => platform.info(),
+            Route::Loader => InfoCall::new(move |query, room, buffer, size| {
+                status(runtime.clGetPlatformInfo(self.raw, query, room, buffer, size))
+            }),
+        }
+    }
+
+    /// The address of an extension's function, or null. For a platform of OpenCL 1.2 or later.
+    pub(super) fn extension_function(self, name: &CStr) -> *mut c_void {
+        let runtime = self.loader.0;
+        let address = match self.route {
+            Route::Direct(platform) => platform.extension_function(name),
+            Route::Loader => {
+                runtime.clGetExtensionFunctionAddressForPlatform(self.raw, name.as_ptr())
+            }
+        };
+        address.unwrap_or_default()
     }
 
     /// The file that holds the code of this platform's driver, found without running any of it.
@@ -135,9 +174,12 @@ impl PlatformHandle {
 
     fn devices_of_type(self, device_type: u64) -> Result<Vec<DeviceHandle>, Failure> {
         let runtime = self.loader.0;
-        let listed = reply::list_objects(|room, list, count| {
-            status(runtime.clGetDeviceIDs(self.raw, device_type, room, list, count))
-        })?;
+        let listed = match self.route {
+            Route::Direct(platform) => platform.devices_of_type(device_type)?,
+            Route::Loader => reply::list_objects(|room, list, count| {
+                status(runtime.clGetDeviceIDs(self.raw, device_type, room, list, count))
+            })?,
+        };
         Ok(listed
             .into_iter()
             .map(|raw| DeviceHandle {

@@ -8,6 +8,7 @@
 //! when one fails.
 
 mod context;
+mod dispatch;
 mod driver;
 mod loader;
 mod reply;
