@@ -19,6 +19,7 @@ mod version;
 
 pub use combine::Combine;
 pub use constant::{Constant, Group};
+pub use groups::groups;
 pub use id::QueryId;
 pub(crate) use id::query;
 pub use kernel::KernelQuery;

@@ -3,33 +3,31 @@
 mod atomic;
 mod choice;
 pub mod foreign;
+mod input;
 pub mod json;
 mod limit;
 mod own_text;
 #[cfg(test)]
 mod tests;
 
-use std::fs::File;
-use std::io::{self, Read};
 use std::num::NonZeroUsize;
 use std::path::Path;
 
 pub use atomic::{Existing, write_atomically};
+pub use input::{decode, is_stdin, read_bytes};
 
 use self::choice::{FoundRun, NoSuchRun};
+use self::input::InputError;
 use self::json::JsonError;
 use self::limit::Limit;
 use crate::model::Snapshot;
 
 const SIZE_LIMIT_MIB: u64 = 64;
-const SIZE_LIMIT: u64 = SIZE_LIMIT_MIB << 20;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ReadError {
     #[error(transparent)]
-    Io(#[from] io::Error),
-    #[error("it is larger than {SIZE_LIMIT_MIB} MiB, which is the limit")]
-    TooLarge,
+    Input(#[from] InputError),
     #[error(transparent)]
     PastLimit(#[from] Limit),
     #[error("it is empty")]
@@ -56,35 +54,10 @@ pub enum ReadError {
     NoSuchRun(#[from] NoSuchRun),
 }
 
-pub fn is_stdin(path: &Path) -> bool {
-    path.as_os_str() == "-"
-}
-
 /// Reads a file, or standard input for `-`. `run` picks one of several runs in it, counting from 1.
 pub fn read(path: &Path, run: Option<NonZeroUsize>) -> Result<Snapshot, ReadError> {
-    let bytes = read_bytes(path)?;
-    // This follows a byte-order mark, such as PowerShell writes before UTF-16.
-    let (text, _, _) = encoding_rs::UTF_8.decode(&bytes);
-    parse(&text, run)
-}
-
-fn read_bytes(path: &Path) -> Result<Vec<u8>, ReadError> {
-    let mut bytes = Vec::new();
-    if is_stdin(path) {
-        io::stdin().take(SIZE_LIMIT + 1).read_to_end(&mut bytes)?;
-    } else {
-        let file = File::open(path)?;
-        let length = file.metadata()?.len();
-        if length > SIZE_LIMIT {
-            return Err(ReadError::TooLarge);
-        }
-        bytes.reserve(length as usize + 1);
-        file.take(SIZE_LIMIT + 1).read_to_end(&mut bytes)?;
-    }
-    if bytes.len() as u64 > SIZE_LIMIT {
-        return Err(ReadError::TooLarge);
-    }
-    Ok(bytes)
+    let bytes = read_bytes(path, SIZE_LIMIT_MIB)?;
+    parse(&decode(&bytes), run)
 }
 
 fn parse(text: &str, run: Option<NonZeroUsize>) -> Result<Snapshot, ReadError> {

@@ -1,3 +1,5 @@
+//! The image formats that a device supports.
+
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;

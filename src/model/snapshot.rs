@@ -1,3 +1,7 @@
+//! The record of one machine: its loader, drivers, platforms and devices.
+//!
+//! These types are also the format of a saved file, so a change here must keep old files readable.
+
 use std::sync::Arc;
 
 use schemars::JsonSchema;
@@ -5,9 +9,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Attributes, Build, Driver, Failure, Failures, Fault, Host, ImageFormats, Loader, Margins,
-    Stage, Subject, Trial,
+    Stage, Trial,
 };
-use crate::catalog::{QueryId, Scope};
+use crate::catalog::QueryId;
 
 /// All that is known about OpenCL on one machine.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -27,7 +31,7 @@ pub struct Snapshot {
     pub loader: Option<Loader>,
     #[serde(default)]
     pub drivers: Vec<Driver>,
-    /// What struck with all drivers loaded, at start-up or exit, as it strikes every application.
+    /// A crash or a hang at start-up or exit with all drivers loaded, which every application meets too.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub joint_fault: Option<Fault>,
     /// True when the platforms were found one driver at a time, so that their indexes are not the loader's own.
@@ -154,15 +158,7 @@ pub struct DeviceAt<'a> {
     pub device: &'a Device,
 }
 
-impl<'a> DeviceAt<'a> {
-    /// Whichever of the two answers the queries of this scope.
-    pub fn subject(self, scope: Scope) -> &'a dyn Subject {
-        match scope {
-            Scope::Platform => self.platform,
-            Scope::Device => self.device,
-        }
-    }
-
+impl DeviceAt<'_> {
     /// `P:D`, as a selector has it.
     pub fn address(&self) -> String {
         format!("{}:{}", self.platform.index, self.device.index)
@@ -175,6 +171,34 @@ impl Platform {
             platform: self,
             device,
         })
+    }
+
+    fn excerpt(&self, keep: impl Fn(QueryId) -> bool + Copy) -> Self {
+        let devices = self.devices.iter();
+        Self {
+            attributes: self.attributes.only(keep),
+            failures: self.failures.only(keep),
+            cut_short: self.cut_short.only(keep),
+            unadvertised: Unadvertised::default(),
+            extras: Vec::new(),
+            devices: devices
+                .map(|device| Arc::new(device.excerpt(keep)))
+                .collect(),
+            ..self.clone()
+        }
+    }
+}
+
+impl Device {
+    fn excerpt(&self, keep: impl Fn(QueryId) -> bool + Copy) -> Self {
+        Self {
+            index: self.index,
+            attributes: self.attributes.only(keep),
+            failures: self.failures.only(keep),
+            cut_short: self.cut_short.only(keep),
+            rounded: self.rounded.only(keep),
+            ..Self::default()
+        }
     }
 }
 
@@ -189,28 +213,9 @@ impl Snapshot {
 
     /// The loader and the drivers, and of each platform and device only the chosen queries.
     pub fn excerpt(&self, keep: impl Fn(QueryId) -> bool + Copy) -> Self {
-        let device = |device: &Arc<Device>| {
-            let (attributes, failures) = (device.attributes.only(keep), device.failures.only(keep));
-            Arc::new(Device {
-                index: device.index,
-                attributes,
-                failures,
-                cut_short: device.cut_short.only(keep),
-                rounded: device.rounded.only(keep),
-                ..Device::default()
-            })
-        };
-        let platform = |platform: &Platform| Platform {
-            attributes: platform.attributes.only(keep),
-            failures: platform.failures.only(keep),
-            cut_short: platform.cut_short.only(keep),
-            unadvertised: Unadvertised::default(),
-            extras: Vec::new(),
-            devices: platform.devices.iter().map(device).collect(),
-            ..platform.clone()
-        };
+        let platforms = self.platforms.iter();
         Self {
-            platforms: self.platforms.iter().map(platform).collect(),
+            platforms: platforms.map(|platform| platform.excerpt(keep)).collect(),
             ..self.clone()
         }
     }

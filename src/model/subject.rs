@@ -1,6 +1,8 @@
 //! What platforms and devices have in common: they answer queries, and some queries do not apply.
 
-use super::{Attributes, Device, Extra, Failure, Failures, Platform, Unadvertised, Value};
+use super::{
+    Attributes, Device, DeviceAt, Extra, Failure, Failures, Platform, Unadvertised, Value,
+};
 use crate::catalog::{Condition, Kind, QueryId, Scope, Version, query};
 
 /// What a snapshot holds for one query.
@@ -199,6 +201,16 @@ pub trait Subject {
             Answer::DoesNotApply(Unmet::Condition)
         } else {
             Answer::NotRecorded
+        }
+    }
+}
+
+impl<'a> DeviceAt<'a> {
+    /// The platform or the device, whichever answers the queries of this scope.
+    pub fn subject(self, scope: Scope) -> &'a dyn Subject {
+        match scope {
+            Scope::Platform => self.platform,
+            Scope::Device => self.device,
         }
     }
 }

@@ -11,17 +11,30 @@ const ALL: [RealDriver; 4] = [
     RealDriver::Oclgrind,
 ];
 
-/// The words of each value, by prefix and name.
+/// The words of each value in the output of `--raw`, by the line's prefix and the query's name.
 fn raw_values(output: &str) -> BTreeMap<String, Vec<&str>> {
-    let entries = output
-        .lines()
-        .filter(|line| !line.trim().is_empty())
-        .map(|line| {
-            let words: Vec<_> = line.split_whitespace().collect();
-            let (key, value) = words.split_at(if line.starts_with('[') { 2 } else { 1 });
-            (key.join(" "), value.to_vec())
-        });
-    entries.collect()
+    let mut values = BTreeMap::new();
+    for line in output.lines().filter(|line| !line.trim().is_empty()) {
+        let words: Vec<_> = line.split_whitespace().collect();
+        let has_prefix = line.starts_with('[');
+        let (key, value) = words.split_at(if has_prefix { 2 } else { 1 });
+        values.insert(key.join(" "), value.to_vec());
+    }
+    values
+}
+
+/// Whether our value for a query says the same as clinfo's.
+fn agrees_with_clinfo(key: &str, ours: &[&str], theirs: &[&str]) -> bool {
+    // An error's text names a place in clinfo's source. Its code comes last.
+    let is_error = theirs.first().is_some_and(|word| word.starts_with('<'));
+    if is_error {
+        return ours.last() == theirs.last();
+    }
+    // clinfo prints this bit for single precision only.
+    match ours.strip_suffix(&["|", "CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT"]) {
+        Some(without_bit) if !key.contains("SINGLE") => without_bit == theirs,
+        _ => ours == theirs,
+    }
 }
 
 #[test]
@@ -32,36 +45,18 @@ fn raw_values(output: &str) -> BTreeMap<String, Vec<&str>> {
 fn every_value_of_clinfo_is_there_and_equal() {
     for driver in ALL {
         let machine = Machine::new().with(driver);
-        let [theirs, ours] = [
-            machine.command("clinfo", &["--raw"]),
-            machine.clexplore(&["--raw"]),
-        ]
-        .map(|mut it| it.run().exits(0));
-        let (theirs, ours) = (raw_values(&theirs.stdout), raw_values(&ours.stdout));
-        assert!(theirs.len() > 70, "{driver:?} has a device");
-        for (key, value) in theirs {
-            let mut own = ours
-                .get(&key)
-                .unwrap_or_else(|| panic!("{driver:?}: {key} is missing"))
-                .clone();
-            // clinfo prints this bit for single precision only.
-            if !key.contains("SINGLE")
-                && own.ends_with(&["|", "CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT"])
-            {
-                own.truncate(own.len() - 2);
-            }
-            // An error's text names a place in clinfo's source. Its code comes last.
-            let compared = if value.first().is_some_and(|word| word.starts_with('<')) {
-                1
-            } else {
-                usize::MAX
+        let clinfo = machine.command("clinfo", &["--raw"]).run().exits(0);
+        let clexplore = machine.clexplore(&["--raw"]).run().exits(0);
+        let their_values = raw_values(&clinfo.stdout);
+        let our_values = raw_values(&clexplore.stdout);
+        assert!(their_values.len() > 70, "{driver:?} has a device");
+        for (key, theirs) in their_values {
+            let Some(ours) = our_values.get(&key) else {
+                panic!("{driver:?}: {key} is missing");
             };
             assert!(
-                own.iter()
-                    .rev()
-                    .take(compared)
-                    .eq(value.iter().rev().take(compared)),
-                "{driver:?}: {key}: {own:?}, not {value:?}"
+                agrees_with_clinfo(&key, ours, &theirs),
+                "{driver:?}: {key}: {ours:?}, not {theirs:?}"
             );
         }
     }
@@ -108,16 +103,8 @@ fn a_saved_file_shows_what_the_live_run_showed() {
     ];
     for command in commands {
         let live = machine.clexplore(command).run().exits(0);
-        assert_eq!(
-            machine
-                .clexplore(command)
-                .arg("saved.json")
-                .run()
-                .exits(0)
-                .stdout,
-            live.stdout,
-            "{command:?}"
-        );
+        let from_file = machine.clexplore(command).arg("saved.json").run().exits(0);
+        assert_eq!(from_file.stdout, live.stdout, "{command:?}");
     }
     machine
         .clexplore(&["diff", "--all", "saved.json"])
@@ -125,13 +112,8 @@ fn a_saved_file_shows_what_the_live_run_showed() {
         .exits(0)
         .prints("No differences");
     let saved = std::fs::read_to_string(machine.path("saved.json")).unwrap();
-    assert_eq!(
-        machine
-            .clexplore(&["show", "--json", "saved.json"])
-            .run()
-            .stdout,
-        saved
-    );
+    let printed = machine.clexplore(&["show", "--json", "saved.json"]).run();
+    assert_eq!(printed.stdout, saved);
 }
 
 #[test]
@@ -177,13 +159,8 @@ fn the_explorer_opens_on_real_drivers() {
         .run()
         .prints("Image formats: all types");
 
-    assert!(
-        machine
-            .clexplore(&["--json", "clexplore.json"])
-            .run()
-            .json()["trials"]
-            .is_array()
-    );
+    let saved = machine.clexplore(&["--json", "clexplore.json"]).run();
+    assert!(saved.json()["trials"].is_array());
 
     explorer
         .press("G")

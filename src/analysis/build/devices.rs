@@ -6,31 +6,33 @@ use crate::model::{Build, BuildStatus, DeviceAt, ProgramCode, Subject};
 
 /// Identical devices of one platform. One build, on the first, stands for all.
 #[derive(Clone)]
-pub struct DeviceGroup<'a> {
+pub struct IdenticalDevices<'a> {
     pub first: DeviceAt<'a>,
     pub twins: Vec<DeviceAt<'a>>,
 }
 
 pub struct DeviceBuild<'a> {
-    pub devices: DeviceGroup<'a>,
+    pub devices: IdenticalDevices<'a>,
     pub build: Build,
 }
 
-impl<'a> DeviceGroup<'a> {
+impl<'a> IdenticalDevices<'a> {
     pub fn all(&self) -> impl Iterator<Item = DeviceAt<'a>> {
         std::iter::once(self.first).chain(self.twins.iter().copied())
     }
 }
 
-pub fn group_identical<'a>(devices: impl Iterator<Item = DeviceAt<'a>>) -> Vec<DeviceGroup<'a>> {
-    let mut groups: Vec<DeviceGroup> = Vec::new();
+pub fn group_identical<'a>(
+    devices: impl Iterator<Item = DeviceAt<'a>>,
+) -> Vec<IdenticalDevices<'a>> {
+    let mut groups: Vec<IdenticalDevices> = Vec::new();
     for device in devices {
         match groups
             .iter_mut()
             .find(|group| are_identical(group.first, device))
         {
             Some(group) => group.twins.push(device),
-            None => groups.push(DeviceGroup {
+            None => groups.push(IdenticalDevices {
                 first: device,
                 twins: Vec::new(),
             }),

@@ -8,7 +8,7 @@ pub mod macros;
 mod options;
 mod source;
 
-pub use devices::{DeviceBuild, DeviceGroup, group_identical, refusal};
+pub use devices::{DeviceBuild, IdenticalDevices, group_identical, refusal};
 pub use limits::{Excess, device_limit, excesses};
 pub use log::LogNames;
 pub use options::{CompilerOptions, MacroDefinition};

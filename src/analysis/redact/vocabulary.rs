@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use crate::catalog::{QueryId, constants};
+use crate::catalog::{self, QueryId};
 
 /// With a number after it, this stands in for a folder's name.
 pub const FOLDER_STAND_IN: &str = "dir";
@@ -63,7 +63,7 @@ static LABELS: LazyLock<HashSet<String>> = LazyLock::new(|| {
 
 static MESSAGES: LazyLock<HashSet<String>> = LazyLock::new(|| {
     let queries = QueryId::all().flat_map(|id| [id.row().label, id.row().meaning]);
-    let constants = constants::groups()
+    let constants = catalog::groups()
         .flat_map(|group| group.constants)
         .map(|constant| constant.words);
     words_in(queries.chain(constants).chain([MESSAGE_WORDS]))

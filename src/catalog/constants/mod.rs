@@ -17,5 +17,3 @@ pub use interop::*;
 pub use memory::*;
 pub use queues::*;
 pub use spirv::*;
-
-pub use super::groups::groups;

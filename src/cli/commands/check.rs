@@ -1,7 +1,5 @@
 //! `clexplore check`: tells a script whether the machine has the devices that it needs.
 
-use std::fs::File;
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow, bail};
@@ -145,20 +143,8 @@ fn parse_arguments(arguments: &[String]) -> anyhow::Result<Vec<Requirement>> {
 }
 
 fn read_requirements(path: &Path) -> anyhow::Result<Vec<Requirement>> {
-    let input: Box<dyn Read> = if files::is_stdin(path) {
-        Box::new(io::stdin())
-    } else {
-        Box::new(File::open(path)?)
-    };
-    let limit = FILE_LIMIT_MIB << 20;
-    let mut bytes = Vec::new();
-    input.take(limit + 1).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > limit {
-        bail!("it is larger than {FILE_LIMIT_MIB} MiB, which is the limit");
-    }
-    // This follows a byte-order mark, as PowerShell writes before UTF-16.
-    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
-    Ok(check::parse_file(&text)?)
+    let bytes = files::read_bytes(path, FILE_LIMIT_MIB)?;
+    Ok(check::parse_file(&files::decode(&bytes))?)
 }
 
 /// Drivers have extensions that no registry lists, so such a name is accepted. It may be a slip, though.

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::kernels::kernel_blocks;
-use crate::analysis::build::{DeviceBuild, DeviceGroup};
+use crate::analysis::build::{DeviceBuild, IdenticalDevices};
 use crate::model::{Build, BuildStatus};
 use crate::present::{Block, Span, Text, Tone, View, count, machine};
 
@@ -38,7 +38,7 @@ pub fn status_span(build: &Build) -> Span {
     }
 }
 
-pub(super) fn group_title(group: &DeviceGroup) -> Block {
+pub(super) fn group_title(group: &IdenticalDevices) -> Block {
     // Two drivers for one device may give it the same name, so the platform is named too.
     let platform = machine::name(group.first.platform);
     let mut title = format!("{} · {platform}", machine::device_line(group.first));

@@ -9,7 +9,7 @@ use std::time::Duration;
 use anyhow::bail;
 
 use self::program::{BuildJob, CompilerArgs, UserProgram};
-use crate::analysis::build::{self, DeviceBuild, DeviceGroup, macros};
+use crate::analysis::build::{self, DeviceBuild, IdenticalDevices, macros};
 use crate::analysis::select::missing_addresses;
 use crate::cli::options::{Common, OutputFormat};
 use crate::cli::output::{self, Status};
@@ -56,26 +56,27 @@ pub fn run(args: &BuildArgs, common: &Common) -> Outcome {
         .map(|file| UserProgram::read(file, &args.compiler))
         .transpose()?;
     match &program {
-        Some(program) => build_and_print(Task::Program(&program.job), args.format, common),
-        None => build_and_print(Task::Macros(&args.compiler), args.format, common),
+        Some(program) => build_and_print(BuildInput::Program(&program.job), args.format, common),
+        None => build_and_print(BuildInput::Macros(&args.compiler), args.format, common),
     }
 }
 
-pub enum Task<'a> {
+/// The user's program, or a generated one that shows which macros a compiler defines.
+pub enum BuildInput<'a> {
     Program(&'a BuildJob),
     Macros(&'a CompilerArgs),
 }
 
-pub fn build_and_print(task: Task, format: OutputFormat, common: &Common) -> Outcome {
+pub fn build_and_print(input: BuildInput, format: OutputFormat, common: &Common) -> Outcome {
     let source = Source::open(None, Extent::default(), common)?;
     let machine = &source.snapshot;
     let selected = source.warn_and_select(&common.devices);
     let groups = build::group_identical(selected.devices());
-    let results = build_with_progress(&task, machine, groups, common.build_timeout());
+    let results = build_with_progress(&input, machine, groups, common.build_timeout());
 
-    let subject = match task {
-        Task::Program(_) => BuildSubject::UsersProgram,
-        Task::Macros(_) => BuildSubject::Macros,
+    let subject = match input {
+        BuildInput::Program(_) => BuildSubject::UsersProgram,
+        BuildInput::Macros(_) => BuildSubject::Macros,
     };
     match common.format(format) {
         OutputFormat::Json => output::print_json(&builds_json(&results, subject))?,
@@ -90,9 +91,9 @@ pub fn build_and_print(task: Task, format: OutputFormat, common: &Common) -> Out
 
 /// The results are in the order of the devices.
 fn build_with_progress<'a>(
-    task: &Task,
+    input: &BuildInput,
     machine: &Snapshot,
-    groups: Vec<DeviceGroup<'a>>,
+    groups: Vec<IdenticalDevices<'a>>,
     timeout: Duration,
 ) -> Vec<DeviceBuild<'a>> {
     let total = count(groups.len(), "device");
@@ -105,9 +106,9 @@ fn build_with_progress<'a>(
         results.push(result);
         show_progress(results.len());
     };
-    match task {
-        Task::Program(job) => job.run(machine, groups, timeout, on_built),
-        Task::Macros(compiler) => {
+    match input {
+        BuildInput::Program(job) => job.run(machine, groups, timeout, on_built),
+        BuildInput::Macros(compiler) => {
             let options = compiler.options();
             let request_for = |at: DeviceAt| macros::request(at.device, &options);
             program::build_each(machine, groups, request_for, timeout, on_built);

@@ -1,7 +1,5 @@
 //! Reads the user's program, and has it built. `build` and the explorer both do this.
 
-use std::fs::File;
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -9,7 +7,7 @@ use anyhow::{Context, bail};
 
 use super::includes::IncludePaths;
 use crate::analysis::build::{
-    self, CompilerOptions, DeviceBuild, DeviceGroup, LogNames, MacroDefinition,
+    self, CompilerOptions, DeviceBuild, IdenticalDevices, LogNames, MacroDefinition,
 };
 use crate::cli::source;
 use crate::files;
@@ -101,7 +99,7 @@ impl BuildJob {
     pub fn run<'a>(
         &self,
         machine: &Snapshot,
-        groups: Vec<DeviceGroup<'a>>,
+        groups: Vec<IdenticalDevices<'a>>,
         timeout: Duration,
         mut on_built: impl FnMut(DeviceBuild<'a>),
     ) {
@@ -117,24 +115,14 @@ fn read_code(file: &Path) -> anyhow::Result<ProgramCode> {
     if file.is_dir() {
         bail!("it is a folder");
     }
-    let input: Box<dyn Read> = if files::is_stdin(file) {
-        Box::new(io::stdin())
-    } else {
-        Box::new(File::open(file)?)
-    };
-    let limit = FILE_LIMIT_MIB << 20;
-    let mut bytes = Vec::new();
-    input.take(limit + 1).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > limit {
-        bail!("it is larger than {FILE_LIMIT_MIB} MiB, which is the limit");
-    }
+    let bytes = files::read_bytes(file, FILE_LIMIT_MIB)?;
     Ok(build::program_code(bytes)?)
 }
 
 /// Builds a program once for each group, and hands over each result as its build ends.
 pub fn build_each<'a>(
     machine: &Snapshot,
-    groups: Vec<DeviceGroup<'a>>,
+    groups: Vec<IdenticalDevices<'a>>,
     request_for: impl Fn(DeviceAt) -> BuildRequest,
     timeout: Duration,
     mut on_built: impl FnMut(DeviceBuild<'a>),

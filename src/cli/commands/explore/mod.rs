@@ -17,7 +17,7 @@ use clap::ArgGroup;
 use self::kernel_file::KernelFile;
 use super::batch::Batch;
 use super::build::program::CompilerArgs;
-use super::build::{self, Task};
+use super::build::{self, BuildInput};
 use super::show;
 use crate::cli::options::{Common, OutputFormat};
 use crate::cli::verdict::{Outcome, Verdict};
@@ -62,9 +62,11 @@ pub fn run(args: &ExploreArgs, common: &Common) -> Outcome {
     let is_dumb_terminal = std::env::var_os("TERM").is_some_and(|term| term == "dumb");
     if !io::stdout().is_terminal() || common.json || is_dumb_terminal {
         return match &kernel {
-            Some(kernel) => {
-                build::build_and_print(Task::Program(kernel.job()), OutputFormat::Text, common)
-            }
+            Some(kernel) => build::build_and_print(
+                BuildInput::Program(kernel.job()),
+                OutputFormat::Text,
+                common,
+            ),
             None => print(args, &batch, common),
         };
     }

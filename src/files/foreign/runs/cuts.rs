@@ -135,7 +135,8 @@ fn warn_of_hidden_cut(run: &mut ReportRun, section: &PlatformSection, context: &
     if lacks_any && look_whole && section.suffix.is_none() {
         let line = first.first_line;
         run.warnings.add(format!(
-            "nothing shows where lines are missing after line {line}; if a cut began within a device, its later values are another's"
+            "some lines are missing after line {line}, and the text does not show where; \
+             if the gap starts within a device, the values after it belong to another device"
         ));
     }
 }
