@@ -16,6 +16,7 @@ const EXAMPLES: &str = "\
 Examples:
   clexplore                                 explore this machine
   clexplore report.txt                      explore someone's clinfo output
+  clexplore --kernel blur.cl -D RADIUS=4    explore with your kernels built on each device
   clexplore doctor                          find out why a GPU is missing
   clexplore show --brief -d gpu             print the GPU's main limits
   clexplore get max-compute-units -d 0:0    print one value for a script

@@ -86,7 +86,10 @@ impl Source {
     ) -> anyhow::Result<Self> {
         match file {
             Some(path) if common.demo => {
-                bail!("--demo and {} are two sources; give one", name_of(path))
+                bail!(
+                    "--demo and {} cannot be used together; give one of them",
+                    name_of(path)
+                )
             }
             Some(path) => Self::file(path, common),
             None if common.demo => Self::sample(),

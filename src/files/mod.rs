@@ -33,11 +33,11 @@ pub enum ReadError {
     #[error("it is empty")]
     Empty,
     #[error(
-        "it is no text: if it is compressed, unpack it; if it is UTF-16 without a byte-order mark, save it as UTF-8"
+        "it is not text: if it is compressed, unpack it; if it is UTF-16 without a byte-order mark, save it as UTF-8"
     )]
     Binary,
     #[error(
-        "it is no report: expected a snapshot, the output of clinfo or oclinfo, or lines of the form `CL_NAME: value`"
+        "it is not a report: expected a snapshot, the output of clinfo or oclinfo, or lines of the form `CL_NAME: value`"
     )]
     NoReport,
     #[error(

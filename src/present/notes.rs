@@ -30,7 +30,7 @@ pub fn meaning(key: &RowKey) -> &'static str {
         RowKey::Build(BuildRow::Log) => "The start of what the compiler said.",
         RowKey::Build(BuildRow::Kernel { query, .. }) => query.row().meaning,
         RowKey::OtherLine(_) => {
-            "A line of the file that is no known query, or that holds only a part of a value."
+            "A line of the file that is not a known query, or that holds only a part of a value."
         }
     }
 }

@@ -119,7 +119,7 @@ impl App {
         let in_list = self.device_in_list();
         let place = match (in_list, self.tree.node()) {
             (Some(place), _) | (None, TreeNode::Device(place)) => place,
-            _ => return self.hint("Only devices can be marked. A marks all of them."),
+            _ => return self.hint("Only devices can be marked. Press A to mark all of them."),
         };
         if self.marks.contains(&place) {
             self.marks.retain(|marked| *marked != place);

@@ -22,7 +22,7 @@ fn each_mistake_gets_its_cause() {
             "good.cl -I absent",
             "the include folder absent does not exist",
         ),
-        ("good.cl -D 4x", "'4x' is no name for a macro"),
+        ("good.cl -D 4x", "'4x' is not a macro's name"),
         (
             "good.cl --options '-I \"open'",
             "a quotation mark is not closed",

@@ -98,7 +98,7 @@ fn a_malformed_requirement_is_wrong_usage() {
         ("max_compute_units>", "NAME OPERATOR VALUE"),
         ("!CL_RGBA", "unknown attribute"),
         ("h200.json", "after --from"),
-        ("name>3", "has no order"),
+        ("name>3", "cannot be compared as more or less"),
         ("type=gup", "CPU, GPU"),
         ("CL_FP_FMA", "double-fp-config=CL_FP_FMA"),
     ] {
@@ -124,7 +124,9 @@ fn one_device_must_meet_them_all() {
     check("type=gpu --count 2")
         .exits(1)
         .prints("1 of 2 devices passed; 2 needed");
-    check("'!cl_khr_float64'").exits(0).says("in no registry");
+    check("'!cl_khr_float64'")
+        .exits(0)
+        .says("not in the Khronos registry");
     check("type=gpu --every").exits(1);
     check("type=gpu --every -d nvidia").exits(0);
     check("type=gpu --every -d accelerator").exits(1);

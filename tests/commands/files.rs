@@ -164,9 +164,9 @@ fn an_unusable_file_gets_its_cause_within_a_gigabyte() {
         ),
         ("cat long.json", "bytes for one device, one platform"),
         ("true", "it is empty"),
-        ("echo Dear diary", "no report"),
+        ("echo Dear diary", "not a report"),
         ("echo '[opencl_init] found 1 platform'", "darktable-cltest"),
-        ("gzip -c h200.json", "no text"),
+        ("gzip -c h200.json", "not text"),
         ("yes", "larger than 64 MiB"),
     ] {
         desk.shell(&format!("ulimit -v 1000000; {input} | clexplore list -"))

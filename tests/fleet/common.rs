@@ -123,7 +123,7 @@ fn a_drivers_odd_text_does_not_become_a_requirement() {
 #[test]
 fn reports_that_share_no_known_value_give_no_requirements() {
     let line = "clexplore -l nodes/n1.json > names.txt; clexplore common names.txt nodes --format requirements";
-    run_on(&nodes(), line).exits(1).says("demands nothing");
+    run_on(&nodes(), line).exits(1).says("has no requirements");
 }
 
 #[test]

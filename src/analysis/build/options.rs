@@ -28,11 +28,11 @@ pub enum OptionError {
     OpenQuote,
     #[error("{0} needs a value after it")]
     MissingValue(&'static str),
-    #[error("'{0}' is no name for a macro: expected NAME or NAME=VALUE")]
+    #[error("'{0}' is not a macro's name: expected NAME or NAME=VALUE")]
     BadMacroName(String),
     #[error("the value of {0} must be on one line")]
     SeveralLines(String),
-    #[error("'{0}' is no option; a compiler's options begin with a dash")]
+    #[error("'{0}' is not an option; a compiler's options begin with a dash")]
     NotAnOption(String),
 }
 

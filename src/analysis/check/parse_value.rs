@@ -117,7 +117,10 @@ fn text_test(id: QueryId, operator: Operator, value: &str) -> Result<ValueTest, 
         return Ok(ValueTest::Contains(squeeze(value)));
     }
     if operator != EQUALS {
-        return Err(format!("{} has no order; use =, != or ~", names::short(id)));
+        return Err(format!(
+            "{} cannot be compared as more or less; use =, != or ~",
+            names::short(id)
+        ));
     }
     let items = match Shape::of(id.kind) {
         Shape::Text => vec![value],

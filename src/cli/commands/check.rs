@@ -158,7 +158,7 @@ fn warn_of_unheard_names(requirements: &[Requirement], selected: &Snapshot) {
             .any(|at| matches!(check::support(at, name), Support::Yes(_)));
         if extensions::find(name).is_none() && !some_device_has_it {
             output::warn(format_args!(
-                "{name} is in no registry, and no device has it. Is it spelled correctly?"
+                "{name} is not in the Khronos registry, and no device has it. Is it spelled correctly?"
             ));
         }
     }

@@ -138,7 +138,7 @@ impl CommonAnswer {
         let mut lines = sections.iter().flat_map(|section| &section.lines);
         if lines.all(|line| line.unknown > 0) {
             output::warn(
-                "the file demands nothing, because no value is known for all of the devices",
+                "the file has no requirements, because no value is known for all of the devices",
             );
             return Ok(Verdict::No);
         }

@@ -108,7 +108,10 @@ pub fn read_machines<T: Send>(
         return Ok(machines);
     };
     if common.demo {
-        bail!("--demo and {} are two sources; give one", first.display());
+        bail!(
+            "--demo and {} cannot be used together; give one of them",
+            first.display()
+        );
     }
 
     let batch = Batch::collect(arguments)?;

@@ -133,7 +133,7 @@ fn a_missing_start_gives_the_rest() {
             attributes(&sample[start..])["CL_DEVICE_MAX_COMPUTE_UNITS"],
             24
         );
-        assert_warns(&found, "lacks its start");
+        assert_warns(&found, "start of the report is missing");
     }
     let within_list = &HUMAN[HUMAN.find("  Platform Version").unwrap()..];
     assert_eq!(

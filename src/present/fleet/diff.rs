@@ -87,7 +87,7 @@ impl DiffStyle<'_> {
         }
         if position > 0 && entries.is_empty() {
             blocks.push(Block::paragraph(
-                "What these recorded fits more than one group.",
+                "These files have too few values to tell which group they belong to.",
             ));
         }
         blocks.extend(self.document(entries, "group 1", &format!("group {number}")));

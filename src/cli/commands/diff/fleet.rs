@@ -67,7 +67,7 @@ pub fn run(
     for member in groups.iter().flat_map(|group| &group.sparse) {
         let name = fleet.name(*member);
         output::warn(format_args!(
-            "{name}: it records less than half of what its group does"
+            "{name}: it has less than half as many values as the others of its group"
         ));
     }
     match format {

@@ -42,7 +42,7 @@ pub struct ExploreArgs {
     /// Leave the mouse to the terminal, for selecting text
     #[arg(long)]
     no_mouse: bool,
-    /// Build this OpenCL C or SPIR-V file on each device, and show its kernels
+    /// Build this OpenCL C or SPIR-V file on each device, and show its kernels; -I, -D and --options apply to it
     #[arg(long, value_name = "FILE")]
     kernel: Option<PathBuf>,
     #[command(flatten)]

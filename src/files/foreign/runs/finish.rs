@@ -154,7 +154,7 @@ fn compare_extension_lists(record: &mut Record, lists: [QueryId; 2], warnings: &
     if plain.len() < versioned.len() && versioned.starts_with(&plain) {
         record.mark_cut_short(plain_id);
         warnings.add(format!(
-            "the list of extensions at or above line {line} lacks its end"
+            "the list of extensions at or above line {line} is cut short"
         ));
     } else if lacks_rows {
         record.remove(versioned_id);

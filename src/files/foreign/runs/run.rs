@@ -134,7 +134,7 @@ impl RunWarnings {
         self.unplaced = None;
         if self.messages.len() == MOST_WARNINGS {
             self.messages
-                .push("there is more damage of these kinds".to_owned());
+                .push("there are more problems of these kinds, which are not listed".to_owned());
         } else if self.messages.len() < MOST_WARNINGS && !self.messages.contains(&message) {
             self.messages.push(message);
         }
@@ -148,7 +148,7 @@ impl RunWarnings {
 
     pub fn add_missing_start(&mut self) {
         self.add_missing(
-            "the report lacks its start, so its indexes may not be those of the machine",
+            "the start of the report is missing, so its indexes may not be those of the machine",
         );
     }
 
