@@ -45,7 +45,7 @@ pub fn examine(
     let examined = examine_command(command, timeout, extent, &mut show)?;
     status.clear();
     if !examined.output.is_empty() {
-        let lead = Block::paragraph("The last that the program printed:");
+        let lead = Block::paragraph("The end of the program's output:");
         output::tell(&[lead, Block::code(&examined.output)]);
     }
     if let Some(folder) = examined.folder_in_use {
@@ -59,5 +59,5 @@ pub fn examine(
 
 #[cfg(not(target_os = "linux"))]
 pub fn examine(_: Option<u32>, _: &[OsString], _: Duration, _: Extent) -> anyhow::Result<Snapshot> {
-    anyhow::bail!("one program can be examined on Linux only")
+    anyhow::bail!("a program can be examined only on Linux")
 }

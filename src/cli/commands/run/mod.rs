@@ -19,13 +19,13 @@ use crate::present::machine;
 use crate::probe::{self, Extent};
 
 const EXAMPLES: &str = "\
-Before it starts the program, it checks that the chosen devices and no others are in sight. If that
+Before it starts the program, it checks that the chosen devices and no others are visible. If that
 cannot be arranged, it says so and exits with status 2. Otherwise the exit status is the program's.
 
 Examples:
   clexplore run -d gpu -- darktable
   clexplore run -d 0:1 -- python3 train.py --epochs 3
-  eval \"$(clexplore run -d rusticl --print)\"      for all that this shell starts";
+  eval \"$(clexplore run -d rusticl --print)\"      for every program that this shell starts";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
