@@ -18,7 +18,7 @@ fn with_own_libraries(machine: Machine) -> Machine {
     machine.env("LD_LIBRARY_PATH", &folder)
 }
 
-fn under_nvidias_loader(machine: Machine) -> Machine {
+pub fn under_nvidias_loader(machine: Machine) -> Machine {
     let folder = std::env::var("CLEXPLORE_TEST_NVIDIA_LOADER")
         .expect("the folder of NVIDIA's libOpenCL.so.1");
     machine.env("LD_LIBRARY_PATH", &folder)

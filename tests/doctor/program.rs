@@ -6,7 +6,8 @@ use std::process::Child;
 use rustix::process::{Pid, Signal, kill_process, test_kill_process};
 use serde_json::{Value, json};
 
-use super::findings::{Findings, path_in};
+use super::findings::{Findings, library, path_in};
+use super::loaders::under_nvidias_loader;
 use super::native;
 use crate::support::RealDriver::{Pocl, Rusticl};
 use crate::support::{Machine, Run, Runnable, clexplore, eventually, saved_machine};
@@ -37,6 +38,31 @@ fn a_program_that_sees_everything_gets_no_finding() {
     let machine = Machine::new().with_mock("mock", "");
     native::application(&machine, &[]);
     doctor(&machine, &["--", "./app"]).has_no_problem();
+}
+
+#[test]
+#[cfg_attr(not(feature = "test-nvidia-loader"), ignore = "needs NVIDIA's loader")]
+fn a_list_of_drivers_is_seen_whole_after_the_loader_has_split_it() {
+    let machine = Machine::new().with_mock("one", "").with_mock("two", "");
+    for registration in ["vendors/one.icd", "vendors/two.icd"] {
+        fs::remove_file(machine.path(registration)).unwrap();
+    }
+    native::application(&machine, &[]);
+    let list = format!("{}:{}", library(&machine, "one"), library(&machine, "two"));
+    let machine = under_nvidias_loader(machine).env("OCL_ICD_FILENAMES", &list);
+
+    let mut process = machine.command("./app", &["wait"]).spawn().unwrap();
+    wait_until_mapped(&process, &library(&machine, "two"));
+    let pid = process.id().to_string();
+    let runs = [["--pid", &pid], ["--", "./app"]].map(|target| {
+        let mut command = machine.clexplore(&["doctor", "--json", "--no-self-test"]);
+        command.args(target).run()
+    });
+    process.kill().unwrap();
+    process.wait().unwrap();
+    for run in runs {
+        assert_eq!(run.exits(0).json()["usable_devices"], 2);
+    }
 }
 
 #[test]

@@ -5,6 +5,7 @@
 //! Where that cannot be done, the machine is examined as it is, beside what the watching showed.
 
 mod credentials;
+mod environment;
 mod error;
 mod launch;
 mod observation;

@@ -8,6 +8,7 @@ use std::time::Duration;
 use std::{env, fs};
 
 use super::credentials::Credentials;
+use super::environment;
 use super::observation::{ProgramObservation, belongs_to_opencl};
 use crate::model::loader_rules::Variables;
 use crate::model::{DeviceNode, Program, ProgramEvidence, ProgramState, Sandbox};
@@ -47,20 +48,14 @@ pub struct StartingPoint {
 impl StartingPoint {
     pub fn of(pid: u32) -> Option<Self> {
         let command_line = read(pid, "cmdline").filter(|line| !line.is_empty())?;
-        let environment = read(pid, "environ")?;
+        let environ = read(pid, "environ")?;
         let folder = fs::read_link(format!("/proc/{pid}/cwd")).ok()?;
         // A process that ends or calls `exec` in between reads as having too few variables, or others.
         if read(pid, "cmdline")? != command_line {
             return None;
         }
 
-        let mut variables = Variables::new();
-        for (name, value) in environment
-            .split('\0')
-            .filter_map(|entry| entry.split_once('='))
-        {
-            variables.insert(name.to_owned(), value.to_owned());
-        }
+        let variables = environment::variables_in(&environ)?;
         let is_own_folder = env::current_dir().is_ok_and(|own| own == folder);
         Some(Self {
             name: command_line.split('\0').next()?.to_owned(),
