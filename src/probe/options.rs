@@ -1,9 +1,14 @@
 //! What a caller can ask of a probe.
 
+use std::env;
 use std::time::Duration;
 
 use super::protocol::BuildTask;
 use crate::model::Driver;
+
+/// How many hardware queues NVIDIA's driver opens for a context. Opening the usual eight takes
+/// about half of the time that making the context does.
+const NVIDIA_WORK_QUEUES: &str = "CUDA_DEVICE_MAX_CONNECTIONS";
 
 /// Variables to set in the workers or, where the value is `None`, to unset.
 pub type WorkerEnvironment = Vec<(String, Option<String>)>;
@@ -44,5 +49,17 @@ impl Options {
             until_workers_end: false,
             build: None,
         }
+    }
+
+    /// What every worker of this probe gets beyond our own variables.
+    pub(super) fn worker_environment(&self) -> WorkerEnvironment {
+        let mut environment = Vec::new();
+        // A self-test must meet what an application meets, so it gets no such help.
+        let only_asks_questions = self.extent.deep && !self.extent.self_test;
+        if only_asks_questions && env::var_os(NVIDIA_WORK_QUEUES).is_none() {
+            environment.push((NVIDIA_WORK_QUEUES.to_owned(), Some("1".to_owned())));
+        }
+        environment.extend_from_slice(&self.environment);
+        environment
     }
 }

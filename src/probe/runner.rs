@@ -138,7 +138,7 @@ impl Runner<'_> {
     }
 
     fn environment_for(&self, target: &JobTarget) -> WorkerEnvironment {
-        let mut environment = self.options.environment.clone();
+        let mut environment = self.options.worker_environment();
         if let JobTarget::Alone { driver, .. } = target {
             environment.extend(loader_rules::load_alone(&driver.library));
             // When we isolate a driver to see whether a fault is its own, a layer must not take

@@ -12,26 +12,15 @@ const SLOW_ROUNDS: usize = 15;
 const CACHE_VARIABLES: [&str; 3] = ["POCL_CACHE_DIR", "CUDA_CACHE_PATH", "MESA_SHADER_CACHE_DIR"];
 
 pub fn run() {
+    without_contexts();
     with_warm_caches();
     with_cold_caches();
 }
 
-fn with_warm_caches() {
-    // These fill the drivers' kernel caches.
-    time(&mut command("clinfo", &[]));
-    time(&mut clexplore(&["doctor"]));
-
-    let [
-        clinfo_list,
-        show,
-        list,
-        get,
-        check,
-        audit,
-        clinfo,
-        deep,
-        doctor,
-    ] = medians(ROUNDS, || {
+/// NVIDIA's driver loads faster for a second or two after any program has had a context. So the
+/// commands that make none are timed apart from those that do.
+fn without_contexts() {
+    let [clinfo, show, list, get, check, audit] = medians(ROUNDS, || {
         [
             command("clinfo", &["-l"]),
             clexplore(&["show"]),
@@ -39,9 +28,6 @@ fn with_warm_caches() {
             clexplore(&["get", "name"]),
             clexplore(&["check", "cl_khr_fp64"]),
             clexplore(&["audit"]),
-            command("clinfo", &[]),
-            clexplore(&["show", "--deep"]),
-            clexplore(&["doctor"]),
         ]
     });
     for (name, ours) in [
@@ -50,27 +36,37 @@ fn with_warm_caches() {
         ("get", get),
         ("check", check),
     ] {
-        ratio(
-            &format!("`{name}` / `clinfo -l`"),
-            ours,
-            clinfo_list,
-            "1.10; GPU 1.0",
-        );
+        let what = format!("`{name}` / `clinfo -l`");
+        ratio(&what, ours, clinfo, "1.10; GPU 1.0");
     }
     ratio("`audit` / `show`", audit, show, "1.1");
-    ratio(
-        "`show` / `clinfo`, warm cache",
-        show,
-        clinfo,
-        "0.60; GPU 0.35",
-    );
-    ratio(
-        "`show --deep` / `clinfo`, warm cache",
-        deep,
-        clinfo,
-        "1.0; GPU 0.5",
-    );
-    ratio("`doctor` / `clinfo`, warm cache", doctor, clinfo, "GPU 1.0");
+}
+
+fn with_warm_caches() {
+    // These fill the drivers' kernel caches.
+    time(&mut command("clinfo", &[]));
+    time(&mut clexplore(&["doctor"]));
+
+    let [clinfo, show, deep, doctor] = medians(ROUNDS, || {
+        [
+            command("clinfo", &[]),
+            clexplore(&["show"]),
+            clexplore(&["show", "--deep"]),
+            clexplore(&["doctor"]),
+        ]
+    });
+    for (name, ours, target) in [
+        ("show", show, "0.60; GPU 0.35"),
+        ("show --deep", deep, "1.0; GPU 0.5"),
+        ("doctor", doctor, "GPU 1.0"),
+    ] {
+        ratio(
+            &format!("`{name}` / `clinfo`, warm cache"),
+            ours,
+            clinfo,
+            target,
+        );
+    }
 }
 
 fn with_cold_caches() {

@@ -184,7 +184,7 @@ fn a_report_with_too_little_in_it_takes_no_side() {
     let report = fleet()
         .shell("clexplore -l nodes/n1.json > nodes/names.txt; clexplore diff nodes")
         .run();
-    report.prints("nodes/names.txt\n\n What these recorded fits more than one group");
+    report.prints("nodes/names.txt\n\n These files have too few values to tell");
     run("clexplore -l h200.json > l.txt; clexplore diff h200.json h200.json l.txt")
         .exits(0)
         .says("less than half");
