@@ -30,7 +30,8 @@ impl IncludePaths {
             }
             let path = match absolute.to_str() {
                 Some(path) if cfg!(windows) || is_plain(path) => {
-                    path.trim_end_matches('/').to_owned()
+                    // A final backslash would escape the space before the next option.
+                    path.trim_end_matches(path::is_separator).to_owned()
                 }
                 _ => includes.link_to(&absolute).with_context(|| {
                     format!("cannot make a temporary link to {}", folder.display())
@@ -38,7 +39,9 @@ impl IncludePaths {
             };
             // Joining nothing adds the separator, and leaves the current folder empty.
             let known_start = folder.join("").display().to_string();
-            includes.renames.push((format!("{path}/"), known_start));
+            includes
+                .renames
+                .push((format!("{path}{}", path::MAIN_SEPARATOR), known_start));
             includes.paths.push(path);
         }
         // A folder inside another must be renamed before the outer one.
