@@ -119,6 +119,11 @@ impl Driver {
         })
     }
 
+    /// Whether a graphics driver of Windows has registered it, in a key of its own.
+    pub fn is_of_display_adapter(&self) -> bool {
+        self.registration.starts_with(r"HKLM\SYSTEM\")
+    }
+
     pub fn runtime(&self) -> Option<Runtime> {
         Runtime::of_library(&self.library)
     }

@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::display_adapter::DisplayAdapter;
 use super::driver::Loader;
 use super::gpu::{BoardGpu, DeviceNode, Gpu, NodeKind};
 use super::linker::{self, LinkerError};
@@ -42,6 +43,9 @@ pub struct Host {
     pub scheduler: Option<String>,
     /// The variables that steer loaders and drivers, and no others.
     pub variables: Variables,
+    /// On Windows, the display adapters that are present.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub display_adapters: Option<Vec<DisplayAdapter>>,
     /// The display controllers and accelerators on the PCI bus. Absent when the bus cannot be seen.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub gpus: Option<Vec<Gpu>>,
@@ -193,6 +197,10 @@ pub struct CondaEnvironment {
 impl Host {
     pub fn is_linux(&self) -> bool {
         self.os == "linux"
+    }
+
+    pub fn is_windows(&self) -> bool {
+        self.os == "windows"
     }
 
     /// Whether a sandbox or a scheduler decides which GPUs are in reach.

@@ -2,6 +2,7 @@
 
 mod attributes;
 mod build;
+mod display_adapter;
 mod driver;
 mod error_code;
 mod failure;
@@ -13,6 +14,8 @@ mod ignored_driver;
 mod images;
 pub mod linker;
 mod load_error;
+#[cfg(unix)]
+pub mod loader_build;
 pub mod loader_rules;
 mod missing_gpus;
 mod paths;
@@ -27,6 +30,7 @@ mod value;
 
 pub use attributes::{Attributes, Failures, Margins};
 pub use build::{Build, BuildRequest, BuildStatus, BuiltKernel, ProgramCode};
+pub use display_adapter::DisplayAdapter;
 pub use driver::{Driver, DriverStatus, Loader, LoaderFamily};
 pub use error_code::ErrorCode;
 pub use failure::{Call, Failure, FailureKind, Fault, Stage, Wait};

@@ -8,6 +8,7 @@ pub const GLOBAL_MEMORY: u32 = 0x101F;
 const FREE_MEMORY_AMD: u32 = 0x4039;
 const TEMPERATURE_ALTERA: u32 = 0x40F3;
 const COMPILER_AVAILABLE: u32 = 0x1028;
+const VENDOR_ID: u32 = 0x1001;
 const EXTENSIONS: u32 = 0x1030;
 
 pub const TYPE_GPU: u64 = 1 << 2;
@@ -59,6 +60,7 @@ pub fn of_device(index: usize, query: u32, room: usize) -> Option<Vec<u8>> {
         GLOBAL_MEMORY if has("empty") => Vec::new(),
         GLOBAL_MEMORY => ulong(8 << 30),
         COMPILER_AVAILABLE if has("no-compiler") => uint(0),
+        VENDOR_ID if has("nvidia") => uint(0x10DE),
         CLOCK => uint(1234),
         EXTENSIONS if has("free-memory") => text("cl_amd_device_attribute_query"),
         EXTENSIONS => text("cl_khr_fp64 cl_mock_unheard_of"),

@@ -24,6 +24,8 @@
 //! | `refuses` | every query but the name's fails |
 //! | `free-memory` | it answers AMD's query for free memory as ROCm does |
 //! | `altera` | its platform lists Altera's extension, and its devices are at -5 °C |
+//! | `heeds-variable` | it lists no device while `CUDA_VISIBLE_DEVICES` is set |
+//! | `nvidia` | its devices have NVIDIA's vendor id |
 //! | `twins` | all its devices have one name |
 //! | `no-compiler` | its devices have no compiler |
 //! | `compiler` | it gives contexts, and gets as far as building a program |
@@ -236,7 +238,8 @@ extern "C" fn devices(
         types & answers::TYPE_GPU != 0
     };
     let is_hiding = has("hides-beside-rival") && system::is_rival_loaded();
-    if DEVICES.is_empty() || is_hiding || !is_asked_for {
+    let is_hidden = has("heeds-variable") && std::env::var_os("CUDA_VISIBLE_DEVICES").is_some();
+    if DEVICES.is_empty() || is_hiding || is_hidden || !is_asked_for {
         return DEVICE_NOT_FOUND;
     }
     give_list(&DEVICES, room, list, count)

@@ -80,11 +80,15 @@ class MockDriverTests:
         def read_screen():
             while select.select([ours], [], [], 0)[0]:
                 screen.extend(os.read(ours, 1 << 16))
-            return screen
 
-        self.eventually("the device's name", lambda: b"Mock" in read_screen())
+        def has_ended():
+            read_screen()
+            return explorer.poll() is not None
+
+        self.eventually("the device's name", lambda: has_ended() or b"Mock" in screen)
+        self.assertIsNone(explorer.returncode, screen)
         os.write(ours, b"q")
-        self.eventually("the explorer's end", lambda: read_screen() and explorer.poll() is not None)
+        self.eventually("the explorer's end", has_ended)
         self.assertEqual(explorer.returncode, 0)
 
 
@@ -115,12 +119,16 @@ class RealDriverTests:
         findings, snapshot = self.diagnose(status=1)
         self.assert_kernel_ran(snapshot)
         [finding] = [each for each in findings if each["severity"] != "note"]
-        self.assertEqual(finding["code"], "driver-crashed")
+        self.assertEqual(finding["code"], "driver-fault")
         self.assertIn("faulty", finding["culprit"])
 
     def test_a_real_compiler_builds_a_kernel_and_names_an_error(self):
         self.add_real_driver()
-        (self.folder / "copy.cl").write_text("kernel void copy(global int *a) { a[0] = VALUE; }")
-        arguments = ["build", "copy.cl", f"--timeout={PATIENCE}"]
+        (self.folder / "my headers").mkdir()
+        (self.folder / "my headers/value.h").write_text("constant int value = VALUE;\n")
+        source = '#include "value.h"\nkernel void copy(global int *a) { a[0] = value; }\n'
+        (self.folder / "copy.cl").write_text(source)
+        arguments = ["build", "copy.cl", "-I", "my headers", f"--timeout={PATIENCE}"]
         self.assertIn("1 kernel", self.clexplore(*arguments, "-D", "VALUE=1").stdout)
-        self.assertIn("undeclared identifier 'VALUE'", self.clexplore(*arguments, status=1).stdout)
+        log = self.clexplore(*arguments, status=1).stdout
+        self.assertRegex(log, r"(?m)^my headers.value\.h:1:22: error: .* identifier 'VALUE'")

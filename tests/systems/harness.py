@@ -15,7 +15,7 @@ MOCK_DRIVER = Path(os.environ["TEST_MOCK_DRIVER"])
 WHEEL = Path(os.environ["TEST_WHEEL"])
 
 # In seconds. Only a failing test waits this long, and emulation on a busy machine is very slow.
-PATIENCE = 600
+PATIENCE = 300
 
 
 @dataclass

@@ -3,7 +3,6 @@
 import os
 import re
 import sys
-import unittest
 from pathlib import Path
 
 from every_system import MockDriverTests, RealDriverTests
@@ -36,7 +35,3 @@ class Aarch64(MockDriverTests, RealDriverTests, LinuxTest):
         options = ["--quiet", "--no-index", "--platform=manylinux2014_aarch64", "--only-binary=:all:"]
         self.run_command(sys.executable, "-m", "pip", "install", *options, "--target=wheel", WHEEL)
         self.assertIn("Mock GPU 0", self.run_command("wheel/bin/clexplore", "list").stdout)
-
-
-if __name__ == "__main__":
-    unittest.main()

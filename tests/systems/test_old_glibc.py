@@ -1,11 +1,10 @@
 """The archive for x86-64 Linux on glibc 2.17, and the wheel in each of its installers."""
 
 import os
-import unittest
 from pathlib import Path
 
 from every_system import MockDriverTests
-from harness import INSTALLED, WHEEL, LinuxTest
+from harness import INSTALLED, PATIENCE, WHEEL, LinuxTest
 
 OLD_LIBRARIES = Path(os.environ["TEST_OLD_LIBRARIES"])
 OLD_GLIBC = OLD_LIBRARIES / "x86_64-conda-linux-gnu/sysroot/lib64"
@@ -39,13 +38,9 @@ class Wheel(LinuxTest):
 
     def test_pipx_installs_it(self):
         self.run_command("pipx", "install", WHEEL)
-        run = self.run_command(self.folder / "PIPX_BIN_DIR/clexplore", "doctor", "--timeout=600")
+        run = self.run_command(self.folder / "PIPX_BIN_DIR/clexplore", "doctor", f"--timeout={PATIENCE}")
         self.assertIn("passed on 1 of 1 device", run.stdout)
 
     def test_uvx_runs_it(self):
         run = self.run_command("uvx", "--offline", "--from", WHEEL, "clexplore", "list")
         self.assertIn("Portable Computing Language", run.stdout)
-
-
-if __name__ == "__main__":
-    unittest.main()

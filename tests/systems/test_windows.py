@@ -1,7 +1,6 @@
 """The program for Windows under Wine, with Khronos's loader and Intel's driver for CPUs."""
 
 import subprocess
-import unittest
 
 from every_system import CLOCK, MockDriverTests, RealDriverTests
 from harness import device_names, devices, driver, holders
@@ -113,7 +112,3 @@ class Registrations(WindowsTest):
         self.assertEqual(ignored, [(named, "elevated")])
         self.assertEqual([each["status"] for each in snapshot["drivers"]], ["ok"])
         self.assertEqual(len(snapshot["platforms"]), 1)
-
-
-if __name__ == "__main__":
-    unittest.main()

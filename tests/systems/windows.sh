@@ -39,4 +39,4 @@ install_release x86_64-windows
 build_mock_driver x86_64-pc-windows-gnu x86_64-w64-mingw32-gcc
 fetch_loader_and_driver
 start_wine
-run_tests test_windows.py
+run_tests 'test_windows*.py'

@@ -100,6 +100,10 @@ fn check(link: Link, contents: Option<LinkContents>, findings: &[Finding]) -> Li
 
 fn gpus(facts: &Facts) -> Option<LinkContents> {
     let host = facts.host;
+    if let Some(adapters) = &host.display_adapters {
+        let names = adapters.iter().map(|adapter| &adapter.name);
+        return Some(LinkContents::new(list(names)));
+    }
     let mut names: Vec<_> = host.compute_gpus().map(wording::gpu).collect();
     for vendor in host.board_gpus.iter().filter_map(|gpu| gpu.vendor()) {
         names.push(format!("{}, in the main chip", vendor.name()));
@@ -165,8 +169,11 @@ fn loader(facts: &Facts) -> Option<LinkContents> {
 }
 
 fn knows_drivers(facts: &Facts) -> bool {
+    let has_read_registry = facts.host.is_windows() && facts.loader.family.is_some();
     facts.snapshot.origin == Origin::Clexplore
-        && (facts.loader.vendors_folder.is_some() || !facts.snapshot.drivers.is_empty())
+        && (has_read_registry
+            || facts.loader.vendors_folder.is_some()
+            || !facts.snapshot.drivers.is_empty())
 }
 
 fn registrations(facts: &Facts) -> Option<LinkContents> {

@@ -94,7 +94,9 @@ finding_codes! {
     IcdMalformed "icd-malformed" Registration
         "An .icd file has stray characters, is empty or unreadable, or has been renamed."
     IcdNotADriver "icd-not-a-driver" Registration
-        "An .icd file names a loader, or a library that is no driver."
+        "An .icd file or a registry entry names a loader, or a library that is no driver."
+    RegistryEntryIgnored "registry-entry-ignored" Registration
+        "On Windows, a driver's entry in the registry is disabled or has the wrong type."
     NotRegistered "not-registered" Registration
         "A well-known driver is installed, and no .icd file names it."
     NoRuntime "no-runtime" Registration
@@ -102,7 +104,7 @@ finding_codes! {
     RegisteredTwice "registered-twice" Registration
         "One library is registered more than once."
     LibraryMissing "library-missing" DriverLibrary
-        "The library that an .icd file names is not there."
+        "The library that an .icd file or a registry entry names is not there."
     DependencyMissing "dependency-missing" DriverLibrary
         "A driver needs a library that is not there, at load or later."
     DependencyOffPath "dependency-off-path" DriverLibrary "A library that a driver needs is installed where the dynamic linker does not look."

@@ -19,6 +19,7 @@ mod wording;
 use serde::Serialize;
 
 pub use self::advice::packages;
+pub use self::advice::windows::LIST_ADAPTERS;
 pub use self::chain::{LinkCheck, LinkState};
 pub use self::code::{FindingCode, Link};
 use self::facts::Facts;

@@ -31,6 +31,8 @@ pub fn unchecked(facts: &Facts) -> Vec<&'static str> {
         gaps.push(
             "GPUs, device nodes, installed libraries and variables: this report has no host facts",
         );
+    } else if host.display_adapters.is_some() {
+        gaps.push("the state of graphics drivers, layers, and Microsoft's compatibility pack for OpenCL: they are not read on Windows");
     } else if !host.is_linux() {
         gaps.push("GPUs, device nodes and installed libraries: they are read on Linux only");
     } else if host.gpus.is_none() && host.board_gpus.is_empty() {
@@ -39,7 +41,8 @@ pub fn unchecked(facts: &Facts) -> Vec<&'static str> {
     if snapshot.origin != Origin::Clexplore {
         gaps.push("registrations and driver libraries: this report does not have them");
     }
-    if host.os == "windows" {
+    // The first release recorded neither.
+    if host.is_windows() && host.display_adapters.is_none() {
         gaps.push("drivers that are registered with a display adapter, and each driver alone");
     }
     if facts.lacks_trials() {
@@ -96,6 +99,13 @@ pub fn no_match(facts: &Facts) -> Option<String> {
     let lead = format!("No device matches {}", quoted.join(" or "));
     if facts.lists_gpu {
         return Some(format!("{lead}."));
+    }
+    if let Some(adapters) = &facts.host.display_adapters {
+        let names = wording::list_if_any(adapters.iter().map(|adapter| &adapter.name));
+        let names = names.unwrap_or_else(|| "no display adapter".to_owned());
+        return Some(format!(
+            "{lead}: OpenCL lists no GPU, and Windows has {names}."
+        ));
     }
     let on_the_bus = wording::list_if_any(facts.host.compute_gpus().map(wording::gpu));
     let bus = match on_the_bus {

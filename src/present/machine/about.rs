@@ -1,8 +1,8 @@
 //! What a snapshot says that belongs to no platform: its origin, the loader and the drivers.
 
 use super::drivers::{known_fields, problems, status};
-use crate::analysis::doctor::packages;
-use crate::model::{Origin, Snapshot};
+use crate::analysis::doctor::{LIST_ADAPTERS, packages};
+use crate::model::{IgnoreReason, Origin, Snapshot, file_name};
 use crate::present::document::{Block, Field, Tone};
 use crate::present::text::count;
 
@@ -98,7 +98,29 @@ fn driver_fields(snapshot: &Snapshot) -> Vec<Field> {
         let state = format!("{}: {}", problem.what_happened, problem.detail);
         fields.push(Field::toned(name, Tone::Bad.of(state)));
     }
+    for entry in snapshot
+        .loader
+        .iter()
+        .flat_map(|loader| &loader.ignored_drivers)
+    {
+        let state = format!("{} ({})", why_ignored(entry.reason), entry.library);
+        fields.push(Field::new(file_name(&entry.library), state));
+    }
     fields
+}
+
+fn why_ignored(reason: IgnoreReason) -> &'static str {
+    match reason {
+        IgnoreReason::Disabled => "disabled in the registry",
+        IgnoreReason::NotADword | IgnoreReason::OversizedValue => {
+            "ignored, since its registry entry has the wrong type"
+        }
+        IgnoreReason::AfterOversizedValue => {
+            "ignored, since an earlier registry entry has the wrong type"
+        }
+        IgnoreReason::Elevated => "ignored, since this program runs as an administrator",
+        IgnoreReason::Unknown => "ignored by the loader",
+    }
 }
 
 fn other_fields(snapshot: &Snapshot) -> Vec<Field> {
@@ -115,12 +137,9 @@ pub fn why_empty(snapshot: &Snapshot, is_live: bool) -> Vec<Block> {
     }
     let loader = snapshot.loader.as_ref();
     if let Some(error) = loader.and_then(|loader| loader.error.as_ref()) {
-        let reason = format!(
-            "No OpenCL loader could be opened ({error}). \
-             Install the loader and a driver; PoCL runs on any CPU:"
-        );
-        let advice = how_to_install(&[packages::LOADER, packages::POCL]);
-        return vec![Block::paragraph(reason), advice];
+        let reason = format!("No OpenCL loader could be opened ({error}).");
+        let on_linux = "Install the loader and a driver; PoCL runs on any CPU:";
+        return what_to_install(&reason, on_linux, &[packages::LOADER, packages::POCL]);
     }
     if !snapshot.platforms.is_empty() {
         return vec![Block::paragraph("No platform has a device.")];
@@ -134,15 +153,32 @@ pub fn why_empty(snapshot: &Snapshot, is_live: bool) -> Vec<Block> {
             "clexplore could not ask the drivers, so it does not know which platforms there are.",
         )];
     }
-    let reason = "The OpenCL loader found no platform. \
-                  Install your GPU's OpenCL driver, or PoCL for the CPU:";
-    vec![Block::paragraph(reason), how_to_install(&[packages::POCL])]
+    let reason = "The OpenCL loader found no platform.";
+    let on_linux = "Install your GPU's OpenCL driver, or PoCL for the CPU:";
+    what_to_install(reason, on_linux, &[packages::POCL])
 }
 
-fn how_to_install(needed: &[packages::Package]) -> Block {
-    if !cfg!(target_os = "linux") {
-        return Block::paragraph("On this system, install the driver from your GPU's maker.");
+/// The reason, followed by the advice that fits this system.
+fn what_to_install(reason: &str, on_linux: &str, needed: &[packages::Package]) -> Vec<Block> {
+    let with_reason = |advice: &str| Block::paragraph(format!("{reason} {advice}"));
+    if cfg!(target_os = "linux") {
+        vec![with_reason(on_linux), package_commands(needed)]
+    } else if cfg!(windows) {
+        let advice = "Install the current graphics driver from your GPU's maker, which brings \
+                      OpenCL with it. This command shows which GPU and which driver you have:";
+        vec![with_reason(advice), Block::code(LIST_ADAPTERS)]
+    } else if cfg!(target_os = "macos") {
+        vec![with_reason(
+            "OpenCL is part of macOS, so there is nothing to install.",
+        )]
+    } else {
+        vec![with_reason(
+            "Install the OpenCL driver from your GPU's maker.",
+        )]
     }
+}
+
+fn package_commands(needed: &[packages::Package]) -> Block {
     // A line for each package is short enough to fit in the explorer's pane.
     let mut debian = "# Debian, Ubuntu\n".to_owned();
     let mut fedora = "# Fedora\n".to_owned();

@@ -25,6 +25,10 @@ pub fn gather(snapshot: &Snapshot) -> Host {
 
 pub(super) fn gather_from(files: &SystemFiles, snapshot: &Snapshot) -> Host {
     let mut host = system::describe(files);
+    #[cfg(windows)]
+    {
+        host.display_adapters = super::os::display_adapters();
+    }
     if !host.is_linux() {
         return host;
     }

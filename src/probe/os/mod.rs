@@ -14,6 +14,8 @@ use self::unix as system;
 #[cfg(windows)]
 use self::windows as system;
 
+#[cfg(windows)]
+pub use system::adapters::display_adapters;
 pub use system::libraries::{LOADER_NAME, file_holding, file_of_loaded, open_driver, read_word};
 pub use system::registrations::survey;
 pub use system::supervising::{ProcessFamily, tight_limits, worker_command, worker_exit};

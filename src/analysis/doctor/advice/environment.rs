@@ -1,6 +1,7 @@
 //! How to change a variable so that the change reaches the program.
 
 use super::place::SoftwareSource;
+use super::windows;
 use crate::analysis::doctor::finding::FixStep;
 use crate::analysis::doctor::wording;
 use crate::model::Host;
@@ -23,6 +24,9 @@ pub fn change(advice: &str, changes: &EnvironmentChanges, host: &Host) -> FixSte
     let mut changes = changes.clone();
     changes.retain(|name, _| is_variable_name(name));
     let step = FixStep::new(advice);
+    if host.is_windows() {
+        return windows::change_variables(step, &changes);
+    }
     let program = host.program.as_ref();
 
     if let Some(service) = program.and_then(|program| program.service.as_ref()) {

@@ -10,11 +10,16 @@ pub mod packages;
 pub mod place;
 pub mod registration;
 mod shell;
+pub mod windows;
 
 use super::finding::FixStep;
 use crate::model::Host;
 
 pub fn read_kernel_log(advice: &str, host: &Host) -> FixStep {
+    if host.is_windows() {
+        let step = FixStep::new(advice).adding("On Windows, see the Event Viewer.");
+        return step.run("eventvwr.msc", &[]);
+    }
     FixStep::new(advice).run_as_root(host, "sudo dmesg --level=err,warn", &[])
 }
 

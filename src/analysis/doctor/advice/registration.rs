@@ -1,7 +1,7 @@
 //! How to register a driver with the loader, and how to take one out of use.
 
-use super::environment;
 use super::place::SoftwareSource;
+use super::{environment, windows};
 use crate::analysis::doctor::finding::FixStep;
 use crate::model::{Driver, Host, Loader, LoaderFamily, file_name, is_icd_file, loader_rules};
 
@@ -28,6 +28,9 @@ pub fn register(library: &str, loader: &Loader, host: &Host) -> FixStep {
 
 /// Sets the variables under which this loader loads one driver and no other.
 pub fn load_alone(advice: &str, library: &str, loader: &Loader, host: &Host) -> FixStep {
+    if host.is_windows() {
+        return windows::keep_only(advice, library);
+    }
     if loader.family != Some(LoaderFamily::OclIcd) {
         return environment::change(advice, &loader_rules::load_alone(library), host);
     }
@@ -48,6 +51,9 @@ pub fn write_icd_file(step: FixStep, file: &str, library: &str, host: &Host) -> 
 
 /// Takes a registration out of use, in a way that can be undone. `lead` starts the sentence.
 pub fn disable(lead: &str, driver: &Driver, host: &Host) -> FixStep {
+    if host.is_windows() {
+        return windows::disable(lead, driver);
+    }
     let (file, name) = (&driver.registration, driver.name());
     if !is_icd_file(file) {
         return FixStep::new(format!("{lead} take {} out of {file}.", driver.library));

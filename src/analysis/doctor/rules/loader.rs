@@ -3,7 +3,7 @@
 use super::draft::FindingDraft;
 use super::proof::{self, proved};
 use crate::analysis::doctor::advice::place::{SoftwareSource, is_distributions};
-use crate::analysis::doctor::advice::{environment, packages, registration};
+use crate::analysis::doctor::advice::{environment, packages, registration, windows};
 use crate::analysis::doctor::code::FindingCode;
 use crate::analysis::doctor::facts::{Facts, Improvement, Symptom};
 use crate::analysis::doctor::finding::{FixStep, Severity};
@@ -28,10 +28,7 @@ pub fn missing(facts: &Facts) -> Vec<FindingDraft> {
 
 fn not_installed(facts: &Facts, error: &LoadError) -> FindingDraft {
     let (library, fix) = match facts.host.os.as_str() {
-        "windows" => (
-            "OpenCL.dll",
-            FixStep::new("Install the GPU maker's graphics driver, which brings the loader."),
-        ),
+        "windows" => ("OpenCL.dll", windows::install_graphics_driver(None)),
         "macos" => (
             "OpenCL.framework",
             FixStep::new("The framework is part of macOS, and cannot be installed apart."),

@@ -25,6 +25,7 @@ mod report;
 mod settings;
 mod shared_causes;
 mod vendors_folder;
+mod windows;
 mod writable_folders;
 mod wsl;
 
@@ -122,7 +123,12 @@ const RULES: &[DoctorRule] = &[
 pub fn apply(facts: &Facts) -> Vec<Finding> {
     let mut findings = Vec::new();
     let mut explained = HashSet::new();
-    for rule in RULES {
+    let rules = if facts.host.is_windows() {
+        windows::RULES
+    } else {
+        RULES
+    };
+    for rule in rules {
         for draft in rule(facts) {
             if !draft.is_news(&explained) {
                 continue;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::draft::FindingDraft;
-use crate::analysis::doctor::advice::{self, environment, packages, registration};
+use crate::analysis::doctor::advice::{self, environment, packages, registration, windows};
 use crate::analysis::doctor::code::FindingCode;
 use crate::analysis::doctor::facts::{Facts, Health, Symptom, program};
 use crate::analysis::doctor::finding::{FixStep, Severity};
@@ -102,6 +102,8 @@ fn with_clues(facts: &Facts, mut draft: FindingDraft) -> FindingDraft {
 fn way_to_a_device(facts: &Facts) -> FixStep {
     if facts.lacks_trials() {
         advice::ask_the_machine()
+    } else if facts.host.is_windows() {
+        windows::install_graphics_driver(None)
     } else if !facts.host.is_linux() {
         FixStep::new("Install or update the GPU maker's graphics driver.")
     } else if facts.is_registered(Runtime::Pocl) {

@@ -11,7 +11,7 @@ mod symptoms;
 
 use self::symptoms::Symptoms;
 use crate::model::{Host, Snapshot, Trial};
-use crate::probe::os::CAN_LOAD_ONE_DRIVER;
+use crate::probe::os::CAN_RESTRICT_LOADER;
 
 /// The trials that follow from the first probe.
 pub fn first_round(snapshot: &Snapshot, host: &Host) -> Vec<Trial> {
@@ -31,7 +31,7 @@ pub fn second_round(snapshot: &Snapshot, host: &Host) -> Vec<Trial> {
     let Some(symptoms) = Symptoms::of(snapshot, host) else {
         return Vec::new();
     };
-    if !CAN_LOAD_ONE_DRIVER || symptoms.loader.error.is_some() || !symptoms.anything_is_wrong() {
+    if !CAN_RESTRICT_LOADER || symptoms.loader.error.is_some() || !symptoms.anything_is_wrong() {
         return Vec::new();
     }
     let mut trials = suspects::trials(&symptoms);

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use crate::model::loader_rules::{self, DriverSource, LoaderBuild};
+use crate::model::loader_build::{self, DriverSource, LoaderBuild};
+use crate::model::loader_rules;
 use crate::model::{
     Driver, DriverStatus, LoadError, LoadErrorKind, Loader, LoaderFamily, is_icd_file,
 };
@@ -88,7 +89,7 @@ fn library_named_in(path: &Path, family: LoaderFamily) -> Result<String, LoadErr
         };
         LoadError::new(kind, format!("cannot read the file: {error}"))
     })?;
-    match loader_rules::library_in_icd_file(family, &text) {
+    match loader_build::library_in_icd_file(family, &text) {
         "" => Err(LoadError::new(
             LoadErrorKind::FileEmpty,
             "the file's first line names no library",

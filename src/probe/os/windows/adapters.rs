@@ -7,28 +7,76 @@ use std::ptr::{null, null_mut};
 
 use windows_sys::Win32::Devices::DeviceAndDriverInstallation::{
     DIGCF_PRESENT, GUID_DEVCLASS_DISPLAY, GUID_DEVCLASS_SOFTWARECOMPONENT, HDEVINFO,
-    SP_DEVINFO_DATA, SPDRP_DRIVER, SetupDiDestroyDeviceInfoList, SetupDiEnumDeviceInfo,
-    SetupDiGetClassDevsW, SetupDiGetDeviceRegistryPropertyW,
+    SP_DEVINFO_DATA, SPDRP_DEVICEDESC, SPDRP_DRIVER, SPDRP_HARDWAREID,
+    SetupDiDestroyDeviceInfoList, SetupDiEnumDeviceInfo, SetupDiGetClassDevsW,
+    SetupDiGetDeviceRegistryPropertyW,
 };
 use windows_sys::Win32::Foundation::INVALID_HANDLE_VALUE;
 use windows_sys::core::GUID;
+use winreg::RegKey;
+use winreg::enums::{HKEY_LOCAL_MACHINE, RegType};
+use winreg::types::FromRegValue;
+
+use crate::model::DisplayAdapter;
 
 /// The key under which each device's driver has a key of its own.
 const CLASSES_KEY: &str = r"SYSTEM\CurrentControlSet\Control\Class";
+/// The value there that names the library for 64-bit programs.
+const LIBRARY_VALUE: &str = "OpenCLDriverName";
+/// In UTF-16 units. Windows allows a list of hardware ids 1,024 of them.
+const LONGEST_PROPERTY: usize = 2048;
 
 /// The devices of one class that are present.
 struct DeviceList(HDEVINFO);
 
-/// The keys, under `HKLM`, in which a graphics driver may name its OpenCL library. Some drivers
-/// install that part as a "software component", which is a device of its own.
-pub fn driver_keys() -> Vec<String> {
-    let mut keys = Vec::new();
+/// A graphics driver's registry key, and the OpenCL library that it names.
+pub struct AdapterRegistration {
+    pub key: String,
+    pub library: String,
+}
+
+pub fn display_adapters() -> Option<Vec<DisplayAdapter>> {
+    let list = DeviceList::of_class(GUID_DEVCLASS_DISPLAY)?;
+    let describe = |device| {
+        let hardware_id = list.property(&device, SPDRP_HARDWAREID);
+        DisplayAdapter {
+            name: list.property(&device, SPDRP_DEVICEDESC).unwrap_or_default(),
+            vendor_id: hardware_id.as_deref().and_then(pci_vendor),
+            library: list.registration(&device).map(|found| found.library),
+        }
+    };
+    Some(list.devices().map(describe).collect())
+}
+
+/// Some graphics drivers install OpenCL as a "software component", which is a device of its own.
+pub fn registrations() -> Vec<AdapterRegistration> {
+    let mut found = Vec::new();
     for class in [GUID_DEVCLASS_DISPLAY, GUID_DEVCLASS_SOFTWARECOMPONENT] {
         if let Some(list) = DeviceList::of_class(class) {
-            keys.extend(list.devices().filter_map(|device| list.driver_key(&device)));
+            found.extend(
+                list.devices()
+                    .filter_map(|device| list.registration(&device)),
+            );
         }
     }
-    keys
+    found
+}
+
+/// Reads the maker from an id such as `PCI\VEN_10DE&DEV_2684`.
+fn pci_vendor(hardware_id: &str) -> Option<u16> {
+    let digits = hardware_id.strip_prefix(r"PCI\VEN_")?.get(..4)?;
+    u16::from_str_radix(digits, 16).ok()
+}
+
+/// Some makers store a list of strings, of which the loader takes the first.
+fn library_in(key: &RegKey) -> Option<String> {
+    let value = key.get_raw_value(LIBRARY_VALUE).ok()?;
+    let library: String = match value.vtype {
+        RegType::REG_SZ => String::from_reg_value(&value).ok()?,
+        RegType::REG_MULTI_SZ => Vec::from_reg_value(&value).ok()?.into_iter().next()?,
+        _ => return None,
+    };
+    (!library.is_empty()).then_some(library)
 }
 
 impl DeviceList {
@@ -51,24 +99,32 @@ impl DeviceList {
         })
     }
 
-    /// `None` for a device that has no driver.
-    fn driver_key(&self, device: &SP_DEVINFO_DATA) -> Option<String> {
-        // The name is a class's GUID and a number.
-        let mut name = [0_u16; 256];
+    fn registration(&self, device: &SP_DEVINFO_DATA) -> Option<AdapterRegistration> {
+        let path = format!(r"{CLASSES_KEY}\{}", self.property(device, SPDRP_DRIVER)?);
+        let key = RegKey::predef(HKEY_LOCAL_MACHINE).open_subkey(&path).ok()?;
+        Some(AdapterRegistration {
+            key: format!(r"HKLM\{path}"),
+            library: library_in(&key)?,
+        })
+    }
+
+    /// A property that is a string, or the first of a list of strings.
+    fn property(&self, device: &SP_DEVINFO_DATA, property: u32) -> Option<String> {
+        let mut text = [0_u16; LONGEST_PROPERTY];
         // SAFETY: the device is from this list, and the buffer has the stated size in bytes.
         let succeeded = unsafe {
             SetupDiGetDeviceRegistryPropertyW(
                 self.0,
                 device,
-                SPDRP_DRIVER,
+                property,
                 null_mut(),
-                name.as_mut_ptr().cast(),
-                size_of_val(&name) as u32,
+                text.as_mut_ptr().cast(),
+                size_of_val(&text) as u32,
                 null_mut(),
             )
         };
-        let name = String::from_utf16_lossy(name.split(|unit| *unit == 0).next()?);
-        (succeeded != 0).then(|| format!(r"{CLASSES_KEY}\{name}"))
+        let first = text.split(|unit| *unit == 0).next()?;
+        (succeeded != 0).then(|| String::from_utf16_lossy(first))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Windows.
 
-mod adapters;
+pub mod adapters;
 mod elevation;
 pub mod libraries;
 pub mod registrations;

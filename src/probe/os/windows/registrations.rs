@@ -8,11 +8,10 @@ use std::collections::HashSet;
 use std::env;
 
 use winreg::enums::{HKEY_LOCAL_MACHINE, RegType};
-use winreg::types::FromRegValue;
 use winreg::{RegKey, RegValue};
 
 use super::{adapters, elevation};
-use crate::model::loader_rules::{self, ADAPTER_VALUE, FILENAMES, KHRONOS_KEY, Variables};
+use crate::model::loader_rules::{self, FILENAMES, KHRONOS_KEY, Variables};
 use crate::model::{Driver, IgnoreReason, IgnoredDriver, Loader, LoaderFamily};
 
 #[derive(Default)]
@@ -63,10 +62,8 @@ impl Registrations {
     }
 
     fn read_adapters(&mut self) {
-        for path in adapters::driver_keys() {
-            if let Some(library) = library_of_adapter(&path) {
-                self.add(&format!(r"HKLM\{path}"), &library, None);
-            }
+        for found in adapters::registrations() {
+            self.add(&found.key, &found.library, None);
         }
     }
 
@@ -103,17 +100,6 @@ impl Registrations {
 
 fn open_key(path: &str) -> Option<RegKey> {
     RegKey::predef(HKEY_LOCAL_MACHINE).open_subkey(path).ok()
-}
-
-/// Some makers store a list of strings, of which the loader takes the first.
-fn library_of_adapter(path: &str) -> Option<String> {
-    let value = open_key(path)?.get_raw_value(ADAPTER_VALUE).ok()?;
-    let library = match value.vtype {
-        RegType::REG_SZ => String::from_reg_value(&value).ok()?,
-        RegType::REG_MULTI_SZ => Vec::from_reg_value(&value).ok()?.into_iter().next()?,
-        _ => return None,
-    };
-    Some(library).filter(|library: &String| !library.is_empty())
 }
 
 /// Only a DWORD of 0 switches an entry of the Khronos key on.
