@@ -2,7 +2,7 @@
 
 use super::document::{Block, Field, Span, Tone};
 use super::layout::StyledLine;
-use super::table::{self, AttributeRow, Cell, Relevance, RowKey, RowSection};
+use super::table::{self, AttributeRow, Cell, Relevance, RowKey, RowSection, derived};
 use super::text::{Text, count};
 use super::values::View;
 use super::{machine, notes};
@@ -135,11 +135,29 @@ impl Contents {
     }
 
     fn brief_rows(&self, at: DeviceAt) -> Vec<AttributeRow> {
-        BRIEF_QUERIES
-            .into_iter()
-            .filter(|id| self.names_query(*id))
-            .map(|id| AttributeRow::of_query(id, RowSection::Summary, &[at.subject(id.scope())]))
-            .collect()
+        let section = || RowSection::Summary;
+        let mut rows = Vec::new();
+        for id in BRIEF_QUERIES.into_iter().filter(|id| self.names_query(*id)) {
+            rows.push(AttributeRow::of_query(
+                id,
+                section(),
+                &[at.subject(id.scope())],
+            ));
+            // Most OpenCL 3.0 devices give 1.2 as their one version, although they compile 3.0 too.
+            if id == query!("CL_DEVICE_OPENCL_C_VERSION")
+                && at
+                    .device
+                    .value(query!("CL_DEVICE_OPENCL_C_ALL_VERSIONS"))
+                    .is_some()
+            {
+                rows.push(AttributeRow::of_derived(
+                    &derived::OPENCL_C,
+                    section(),
+                    &[at.device],
+                ));
+            }
+        }
+        rows
     }
 }
 

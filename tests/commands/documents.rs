@@ -16,9 +16,14 @@ fn the_schema_is_that_of_the_types() {
 
 #[test]
 fn the_examples_of_commands_print_what_they_show() {
-    ["docs/commands.md", "docs/fleets.md", "docs/audit.md"]
-        .into_iter()
-        .for_each(run_examples);
+    [
+        "README.md",
+        "docs/commands.md",
+        "docs/fleets.md",
+        "docs/audit.md",
+    ]
+    .into_iter()
+    .for_each(run_examples);
 }
 
 #[test]

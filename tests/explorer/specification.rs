@@ -21,7 +21,7 @@ fn a_value_below_its_minimum_is_marked() {
     let small = with_gpu(json!({ "CL_DEVICE_LOCAL_MEM_SIZE": 1024 }));
     let desk = desk().file("small.json", small);
     let mut explorer = start(&desk, &["small.json"], 140, 40);
-    explorer.sees("!Local memory");
+    explorer.sees("! Local memory");
     explorer.press("/local_mem_size").press(ENTER);
     explorer.sees("NVIDIA H200 breaks a rule: 1 KiB, and OpenCL 3.0 requires 32 KiB.");
     explorer.press(ENTER).sees("Source: OpenCL API");

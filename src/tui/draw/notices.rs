@@ -49,7 +49,7 @@ pub fn draw(canvas: &mut Canvas, app: &mut App, border: Style) {
     };
     let has_page = app.content == PaneContent::Overview;
     let remark = match (app.fix_to_copy().is_some(), has_page) {
-        (true, true) => "y copies the fix · p shows the evidence",
+        (true, true) => "y copies the fix · p shows why",
         (true, false) => "y copies the fix",
         (false, true) => "p tells more",
         (false, false) => "",

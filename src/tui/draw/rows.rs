@@ -59,7 +59,8 @@ impl RowLayout {
     pub fn draw(&self, canvas: &mut Canvas, y: usize, row: &AttributeRow, grid: &Grid, app: &App) {
         let search = &app.filter.search;
         if let Some((sign, style)) = mark(row, app) {
-            canvas.write(1, y, sign, style);
+            // In a narrow gutter the cursor covers it, and then the strip says what it means.
+            canvas.write(grid.label_x - 2, y, sign, style);
         }
         let style = if row.key.is_self_test() || row.cells.iter().any(Cell::has_value) {
             Theme::PLAIN
