@@ -93,7 +93,7 @@ pub fn read_folder(folder: &str) -> EnvironmentChanges {
     EnvironmentChanges::from([(VENDORS.to_owned(), Some(with_slash))])
 }
 
-/// Makes any loader read its built-in folder.
+/// Makes a loader of the Khronos family read its built-in folder.
 pub fn read_built_in_folder() -> EnvironmentChanges {
     EnvironmentChanges::from([(VENDORS.to_owned(), None)])
 }
@@ -108,36 +108,39 @@ pub fn load_first(library: &str) -> EnvironmentChanges {
     EnvironmentChanges::from([(FILENAMES.to_owned(), Some(library.to_owned()))])
 }
 
-/// What variables would make ocl-icd load, and a loader of the Khronos family does not.
+/// A setting that ocl-icd obeys and the Khronos family does not. Each names what ocl-icd would read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum MissedWish<'a> {
+pub enum OclIcdSetting<'a> {
     BuiltInFolder,
     Folder(&'a str),
+    /// Of that family, only NVIDIA's loader fails on this.
     FolderWithoutSlash(&'a str),
     IcdFile(&'a str),
     Library(&'a str),
 }
 
-pub fn missed_by_khronos(
+pub fn setting_only_for_ocl_icd(
     variables: &Variables,
     is_folder: impl Fn(&str) -> bool,
-) -> Option<MissedWish<'_>> {
+) -> Option<OclIcdSetting<'_>> {
     let Some(value) = variables.get(VENDORS) else {
         let folder = variables.get(VENDOR_PATH).filter(|path| !path.is_empty())?;
-        return Some(MissedWish::Folder(folder));
+        return Some(OclIcdSetting::Folder(folder));
     };
     if value.is_empty() {
-        Some(MissedWish::BuiltInFolder)
+        Some(OclIcdSetting::BuiltInFolder)
     } else if is_folder(value) {
-        (!value.ends_with('/')).then_some(MissedWish::FolderWithoutSlash(value))
+        (!value.ends_with('/')).then_some(OclIcdSetting::FolderWithoutSlash(value))
     } else if is_icd_file(value) {
-        Some(MissedWish::IcdFile(value))
+        Some(OclIcdSetting::IcdFile(value))
     } else {
-        value.contains(".so").then_some(MissedWish::Library(value))
+        value
+            .contains(".so")
+            .then_some(OclIcdSetting::Library(value))
     }
 }
 
-/// Whether a library has a loader's name. Python's wheels rename it, as in `libOpenCL-a5a9c2e2.so.1`.
+/// Whether a library has the name of a loader for Linux. Python's wheels rename it, as in `libOpenCL-a5a9c2e2.so.1`.
 pub fn is_loader_file(path: &str) -> bool {
     let name = file_name(path);
     name.starts_with(LOADER_LINK_NAME) || name.starts_with("libOpenCL-")

@@ -135,3 +135,16 @@ fn without_a_terminal_a_folder_is_printed() {
         .prints("Device 0:0 NVIDIA H200")
         .says("warning: cannot read nodes/b.json");
 }
+
+#[test]
+fn a_file_that_has_vanished_does_not_keep_the_others_from_being_read_again() {
+    let desk = desk().file("a.json", saved_machine());
+    let mut explorer = start(&desk, &["a.json", "h200.json"], 160, 40);
+    fs::remove_file(desk.path("a.json")).unwrap();
+    let renamed = with_gpu(json!({ "CL_DEVICE_NAME": "Replacement" }));
+    let _desk = desk.file("h200.json", renamed);
+    explorer
+        .press("r")
+        .sees("cannot read a.json")
+        .sees("Replacement");
+}

@@ -68,7 +68,7 @@ fn passes_test(at: DeviceAt, id: QueryId, test: &ValueTest) -> Option<bool> {
         Recorded::Whole(value) => test.is_passed_by(id, &value, margin),
         Recorded::SomeItems(items) => {
             let is_proved =
-                test.is_proved_by_some_items() && test.is_passed_by(id, &items, margin)?;
+                test.holds_with_more_items() && test.is_passed_by(id, &items, margin)?;
             is_proved.then_some(true)
         }
         Recorded::Absent => Some(false),

@@ -170,6 +170,14 @@ fn a_list_that_was_cut_short_proves_no_absence() {
 }
 
 #[test]
+fn a_bitfield_that_was_cut_short_is_not_known_to_be_zero() {
+    assert_answers(
+        json!({ "attributes": {}, "cut_short": { "CL_DEVICE_SINGLE_FP_CONFIG": [] } }),
+        &[("single_fp_config=0", UNKNOWN)],
+    );
+}
+
+#[test]
 fn an_older_device_does_not_lack_what_only_a_newer_query_names() {
     let attributes = json!({
         "CL_DEVICE_VERSION": "OpenCL 2.0 ",

@@ -6,12 +6,14 @@ use super::words::squeeze;
 use crate::catalog::QueryId;
 use crate::model::Value;
 
-/// All texts in a test are squeezed.
+/// What a requirement demands of one query's value. Its texts are squeezed, which means that they
+/// are in lower case and have no spaces.
 #[derive(Debug)]
 pub enum ValueTest {
     /// The value is true, not zero or not empty.
     IsSet,
-    /// Each number compares so with its own bound or, if there is one bound, with that one.
+    /// The nth number is compared with the nth bound, and numbers beyond the last bound are free. A
+    /// single bound applies to every number.
     Numbers(Comparison, Vec<NumberBound>),
     /// A list of choices, such as the sizes of sub-groups, has all of these numbers.
     HasNumbers(Vec<NumberBound>),
@@ -45,7 +47,8 @@ pub struct WantedConstant {
 
 impl ValueTest {
     /// `margin` is by how much a report may have rounded the value. The answer is unknown if the
-    /// value cannot be compared, as a text without a version cannot.
+    /// value cannot be compared, as a text without a version cannot. The parser makes only tests
+    /// that fit the type of their query.
     pub fn is_passed_by(&self, id: QueryId, value: &Value, margin: u64) -> Option<bool> {
         match self {
             Self::IsSet => is_set(id, value, margin),
@@ -71,8 +74,13 @@ impl ValueTest {
     }
 
     /// Whether a list that passes the test still passes it with more items.
-    pub fn is_proved_by_some_items(&self) -> bool {
-        !matches!(self, Self::Numbers(..) | Self::Version(_))
+    pub fn holds_with_more_items(&self) -> bool {
+        match self {
+            Self::Numbers(..) | Self::Version(_) => false,
+            // A zero demands that no bit is set, which one more item would break.
+            Self::HasConstants(wanted) => wanted.iter().all(|constant| constant.value != 0),
+            _ => true,
+        }
     }
 }
 

@@ -58,7 +58,7 @@ impl DistinctDevices {
     }
 
     /// A device that stands for the device with this number.
-    pub fn lookalike(&self, number: usize, inventory: &Inventory) -> Cow<'_, Device> {
+    pub fn representative_of(&self, number: usize, inventory: &Inventory) -> Cow<'_, Device> {
         self.example(self.group_of_device[number], inventory)
     }
 
@@ -83,7 +83,8 @@ impl DistinctDevices {
         sheet
     }
 
-    /// Finds the cells that have a value which is not known for all devices of their column.
+    /// For each row and column, counts the devices for which the cell's value was not recorded.
+    /// That is worked out once for each [`Cohort`], and the cohorts are in the order of the columns.
     fn count_unknown(
         &self,
         rows: &[AttributeRow],
@@ -111,7 +112,7 @@ impl DistinctDevices {
         for (position, (group, example)) in self.groups.iter().zip(&self.examples).enumerate() {
             let model = model_key(group, &record.inventory);
             let usual = *first_of_model.entry(model).or_insert(position);
-            // A model has no usual kind unless one column has more of it than the other.
+            // A model's first column is its largest. Only a smaller one counts as deviating from it.
             let is_outnumbered = self.groups[usual].members.len() > group.members.len();
             columns.push(SheetColumn {
                 model: machine::model_name(example),
@@ -134,10 +135,14 @@ impl DistinctDevices {
     fn tell_lookalikes_apart(&self, columns: &mut [SheetColumn], inventory: &Inventory) {
         let head = |column: &SheetColumn| (machine::shortest(&column.model), column.first.source);
         let heads: Vec<_> = columns.iter().map(head).collect();
+        let groups = self.groups.iter().take(columns.len());
+        let platforms: Vec<_> = groups
+            .map(|group| platform_name(group, inventory))
+            .collect();
         for (position, column) in columns.iter_mut().enumerate() {
-            let lookalikes = heads.iter().filter(|other| **other == heads[position]);
-            if lookalikes.count() > 1 {
-                let platform = platform_name(&self.groups[position], inventory);
+            let mut others = heads.iter().zip(&platforms);
+            let platform = &platforms[position];
+            if others.any(|(head, other)| *head == heads[position] && other != platform) {
                 column.whereabouts = format!("{platform}, {}", column.whereabouts);
             }
         }
@@ -158,6 +163,7 @@ impl DistinctDevices {
                 for (cell, group) in row.cells.iter_mut().zip(&self.groups) {
                     *cell = self_test_cell(&group.members, inventory);
                 }
+                row.differs = any_disagree(row);
                 if row.cells.iter().any(Cell::has_value) {
                     row.relevance = Relevance::HasValue;
                 }
@@ -239,13 +245,13 @@ fn platform_name(group: &DeviceGroup, inventory: &Inventory) -> Text {
 
 /// The cell for a query that the members of a group answer differently, if they do.
 fn varying_cell(id: QueryId, group: &DeviceGroup, inventory: &Inventory) -> Option<Cell> {
-    let example = inventory.observation(group.example, id);
     let members = group.members.iter();
     let observations = members.map(|member| inventory.observation(*member, id));
     let mut known = observations
         .clone()
         .filter(|observation| observation.has_value());
-    if known.all(|observation| observation == example) {
+    let first = known.next()?;
+    if known.all(|observation| observation == first) {
         return None;
     }
     let sizes = observations.filter_map(Observation::number);

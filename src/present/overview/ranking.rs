@@ -58,7 +58,7 @@ impl Ranking {
             RowKey::Build(row) => {
                 let builds = record.builds.as_ref()?;
                 by_device(inventory, |number| {
-                    let device = distinct.lookalike(number, inventory);
+                    let device = distinct.representative_of(number, inventory);
                     builds.cell(row, inventory.place(number), &device)
                 })
             }

@@ -1,7 +1,8 @@
 //! Merges the workers' records into the platforms and drivers of a snapshot.
 //!
 //! For each owner, one record gives the list of platforms and devices. The others only fill its
-//! gaps: they never replace an answer, and never add or remove a device.
+//! gaps: they never replace an answer, and never add or remove a device. Only a platform whose
+//! devices were never listed in that record takes its list from another.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
@@ -97,6 +98,7 @@ fn rank<'a>(
         .copied()
         .filter(|record| record.covers(owner))
         .collect();
+    // The first worker loads all drivers of the probe, so it covers every owner.
     let first_stays_first = first_listing == FirstListing::Undisturbed && !ranked.is_empty();
     let start = usize::from(first_stays_first);
     ranked[start..].sort_by_cached_key(|record| Reverse(record.listing(owner)));
@@ -226,8 +228,9 @@ fn describe_driver(driver: &mut Driver, ranked: &[&WorkerRecord], owner: Owner) 
     let has_devices = ranked
         .iter()
         .any(|record| record.listing(owner).devices > 0);
-    let own_process = ranked.iter().rfind(|record| record.is_for_one_owner());
-    if let Some(record) = own_process.filter(|_| !has_devices) {
+    // Only a worker that loaded this driver alone shows what this driver prints. Any of them serves.
+    let own_worker = ranked.iter().rfind(|record| record.is_for_one_owner());
+    if let Some(record) = own_worker.filter(|_| !has_devices) {
         driver.output = record.output();
     }
 }
@@ -242,6 +245,7 @@ fn add_faults(
         for fault in record.faults.iter().filter(|fault| fault.owner == owner) {
             let mut call = fault.step.call();
             call.device = device_of_fault(fault, record, merged);
+            // Faults that cannot be told apart, as on two devices that were not paired, are said once.
             if driver.faults.iter().all(|known| known.call != call) {
                 let failure = fault.failure.clone();
                 driver.add_fault(Fault {
@@ -288,6 +292,7 @@ fn in_loaders_order(listed: &[PlatformRecord], mut merged: Vec<PlatformRecord>) 
     ordered
 }
 
+/// By default, ocl-icd sorts platforms by their numbers of GPUs, then of CPUs, then of all devices.
 /// Other loaders keep the order of the registrations, which the platforms have already.
 fn sort_as_the_loader_would(snapshot: &mut Snapshot) {
     let family = snapshot.loader.as_ref().and_then(|loader| loader.family);

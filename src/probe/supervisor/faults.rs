@@ -38,25 +38,25 @@ impl Supervisor {
     fn check_timer(&mut self, id: WorkerId, duty: Duty) {
         let now = self.now;
         let worker = self.worker_mut(id);
-        let has_company = worker.assignments.len() > 1;
+        let shares_process = worker.assignments.len() > 1;
         let Some(assignment) = worker.assignment_mut(duty) else {
             return;
         };
         let timer = assignment.timer;
         if !timer.is_stalled && timer.stalls_at() <= now {
             assignment.timer.is_stalled = true;
-            assignment.is_in_doubt = has_company;
+            assignment.may_be_held_up = shares_process;
             // Before the first call, it is our own process that is slow to start.
             if duty == Duty::StartUp && timer.call.is_some() {
                 self.split_start_up();
             }
         } else if timer.times_out_at() <= now {
-            let is_in_doubt = assignment.is_in_doubt;
-            self.on_timeout(id, duty, timer, is_in_doubt);
+            let may_be_held_up = assignment.may_be_held_up;
+            self.on_timeout(id, duty, timer, may_be_held_up);
         }
     }
 
-    fn on_timeout(&mut self, id: WorkerId, duty: Duty, timer: CallTimer, is_in_doubt: bool) {
+    fn on_timeout(&mut self, id: WorkerId, duty: Duty, timer: CallTimer, may_be_held_up: bool) {
         let failure = timer.timeout_failure();
         match (duty, timer.call) {
             (Duty::Confirm, _) => self.leave_crash_unexplained(),
@@ -64,7 +64,7 @@ impl Supervisor {
             (_, None) => self.on_own_failure(id, format!("did not start: {}", failure.detail)),
             (Duty::StartUp, Some(step)) => {
                 self.blame_for_whole_process(id, step, failure);
-                self.list_again_without_rivals();
+                self.schedule_relisting();
             }
             (Duty::End, Some(step)) => self.blame_for_whole_process(id, step, failure),
             (Duty::Probe(owner), Some(step)) => {
@@ -72,7 +72,7 @@ impl Supervisor {
                 let is_retried = self.probing(owner).any(|(other, _)| {
                     other.is_past_start_up && other.target.only_owner().is_some()
                 });
-                if !(is_in_doubt && is_retried) {
+                if !(may_be_held_up && is_retried) {
                     self.blame_for_timeout(id, owner, step, failure);
                 }
             }
@@ -80,23 +80,30 @@ impl Supervisor {
         self.worker_mut(id).abandon(duty);
     }
 
-    /// A start-up that hangs may hold drivers that admit one process, so that their own workers saw
-    /// only some of their devices. Slow drivers are left alone, since time is up.
-    fn list_again_without_rivals(&mut self) {
-        let little_time = self.options.timeout / 5;
+    /// The hung worker may have locked the drivers that admit one process at a time, so that their
+    /// own workers saw too few devices. Each is tried again once the hung worker is gone. Slow
+    /// drivers are not, because a whole timeout has passed already.
+    fn schedule_relisting(&mut self) {
+        let grace = self.grace_after_timeout();
         for work in self.work.values_mut() {
-            if work.slow_time <= little_time && work.best_listing.devices > 0 {
+            if work.slow_time <= grace && work.best_listing.devices > 0 {
                 work.needs_retry = true;
                 work.waits_for_rivals = true;
             }
         }
     }
 
+    /// How much more slowness a driver is allowed once a timeout has passed. With a whole timeout
+    /// each time, the waits would add up.
+    fn grace_after_timeout(&self) -> Duration {
+        self.options.timeout / 5
+    }
+
     fn blame_for_timeout(&mut self, id: WorkerId, owner: Owner, step: Step, failure: Failure) {
-        // Whatever comes after a timeout must be quick, or the waits would add up.
-        let most_of_timeout = self.options.timeout * 4 / 5;
+        // Charging the driver with all but the grace leaves its next worker only that much.
+        let all_but_grace = self.options.timeout - self.grace_after_timeout();
         let work = self.work_on(owner);
-        work.slow_time = work.slow_time.max(most_of_timeout);
+        work.slow_time = work.slow_time.max(all_but_grace);
 
         let others_got_through = work.best_listing.devices > 0;
         let is_covered = work.is_covered(&[]);
@@ -165,6 +172,8 @@ impl Supervisor {
     }
 
     fn judge_exit(&mut self, id: WorkerId, exit: WorkerExit) {
+        // With several calls under way, the newest is only a guess. That is why a crash of the
+        // shared worker blames no driver until it happens again alone.
         let assignments = &self.worker(id).assignments;
         let Some(latest) = assignments
             .iter()

@@ -61,7 +61,7 @@ impl Supervisor {
         };
         let late_step = assignment.stalled_step();
         assignment.timer.begin(now, step);
-        assignment.is_in_doubt = false;
+        assignment.may_be_held_up = false;
         let slow_time = assignment.timer.slow_time;
 
         let Duty::Probe(owner) = duty else { return };

@@ -14,6 +14,9 @@
 //! - A replacement that **sees less** than an earlier worker did is tried again once the earlier
 //!   one is gone, because some drivers admit one process at a time.
 //! - A driver whose **slow calls** add up to the timeout is given up, and keeps what it answered.
+//!
+//! An *owner* is whatever a platform belongs to, which is nearly always one driver. A worker's
+//! *rival* is another of our processes that has the same driver loaded.
 
 mod blame;
 mod faults;

@@ -33,6 +33,7 @@ pub struct OwnerWork {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GiveUpReason {
+    /// It has reached a limit above, or has died twice at the same step.
     TooManyFaults,
     TooSlow,
     FailedAtStartUp,
@@ -65,6 +66,10 @@ impl OwnerWork {
             stalled_steps.contains(step) || self.failed_steps().any(|failed| failed == *step)
         };
         left_out.iter().all(is_accounted_for)
+    }
+
+    pub fn is_finished_with_no_step_left_out(&self) -> bool {
+        self.finished_without.as_ref().is_some_and(Vec::is_empty)
     }
 
     pub fn has_too_many_faults(&self, stalled_steps: &[Step]) -> bool {

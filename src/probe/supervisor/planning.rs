@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::blame::CrashInquiry;
+use super::owner_work::OwnerWork;
 use super::state::{FIRST_WORKER, Supervisor};
 use super::workers::{Duty, Worker, WorkerLife};
 use crate::model::{DriverStatus, Stage};
@@ -41,7 +42,7 @@ impl Supervisor {
     }
 
     pub(super) fn plan(&mut self) {
-        self.stop_needless_retries();
+        self.close_inquiry_if_culprit_is_known();
         self.kill_needless_workers();
         let needy: Vec<_> = self
             .work
@@ -82,10 +83,10 @@ impl Supervisor {
     fn needs_worker(&self, owner: Owner) -> bool {
         let work = &self.work[&owner];
         // A replacement can only get past a call that stalled after start-up.
-        let is_in_good_hands = self
+        let replacement_would_not_help = self
             .probing(owner)
             .any(|(worker, assignment)| !assignment.timer.is_stalled || !worker.is_past_start_up);
-        if is_in_good_hands || work.given_up.is_some() {
+        if replacement_would_not_help || work.given_up.is_some() {
             return false;
         }
         if work.waits_for_rivals && self.is_held(owner) {
@@ -176,8 +177,9 @@ impl Supervisor {
         tasks
     }
 
-    /// Once one driver has crashed alone, the others need not wait to see whether they do.
-    fn stop_needless_retries(&mut self) {
+    /// Once one driver has crashed alone, the others need not wait to see whether they do. An
+    /// earlier crash counts too, since that driver was also loaded in the worker that died.
+    fn close_inquiry_if_culprit_is_known(&mut self) {
         let Some(crash) = &mut self.joint_crash else {
             return;
         };
@@ -187,10 +189,10 @@ impl Supervisor {
         crash.inquiry = CrashInquiry::Closed;
 
         for worker in &mut self.workers {
-            let ending = worker
+            let current_call = worker
                 .assignment(Duty::End)
-                .and_then(|ending| ending.timer.call);
-            if ending.is_some_and(|step| step.stage == Stage::Idle) {
+                .and_then(|assignment| assignment.timer.call);
+            if current_call.is_some_and(|step| step.stage == Stage::Idle) {
                 worker.abandon(Duty::End);
             }
         }
@@ -207,14 +209,16 @@ impl Supervisor {
         else {
             return;
         };
-        if self.next_deadline().is_some() {
+        // Every worker that is running or dying has a deadline.
+        let has_live_workers = self.next_deadline().is_some();
+        if has_live_workers {
             return;
         }
         // With a driver that hangs or is slow, one more round would take another timeout.
         let all_finished = self
             .work
             .values()
-            .all(|work| work.finished_without == Some(Vec::new()));
+            .all(OwnerWork::is_finished_with_no_step_left_out);
         if were_called_side_by_side && all_finished {
             self.set_inquiry(CrashInquiry::TryingInTurn);
             self.start_worker(JobTarget::InTurn, Duty::Confirm, SkipList::default());

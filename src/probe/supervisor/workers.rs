@@ -43,7 +43,7 @@ pub struct Assignment {
     pub timer: CallTimer,
     /// Whether other drivers were being called in the same process when this one stalled. One of
     /// them may be holding it up, so the call is tried again alone before it is left out.
-    pub is_in_doubt: bool,
+    pub may_be_held_up: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -112,7 +112,7 @@ impl Assignment {
         Self {
             duty,
             timer,
-            is_in_doubt: false,
+            may_be_held_up: false,
         }
     }
 
@@ -120,6 +120,6 @@ impl Assignment {
     pub fn stalled_step(&self) -> Option<Step> {
         self.timer
             .call
-            .filter(|_| self.timer.is_stalled && !self.is_in_doubt)
+            .filter(|_| self.timer.is_stalled && !self.may_be_held_up)
     }
 }

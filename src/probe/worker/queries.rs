@@ -147,7 +147,7 @@ fn holds_pointers(kind: Kind) -> bool {
 fn fetch(info: &InfoCall, id: QueryId, kind: Kind) -> Result<Value, Failure> {
     let bytes = if id == query!("CL_DEVICE_GLOBAL_FREE_MEMORY_AMD") {
         // ROCm claims to have one number, and gives the second only if there is room for it.
-        info.fetch_with_room(id.number, 2 * size_of::<usize>())?
+        info.fetch_with_larger_buffer(id.number, 2 * size_of::<usize>())?
     } else {
         info.fetch(id.number)?
     };

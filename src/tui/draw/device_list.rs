@@ -122,7 +122,7 @@ fn draw_device(
 
     let inventory = &list.overview.record.inventory;
     let number = list.number(position);
-    let device = list.overview.distinct.lookalike(number, inventory);
+    let device = list.overview.distinct.representative_of(number, inventory);
     let (x, width) = columns.model;
     let model = machine::shortened(&machine::model_name(&device), width);
     canvas.write(x, y, &model, Theme::PLAIN);

@@ -40,9 +40,15 @@ pub fn proved_by_trials(facts: &Facts) -> Vec<FindingDraft> {
 
 /// Taking a folder off the search path can help by bringing in another loader, which has its own rule.
 fn only_swaps_the_loader(facts: &Facts, improvement: &Improvement) -> bool {
-    let mut by_other_loaders = facts.improvements(TrialKind::OtherLoader);
+    let symptoms = improvement.symptoms();
+    let mends_the_same = |other: &Improvement| {
+        let mended = other.symptoms();
+        symptoms.iter().all(|symptom| mended.contains(symptom))
+    };
     improvement.trial.change == TrialKind::WithoutFolder
-        && by_other_loaders.any(|other| other.symptoms().len() >= improvement.symptoms().len())
+        && facts
+            .improvements(TrialKind::OtherLoader)
+            .any(mends_the_same)
 }
 
 /// Starts a finding with the proof first, and then what failed.
@@ -110,12 +116,18 @@ fn layer(facts: &Facts, improvement: &Improvement) -> FindingDraft {
 fn preload(facts: &Facts, improvement: &Improvement) -> FindingDraft {
     let (host, trial) = (facts.host, improvement.trial);
     let culprit = trial.suspect.as_deref().unwrap_or(linker::PRELOAD);
-    let summary = match &trial.suspect {
-        Some(library) => format!("The preloaded library {} breaks OpenCL", file_name(library)),
-        None => format!("The libraries in {} break OpenCL", linker::PRELOAD),
+    let (summary, pronoun) = match &trial.suspect {
+        Some(library) => (
+            format!("The preloaded library {} breaks OpenCL", file_name(library)),
+            "it",
+        ),
+        None => (
+            format!("The libraries in {} break OpenCL", linker::PRELOAD),
+            "them",
+        ),
     };
     let advice = format!(
-        "The drivers are not at fault. Take it out of {}.",
+        "The drivers are not at fault. Take {pronoun} out of {}.",
         linker::PRELOAD
     );
     blame(
@@ -124,7 +136,7 @@ fn preload(facts: &Facts, improvement: &Improvement) -> FindingDraft {
         FindingCode::PreloadFault,
         culprit,
         summary,
-        "Without it",
+        &format!("Without {pronoun}"),
     )
     .all_evidence(wording::setting_on(host, linker::PRELOAD))
     .all_evidence(proof::mended_failures(facts, improvement))
@@ -145,9 +157,10 @@ fn shadowing_library(facts: &Facts, improvement: &Improvement) -> FindingDraft {
         "With the system's copy",
     );
 
-    let preload = |advice| environment::change(advice, &improvement.trial.environment, host);
+    let fix_by_preloading =
+        |advice| environment::change(advice, &improvement.trial.environment, host);
     let preload_first =
-        preload("The drivers are not at fault. Have the system's copy loaded first.");
+        fix_by_preloading("The drivers are not at fault. Have the system's copy loaded first.");
     let mut folder_trials = facts.improvements(TrialKind::WithoutFolder);
     if is_programs_own(facts, file) {
         // Its folder has to stay on the search path, since the program needs its other libraries.
@@ -156,11 +169,12 @@ fn shadowing_library(facts: &Facts, improvement: &Improvement) -> FindingDraft {
             .evidence("The program brings this copy, and the drivers then have to use it too.")
             .fix(preload_first)
             .fix(registration::rename_aside(rename, file, host));
-    } else if let Some(other) = folder_trials.find(|other| is_in_suspect_folder(file, other)) {
+    } else if let Some(other) = folder_trials.find(|other| is_in_suspect_folder(facts, file, other))
+    {
         draft = draft
             .all_evidence(wording::setting_on(host, linker::SEARCH_PATH))
             .fix(take_off_the_path(facts, other))
-            .fix(preload(
+            .fix(fix_by_preloading(
                 "If programs need that folder, have the system's copy loaded first.",
             ));
     } else {
@@ -174,6 +188,7 @@ fn shadowing_library(facts: &Facts, improvement: &Improvement) -> FindingDraft {
     draft.all_evidence(proof::mended_failures(facts, improvement))
 }
 
+/// A process loads only one library of each name, so the name is enough to tell.
 fn is_programs_own(facts: &Facts, file: &str) -> bool {
     let Some(program) = &facts.host.program else {
         return false;
@@ -182,9 +197,13 @@ fn is_programs_own(facts: &Facts, file: &str) -> bool {
     libraries.any(|library| file_name(&library.path) == file_name(file))
 }
 
-fn is_in_suspect_folder(file: &str, improvement: &Improvement) -> bool {
-    let folder = improvement.trial.suspect.as_ref();
-    folder.is_some_and(|folder| Path::new(file).starts_with(folder))
+/// A trial without a suspect leaves out the whole search path.
+fn is_in_suspect_folder(facts: &Facts, file: &str, improvement: &Improvement) -> bool {
+    let holds_file = |folder: &str| Path::new(file).starts_with(folder);
+    match &improvement.trial.suspect {
+        Some(folder) => holds_file(folder),
+        None => loader_rules::list_in(&facts.host.variables, linker::SEARCH_PATH).any(holds_file),
+    }
 }
 
 fn take_off_the_path(facts: &Facts, improvement: &Improvement) -> FixStep {
@@ -204,7 +223,7 @@ fn search_folder(facts: &Facts, improvement: &Improvement) -> FindingDraft {
         .as_deref()
         .unwrap_or(linker::SEARCH_PATH);
     let mut files = suspect_files(facts);
-    files.retain(|file| is_in_suspect_folder(file, improvement));
+    files.retain(|file| is_in_suspect_folder(facts, file, improvement));
     let culprit = wording::list_if_any(&files).unwrap_or(folder.to_owned());
     let summary =
         format!("A library from {folder} takes the place of the system's, and breaks OpenCL");

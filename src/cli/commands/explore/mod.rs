@@ -1,11 +1,13 @@
 //! The command without a name, which runs the explorer.
 //!
-//! This file opens the sources. `event_loop` feeds the explorer with events and does what it asks
-//! for, and `background` holds the work that runs on other threads.
+//! This file opens the sources. `event_loop` feeds the explorer with events, `tasks` starts what the
+//! explorer asks for, and `background` holds the work that then runs on other threads.
 
 mod background;
 mod event_loop;
+mod events;
 mod kernel_file;
+mod tasks;
 
 use std::io::{self, IsTerminal};
 use std::ops::ControlFlow;

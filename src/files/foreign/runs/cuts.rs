@@ -3,6 +3,14 @@
 //! The lines after a cut look like those before it, but they may describe another device. The counts
 //! in the report decide. If every platform and device is accounted for, the cut stayed within one
 //! device and nothing changes. Otherwise the lines from the cut to the next device are not recorded.
+//!
+//! - A *gap* is any sign that lines are missing. It is a *mark*, such as `[...]`, or a *skip*, where
+//!   a line that the program always prints is absent.
+//! - A *cut* is a gap that may have taken the start of another device or platform with it.
+//! - A *tail* is the end of a device whose start is missing.
+//! - A *section* is a platform with its devices. In `clinfo --raw`, each of its lines begins with
+//!   the platform's *suffix*, as in `[NV/0]`.
+//! - A device is *abridged* if lines are missing all through it, as after `grep`.
 
 use std::collections::HashMap;
 
@@ -22,7 +30,7 @@ enum Shortfall {
 struct SectionContext {
     missing_platforms: Shortfall,
     /// How many of the listed platforms right after this one have no section.
-    skipped_platforms: usize,
+    next_platforms_lost: usize,
     /// True when the report goes on after this section, so that it was not merely cut off.
     end_is_seen: bool,
 }
@@ -38,9 +46,9 @@ pub fn resolve_list(run: &mut ReportRun) {
         let is_abridged = entry.is_abridged();
         let is_cut = |gap: &Gap| match gap.kind {
             GapKind::Marked => shortfall != Shortfall::RuledOut,
-            GapKind::Skipped { expected, .. } => {
+            GapKind::Skipped { .. } => {
                 shortfall == Shortfall::Certain
-                    && expected > 0
+                    && !is_before_first_line(gap)
                     && (!is_abridged || entry.gaps.len() == 1)
             }
         };
@@ -51,14 +59,14 @@ pub fn resolve_list(run: &mut ReportRun) {
     }
 }
 
-/// Removes or moves what a cut has left without a certain owner. `expected` counts the platforms.
+/// Removes or moves what a cut has left without a certain owner.
 pub fn resolve_sections(
     run: &mut ReportRun,
     sections: &mut Vec<PlatformSection>,
-    expected: Option<usize>,
+    platform_count: Option<usize>,
 ) {
     let contexts: Vec<SectionContext> = (0..sections.len())
-        .map(|position| context_of(run, sections, position, expected))
+        .map(|position| context_of(run, sections, position, platform_count))
         .collect();
     for (section, context) in sections.iter_mut().zip(&contexts) {
         note_early_ends(run, section, context);
@@ -67,19 +75,18 @@ pub fn resolve_sections(
     for (position, context) in contexts.iter().enumerate() {
         let section = &mut sections[position];
         let cuts = resolve_section(section, context, &skip_counts, &mut run.warnings);
-        match cuts
-            .first()
-            .map(|first_after| section.devices.get(*first_after))
-        {
-            Some(Some(device)) => {
-                let line = device.first_line;
-                run.warnings.add(format!(
-                    "the devices from line {line} on follow a cut, so their indexes may not be those of the machine"
-                ));
-                place_later_devices(sections, position, &cuts, context);
-            }
-            Some(None) => {}
-            None => warn_of_hidden_cut(run, section, context),
+        let Some(&first_after) = cuts.first() else {
+            warn_of_hidden_cut(run, section, context);
+            continue;
+        };
+        // A cut after the last device leaves nothing to place.
+        if let Some(device) = section.devices.get(first_after) {
+            let line = device.first_line;
+            run.warnings.add(format!(
+                "the devices from line {line} on follow a cut, so their indexes may not be those \
+                 of the machine"
+            ));
+            place_later_devices(sections, position, &cuts, context);
         }
     }
 }
@@ -102,7 +109,7 @@ fn place_later_devices(
     }
     // They belong to the last platform that was skipped if the next section follows them, or if no
     // other platform has room for them.
-    let skipped = context.skipped_platforms;
+    let skipped = context.next_platforms_lost;
     let was_full = section
         .announced
         .is_some_and(|announced| first_after >= announced);
@@ -141,6 +148,11 @@ fn warn_of_hidden_cut(run: &mut ReportRun, section: &PlatformSection, context: &
     }
 }
 
+/// Whether the missing lines are those with which the format begins a platform or a device.
+fn is_before_first_line(gap: &Gap) -> bool {
+    matches!(gap.kind, GapKind::Skipped { expected: 0, .. })
+}
+
 fn has_identity(section: &PlatformSection) -> bool {
     section.platform.has_answers() || section.platform.index.is_some()
 }
@@ -157,16 +169,16 @@ fn context_of(
     run: &ReportRun,
     sections: &[PlatformSection],
     position: usize,
-    expected: Option<usize>,
+    platform_count: Option<usize>,
 ) -> SectionContext {
     let section = &sections[position];
     let later = &sections[position + 1..];
-    let skipped_platforms = later
+    let next_platforms_lost = later
         .iter()
         .take_while(|later| later.is_only_listed)
         .count();
-    let skipped = &later[..skipped_platforms];
-    // A tag shows a change of platform, unless the two platforms share their suffix.
+    let skipped = &later[..next_platforms_lost];
+    // The suffix on each line shows a change of platform, unless the two platforms share it.
     let could_pass_for_this =
         |other: &PlatformSection| section.has_suffix_of(&other.platform) != Some(false);
     // Without counts, the report was filtered, and the filter may have removed the headings.
@@ -176,17 +188,17 @@ fn context_of(
     let missing_platforms =
         if has_counts && (next_lacks_heading || skipped.iter().any(could_pass_for_this)) {
             Shortfall::Certain
-        } else if section.suffix.is_some() && expected.is_none() {
+        } else if section.suffix.is_some() && platform_count.is_none() {
             Shortfall::RuledOut
         } else if !has_counts {
             Shortfall::Possible
         } else {
-            shortfall(expected, sections.len())
+            shortfall(platform_count, sections.len())
         };
     SectionContext {
         missing_platforms,
-        skipped_platforms,
-        end_is_seen: run.is_past_devices || skipped_platforms < later.len(),
+        next_platforms_lost,
+        end_is_seen: run.is_past_devices || next_platforms_lost < later.len(),
     }
 }
 
@@ -232,7 +244,7 @@ fn resolve_section(
         Some(_) => Shortfall::RuledOut,
         None => shortfall(section.announced, whole_count),
     };
-    let shortfall = missing_devices.max(context.missing_platforms);
+    let section_shortfall = missing_devices.max(context.missing_platforms);
     // If the counts add up with them, the tails are the missing devices and lack only their starts.
     let tails_are_devices = context.missing_platforms == Shortfall::RuledOut
         && section.announced == Some(section.devices.len());
@@ -243,10 +255,10 @@ fn resolve_section(
     }
     let mut kept = Vec::new();
     for (position, mut device) in std::mem::take(&mut section.devices).into_iter().enumerate() {
-        let is_excess = section.announced == Some(kept.len()) && context.skipped_platforms > 0;
+        let is_excess = section.announced == Some(kept.len()) && context.next_platforms_lost > 0;
         if is_tail[position] && !(tails_are_devices && device.start == RecordStart::Missing) {
             warnings.add_unplaced(device.first_line, device.last_line);
-            if device.start == RecordStart::Missing && shortfall != Shortfall::RuledOut {
+            if device.start == RecordStart::Missing && section_shortfall != Shortfall::RuledOut {
                 cuts.push(kept.len());
             }
             continue;
@@ -255,27 +267,43 @@ fn resolve_section(
             cuts.push(kept.len());
         }
         let precedes_tail = is_tail.get(position + 1) == Some(&true);
-        let shortfall = if is_tail[position] {
+        // A tail that counts as a device is the very one that seemed to be missing.
+        let device_shortfall = if is_tail[position] {
             Shortfall::RuledOut
         } else {
-            shortfall
+            section_shortfall
         };
-        let cut = find_cut(&device, shortfall, context, skip_counts, precedes_tail);
-        if let Some(gap) = &cut {
-            truncate(&mut device, gap, warnings);
-        }
-        warn_of_skips(&mut device, skip_counts, warnings);
+        let cut = find_cut(
+            &device,
+            device_shortfall,
+            context,
+            skip_counts,
+            precedes_tail,
+        );
+        remove_uncertain_values(&mut device, cut.as_ref(), skip_counts, warnings);
         let is_announced = section.announced.is_some() && cut.is_none();
         if device.has_answers() || device.index.is_some() || is_announced {
             kept.push(device);
         }
-        if cut.is_some() && shortfall != Shortfall::RuledOut {
+        if cut.is_some() && device_shortfall != Shortfall::RuledOut {
             cuts.push(kept.len());
         }
     }
     section.devices = kept;
     cuts.dedup();
     cuts
+}
+
+fn remove_uncertain_values(
+    device: &mut Record,
+    cut: Option<&Gap>,
+    skip_counts: &SkipCounts,
+    warnings: &mut RunWarnings,
+) {
+    if let Some(gap) = cut {
+        truncate(device, gap, warnings);
+    }
+    warn_of_skips(device, skip_counts, warnings);
 }
 
 /// Says whether a cut between the platform's own lines and its devices may have reached another platform.
@@ -366,7 +394,7 @@ fn warn_of_skips(device: &mut Record, skip_counts: &SkipCounts, warnings: &mut R
         .collect();
     for gap in skips {
         device.remove_rows_in(&gap);
-        if !matches!(gap.kind, GapKind::Skipped { expected: 0, .. }) {
+        if !is_before_first_line(&gap) {
             let line = gap.line;
             warnings.add_missing(format!(
                 "lines seem to be missing at line {line} or soon after it"

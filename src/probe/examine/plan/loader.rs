@@ -49,28 +49,31 @@ fn ignored_variables(symptoms: &Symptoms) -> Vec<EnvironmentChanges> {
         }
         Some(LoaderFamily::Khronos) if host.is_linux() => {
             let is_folder = |path: &str| host.vendors_folder(path).is_some();
-            let wish = loader_rules::missed_by_khronos(&host.variables, is_folder);
-            Vec::from_iter(wish.and_then(|wish| for_khronos(wish, drivers)))
+            let setting = loader_rules::setting_only_for_ocl_icd(&host.variables, is_folder);
+            Vec::from_iter(setting.and_then(|setting| for_khronos(setting, drivers)))
         }
         _ => Vec::new(),
     }
 }
 
-fn for_khronos(wish: loader_rules::MissedWish, drivers: &[Driver]) -> Option<EnvironmentChanges> {
-    use loader_rules::MissedWish;
-    match wish {
-        MissedWish::BuiltInFolder => Some(loader_rules::read_built_in_folder()),
-        MissedWish::Folder(folder) => Some(loader_rules::read_folder(folder)),
+fn for_khronos(
+    setting: loader_rules::OclIcdSetting,
+    drivers: &[Driver],
+) -> Option<EnvironmentChanges> {
+    use loader_rules::OclIcdSetting;
+    match setting {
+        OclIcdSetting::BuiltInFolder => Some(loader_rules::read_built_in_folder()),
+        OclIcdSetting::Folder(folder) => Some(loader_rules::read_folder(folder)),
         // Only NVIDIA's loader needs the slash, and without it every driver fails.
-        MissedWish::FolderWithoutSlash(folder) => drivers
+        OclIcdSetting::FolderWithoutSlash(folder) => drivers
             .iter()
             .any(Driver::failed)
             .then(|| loader_rules::read_folder(folder)),
-        MissedWish::IcdFile(file) => {
+        OclIcdSetting::IcdFile(file) => {
             let text = read_start(&Path::new(loader_rules::DEFAULT_FOLDER).join(file)).ok()?;
             Some(loader_rules::load_first(text.trim()))
         }
-        MissedWish::Library(library) => Some(loader_rules::load_first(library)),
+        OclIcdSetting::Library(library) => Some(loader_rules::load_first(library)),
     }
 }
 

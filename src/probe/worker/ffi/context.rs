@@ -11,7 +11,7 @@ use opencl3::program::CL_PROGRAM_BUILD_LOG;
 use opencl3::types::{cl_kernel, cl_program};
 
 use super::loader::{DeviceHandle, Route};
-use super::reply::{self, InfoCall, failure, refusal, status};
+use super::reply::{self, InfoCall, failure, failure_from_status, status};
 use crate::model::{ErrorCode, Failure};
 
 const CL_CONTEXT_PLATFORM: isize = 0x1084;
@@ -76,13 +76,13 @@ impl DeviceContext {
 
     pub fn build_source(&self, source: &str, options: &CStr) -> Result<BuiltProgram, BuildFailure> {
         let raw = cl3::program::create_program_with_source(self.context.get(), &[source]);
-        self.build(raw.map_err(refusal)?, options)
+        self.build(raw.map_err(failure_from_status)?, options)
     }
 
     /// For a device of OpenCL 2.1 or later.
     pub fn build_spirv(&self, module: &[u8], options: &CStr) -> Result<BuiltProgram, BuildFailure> {
         let raw = cl3::program::create_program_with_il(self.context.get(), module);
-        self.build(raw.map_err(refusal)?, options)
+        self.build(raw.map_err(failure_from_status)?, options)
     }
 
     /// For an older device that has cl_khr_il_program.
@@ -122,7 +122,7 @@ impl DeviceContext {
         match cl3::program::build_program(raw, &[self.device.raw], options, None, null_mut()) {
             Ok(()) => Ok(program),
             Err(code) => Err(BuildFailure {
-                failure: refusal(code),
+                failure: failure_from_status(code),
                 log: program.log(),
             }),
         }
@@ -159,7 +159,7 @@ impl BuiltProgram {
 
     pub(super) fn kernel(&self, name: &CStr) -> Result<KernelHandle, Failure> {
         let raw = cl3::kernel::create_kernel(self.raw, name);
-        Ok(self.adopt(raw.map_err(refusal)?))
+        Ok(self.adopt(raw.map_err(failure_from_status)?))
     }
 
     fn adopt(&self, raw: cl_kernel) -> KernelHandle {

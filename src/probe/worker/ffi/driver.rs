@@ -107,7 +107,7 @@ impl DirectPlatform {
     ) -> Result<*mut c_void, Failure> {
         // SAFETY: every table has this entry.
         let function = unsafe { (*self.dispatch.table).clCreateContext };
-        let create = function.ok_or(reply::refusal(status(None)))?;
+        let create = function.ok_or(reply::failure_from_status(status(None)))?;
         let mut code = 0;
         let (properties, devices) = (properties.as_ptr(), &raw const device);
         // SAFETY: this is the driver's own function for its own device, and both lists live

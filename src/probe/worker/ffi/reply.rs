@@ -14,7 +14,7 @@ use crate::model::{ErrorCode, Failure, FailureKind};
 const LONGEST_REPLY: usize = 1 << 20;
 const LONGEST_LOG: usize = 64 << 20;
 const LONGEST_LIST: u32 = 4096;
-/// Zeroes after a reply, for a driver that writes a little more than it said it would.
+/// Spare bytes after a reply, or spare items after a list, for a driver that writes a little more than it said it would.
 const SLACK: usize = 64;
 
 /// Takes the query, the buffer's size, the buffer, and where to put the reply's size.
@@ -39,13 +39,14 @@ impl<'a> InfoCall<'a> {
         self.fetch_within(query, LONGEST_LOG)
     }
 
-    /// For a reply that grows with the room that it is given.
-    pub fn fetch_with_room(&self, query: u32, room: usize) -> Result<Vec<u8>, Failure> {
+    /// Offers at least `room` bytes. ROCm gives both numbers of its free memory only if there is
+    /// room for both, although it announces one.
+    pub fn fetch_with_larger_buffer(&self, query: u32, room: usize) -> Result<Vec<u8>, Failure> {
         let size = self.reply_size(query, LONGEST_REPLY)?;
         self.fetch_into(query, size, size.max(room))
     }
 
-    /// For a reply whose size the driver does not tell beforehand.
+    /// For a reply whose size the driver does not tell beforehand, such as AMD's list of peer devices.
     pub fn fetch_unsized(&self, query: u32, room: usize) -> Result<Vec<u8>, Failure> {
         self.fetch_into(query, room, room)
     }
@@ -79,6 +80,7 @@ impl<'a> InfoCall<'a> {
             buffer.as_mut_ptr().cast(),
             &raw mut written,
         ))?;
+        // The call succeeded, so the reply fitted, whatever size the driver claims now.
         let bytes = buffer.iter().flat_map(|word| word.to_ne_bytes());
         Ok(bytes.take(written.min(room)).collect())
     }
@@ -99,10 +101,11 @@ pub(super) fn list<T: Copy>(
         let detail = format!("it claims to list {count} items");
         return Err(Failure::new(FailureKind::BadReply, detail));
     }
-    let mut items = vec![blank; count as usize];
+    let mut items = vec![blank; count as usize + SLACK];
     if count > 0 {
         check(call(count, items.as_mut_ptr(), null_mut()))?;
     }
+    items.truncate(count as usize);
     Ok(items)
 }
 
@@ -124,19 +127,20 @@ pub(super) fn check(status: i32) -> Result<(), Failure> {
     if status == CL_SUCCESS {
         Ok(())
     } else {
-        Err(refusal(status))
+        Err(failure_from_status(status))
     }
 }
 
-pub(super) fn refusal(status: i32) -> Failure {
+pub(super) fn failure_from_status(status: i32) -> Failure {
     Failure::error(ErrorCode(status))
 }
 
 pub(super) fn failure(error: ClError) -> Failure {
-    refusal(error.0)
+    failure_from_status(error.0)
 }
 
-/// The text in a reply, up to its terminator if it has one.
+/// The text in a reply, up to its terminator if it has one. It is trimmed, because drivers pad
+/// their names with spaces.
 pub fn text(bytes: &[u8]) -> String {
     let end = bytes
         .iter()
