@@ -153,5 +153,5 @@ fn names_of_equal_length_are_no_edge() {
 fn a_cut_that_leaves_no_trace_gets_a_warning_of_its_own() {
     let found = snapshot(&cut_out(&full_reports::human(), "1100MHz", "1200MHz", ""));
     assert_warns(&found, "announces 3 device(s) and describes 2");
-    assert_warns(&found, "its later values are another's");
+    assert_warns(&found, "the values after it belong to another device");
 }
