@@ -34,7 +34,8 @@ start_wine() {
     fi
 }
 
-install_packages wine wine64 gcc-mingw-w64-x86-64-win32 unzip
+# Without the preloader, Linux now and then puts a process's heap at an address that Wine needs, and it fails to start.
+install_packages wine wine64 wine64-preloader gcc-mingw-w64-x86-64-win32 unzip
 install_release x86_64-windows
 build_mock_driver x86_64-pc-windows-gnu x86_64-w64-mingw32-gcc
 fetch_loader_and_driver
