@@ -65,6 +65,8 @@ pub fn write_nodes(folder: &Path, sample: &str, nodes: Range<u64>) -> Vec<PathBu
         fs::write(&path, snapshot).unwrap();
         paths.push(path);
     }
+    // Otherwise the kernel is still writing these files while the next command is timed.
+    command("sync", &[]).run().exits(0);
     paths
 }
 
