@@ -147,6 +147,9 @@ pub struct VendorsFile {
     /// Its exact text, unless it cannot be read.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub text: Option<String>,
+    /// True if the file is set aside, and the library that it names was looked for and not found.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub library_not_found: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -124,3 +124,25 @@ fn an_empty_folder_in_place_of_the_systems_is_blamed() {
         .has("evidence", "appears")
         .is_cured_by_its_fix(&machine);
 }
+
+#[test]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs PoCL")]
+fn a_filled_folder_that_gives_no_device_gets_a_note_on_the_systems() {
+    let machine = Machine::new().register("old.icd", "/opt/old/libold.so\n");
+    let findings = doctor(&machine);
+    findings.only("error", "library-missing");
+    findings
+        .note("vendors-folder")
+        .has("summary", "OCL_ICD_VENDORS")
+        .is_cured_by_its_fix(&machine);
+}
+
+#[test]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs PoCL")]
+fn nothing_is_to_be_installed_where_the_systems_folder_has_a_device() {
+    let machine = Machine::new().with_mock("mock", "devices=0");
+    doctor(&machine)
+        .only("error", "no-usable-device")
+        .lacks("fix", "install")
+        .is_cured_by_its_fix(&machine);
+}

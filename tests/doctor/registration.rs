@@ -5,7 +5,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
 
 use super::findings::{Findings, doctor_without_kernels as doctor, library};
-use crate::support::{Machine, PROGRAM};
+use crate::support::{Machine, PROGRAM, Runnable};
 
 /// With one mock driver, whose `.icd` file holds this text with the library in place of `{}`.
 fn registered_as(text: &str) -> Machine {
@@ -62,6 +62,16 @@ fn a_wrong_suffix_is_mended() {
             .only("error", "icd-malformed")
             .has("culprit", name)
             .is_cured_by_its_fix(&machine);
+    }
+}
+
+#[test]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs a loader")]
+fn a_disabled_file_whose_library_is_gone_is_not_enabled_again() {
+    for library in ["/opt/old/libold.so\n", "libold.so\n"] {
+        let machine = Machine::new().register("old.icd.disabled", library);
+        let run = machine.clexplore(&["doctor", "--notes"]).run();
+        run.exits(1).omits("old.icd.disabled");
     }
 }
 

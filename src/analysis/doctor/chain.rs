@@ -177,7 +177,12 @@ fn knows_drivers(facts: &Facts) -> bool {
 }
 
 fn registrations(facts: &Facts) -> Option<LinkContents> {
-    let names = list(facts.snapshot.drivers.iter().map(registration_name));
+    let mut names = list(facts.snapshot.drivers.iter().map(registration_name));
+    if let Some(variable) = &facts.loader.vendors_variable
+        && !names.is_empty()
+    {
+        names += &format!("; {variable} chooses the folder");
+    }
     knows_drivers(facts).then(|| LinkContents::new(names))
 }
 

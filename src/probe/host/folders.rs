@@ -3,22 +3,38 @@
 use std::collections::HashSet;
 use std::io::ErrorKind;
 
+use super::libraries;
 use super::system_files::SystemFiles;
 use crate::model::loader_rules::{self, CONDA_SYSTEM_LINK, LOADER_NAME};
-use crate::model::{CondaEnvironment, Layer, Snapshot, VendorsFile, VendorsFolder, is_icd_file};
+use crate::model::{
+    CondaEnvironment, Host, Layer, Snapshot, VendorsFile, VendorsFolder, is_icd_file,
+};
 use crate::probe::registrations::read_start;
 
 /// The folder in force, and then the system's.
-pub fn vendors_folders(files: &SystemFiles, snapshot: &Snapshot) -> Vec<VendorsFolder> {
+pub fn vendors_folders(
+    files: &SystemFiles,
+    snapshot: &Snapshot,
+    host: &Host,
+) -> Vec<VendorsFolder> {
     let loader = snapshot.loader.as_ref();
     let in_force = loader.and_then(|loader| loader.vendors_folder.as_deref());
     let mut seen = HashSet::new();
-    in_force
+    let mut folders: Vec<_> = in_force
         .into_iter()
         .chain(loader_rules::SYSTEM_FOLDERS)
         .filter(|path| seen.insert(files.resolve(path)))
         .filter_map(|path| vendors_folder(files, path))
-        .collect()
+        .collect();
+
+    // No trial loads a driver that is set aside, because it may hang. So its library is only looked for.
+    let all_files = folders.iter_mut().flat_map(|folder| &mut folder.files);
+    for file in all_files.filter(|file| file.is_set_aside()) {
+        if let Some(library) = file.library() {
+            file.library_not_found = !libraries::exists(files, snapshot, host, library);
+        }
+    }
+    folders
 }
 
 fn vendors_folder(files: &SystemFiles, path: &str) -> Option<VendorsFolder> {
@@ -45,7 +61,11 @@ fn vendors_folder(files: &SystemFiles, path: &str) -> Option<VendorsFolder> {
 fn vendors_file(files: &SystemFiles, path: String) -> Option<VendorsFile> {
     let text = start_of(files, &path);
     let is_registration = is_icd_file(&path) || text.as_deref().is_some_and(names_a_library);
-    is_registration.then_some(VendorsFile { path, text })
+    is_registration.then_some(VendorsFile {
+        path,
+        text,
+        library_not_found: false,
+    })
 }
 
 fn start_of(files: &SystemFiles, path: &str) -> Option<String> {

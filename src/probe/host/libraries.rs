@@ -52,6 +52,15 @@ pub fn installed(files: &SystemFiles, snapshot: &Snapshot, host: &Host) -> Vec<L
     libraries
 }
 
+/// Whether a library is at its path or, if it has only a name, in a folder of the dynamic linker.
+pub fn exists(files: &SystemFiles, snapshot: &Snapshot, host: &Host, library: &str) -> bool {
+    if library.contains('/') {
+        return files.has(library);
+    }
+    let paths = paths_in(&linker_folders(files, snapshot, host), library);
+    paths.iter().any(|path| files.has(path))
+}
+
 /// What a folder holds under a name with "mali" in it, and what such subfolders hold.
 fn mali_files(files: &SystemFiles, folder: &str) -> Vec<String> {
     let mut paths = files.entries(folder);

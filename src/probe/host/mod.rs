@@ -39,7 +39,7 @@ pub(super) fn gather_from(files: &SystemFiles, snapshot: &Snapshot) -> Host {
     host.suspends = kernel::suspends(files);
     host.wsl = kernel::wsl(files, &host);
     host.libraries = libraries::installed(files, snapshot, &host);
-    host.vendors_folders = folders::vendors_folders(files, snapshot);
+    host.vendors_folders = folders::vendors_folders(files, snapshot, &host);
     host.layers = folders::layers(files);
     host.conda = folders::conda_environment(files, snapshot);
     #[cfg(unix)]

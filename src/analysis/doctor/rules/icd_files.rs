@@ -2,7 +2,7 @@
 
 use super::draft::FindingDraft;
 use super::libraries::with_proof_of;
-use crate::analysis::doctor::advice::registration;
+use crate::analysis::doctor::advice::{drivers, registration};
 use crate::analysis::doctor::code::FindingCode;
 use crate::analysis::doctor::facts::{Facts, Loss, Symptom};
 use crate::analysis::doctor::finding::{FixStep, Severity};
@@ -58,6 +58,7 @@ fn file_of(facts: &Facts, driver: &Driver) -> VendorsFile {
     VendorsFile {
         path: driver.registration.clone(),
         text: (!is_unread).then(|| driver.library.clone()),
+        library_not_found: false,
     }
 }
 
@@ -149,29 +150,43 @@ fn misnamed(facts: &Facts, file: &VendorsFile) -> Option<FindingDraft> {
     if is_icd_file(name) || facts.drivers().any(|(_, driver)| driver.library == library) {
         return None;
     }
+    let summary = format!("The loader skips {name}, whose name does not end in .icd");
+    let losses = losses_of(facts, file);
+    let draft =
+        FindingDraft::for_broken_driver(facts, &losses, FindingCode::IcdMalformed, path, summary);
+    if file.library_not_found {
+        let evidence = format!("It names {library}, which was not found.");
+        return Some(draft.evidence(evidence).fix(install_again(facts, file)));
+    }
+    Some(
+        with_proof_of(facts, library, draft)
+            .evidence(format!("It names {library}."))
+            .fixes(rename(facts, file)),
+    )
+}
+
+fn install_again(facts: &Facts, file: &VendorsFile) -> FixStep {
+    let advice = "Renaming the file is not enough, so install the driver again";
+    file.runtime()
+        .and_then(|runtime| drivers::install(runtime, advice, facts.host))
+        .unwrap_or_else(|| FixStep::new(format!("{advice}.")))
+}
+
+fn rename(facts: &Facts, file: &VendorsFile) -> Option<FixStep> {
+    let (path, name) = (&file.path, file_name(&file.path));
     let stem = name.split('.').next().filter(|stem| !stem.is_empty());
     let proper_path = format!(
         "{}{}.icd",
         path.strip_suffix(name)?,
         stem.unwrap_or("driver")
     );
-    let summary = format!("The loader skips {name}, whose name does not end in .icd");
     let advice = if file.is_set_aside() {
         "Someone has set this driver aside, perhaps because it failed. To use it again, rename the \
          file."
     } else {
         "To use it, rename it."
     };
-    let rename =
-        FixStep::new(advice).run_as_root(facts.host, "sudo mv -i {} {}", &[path, &proper_path]);
-    let losses = losses_of(facts, file);
-    let draft =
-        FindingDraft::for_broken_driver(facts, &losses, FindingCode::IcdMalformed, path, summary);
-    Some(
-        with_proof_of(facts, library, draft)
-            .evidence(format!("It names {library}."))
-            .fix(rename),
-    )
+    Some(FixStep::new(advice).run_as_root(facts.host, "sudo mv -i {} {}", &[path, &proper_path]))
 }
 
 /// A driver that was set aside on purpose, and without which a GPU is missing.
@@ -197,13 +212,14 @@ pub fn set_aside_for_a_gpu(facts: &Facts) -> Vec<FindingDraft> {
 }
 
 /// Any other such driver is worth a word only when nothing works and nothing else says why.
+/// A file whose library is gone is what a removed driver left behind.
 pub fn set_aside(facts: &Facts) -> Vec<FindingDraft> {
     if facts.usable_devices > 0 {
         return Vec::new();
     }
     let files = files_in_force(facts)
         .iter()
-        .filter(|file| file.is_set_aside());
+        .filter(|file| file.is_set_aside() && !file.library_not_found);
     let drafts = files.filter_map(|file| misnamed(facts, file));
     drafts.map(FindingDraft::unless_error_found).collect()
 }

@@ -108,6 +108,7 @@ const RULES: &[DoctorRule] = &[
     platforms::nothing_usable,
     // Remarks.
     program::remarks,
+    vendors_folder::system_has_more,
     loader::of_conda,
     settings::rusticl_as_extra,
     platforms::registered_twice,

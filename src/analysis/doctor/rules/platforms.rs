@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::draft::FindingDraft;
+use super::{proof, vendors_folder};
 use crate::analysis::doctor::advice::{self, environment, packages, registration, windows};
 use crate::analysis::doctor::code::FindingCode;
 use crate::analysis::doctor::facts::{Facts, Health, Symptom, program};
@@ -11,7 +12,7 @@ use crate::analysis::doctor::wording;
 use crate::catalog::query;
 use crate::model::{
     DeviceAt, DeviceSummary, Driver, DriverStatus, FailureKind, LoaderFamily, Platform, Runtime,
-    Subject, loader_rules,
+    Subject, TrialKind, loader_rules,
 };
 
 fn name_of(platform: &Platform) -> String {
@@ -64,6 +65,13 @@ pub fn nothing_usable(facts: &Facts) -> Vec<FindingDraft> {
         .evidence(format!("OpenCL lists {platforms} and {devices}."))
         .unless_error_found();
     let draft = with_clues(facts, draft);
+    if let Some(improvement) = facts.improvements(TrialKind::SystemFolder).next() {
+        let draft = draft
+            .evidence(proof::outcome(facts, improvement))
+            .fix(vendors_folder::use_system_folder(facts, improvement))
+            .explains([Symptom::WrongFolder]);
+        return vec![draft];
+    }
 
     let Some(names) = wording::list_if_any(program::drivers_of_its_own(facts.snapshot)) else {
         return vec![draft.fix(way_to_a_device(facts))];

@@ -72,12 +72,17 @@ impl<'a> ChosenFolder<'a> {
             || (facts.host.is_linux() && facts.folder_in_force().is_none())
     }
 
-    fn summary(&self, facts: &Facts) -> String {
+    /// The start of a finding's summary.
+    fn lead(&self) -> String {
         let path = self.path;
-        let lead = match self.variable {
+        match self.variable {
             Some(variable) => format!("{variable} sends the loader to {path}"),
             None => format!("The loader looks for drivers in {path}"),
-        };
+        }
+    }
+
+    fn summary(&self, facts: &Facts) -> String {
+        let lead = self.lead();
         if self.is_absent(facts) {
             format!("{lead}, and there is no such folder")
         } else if facts.snapshot.drivers.is_empty() {
@@ -127,12 +132,39 @@ pub fn misdirected(facts: &Facts) -> Vec<FindingDraft> {
     vec![draft.about([Symptom::WrongFolder]).explains(mistaken)]
 }
 
+/// A folder that the user has filled is no fault. But if it gives no usable device, and the system's
+/// folder does, that is worth knowing beside whatever is wrong with the drivers in it.
+pub fn system_has_more(facts: &Facts) -> Vec<FindingDraft> {
+    let Some(folder) = ChosenFolder::of(facts).filter(|_| facts.usable_devices == 0) else {
+        return Vec::new();
+    };
+    let Some(improvement) = facts.improvements(TrialKind::SystemFolder).next() else {
+        return Vec::new();
+    };
+    let summary = format!("{}, and the system's folder has a device", folder.lead());
+    let draft = FindingDraft::new(
+        FindingCode::VendorsFolder,
+        Severity::Note,
+        folder.path,
+        summary,
+    )
+    .evidence(folder.origin(facts))
+    .evidence(proof::outcome(facts, improvement))
+    .fix(use_system_folder(facts, improvement))
+    .about([Symptom::WrongFolder]);
+    vec![draft]
+}
+
+pub fn use_system_folder(facts: &Facts, improvement: &Improvement) -> FixStep {
+    let changes = &improvement.trial.environment;
+    environment::change("Use the system's folder.", changes, facts.host)
+}
+
 fn away_from_the_system(
     facts: &Facts,
     folder: &ChosenFolder,
     improvement: &Improvement,
 ) -> FindingDraft {
-    let host = facts.host;
     let code = FindingCode::VendorsFolder;
     let draft = proved(
         facts,
@@ -144,12 +176,8 @@ fn away_from_the_system(
     )
     .evidence(folder.origin(facts))
     .evidence(proof::outcome(facts, improvement))
-    .fix(environment::change(
-        "Use the system's folder.",
-        &improvement.trial.environment,
-        host,
-    ));
-    match &host.conda {
+    .fix(use_system_folder(facts, improvement));
+    match &facts.host.conda {
         Some(conda) if folder.variable.is_none() && folder.path.starts_with(&conda.prefix) => {
             draft.fix(registration::link_conda_to_system(&conda.prefix))
         }
