@@ -1,6 +1,7 @@
 //! Starting a search, following what is typed, and leaving it.
 
 use super::app::{App, InputMode, Pane, SearchOrigin};
+use super::tree::TreeNode;
 use crate::analysis::fleet::DevicePlace;
 use crate::present::search::Search;
 
@@ -33,11 +34,31 @@ impl App {
     }
 
     /// Stops typing and keeps the filter. That counts as choosing the selected row, if there is one.
+    /// A search that found a machine instead goes to it.
     pub(super) fn keep_search(&mut self) {
+        let machine = self.machine_searched_for();
         self.mode = InputMode::Browse;
-        if self.table.selected().is_some() {
+        if let Some(source) = machine {
+            self.clear_search();
+            self.go_to(TreeNode::Source(source));
+            self.focus = Pane::Tree;
+        } else if self.table.selected().is_some() {
             self.search_origin = None;
         }
+    }
+
+    /// The machine whose name is being typed, if no row matches the search.
+    pub(super) fn machine_searched_for(&self) -> Option<usize> {
+        let is_typing = matches!(self.mode, InputMode::Search) && !self.filter.search.is_empty();
+        if !is_typing || self.table.len() > 0 || self.sources.list.len() < 2 {
+            return None;
+        }
+        let typed = self.typed_search.value().trim().to_lowercase();
+        let sources = self.sources.list.iter().enumerate();
+        let matching = sources.filter(|(_, source)| source.name.to_lowercase().contains(&typed));
+        // The shortest name is the closest: `gpu1` means that host, and not `gpu10`.
+        let (position, _) = matching.min_by_key(|(_, source)| source.name.len())?;
+        Some(position)
     }
 
     /// Lists all rows again. The cursor stays on a row that was chosen, and otherwise goes back to

@@ -64,6 +64,18 @@ fn the_list_leads_into_a_file_of_a_large_folder() {
 }
 
 #[test]
+fn a_search_for_a_hosts_name_leads_to_that_machine() {
+    let desk = nodes();
+    let mut explorer = open_nodes(&desk);
+    explorer
+        .press("/GPU139")
+        .sees("Enter goes to the machine gpu139.");
+    explorer
+        .press(ENTER)
+        .sees("clexplore · gpu139 · 2 platforms");
+}
+
+#[test]
 fn a_folded_file_opens_and_r_reads_the_folder_again() {
     let desk = nodes();
     let mut explorer = open_nodes(&desk);

@@ -43,6 +43,10 @@ pub fn draw(canvas: &mut Canvas, app: &mut App) {
     } else if app.filter.search.is_empty() {
         let reason = "The devices agree on every row.";
         canvas.write(grid.label_x, 0, reason, Theme::FAINT);
+    } else if let Some(source) = app.machine_searched_for() {
+        let name = &app.sources.list[source].name;
+        let offer = format!("Enter goes to the machine {name}.");
+        canvas.write(grid.label_x, 0, &Text::from(offer), Theme::FAINT);
     } else {
         canvas.write(grid.label_x, 0, "Nothing matches.", Theme::FAINT);
     }
