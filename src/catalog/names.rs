@@ -9,6 +9,8 @@ const PREFIXES: [&str; 4] = ["", "CL_DEVICE_", "CL_", "CL_PLATFORM_"];
 const LEAST_LIKENESS: f64 = 0.6;
 /// Further names are suggested only if they are within this much of the best one.
 const LIKENESS_SPREAD: f64 = 0.15;
+/// A synonym ranks just below a name that has the typed word in it.
+const SYNONYM_LIKENESS: f64 = 0.7;
 const MOST_SUGGESTIONS: usize = 3;
 /// No name is this long, and comparing a longer text with every name would be slow.
 const LONGEST_NAME: usize = 200;
@@ -51,6 +53,12 @@ fn query_labelled(label: &str) -> Option<QueryId> {
     find(Scope::Device, label).or_else(|| find(Scope::Platform, platform_label))
 }
 
+/// The queries for which this is an everyday word, such as `vram`.
+pub fn queries_with_synonym(typed: &str) -> impl Iterator<Item = QueryId> + use<> {
+    let typed = normalize(typed);
+    QueryId::all().filter(move |id| id.synonyms.iter().any(|word| normalize(word) == typed))
+}
+
 /// Whether the name stands for a device's image formats, which are not the answer to a query.
 pub fn is_image_formats(typed: &str) -> bool {
     matches!(&*normalize(typed), "IMAGE_FORMAT" | "IMAGE_FORMATS")
@@ -78,15 +86,19 @@ pub fn unknown<'a>(what: &str, typed: &str, known: impl IntoIterator<Item = &'a 
     format!("unknown {what} '{}'{suggestion}", typed.trim())
 }
 
-/// The few of `known` that look most like `typed`, the nearest first.
+/// The few of `known` that look most like `typed` or have it as a synonym, the nearest first.
 fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
     if typed.len() > LONGEST_NAME {
         return Vec::new();
     }
     let typed = normalize(typed);
+    let meant: Vec<_> = queries_with_synonym(&typed).map(|id| id.name).collect();
     let mut scored = Vec::new();
     for name in known {
-        let score = likeness(without_prefix(&typed), without_prefix(&normalize(name)));
+        let mut score = likeness(without_prefix(&typed), without_prefix(&normalize(name)));
+        if meant.contains(&name) {
+            score = score.max(SYNONYM_LIKENESS);
+        }
         if score >= LEAST_LIKENESS {
             scored.push((score, name));
         }
@@ -115,6 +127,20 @@ fn likeness(typed: &str, name: &str) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_everyday_word_gets_its_query_suggested() {
+        for (word, name) in [
+            ("warp", "CL_DEVICE_WARP_SIZE_NV"),
+            ("vram", "CL_DEVICE_GLOBAL_MEM_SIZE"),
+            ("FP64", "CL_DEVICE_DOUBLE_FP_CONFIG"),
+        ] {
+            assert!(
+                nearest(word, QueryId::all_names()).contains(&name),
+                "{word}"
+            );
+        }
+    }
 
     #[test]
     fn every_label_leads_to_its_own_query() {

@@ -136,17 +136,9 @@ fn by_name(typed: &str) -> Vec<Explanation> {
     }
     found.extend(derived::find(typed).map(of_derived_row));
     if found.is_empty() {
-        return by_synonym(&normalized);
+        return names::queries_with_synonym(typed).map(of_query).collect();
     }
     found
-}
-
-fn by_synonym(normalized: &str) -> Vec<Explanation> {
-    let is_wanted = |synonym: &&str| names::normalize(synonym) == normalized;
-    QueryId::all()
-        .filter(|id| id.synonyms.iter().any(is_wanted))
-        .map(of_query)
-        .collect()
 }
 
 fn by_full_name(wanted: &str) -> Vec<Explanation> {

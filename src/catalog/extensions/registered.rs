@@ -37,7 +37,7 @@ pub static EXTENSIONS: &[Extension] = &[
     row("cl_khr_external_semaphore_sync_fd", "Share semaphores through a Linux sync file or an Android fence."),
     row("cl_khr_external_semaphore_win32", "Share semaphores through a Windows handle."),
     row("cl_khr_fp16", "Arithmetic on half, the 16-bit float.")
-        .synonyms(&["half", "float16"]),
+        .synonyms(&["half", "halves", "float16"]),
     row("cl_khr_fp64", "Arithmetic on double, the 64-bit float.")
         .synonyms(&["double", "doubles", "float64"]),
     row("cl_khr_gl_depth_images", "Share OpenGL depth and depth-stencil textures."),

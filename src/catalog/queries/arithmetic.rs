@@ -8,7 +8,7 @@ use crate::catalog::{Kind, Scope, Section};
 #[rustfmt::skip]
 pub static FLOATING_POINT: Section = Section { title: "Floating point", scope: Scope::Device, queries: &[
     row(0x1033, "CL_DEVICE_HALF_FP_CONFIG", Kind::Bits(&FP_CONFIG), Shared, "Half precision",
-        "What arithmetic on 16-bit floats supports.").extensions(&["cl_khr_fp16"]).synonyms(&["fp16", "float16"]),
+        "What arithmetic on 16-bit floats supports.").extensions(&["cl_khr_fp16"]).synonyms(&["fp16", "float16", "halves"]),
     row(0x101B, "CL_DEVICE_SINGLE_FP_CONFIG", Kind::Bits(&FP_CONFIG), Shared, "Single precision",
         "What arithmetic on 32-bit floats supports; without denormals, tiny values become 0.")
         .since(1, 0).synonyms(&["fp32", "float32", "float", "denormals", "subnormals", "fma"]),

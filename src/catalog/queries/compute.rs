@@ -81,7 +81,7 @@ pub static COMPUTE: Section = Section { title: "Compute", scope: Scope::Device, 
 pub static WORK_GROUPS: Section = Section { title: "Work-groups", scope: Scope::Device, queries: &[
     row(0x1004, "CL_DEVICE_MAX_WORK_GROUP_SIZE", Kind::SIZE, Lowest, "Max work-group size",
         "The product of the local sizes can't exceed this; a given kernel may allow less.")
-        .since(1, 0).synonyms(&["workgroup", "local size", "block size", "threads", "threadgroup"]),
+        .since(1, 0).synonyms(&["workgroup", "local size", "block size", "threads", "threadgroup", "largest group"]),
     row(0x1005, "CL_DEVICE_MAX_WORK_ITEM_SIZES", Kind::Numbers(Pointer), Lowest, "Max work-item sizes",
         "The limit on the local size in each dimension; it does not limit the global size.")
         .aliases(&["CL_DEVICE_MAX_WORK_GROUP_SIZES"]).since(1, 0)

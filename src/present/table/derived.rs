@@ -46,7 +46,7 @@ pub static PRECISION: Derived = Derived {
 pub static HALF: Derived = Derived {
     label: "Half (fp16)",
     meaning: "Whether kernels can compute with 16-bit floating-point numbers.",
-    synonyms: &["half", "fp16"],
+    synonyms: &["half", "halves", "fp16"],
     follows: None,
     work_out: |device| Cell::of_yes_or_no(has_half(device)),
 };
