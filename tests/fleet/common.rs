@@ -60,7 +60,7 @@ fn only_the_image_formats_of_all_devices_are_common() {
     );
 }
 
-/// Writes the requirements of some files, and holds each of the files against them.
+/// Writes the requirements of some files, and checks each of the files against them.
 fn assert_all_pass(machine: &Machine, files: &str) -> String {
     let line = format!(
         "set -e; clexplore common {files} --format requirements > needs; \

@@ -1,4 +1,4 @@
-//! Holds a device against the catalog's minimum values and required bits.
+//! Checks a device against the catalog's minimum values and required bits.
 
 use super::device::AuditedDevice;
 use super::violation::{DEVICE_QUERIES, EMBEDDED_PROFILE, Violation};

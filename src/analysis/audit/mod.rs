@@ -1,4 +1,4 @@
-//! Holds what platforms and devices report against the OpenCL specification.
+//! Checks what platforms and devices report against the OpenCL specification.
 //!
 //! Each device is judged by its own version and profile. A rule is broken only by values that were
 //! recorded: what is unknown, rounded or cut short breaks no rule that it might keep. Nothing is run,

@@ -1,4 +1,4 @@
-//! Holds what a built kernel needs against what its device has.
+//! Checks what a built kernel needs against what its device has.
 //!
 //! Many compilers accept a kernel that is over a limit, and only the launch fails.
 

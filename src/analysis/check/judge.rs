@@ -1,4 +1,4 @@
-//! Holds a requirement against a device.
+//! Checks a requirement against a device.
 
 use std::borrow::Cow;
 

@@ -1,7 +1,7 @@
 //! Requirements such as `global_mem_size>=8GiB`, and whether a device meets them.
 //!
 //! Text becomes a [`Requirement`] in `parse`, or in `file` for a whole file of them. `judge` then
-//! holds it against a device. The answer is yes, no or unknown, and unknown meets neither a
+//! checks it against a device. The answer is yes, no or unknown, and unknown meets neither a
 //! requirement nor its opposite.
 
 mod capability;

@@ -7,7 +7,7 @@ const YES: Option<bool> = Some(true);
 const NO: Option<bool> = Some(false);
 const UNKNOWN: Option<bool> = None;
 
-/// Holds each requirement, and its opposite, against one device.
+/// Checks each requirement, and its opposite, against one device.
 #[track_caller]
 fn assert_answers(mut device: Json, expected: &[(&str, Option<bool>)]) {
     device["index"] = json!(0);

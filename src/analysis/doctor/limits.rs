@@ -1,4 +1,4 @@
-//! Rules hold the lists of a snapshot against each other, and repeat its texts. These limits keep that quick.
+//! Rules check the lists of a snapshot against each other, and repeat its texts. These limits keep that quick.
 
 use serde::Serialize;
 use serde_json::Value as Json;

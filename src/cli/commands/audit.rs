@@ -1,4 +1,4 @@
-//! The `audit` command: holds what each device reports against the OpenCL specification.
+//! The `audit` command: checks what each device reports against the OpenCL specification.
 
 use std::path::PathBuf;
 
