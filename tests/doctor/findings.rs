@@ -74,24 +74,12 @@ impl Findings {
     /// Asserts that there is this finding, and no other error or warning.
     #[track_caller]
     pub fn only(&self, severity: &str, code: &str) -> ReportedFinding {
-        let found = self.find(severity, code);
-        self.has_no_problem_but(Some(&found.0));
-        found
-    }
-
-    /// Asserts that there is this note, whatever else there is.
-    #[track_caller]
-    pub fn note(&self, code: &str) -> ReportedFinding {
-        self.find("note", code)
-    }
-
-    #[track_caller]
-    fn find(&self, severity: &str, code: &str) -> ReportedFinding {
         let is_expected =
             |finding: &&Value| finding["severity"] == severity && finding["code"] == code;
         let Some(found) = self.0.iter().find(is_expected) else {
             panic!("no {severity} {code} in {:#?}", self.0);
         };
+        self.has_no_problem_but(Some(found));
         ReportedFinding(found.clone())
     }
 }
