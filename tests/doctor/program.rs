@@ -318,3 +318,20 @@ fn a_service_that_is_older_than_a_node_is_told_to_restart() {
         .prints("warning[program-started-early]")
         .prints("/dev/nvidia-uvm");
 }
+
+#[test]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs PoCL")]
+fn a_program_with_a_driver_of_its_own_gets_only_a_warning_whatever_the_systems_folder_has() {
+    let machine = Machine::new().with_mock("idle", "devices=0");
+    native::application(&machine, &[]);
+    doctor(&machine, &["--save", "seen.json", "--", "./app"]);
+    let saved = fs::read(machine.path("seen.json")).unwrap();
+    let mut snapshot: Value = serde_json::from_slice(&saved).unwrap();
+    let drivers = snapshot["host"]["program"]["drivers"].as_array_mut();
+    drivers.unwrap().push(json!("/opt/app/libown.so"));
+
+    let machine = machine.file("own.json", snapshot);
+    Findings::of(&mut machine.clexplore(&["doctor", "--json", "own.json"]))
+        .only("warning", "no-usable-device")
+        .has("evidence", "libown.so");
+}

@@ -65,20 +65,24 @@ pub fn nothing_usable(facts: &Facts) -> Vec<FindingDraft> {
         .evidence(format!("OpenCL lists {platforms} and {devices}."))
         .unless_error_found();
     let draft = with_clues(facts, draft);
-    if let Some(improvement) = facts.improvements(TrialKind::SystemFolder).next() {
-        let draft = draft
-            .evidence(proof::outcome(facts, improvement))
-            .fix(vendors_folder::use_system_folder(facts, improvement))
-            .explains([Symptom::WrongFolder]);
-        return vec![draft];
-    }
 
     let Some(names) = wording::list_if_any(program::drivers_of_its_own(facts.snapshot)) else {
-        return vec![draft.fix(way_to_a_device(facts))];
+        return vec![with_fix(facts, draft)];
     };
     let evidence =
         format!("The program has found {names} by itself, so it may have devices all the same.");
     vec![draft.evidence(evidence).at_most(Severity::Warning)]
+}
+
+/// Nothing needs to be installed if a trial has found a device in the system's folder.
+fn with_fix(facts: &Facts, draft: FindingDraft) -> FindingDraft {
+    match facts.improvements(TrialKind::SystemFolder).next() {
+        Some(improvement) => draft
+            .evidence(proof::outcome(facts, improvement))
+            .fix(vendors_folder::use_system_folder(facts, improvement))
+            .explains([Symptom::WrongFolder]),
+        None => draft.fix(way_to_a_device(facts)),
+    }
 }
 
 /// Adds what little is known of why there is no usable device.
