@@ -9,8 +9,8 @@ const PREFIXES: [&str; 4] = ["", "CL_DEVICE_", "CL_", "CL_PLATFORM_"];
 const LEAST_LIKENESS: f64 = 0.6;
 /// Further names are suggested only if they are within this much of the best one.
 const LIKENESS_SPREAD: f64 = 0.15;
-/// A synonym ranks just below a name that has the typed word in it.
-const SYNONYM_LIKENESS: f64 = 0.7;
+/// The least likeness of a name that has the typed words in it, or has them as a synonym.
+const WORD_LIKENESS: f64 = 0.7;
 const MOST_SUGGESTIONS: usize = 3;
 /// No name is this long, and comparing a longer text with every name would be slow.
 const LONGEST_NAME: usize = 200;
@@ -97,7 +97,7 @@ fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Vec<&'a
     for name in known {
         let mut score = likeness(without_prefix(&typed), without_prefix(&normalize(name)));
         if meant.contains(&name) {
-            score = score.max(SYNONYM_LIKENESS);
+            score = score.max(WORD_LIKENESS);
         }
         if score >= LEAST_LIKENESS {
             scored.push((score, name));
@@ -118,7 +118,7 @@ fn likeness(typed: &str, name: &str) -> f64 {
     let by_spelling = strsim::normalized_damerau_levenshtein(typed, name);
     let starts_a_word = |start: &str| name.split('_').any(|word| word.starts_with(start));
     if typed.len() > 2 && typed.split('_').all(starts_a_word) {
-        0.7 + 0.3 * by_spelling
+        WORD_LIKENESS + (1.0 - WORD_LIKENESS) * by_spelling
     } else {
         by_spelling
     }
