@@ -1,14 +1,21 @@
 //! A terminal explorer for OpenCL platforms and devices. `docs/architecture.md` shows how the modules fit together.
 
-mod analysis;
+mod audit;
 mod catalog;
+mod check;
 mod cli;
-mod files;
-mod model;
-mod present;
+mod command;
+mod doctor;
+mod document;
+mod explorer;
+mod fleet;
+mod import;
+mod kernels;
 mod probe;
+mod redact;
 mod report;
-mod tui;
+mod run;
+mod snapshot;
 
 fn main() -> std::process::ExitCode {
     if probe::worker::is_requested() {

@@ -38,9 +38,10 @@ pub struct Section {
     pub queries: &'static [Query],
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Scope {
     Platform,
+    #[default]
     Device,
 }
 

@@ -6,9 +6,10 @@ use std::ffi::OsString;
 use clap::parser::ValueSource;
 use clap::{CommandFactory, FromArgMatches, Parser};
 
-use super::commands::{Command, explore};
-use super::options::Common;
+use super::commands::Command;
 use super::{command_line, help};
+use crate::command::options::Common;
+use crate::explorer::command;
 
 const USAGE: &str = "clexplore [OPTIONS] [FILE]...\n       clexplore <COMMAND> [OPTIONS]";
 
@@ -48,7 +49,7 @@ pub struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
     #[command(flatten)]
-    pub explore: explore::ExploreArgs,
+    pub explore: command::ExploreArgs,
     #[command(flatten)]
     pub common: Common,
 }

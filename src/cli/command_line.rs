@@ -11,8 +11,9 @@ use anyhow::bail;
 use clap::{Arg, Command};
 
 use super::foreign::{self, Translation};
-use super::{output, slips};
-use crate::files;
+use super::slips;
+use crate::command::output;
+use crate::import;
 
 /// The first release had no commands of these names, and opened a file that was called so.
 const NEWER_COMMANDS: [&str; 5] = ["audit", "build", "common", "run", "table"];
@@ -150,7 +151,7 @@ fn with_command(
 
 fn warn_of_report_named(command: &str) {
     let path = Path::new(command);
-    if NEWER_COMMANDS.contains(&command) && path.is_file() && files::read(path, None).is_ok() {
+    if NEWER_COMMANDS.contains(&command) && path.is_file() && import::read(path, None).is_ok() {
         output::warn(format_args!(
             "`{command}` is a command. To open the report of that name in this folder, write ./{command}"
         ));

@@ -3,29 +3,27 @@
 mod args;
 mod command_line;
 mod commands;
+pub mod completions;
 mod foreign;
 mod help;
-mod options;
-mod output;
-mod redaction;
-mod signals;
+pub mod man;
 mod slips;
-mod source;
-mod verdict;
 
 use std::process::ExitCode;
 
 use clap::CommandFactory;
 
 use self::args::Cli;
-use self::verdict::Outcome;
+use crate::command::output;
+use crate::command::verdict::Outcome;
+use crate::explorer;
 
 /// The exit status for wrong usage, and for anything else that keeps a command from answering.
 const ERROR_STATUS: u8 = 2;
 
 pub fn main() -> ExitCode {
     let outcome = run();
-    crate::probe::examine::remove_trial_folders();
+    crate::doctor::examine::remove_trial_folders();
     match outcome {
         Ok(verdict) => ExitCode::from(verdict as u8),
         Err(error) => {
@@ -41,6 +39,6 @@ fn run() -> Outcome {
     output::choose_colors(cli.common.color);
     match cli.command {
         Some(command) => command.run(&cli.common, Cli::command),
-        None => commands::explore::run(&cli.explore, &cli.common),
+        None => explorer::command::run(&cli.explore, &cli.common),
     }
 }

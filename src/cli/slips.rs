@@ -10,7 +10,7 @@ use clap::Command;
 use strsim::damerau_levenshtein;
 
 use super::foreign;
-use crate::files;
+use crate::import;
 
 fn visible_commands(definition: &Command) -> impl Iterator<Item = &Command> {
     definition
@@ -20,7 +20,7 @@ fn visible_commands(definition: &Command) -> impl Iterator<Item = &Command> {
 
 /// Takes a file that does not exist for a command, if there is one of nearly that name.
 pub fn refuse_misspelled_command(path: &Path, definition: &Command) -> anyhow::Result<()> {
-    if files::is_stdin(path) || path.exists() {
+    if import::is_stdin(path) || path.exists() {
         return Ok(());
     }
     let typed = path.to_string_lossy();

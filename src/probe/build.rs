@@ -12,7 +12,7 @@ use super::options::{Extent, Options};
 use super::protocol::BuildTask;
 use super::step::{Owner, Place, PlatformPlace};
 use super::{os, results, runner};
-use crate::model::{Build, BuildRequest, BuildStatus, DeviceAt, Driver, Snapshot};
+use crate::snapshot::{Build, BuildRequest, BuildStatus, DeviceAt, Driver, Snapshot};
 
 /// This many builds run at once even on fewer cores, so that one that hangs holds up no other.
 const FEWEST_AT_ONCE: usize = 4;

@@ -1,7 +1,7 @@
 //! What goes into the supervisor, and what comes out of it.
 
 use super::protocol::{Job, Message};
-use crate::model::Failure;
+use crate::snapshot::Failure;
 
 /// Workers are numbered in the order in which they are started.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

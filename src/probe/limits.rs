@@ -4,7 +4,7 @@
 //! happens under such a limit shows that a driver is broken.
 
 use super::error::ProbeError;
-use crate::model::{Driver, DriverStatus, LoadError, LoadErrorKind, Snapshot};
+use crate::snapshot::{Driver, DriverStatus, LoadError, LoadErrorKind, Snapshot};
 
 /// What the dynamic linker says when it runs out of memory or of file descriptors.
 const OUT_OF_RESOURCES: [&str; 6] = [

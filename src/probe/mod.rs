@@ -1,4 +1,4 @@
-//! Asks this machine's OpenCL drivers, and gives a [`Snapshot`](crate::model::Snapshot).
+//! Asks this machine's OpenCL drivers, and gives a [`Snapshot`](crate::snapshot::Snapshot).
 //!
 //! Drivers crash, hang and print, so this process never loads one. It starts itself again as a
 //! [`worker`], which announces each call before making it. The [`supervisor`] decides which workers
@@ -7,14 +7,13 @@
 mod build;
 mod error;
 mod event;
-pub mod examine;
 pub mod host;
 mod limits;
 mod options;
-mod os;
+pub mod os;
 mod process;
 mod protocol;
-mod registrations;
+pub mod registrations;
 mod results;
 mod runner;
 mod skip_list;
@@ -24,7 +23,6 @@ pub mod worker;
 
 pub use build::{BuildOrder, build_on_devices};
 pub use error::ProbeError;
-pub use examine::examine;
 pub use options::{Extent, Options};
 pub use registrations::own_variables;
 pub use runner::{Progress, run};

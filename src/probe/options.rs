@@ -4,7 +4,7 @@ use std::env;
 use std::time::Duration;
 
 use super::protocol::BuildTask;
-use crate::model::Driver;
+use crate::snapshot::Driver;
 
 /// How many hardware queues NVIDIA's driver opens for a context. Opening the usual eight takes
 /// about half of the time that making the context does.

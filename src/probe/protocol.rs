@@ -10,7 +10,7 @@ use serde_json::value::RawValue;
 
 use super::skip_list::{FinishedDevice, SkipList};
 use super::step::{Owner, Place, Step};
-use crate::model::{Build, BuildRequest, Driver, Failure, ImageFormats, Loader, SelfTest};
+use crate::snapshot::{Build, BuildRequest, Driver, Failure, ImageFormats, Loader, SelfTest};
 
 /// The first argument of a worker.
 pub const WORKER_ARGUMENT: &str = "__worker";
@@ -100,7 +100,7 @@ pub enum Message {
 #[derive(Debug, Serialize, Deserialize)]
 pub enum StepResult {
     Failed(Failure),
-    /// A [`Value`](crate::model::Value) as JSON. Only the step's query can give it a type.
+    /// A [`Value`](crate::snapshot::Value) as JSON. Only the step's query can give it a type.
     Value(Box<RawValue>),
     DeviceCount(usize),
     ImageFormats(Vec<ImageFormats>),

@@ -4,7 +4,7 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::{env, fs};
 
-use crate::model::loader_rules::Variables;
+use crate::snapshot::loader_rules::Variables;
 
 /// No path is longer.
 const ICD_FILE_LIMIT: u64 = 4096;

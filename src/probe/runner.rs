@@ -11,7 +11,7 @@ use super::process::{EventSender, WorkerProcess};
 use super::protocol::JobTarget;
 use super::supervisor::Supervisor;
 use super::{limits, os};
-use crate::model::{Snapshot, Wait, loader_rules};
+use crate::snapshot::{Snapshot, Wait, loader_rules};
 
 /// The shortest time between two reports of progress.
 const REPORT_INTERVAL: Duration = Duration::from_millis(20);

@@ -6,7 +6,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::catalog::QueryId;
-use crate::model::{Call, Stage};
+use crate::snapshot::{Call, Stage};
 
 /// The driver that a platform belongs to. A probe's work is divided by owner.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

@@ -1,10 +1,10 @@
 //! The lines of `clinfo -l` and `clinfo --raw`, for scripts that were written against them.
 
+use super::show::view::Contents;
 use crate::catalog::{Kind, QueryId, Unit, Version, query};
-use crate::model::{Answer, Failure, Loader, Platform, Snapshot, Subject, Value};
-use crate::present::Text;
-use crate::present::show::Contents;
-use crate::present::values::{bare, failed};
+use crate::document::Text;
+use crate::document::values::{bare, failed};
+use crate::snapshot::{Answer, Failure, Loader, Platform, Snapshot, Subject, Value};
 
 /// What clinfo puts before the loader's own lines.
 const LOADER_PREFIX: &str = "[OCLICD/*] ";
@@ -13,7 +13,7 @@ const WIDEST_SUFFIX: usize = 32;
 
 /// The output of `clinfo -l`, or with `raw` that of `clinfo -l --raw`.
 pub fn list(snapshot: &Snapshot, raw: bool) -> String {
-    let name = |subject: &dyn Subject| Text::from(subject.name().unwrap_or_default());
+    let name = |subject: &Subject| Text::from(subject.name().unwrap_or_default());
     let mut output = String::new();
     for platform in &snapshot.platforms {
         let prefix = if raw { "" } else { "Platform #" };
@@ -25,7 +25,7 @@ pub fn list(snapshot: &Snapshot, raw: bool) -> String {
                 (false, true) => " `-- Device #".to_owned(),
                 (false, false) => " +-- Device #".to_owned(),
             };
-            output += &format!("{prefix}{}: {}\n", device.index, name(&**device));
+            output += &format!("{prefix}{}: {}\n", device.index, name(device));
         }
     }
     output
@@ -102,7 +102,7 @@ impl RawReport<'_> {
             self.add_line(&prefix("*"), "#DEVICES", &devices);
         }
         for device in &platform.devices {
-            self.add_block(&prefix(&device.index.to_string()), &**device);
+            self.add_block(&prefix(&device.index.to_string()), device);
         }
     }
 
@@ -121,8 +121,8 @@ impl RawReport<'_> {
     }
 
     /// Adds a line for each answer of a platform or a device.
-    fn add_block(&mut self, prefix: &str, subject: &dyn Subject) {
-        for id in QueryId::in_scope(subject.scope()) {
+    fn add_block(&mut self, prefix: &str, subject: &Subject) {
+        for id in QueryId::in_scope(subject.scope) {
             if self.contents.has_query(id, self.snapshot.origin)
                 && let Some(answer) = self.answer(id, subject)
             {
@@ -134,9 +134,9 @@ impl RawReport<'_> {
         }
     }
 
-    fn answer(&self, id: QueryId, subject: &dyn Subject) -> Option<String> {
+    fn answer(&self, id: QueryId, subject: &Subject) -> Option<String> {
         if self.contents.all
-            && let Some(value) = subject.unadvertised().attributes.get(id)
+            && let Some(value) = subject.unadvertised.attributes.get(id)
         {
             return Some(spell_value(id, value));
         }
@@ -149,7 +149,7 @@ impl RawReport<'_> {
 }
 
 /// clinfo uses the name from the device's own version of OpenCL, and 2.0 renamed one query.
-fn query_name(id: QueryId, subject: &dyn Subject) -> &'static str {
+fn query_name(id: QueryId, subject: &Subject) -> &'static str {
     let version = subject.version();
     let is_before_2 = version.is_some_and(|version| version < Version::new(2, 0, 0));
     if is_before_2 && id == query!("CL_DEVICE_QUEUE_ON_HOST_PROPERTIES") {

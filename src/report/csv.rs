@@ -1,9 +1,9 @@
 //! A report as one rectangular table with exact values, for spreadsheets and scripts.
 
-use crate::present::show::ReportPart;
-use crate::present::table::{AttributeRow, RowKey};
-use crate::present::values::unit_name;
-use crate::present::{Text, View, machine};
+use super::show::view::ReportPart;
+use crate::document::rows::{AttributeRow, RowKey};
+use crate::document::values::unit_name;
+use crate::document::{Text, View, machine};
 
 const COLUMNS: [&str; 10] = [
     "platform",

@@ -2,5 +2,10 @@
 
 pub mod clinfo;
 pub mod csv;
-pub mod markdown;
-pub mod text;
+pub mod explain;
+pub mod get;
+pub mod list;
+pub mod notes;
+pub mod oclinfo;
+pub mod save;
+pub mod show;

@@ -5,19 +5,50 @@ use std::path::{Path, PathBuf};
 
 use crate::support::project;
 
-/// Each folder of `src`, with those that it may import.
+const CORE: &[&str] = &["catalog", "snapshot", "probe", "import", "document"];
+/// What every feature may import beside the core.
+const SHARED: &[&str] = &["redact", "command"];
+
+/// Each folder below the features, with those that it may import.
 #[rustfmt::skip]
-const LAYERS: [(&str, &[&str]); 9] = [
+const LOWER_LAYERS: &[(&str, &[&str])] = &[
     ("catalog", &[]),
-    ("model", &["catalog"]),
-    ("probe", &["model", "catalog"]),
-    ("files", &["model", "catalog"]),
-    ("analysis", &["model", "catalog"]),
-    ("present", &["analysis", "model", "catalog"]),
-    ("report", &["present", "analysis", "model", "catalog"]),
-    ("tui", &["present", "analysis", "model", "catalog"]),
-    ("cli", &["tui", "report", "present", "analysis", "files", "probe", "model", "catalog"]),
+    ("snapshot", &["catalog"]),
+    ("probe", &["snapshot", "catalog"]),
+    ("import", &["snapshot", "catalog"]),
+    ("document", &["snapshot", "catalog", "fleet", "kernels", "doctor"]),
+    ("redact", CORE),
+    ("command", &["redact", "document", "import", "probe", "snapshot", "catalog", "doctor"]),
 ];
+
+/// Each feature, with the other features that it may import.
+#[rustfmt::skip]
+const FEATURES: &[(&str, &[&str])] = &[
+    ("audit", &[]),
+    ("check", &[]),
+    ("doctor", &[]),
+    ("kernels", &[]),
+    ("measure", &[]),
+    ("run", &["doctor"]),
+    ("fleet", &["check", "report"]),
+    ("report", &["audit", "doctor", "check"]),
+    ("explorer", &["audit", "doctor", "fleet", "kernels", "measure", "report"]),
+];
+
+fn may_import(folder: &str, other: &str) -> bool {
+    let row_in = |table: &[(&str, &'static [&'static str])]| {
+        let row = table.iter().find(|(name, _)| *name == folder);
+        row.map(|(_, allowed)| *allowed)
+    };
+    if folder == other || folder == "cli" {
+        true
+    } else if let Some(below) = row_in(LOWER_LAYERS) {
+        below.contains(&other)
+    } else {
+        let features = row_in(FEATURES).unwrap_or_else(|| panic!("src/{folder} has no row"));
+        [CORE, SHARED, features].concat().contains(&other)
+    }
+}
 
 /// A source file, without its unit tests and comments.
 struct SourceFile {
@@ -39,11 +70,29 @@ impl SourceFile {
         }
     }
 
-    /// The word after each `crate::`.
-    fn imported_layers(&self) -> impl Iterator<Item = &str> {
-        let paths = self.code.split("crate::").skip(1);
-        paths.filter_map(|path| path.split(|c: char| !c.is_alphanumeric()).next())
+    /// The folders of `src` that its paths lead to, through `crate::` or a chain of `super::`.
+    fn imported_folders(&self) -> Vec<&str> {
+        let from_root = self.path.strip_prefix(project("src")).unwrap();
+        let depth = from_root.iter().count() - usize::from(from_root.ends_with("mod.rs"));
+        let up_to_root = "super::".repeat(depth);
+        let mut folders = Vec::new();
+        for root in ["crate::", &up_to_root] {
+            for path in self.code.split(root).skip(1) {
+                // One statement can import several folders, as `crate::{audit, check}` does.
+                let paths = match path.strip_prefix('{') {
+                    Some(list) => list.split(';').next().unwrap().split(',').collect(),
+                    None => vec![path],
+                };
+                folders.extend(paths.into_iter().filter_map(first_word));
+            }
+        }
+        folders
     }
+}
+
+fn first_word(text: &str) -> Option<&str> {
+    let mut words = text.split(|c: char| !c.is_alphanumeric());
+    words.find(|word| !word.is_empty())
 }
 
 fn sources(folder: &Path) -> Vec<SourceFile> {
@@ -82,27 +131,22 @@ fn assert_only_in(folders: &[&str], words: &[&str]) {
 }
 
 #[test]
-fn every_folder_is_a_layer() {
-    let entries = fs::read_dir(project("src")).unwrap();
-    let folders = entries.filter(|entry| entry.as_ref().unwrap().path().is_dir());
-    assert_eq!(folders.count(), LAYERS.len());
-}
-
-#[test]
 fn imports_point_down() {
-    for (layer, below) in LAYERS {
-        let is_allowed = |other: &str| other == layer || below.contains(&other);
-        for file in sources(&project("src").join(layer)) {
+    let entries = fs::read_dir(project("src")).unwrap();
+    let folders = entries.map(|entry| entry.unwrap().path());
+    let mut faults = Vec::new();
+    for folder in folders.filter(|path| path.is_dir()) {
+        let name = folder.file_name().unwrap().to_str().unwrap();
+        for file in sources(&folder) {
             let path = file.path.display();
-            for imported in file.imported_layers() {
-                assert!(is_allowed(imported), "{path} imports {imported:?}");
-            }
-            for (other, _) in LAYERS {
-                let reaches_it = file.code.contains(&format!("super::super::{other}"));
-                assert!(is_allowed(other) || !reaches_it, "{path} reaches {other}");
+            for imported in file.imported_folders() {
+                if !may_import(name, imported) {
+                    faults.push(format!("{path} imports {imported:?}"));
+                }
             }
         }
     }
+    assert!(faults.is_empty(), "{faults:#?}");
 }
 
 #[test]
@@ -134,11 +178,17 @@ fn the_supervisor_is_pure() {
 }
 
 #[test]
-fn only_the_cli_prints() {
-    assert_only_in(
-        &["src/cli"],
-        &["anyhow", "anstream::stdout", "anstream::stderr"],
-    );
+fn only_one_module_prints() {
+    assert_only_in(&["src/command"], &["anstream::stdout", "anstream::stderr"]);
     // These panic on a closed pipe.
     assert_only_in(&[], &["println!", "print!("]);
+}
+
+#[test]
+fn the_core_has_errors_with_types() {
+    for folder in CORE {
+        for file in sources(&project("src").join(folder)) {
+            assert!(!file.code.contains("anyhow"), "{}", file.path.display());
+        }
+    }
 }

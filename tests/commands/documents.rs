@@ -6,12 +6,9 @@ use super::run;
 use crate::support::{Machine, Runnable, project};
 
 #[test]
-fn the_schema_is_that_of_the_types() {
+fn the_schema_is_printed() {
     let kept = fs::read_to_string(project("assets/schema.json")).unwrap();
-    assert!(
-        run("clexplore schema").exits(0).stdout == kept,
-        "run: cargo run -- schema > assets/schema.json"
-    );
+    assert!(run("clexplore schema").exits(0).stdout == kept);
 }
 
 #[test]

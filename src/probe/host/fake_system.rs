@@ -8,7 +8,7 @@ use rustix::process::{Uid, geteuid};
 
 use super::gather_from;
 use super::system_files::{OWN_WORD_SIZE, SystemFiles};
-use crate::model::{Host, Snapshot};
+use crate::snapshot::{Host, Snapshot};
 
 const NOBODY: u32 = 65534;
 const RENDER_GROUP: u32 = 4242;

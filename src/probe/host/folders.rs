@@ -5,11 +5,11 @@ use std::io::ErrorKind;
 
 use super::libraries;
 use super::system_files::SystemFiles;
-use crate::model::loader_rules::{self, CONDA_SYSTEM_LINK, LOADER_NAME};
-use crate::model::{
-    CondaEnvironment, Host, Layer, Snapshot, VendorsFile, VendorsFolder, is_icd_file,
-};
 use crate::probe::registrations::read_start;
+use crate::snapshot::loader_rules::{CONDA_SYSTEM_LINK, LOADER_NAME};
+use crate::snapshot::{
+    CondaEnvironment, Host, Layer, Snapshot, VendorsFile, VendorsFolder, is_icd_file, loader_rules,
+};
 
 /// The folder in force, and then the system's.
 pub fn vendors_folders(

@@ -1,7 +1,7 @@
 //! GPUs and their device nodes, read from `/sys` and `/dev`.
 
 use super::system_files::SystemFiles;
-use crate::model::{BoardGpu, DeviceNode, Gpu, NodeKind, Vendor, file_name};
+use crate::snapshot::{BoardGpu, DeviceNode, Gpu, NodeKind, Vendor, file_name};
 
 const DISPLAY_CLASS: u64 = 0x03;
 /// The class of AMD's newer Instinct cards, and of much that has nothing to do with OpenCL.
@@ -129,7 +129,7 @@ fn node_at(files: &SystemFiles, path: String, user: Option<&str>) -> Option<Devi
 
     use rustix::io::Errno;
 
-    use crate::model::Access;
+    use crate::snapshot::Access;
 
     let file = files.path(&path);
     let metadata = file.metadata().ok()?;

@@ -1,7 +1,7 @@
 //! The Linux kernel, and what keeps it from loading a GPU's module.
 
 use super::system_files::SystemFiles;
-use crate::model::{BlockedModule, Host, NodeKind, Wsl, file_name};
+use crate::snapshot::{BlockedModule, Host, NodeKind, Wsl, file_name};
 
 const GPU_MODULES: [&str; 5] = ["nvidia", "amdgpu", "radeon", "i915", "xe"];
 const SECURE_BOOT_VARIABLE: &str =

@@ -5,8 +5,8 @@ use std::fs::File;
 use std::path;
 
 use super::system_files::{OWN_WORD_SIZE, SystemFiles, word_size_of};
-use crate::model::loader_rules::{LOADER_LINK_NAME, LOADER_NAME};
-use crate::model::{Host, Library, Runtime, Snapshot, file_name};
+use crate::snapshot::loader_rules::{LOADER_LINK_NAME, LOADER_NAME};
+use crate::snapshot::{Host, Library, Runtime, Snapshot, file_name};
 
 const LINKER_FOLDERS: [&str; 4] = ["/usr/lib64", "/usr/lib", "/lib64", "/lib"];
 /// Where drivers are put without telling the dynamic linker.

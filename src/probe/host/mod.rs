@@ -7,8 +7,8 @@ mod hardware;
 mod kernel;
 mod libraries;
 mod releases;
-pub(super) mod system;
-pub(super) mod system_files;
+pub mod system;
+pub mod system_files;
 #[cfg(all(test, target_os = "linux"))]
 mod tests;
 #[cfg(unix)]
@@ -16,14 +16,14 @@ mod writable;
 
 use self::system_files::SystemFiles;
 use super::registrations::own_variables;
-use crate::model::{Host, MissingGpus, Snapshot};
+use crate::snapshot::{Host, MissingGpus, Snapshot};
 
 /// The facts that bear on a snapshot of this machine.
 pub fn gather(snapshot: &Snapshot) -> Host {
     gather_from(&SystemFiles::new(own_variables()), snapshot)
 }
 
-pub(super) fn gather_from(files: &SystemFiles, snapshot: &Snapshot) -> Host {
+pub fn gather_from(files: &SystemFiles, snapshot: &Snapshot) -> Host {
     let mut host = system::describe(files);
     #[cfg(windows)]
     {

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use super::system_files::SystemFiles;
-use crate::model::{Library, Release, Runtime, file_name};
+use crate::snapshot::{Library, Release, Runtime, file_name};
 
 /// Intel numbers its releases by year, week and build.
 static INTEL_RELEASE: LazyLock<Regex> = LazyLock::new(|| {

@@ -1,7 +1,7 @@
 //! The operating system, the user, the sandbox and the environment.
 
 use super::system_files::SystemFiles;
-use crate::model::{Distribution, Host, Runtime, Sandbox, linker, loader_rules};
+use crate::snapshot::{Distribution, Host, Runtime, Sandbox, linker, loader_rules};
 
 /// Variables that are recorded beside those of the loader and those that hide or tune devices.
 const OTHER_VARIABLES: [&str; 9] = [

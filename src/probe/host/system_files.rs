@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use crate::model::loader_rules::Variables;
+use crate::snapshot::loader_rules::Variables;
 
 /// The word size of this program in bits.
 pub const OWN_WORD_SIZE: u8 = usize::BITS as u8;

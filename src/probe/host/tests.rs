@@ -1,7 +1,7 @@
 //! What is read from a made-up system, and what is kept out of the snapshot.
 
 use super::fake_system::FakeSystem;
-use crate::model::{Host, Sandbox, Snapshot};
+use crate::snapshot::{Host, Sandbox, Snapshot};
 
 fn host_of(system: &FakeSystem) -> Host {
     system.describe(&Snapshot::default())

@@ -6,7 +6,7 @@ use rustix::fs::{Access, StatVfsMountFlags, access, statvfs};
 use rustix::io::Errno;
 
 use super::system_files::SystemFiles;
-use crate::model::{UnwritableFolder, WriteObstacle};
+use crate::snapshot::{UnwritableFolder, WriteObstacle};
 
 pub fn unwritable_folders(files: &SystemFiles) -> Vec<UnwritableFolder> {
     let chosen = |name| files.variable(name).filter(|value| !value.is_empty());

@@ -9,17 +9,17 @@ mod unix;
 #[cfg(windows)]
 mod windows;
 
-#[cfg(unix)]
-use self::unix as system;
-#[cfg(windows)]
-use self::windows as system;
-
 #[cfg(windows)]
 pub use system::adapters::display_adapters;
 pub use system::libraries::{LOADER_NAME, file_holding, file_of_loaded, open_driver, read_word};
 pub use system::registrations::survey;
 pub use system::supervising::{ProcessFamily, tight_limits, worker_command, worker_exit};
 pub use system::working::{duplicate_stream, end_family, prepare_worker};
+
+#[cfg(unix)]
+use self::unix as system;
+#[cfg(windows)]
+use self::windows as system;
 
 /// Whether a worker can load one driver alone. The drivers of macOS are part of the system.
 pub const CAN_LOAD_ONE_DRIVER: bool = !cfg!(target_os = "macos");

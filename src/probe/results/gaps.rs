@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use super::record::PlatformRecord;
 use crate::catalog::QueryId;
-use crate::model::{Answer, Device, Failure, FailureKind, SelfTest, Stage, Subject};
 use crate::probe::options::Extent;
 use crate::probe::step::Owner;
+use crate::snapshot::{Answer, Device, Failure, FailureKind, SelfTest, Stage, Subject};
 
 /// The owners whose work was not finished.
 #[derive(Default)]
@@ -59,8 +59,8 @@ fn mark_device(device: &mut Device, extent: Extent, skipped: &Failure) {
 }
 
 /// The plain queries that are known to apply, and have no answer.
-fn unasked_queries(subject: &dyn Subject) -> Vec<QueryId> {
-    QueryId::in_scope(subject.scope())
+fn unasked_queries(subject: &Subject) -> Vec<QueryId> {
+    QueryId::in_scope(subject.scope)
         .filter(|id| !id.needs_kernel() && subject.advertises(*id) == Some(true))
         .filter(|id| subject.answer(*id) == Answer::NotRecorded)
         .collect()

@@ -10,7 +10,7 @@
 use std::collections::HashSet;
 
 use crate::catalog::{QueryId, query};
-use crate::model::{Subject, Value};
+use crate::snapshot::{Subject, Value};
 
 /// Queries whose answer tells one unit from its twin in the same machine.
 const LOCATIONS: [QueryId; 4] = [
@@ -38,7 +38,7 @@ pub fn identifying_queries() -> impl Iterator<Item = QueryId> {
 }
 
 /// For each of `seen`, the position of the same platform or device in `known`, if it is there.
-pub fn pair(known: &[&dyn Subject], seen: &[&dyn Subject]) -> Vec<Option<usize>> {
+pub fn pair(known: &[&Subject], seen: &[&Subject]) -> Vec<Option<usize>> {
     let mut pairing = Pairing {
         known,
         seen,
@@ -54,8 +54,8 @@ pub fn pair(known: &[&dyn Subject], seen: &[&dyn Subject]) -> Vec<Option<usize>>
 }
 
 struct Pairing<'a> {
-    known: &'a [&'a dyn Subject],
-    seen: &'a [&'a dyn Subject],
+    known: &'a [&'a Subject],
+    seen: &'a [&'a Subject],
     /// For each of `seen`, its position in `known`.
     partners: Vec<Option<usize>>,
 }
@@ -67,12 +67,12 @@ impl Pairing<'_> {
         let known_locations: HashSet<_> = self
             .known
             .iter()
-            .filter_map(|known| location(*known))
+            .filter_map(|known| location(known))
             .collect();
-        let stays_in_place = |(known, seen): (&&dyn Subject, &&dyn Subject)| {
-            let is_known_elsewhere = location(*known).is_none()
-                && location(*seen).is_some_and(|place| known_locations.contains(place));
-            may_pair_by_position(*known, *seen) && !is_known_elsewhere
+        let stays_in_place = |(known, seen): (&&Subject, &&Subject)| {
+            let is_known_elsewhere = location(known).is_none()
+                && location(seen).is_some_and(|place| known_locations.contains(place));
+            may_pair_by_position(known, seen) && !is_known_elsewhere
         };
         self.known.len() == self.seen.len() && self.known.iter().zip(self.seen).all(stays_in_place)
     }
@@ -88,7 +88,7 @@ impl Pairing<'_> {
     }
 
     /// Pairs two named ones that fit each other, if neither fits anything else.
-    fn pair_where_unique(&mut self, fits: fn(&dyn Subject, &dyn Subject) -> bool) {
+    fn pair_where_unique(&mut self, fits: fn(&Subject, &Subject) -> bool) {
         let (known, seen) = self.unpaired();
         for &own in &seen {
             let candidates = known
@@ -128,14 +128,14 @@ fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
 }
 
 /// Whether nothing that both have answered tells them apart.
-pub fn may_be_same(one: &dyn Subject, other: &dyn Subject) -> bool {
+pub fn may_be_same(one: &Subject, other: &Subject) -> bool {
     let differs = |id| values(one, other, id).is_some_and(|(own, others)| own != others);
     !identifying_queries().any(differs) && !memory_differs(one, other)
 }
 
 /// A driver that tells where its devices are may also list them in any order. So one that is known
 /// by its location is paired by position only with one that has told nothing of its own yet.
-fn may_pair_by_position(one: &dyn Subject, other: &dyn Subject) -> bool {
+fn may_pair_by_position(one: &Subject, other: &Subject) -> bool {
     let has_enough_evidence = match (location(one), location(other)) {
         (Some(_), None) => is_blank(other),
         (None, Some(_)) => is_blank(one),
@@ -144,25 +144,25 @@ fn may_pair_by_position(one: &dyn Subject, other: &dyn Subject) -> bool {
     has_enough_evidence && may_be_same(one, other)
 }
 
-fn location(subject: &dyn Subject) -> Option<&Value> {
+fn location(subject: &Subject) -> Option<&Value> {
     LOCATIONS.into_iter().find_map(|id| subject.value(id))
 }
 
 /// Whether it has answered only what a worker asks before the location.
-fn is_blank(subject: &dyn Subject) -> bool {
+fn is_blank(subject: &Subject) -> bool {
     let identity = subject.identity();
     let lists = [identity.extensions, identity.versioned_extensions];
-    let mut answered = subject.attributes().iter().map(|(id, _)| id);
+    let mut answered = subject.attributes.iter().map(|(id, _)| id);
     answered.all(|id| CONSTANTS.contains(&id) || lists.contains(&id))
 }
 
-fn is_at_same_location(one: &dyn Subject, other: &dyn Subject) -> bool {
+fn is_at_same_location(one: &Subject, other: &Subject) -> bool {
     let is_shared = |id| values(one, other, id).is_some();
     LOCATIONS.into_iter().any(is_shared) && may_be_same(one, other)
 }
 
 /// Some drivers derive the size from what is free, so only a large difference counts.
-fn memory_differs(one: &dyn Subject, other: &dyn Subject) -> bool {
+fn memory_differs(one: &Subject, other: &Subject) -> bool {
     let id = query!("CL_DEVICE_GLOBAL_MEM_SIZE");
     match (one.number(id), other.number(id)) {
         (Some(own), Some(others)) => own.abs_diff(others) > own.max(others) / 5,
@@ -170,10 +170,6 @@ fn memory_differs(one: &dyn Subject, other: &dyn Subject) -> bool {
     }
 }
 
-fn values<'a>(
-    one: &'a dyn Subject,
-    other: &'a dyn Subject,
-    id: QueryId,
-) -> Option<(&'a Value, &'a Value)> {
+fn values<'a>(one: &'a Subject, other: &'a Subject, id: QueryId) -> Option<(&'a Value, &'a Value)> {
     Some((one.value(id)?, other.value(id)?))
 }

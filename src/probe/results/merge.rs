@@ -11,11 +11,11 @@ use std::sync::Arc;
 use super::gaps::Gaps;
 use super::identity;
 use super::record::{FaultRecord, PlatformRecord, WorkerRecord};
-use crate::model::{
+use crate::probe::step::{Owner, Place};
+use crate::snapshot::{
     Attributes, Device, Driver, DriverStatus, FailureKind, Failures, Fault, LoaderFamily, Platform,
     Snapshot, Subject, Unadvertised,
 };
-use crate::probe::step::{Owner, Place};
 
 /// How far the first worker's list of platforms and devices can be trusted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -127,27 +127,21 @@ fn merge_platforms(ranked: &[&WorkerRecord], owner: Owner) -> Vec<PlatformRecord
 }
 
 fn pair_platforms(known: &[PlatformRecord], seen: &[&PlatformRecord]) -> Vec<Option<usize>> {
-    let known: Vec<&dyn Subject> = known.iter().map(|record| &record.platform as _).collect();
-    let seen: Vec<&dyn Subject> = seen.iter().map(|record| &record.platform as _).collect();
+    let known: Vec<&Subject> = known.iter().map(|record| &record.platform as _).collect();
+    let seen: Vec<&Subject> = seen.iter().map(|record| &record.platform as _).collect();
     identity::pair(&known, &seen)
 }
 
 fn pair_devices(known: &Platform, seen: &Platform) -> Vec<Option<usize>> {
-    let known: Vec<&dyn Subject> = known.devices.iter().map(|device| &**device as _).collect();
-    let seen: Vec<&dyn Subject> = seen.devices.iter().map(|device| &**device as _).collect();
+    let known: Vec<&Subject> = known.devices.iter().map(|device| &device.subject).collect();
+    let seen: Vec<&Subject> = seen.devices.iter().map(|device| &device.subject).collect();
     identity::pair(&known, &seen)
 }
 
 fn fill_platform(known_record: &mut PlatformRecord, seen_record: &PlatformRecord) {
     let known = &mut known_record.platform;
     let seen = &seen_record.platform;
-    fill_answers(
-        &mut known.attributes,
-        &mut known.failures,
-        &seen.attributes,
-        &seen.failures,
-    );
-    fill_unadvertised(&mut known.unadvertised, &seen.unadvertised);
+    fill_subject(known, seen);
 
     if known_record.has_device_list {
         let partners = pair_devices(known, seen);
@@ -163,7 +157,7 @@ fn fill_platform(known_record: &mut PlatformRecord, seen_record: &PlatformRecord
     }
 }
 
-fn fill_device(known: &mut Device, seen: &Device) {
+fn fill_subject(known: &mut Subject, seen: &Subject) {
     fill_answers(
         &mut known.attributes,
         &mut known.failures,
@@ -171,6 +165,10 @@ fn fill_device(known: &mut Device, seen: &Device) {
         &seen.failures,
     );
     fill_unadvertised(&mut known.unadvertised, &seen.unadvertised);
+}
+
+fn fill_device(known: &mut Device, seen: &Device) {
+    fill_subject(known, seen);
     if known.image_formats.is_none() && known.image_formats_failure.is_none() {
         known.image_formats = seen.image_formats.clone();
         known.image_formats_failure = seen.image_formats_failure.clone();

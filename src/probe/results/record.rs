@@ -7,11 +7,11 @@ use serde::de::DeserializeSeed;
 use serde_json::value::RawValue;
 
 use crate::catalog::QueryId;
-use crate::model::{
-    Attributes, Build, Device, Driver, Failure, Failures, Platform, SelfTest, Shape, Stage,
-};
 use crate::probe::protocol::StepResult;
 use crate::probe::step::{Owner, Place, PlatformPlace, Purpose, Step};
+use crate::snapshot::{
+    Attributes, Build, Device, Driver, Failure, Failures, Platform, SelfTest, Shape, Stage,
+};
 
 /// How much is kept of what a worker printed.
 const KEPT_OUTPUT_BYTES: usize = 2048;
@@ -246,25 +246,16 @@ impl WorkerRecord {
 
     /// The two maps in which the answer to this step belongs.
     fn answers(&mut self, step: Step) -> Option<(&mut Attributes, &mut Failures)> {
-        let (attributes, failures, unadvertised) = if step.place.device().is_some() {
-            let device = self.device(step.place)?;
-            (
-                &mut device.attributes,
-                &mut device.failures,
-                &mut device.unadvertised,
-            )
+        let subject = if step.place.device().is_some() {
+            &mut self.device(step.place)?.subject
         } else {
-            let platform = &mut self.platform(step.place)?.platform;
-            (
-                &mut platform.attributes,
-                &mut platform.failures,
-                &mut platform.unadvertised,
-            )
+            &mut self.platform(step.place)?.platform.subject
         };
         if step.purpose == Purpose::Unadvertised {
+            let unadvertised = &mut subject.unadvertised;
             Some((&mut unadvertised.attributes, &mut unadvertised.failures))
         } else {
-            Some((attributes, failures))
+            Some((&mut subject.attributes, &mut subject.failures))
         }
     }
 }

@@ -6,7 +6,7 @@
 
 use std::time::Duration;
 
-use crate::model::Fault;
+use crate::snapshot::Fault;
 
 pub struct JointCrash {
     pub fault: Fault,

@@ -7,9 +7,9 @@ use super::owner_work::GiveUpReason;
 use super::state::{FIRST_WORKER, Supervisor};
 use super::timing::CallTimer;
 use super::workers::{Duty, WorkerLife};
-use crate::model::{Call, Failure, FailureKind, Fault, Stage};
 use crate::probe::event::{WorkerExit, WorkerId, WorkerOrder};
 use crate::probe::step::{Owner, Place, Step};
+use crate::snapshot::{Call, Failure, FailureKind, Fault, Stage};
 
 impl Supervisor {
     /// Acts on the deadlines that have passed.

@@ -4,10 +4,10 @@ use std::time::{Duration, Instant};
 
 use super::state::{FIRST_WORKER, Supervisor};
 use super::workers::{Assignment, Duty, Worker};
-use crate::model::{Snapshot, Stage, Wait};
 use crate::probe::error::ProbeError;
 use crate::probe::protocol::JobTarget;
 use crate::probe::results::{self, FirstListing, Gaps};
+use crate::snapshot::{Snapshot, Stage, Wait};
 
 impl Supervisor {
     /// All that is known so far.

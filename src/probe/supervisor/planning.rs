@@ -6,13 +6,13 @@ use super::blame::CrashInquiry;
 use super::owner_work::OwnerWork;
 use super::state::{FIRST_WORKER, Supervisor};
 use super::workers::{Duty, Worker, WorkerLife};
-use crate::model::{DriverStatus, Stage};
 use crate::probe::event::{WorkerId, WorkerOrder};
 use crate::probe::options::Options;
 use crate::probe::protocol::{ContextTask, Job, JobEnding, JobTarget, Task};
 use crate::probe::results::WorkerRecord;
 use crate::probe::skip_list::SkipList;
 use crate::probe::step::Owner;
+use crate::snapshot::{DriverStatus, Stage};
 
 /// How long a killed worker is given to let go of its drivers.
 const TIME_TO_DIE: Duration = Duration::from_millis(500);

@@ -7,10 +7,10 @@ use super::blame::JointCrash;
 use super::owner_work::OwnerWork;
 use super::timing::CallTimer;
 use super::workers::{Assignment, Duty, Worker, WorkerLife};
-use crate::model::{Driver, Fault, Loader};
 use crate::probe::event::{WorkerId, WorkerOrder};
 use crate::probe::options::Options;
 use crate::probe::step::{Owner, Step};
+use crate::snapshot::{Driver, Fault, Loader};
 
 /// The worker that loads all drivers, or the one driver that the caller asked for.
 pub(super) const FIRST_WORKER: WorkerId = WorkerId(0);

@@ -7,9 +7,9 @@
 
 use std::time::Duration;
 
-use crate::model::{Failure, FailureKind, Stage};
 use crate::probe::protocol::QUICK_CALL;
 use crate::probe::step::{Purpose, Step};
+use crate::snapshot::{Failure, FailureKind, Stage};
 
 /// Times the calls that one worker makes for one owner. All times count from the probe's start.
 #[derive(Clone, Copy, Debug)]

@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use super::timing::CallTimer;
-use crate::model::Stage;
 use crate::probe::protocol::{JobEnding, JobTarget};
 use crate::probe::results::WorkerRecord;
 use crate::probe::step::{Owner, Step};
+use crate::snapshot::Stage;
 
 pub struct Worker {
     pub target: JobTarget,

@@ -7,12 +7,12 @@ use super::channel::Channel;
 use super::decode::decode;
 use super::ffi::{BuildFailure, BuiltProgram, DeviceContext, DeviceHandle, KernelHandle};
 use crate::catalog::{KernelQuery, Version};
-use crate::model::{
-    Build, BuildRequest, BuildStatus, BuiltKernel, Device, ErrorCode, Failure, ProgramCode, Stage,
-    Subject, Value,
-};
 use crate::probe::protocol::StepResult;
 use crate::probe::step::{Place, Purpose, Step};
+use crate::snapshot::{
+    Build, BuildRequest, BuildStatus, BuiltKernel, Device, ErrorCode, Failure, ProgramCode, Stage,
+    Value,
+};
 
 /// The start of a log is kept, since later errors often follow from the first.
 const KEPT_LOG_BYTES: usize = 64 << 10;

@@ -6,11 +6,11 @@ use std::sync::{Arc, Barrier, Mutex, PoisonError};
 use std::thread;
 use std::time::Instant;
 
-use crate::model::{Failure, FailureKind, Value};
 use crate::probe::os;
 use crate::probe::protocol::{GREETING, Job, Message, QUICK_CALL, StepResult};
 use crate::probe::skip_list::{SkipList, StepChoice};
 use crate::probe::step::{Purpose, Step};
+use crate::snapshot::{Failure, FailureKind, Value};
 
 /// Sends messages. The threads of all drivers share it.
 #[derive(Clone)]

@@ -4,9 +4,9 @@ use super::channel::Channel;
 use super::ffi::{BuildFailure, DeviceContext, DeviceHandle, SELF_TEST_ITEMS, SelfTestKernel};
 use super::{images, queries};
 use crate::catalog::QueryId;
-use crate::model::{Device, Failure, FailureKind, SelfTest, Stage, Subject};
 use crate::probe::protocol::{ContextTask, StepResult};
 use crate::probe::step::{Place, Step};
+use crate::snapshot::{Device, Failure, FailureKind, SelfTest, Stage};
 
 /// The argument of the self-test's kernel.
 const SEED: u32 = 0x5eed_0001;

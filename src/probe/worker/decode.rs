@@ -2,7 +2,7 @@
 
 use super::ffi::text;
 use crate::catalog::{Group, Kind, Version, Width, constants};
-use crate::model::{Failure, FailureKind, NameVersion, QueueFamily, Value};
+use crate::snapshot::{Failure, FailureKind, NameVersion, QueueFamily, Value};
 
 /// The size of a name inside a structure.
 const NAME_BYTES: usize = 64;
@@ -163,7 +163,7 @@ mod tests {
 
     use super::*;
     use crate::catalog::{QueryId, query};
-    use crate::model::Shape;
+    use crate::snapshot::Shape;
 
     fn words(values: &[u32]) -> Vec<u8> {
         values

@@ -3,10 +3,10 @@
 use super::channel::Channel;
 use super::ffi::{DirectPlatform, DriverLibrary, PlatformHandle};
 use super::queries;
-use crate::model::{Driver, DriverStatus, LoadError, LoadErrorKind, Stage};
 use crate::probe::os;
 use crate::probe::protocol::Message;
 use crate::probe::step::{Owner, Place, PlatformPlace, Step};
+use crate::snapshot::{Driver, DriverStatus, LoadError, LoadErrorKind, Stage};
 
 /// What came of opening a driver and asking it for its platforms.
 pub struct Inspection {

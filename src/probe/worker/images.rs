@@ -3,7 +3,7 @@
 use super::ffi::DeviceContext;
 use crate::catalog::constants::{CHANNEL_ORDERS, CHANNEL_TYPES, IMAGE_ACCESS, IMAGE_TYPES};
 use crate::catalog::{Constant, Version, query};
-use crate::model::{Device, Failure, Formats, ImageFormats, Subject};
+use crate::snapshot::{Device, Failure, Formats, ImageFormats};
 
 pub fn list_formats(
     device: &Device,

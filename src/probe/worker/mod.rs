@@ -25,7 +25,7 @@ use self::start_up::Roster;
 use super::os;
 use super::protocol::{Job, JobEnding, JobTarget, Message, WORKER_ARGUMENT};
 use super::step::{Owner, Place, Step};
-use crate::model::Stage;
+use crate::snapshot::Stage;
 
 /// Compilers recurse deeply, and expect at least the stack of a main thread.
 const STACK_SIZE: usize = 16 << 20;

@@ -8,10 +8,10 @@ use super::ffi::{DeviceHandle, PlatformHandle};
 use super::queries::{self, DeviceAsker};
 use super::{build, context};
 use crate::catalog::Version;
-use crate::model::{Device, Platform, Stage, Subject};
 use crate::probe::protocol::{Job, Message, StepResult, Task};
 use crate::probe::skip_list::FinishedDevice;
 use crate::probe::step::{Owner, Place, PlatformPlace, Purpose, Step};
+use crate::snapshot::{Device, Platform, Stage};
 
 /// A platform and its devices, with what they have answered. That decides what else applies.
 struct AskedPlatform {

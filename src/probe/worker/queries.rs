@@ -4,9 +4,9 @@ use super::channel::Channel;
 use super::decode::decode;
 use super::ffi::{DeviceHandle, InfoCall};
 use crate::catalog::{Kind, QueryId, query};
-use crate::model::{Answer, Device, Failure, FailureKind, Platform, Subject, Unmet, Value};
 use crate::probe::results::identifying_queries;
 use crate::probe::step::{Place, Purpose, Step};
+use crate::snapshot::{Answer, Device, Failure, FailureKind, Platform, Subject, Unmet, Value};
 
 const NAME_AND_TYPE: [QueryId; 2] = [query!("CL_DEVICE_NAME"), query!("CL_DEVICE_TYPE")];
 
@@ -74,7 +74,7 @@ impl DeviceAsker<'_> {
 
 /// First the queries that decide which others apply, and then those that identify the subject. A
 /// worker that dies early has then reported nothing that could be put on the wrong device.
-fn in_asking_order(subject: &dyn Subject) -> Vec<QueryId> {
+fn in_asking_order(subject: &Subject) -> Vec<QueryId> {
     let identity = subject.identity();
     let mut order = vec![
         identity.name,
@@ -82,7 +82,7 @@ fn in_asking_order(subject: &dyn Subject) -> Vec<QueryId> {
         identity.extensions,
         identity.versioned_extensions,
     ];
-    let scope = subject.scope();
+    let scope = subject.scope;
     for id in identifying_queries().chain(QueryId::in_scope(scope)) {
         if id.scope() == scope && !id.needs_kernel() && !order.contains(&id) {
             order.push(id);
@@ -94,7 +94,7 @@ fn in_asking_order(subject: &dyn Subject) -> Vec<QueryId> {
 /// Asks the query and reports the answer. `fetch` is told the layout of this subject's reply.
 fn ask_if_it_applies(
     place: Place,
-    subject: &dyn Subject,
+    subject: &Subject,
     id: QueryId,
     channel: &Channel,
     fetch: impl FnOnce(Kind) -> Result<Value, Failure>,
@@ -120,8 +120,8 @@ fn ask_if_it_applies(
 }
 
 /// Tries the queries that neither the subject's version nor its extensions promise.
-pub fn try_unadvertised(place: Place, subject: &dyn Subject, info: &InfoCall, channel: &Channel) {
-    for id in QueryId::in_scope(subject.scope()) {
+pub fn try_unadvertised(place: Place, subject: &Subject, info: &InfoCall, channel: &Channel) {
+    for id in QueryId::in_scope(subject.scope) {
         let is_unadvertised = subject.answer(id) == Answer::DoesNotApply(Unmet::NotAdvertised);
         if is_unadvertised && subject.meets_condition(id) != Some(false) && !holds_pointers(id.kind)
         {

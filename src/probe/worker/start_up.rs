@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::channel::Channel;
 use super::drivers;
 use super::ffi::{self, DriverLibrary, OpenClLoader, PlatformHandle};
-use crate::model::{Driver, DriverStatus, Loader, Stage};
 use crate::probe::os;
 use crate::probe::protocol::{JobTarget, Message};
 use crate::probe::step::{Owner, Place, Step};
+use crate::snapshot::{Driver, DriverStatus, Loader, Stage};
 
 /// The drivers that the loader was to load, and the platforms that came of them.
 #[derive(Default)]

@@ -6,8 +6,8 @@ use std::os::fd::AsRawFd;
 
 use libloading::os::unix::{Library, RTLD_LAZY};
 
-pub use crate::model::loader_rules::LOADER_NAME;
-use crate::model::{LoadError, LoadErrorKind};
+pub use crate::snapshot::loader_rules::LOADER_NAME;
+use crate::snapshot::{LoadError, LoadErrorKind};
 
 /// Opens a driver's library as the loader does.
 pub fn open_driver(name: &str) -> Result<libloading::Library, LoadError> {

@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use crate::model::loader_build::{self, DriverSource, LoaderBuild};
-use crate::model::loader_rules;
-use crate::model::{
-    Driver, DriverStatus, LoadError, LoadErrorKind, Loader, LoaderFamily, is_icd_file,
-};
 use crate::probe::registrations::{own_variables, read_start};
+use crate::snapshot::loader_build::{DriverSource, LoaderBuild};
+use crate::snapshot::{
+    Driver, DriverStatus, LoadError, LoadErrorKind, Loader, LoaderFamily, is_icd_file,
+    loader_build, loader_rules,
+};
 
 /// Describes the loader at `path`, and lists its drivers in the order in which it loads them.
 pub fn survey(path: Option<String>) -> (Loader, Vec<Driver>) {

@@ -8,8 +8,8 @@ use std::process::{Child, Command, ExitStatus};
 use humansize::{BINARY, format_size};
 use rustix::process::{Pid, Resource, Signal, getrlimit, kill_process_group, setsid};
 
-use crate::model::{Failure, FailureKind};
 use crate::probe::event::WorkerExit;
+use crate::snapshot::{Failure, FailureKind};
 
 /// The signals that a process gets for its own mistakes. Any other comes from a person, the
 /// out-of-memory killer, a resource limit or a sandbox.

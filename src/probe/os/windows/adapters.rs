@@ -17,7 +17,7 @@ use winreg::RegKey;
 use winreg::enums::{HKEY_LOCAL_MACHINE, RegType};
 use winreg::types::FromRegValue;
 
-use crate::model::DisplayAdapter;
+use crate::snapshot::DisplayAdapter;
 
 /// The key under which each device's driver has a key of its own.
 const CLASSES_KEY: &str = r"SYSTEM\CurrentControlSet\Control\Class";

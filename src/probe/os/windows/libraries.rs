@@ -15,7 +15,7 @@ use windows_sys::Win32::System::LibraryLoader::{
 };
 use windows_sys::Win32::System::Threading::GetCurrentProcess;
 
-use crate::model::{LoadError, LoadErrorKind};
+use crate::snapshot::{LoadError, LoadErrorKind};
 
 /// The name under which programs look for the loader.
 pub const LOADER_NAME: &str = "OpenCL.dll";

@@ -11,8 +11,8 @@ use winreg::enums::{HKEY_LOCAL_MACHINE, RegType};
 use winreg::{RegKey, RegValue};
 
 use super::{adapters, elevation};
-use crate::model::loader_rules::{self, FILENAMES, KHRONOS_KEY, Variables};
-use crate::model::{Driver, IgnoreReason, IgnoredDriver, Loader, LoaderFamily};
+use crate::snapshot::loader_rules::{FILENAMES, KHRONOS_KEY, Variables};
+use crate::snapshot::{Driver, IgnoreReason, IgnoredDriver, Loader, LoaderFamily, loader_rules};
 
 #[derive(Default)]
 struct Registrations {

@@ -17,8 +17,8 @@ use windows_sys::Win32::System::JobObjects::{
 };
 use windows_sys::Win32::System::Threading::CREATE_NEW_PROCESS_GROUP;
 
-use crate::model::{Failure, FailureKind};
 use crate::probe::event::WorkerExit;
+use crate::snapshot::{Failure, FailureKind};
 
 /// A worker and the processes that its drivers started, held in a job object. The system kills
 /// them all when this is dropped or our process ends, even if one is stuck in a DLL's start-up.

@@ -4,8 +4,8 @@
 use std::time::Duration;
 
 use crate::catalog::{QueryId, query};
-use crate::model::{Stage, Value};
 use crate::probe::step::Step;
+use crate::snapshot::{Stage, Value};
 
 pub const NAME: QueryId = query!("CL_DEVICE_NAME");
 pub const UUID: QueryId = query!("CL_DEVICE_UUID_KHR");

@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use super::drivers::{FakeDriver, MARKED, Sharing, Trigger, Trouble, mark};
 use super::simulation::{Simulation, TIMEOUT};
-use crate::model::{Answer, DriverStatus, Failure, FailureKind, Snapshot, Stage, Subject};
 use crate::probe::error::ProbeError;
 use crate::probe::event::{WorkerEvent, WorkerExit, WorkerId};
+use crate::snapshot::{Answer, DriverStatus, Failure, FailureKind, Snapshot, Stage};
 
 const FIRST_QUERY: Trigger = Trigger::Query(MARKED[0], None);
 

@@ -9,7 +9,7 @@ use proptest::test_runner::RngSeed;
 
 use super::drivers::{FakeDriver, MARKED, NAME, Naming, Sharing, Trigger, Trouble, UUID, mark};
 use super::simulation::{Simulation, TIMEOUT};
-use crate::model::{DriverStatus, Snapshot, Stage, Subject};
+use crate::snapshot::{DriverStatus, Snapshot, Stage};
 
 fn milliseconds(range: std::ops::Range<u64>) -> impl Strategy<Value = Duration> {
     range.prop_map(Duration::from_millis)

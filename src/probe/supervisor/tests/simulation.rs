@@ -5,12 +5,12 @@ use std::time::Duration;
 
 use super::drivers::FakeDriver;
 use super::worker::FakeWorker;
-use crate::model::Snapshot;
 use crate::probe::event::{WorkerEvent, WorkerExit, WorkerId, WorkerOrder};
 use crate::probe::options::{Extent, Options};
 use crate::probe::protocol::Job;
 use crate::probe::step::Owner;
 use crate::probe::supervisor::Supervisor;
+use crate::snapshot::Snapshot;
 
 pub const TIMEOUT: Duration = Duration::from_secs(10);
 const TIME_TO_START: Duration = Duration::from_millis(2);

@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use super::drivers::{FakeDriver, MARKED, NAME, Naming, Sharing, Trouble, UUID};
 use crate::catalog::QueryId;
-use crate::model::{Driver, DriverStatus, Failure, FailureKind, Loader, Stage};
 use crate::probe::event::{WorkerEvent, WorkerExit};
 use crate::probe::protocol::{Job, JobTarget, Message, QUICK_CALL, StepResult};
 use crate::probe::skip_list::StepChoice;
 use crate::probe::step::{Owner, Place, PlatformPlace, Step};
+use crate::snapshot::{Driver, DriverStatus, Failure, FailureKind, Loader, Stage};
 
 const SHORTEST_CALL: Duration = Duration::from_micros(100);
 

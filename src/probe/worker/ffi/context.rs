@@ -12,7 +12,7 @@ use opencl3::types::{cl_kernel, cl_program};
 
 use super::loader::{DeviceHandle, Route};
 use super::reply::{self, InfoCall, failure, failure_from_status, status};
-use crate::model::{ErrorCode, Failure};
+use crate::snapshot::{ErrorCode, Failure};
 
 const CL_CONTEXT_PLATFORM: isize = 0x1084;
 

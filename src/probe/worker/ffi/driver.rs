@@ -9,8 +9,8 @@ use opencl3::device::CL_DEVICE_TYPE_ALL;
 
 use super::dispatch::{Dispatch, SecondVersion};
 use super::reply::{self, InfoCall, status};
-use crate::model::{Failure, LoadError, LoadErrorKind};
 use crate::probe::os;
+use crate::snapshot::{Failure, LoadError, LoadErrorKind};
 
 /// The one function that every loader and every driver exports.
 pub(super) const FIND_FUNCTION: &CStr = c"clGetExtensionFunctionAddress";

@@ -9,8 +9,8 @@ use opencl3::device::{CL_DEVICE_TYPE, CL_DEVICE_TYPE_ALL, CL_DEVICE_TYPE_CUSTOM}
 use super::driver::{self, DirectPlatform, FIND_FUNCTION};
 use super::reply::{self, InfoCall, status};
 use crate::catalog::{Kind, QueryId};
-use crate::model::{Failure, FailureKind, LoadError, LoadErrorKind, loader_rules};
 use crate::probe::os::{self, LOADER_NAME};
+use crate::snapshot::{Failure, FailureKind, LoadError, LoadErrorKind, loader_rules};
 
 #[derive(Clone, Copy)]
 pub struct OpenClLoader(pub(super) &'static OpenClRuntime);

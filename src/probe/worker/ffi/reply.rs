@@ -9,7 +9,7 @@ use opencl3::error_codes::{
     CL_DEVICE_NOT_FOUND, CL_INVALID_OPERATION, CL_PLATFORM_NOT_FOUND_KHR, CL_SUCCESS, ClError,
 };
 
-use crate::model::{ErrorCode, Failure, FailureKind};
+use crate::snapshot::{ErrorCode, Failure, FailureKind};
 
 const LONGEST_REPLY: usize = 1 << 20;
 const LONGEST_LOG: usize = 64 << 20;

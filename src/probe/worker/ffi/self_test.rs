@@ -12,7 +12,7 @@ use opencl3::types::CL_BLOCKING;
 
 use super::context::{BuildFailure, DeviceContext, KernelHandle};
 use super::reply::{InfoCall, failure};
-use crate::model::Failure;
+use crate::snapshot::Failure;
 
 const SOURCE: &str = include_str!("../../../../assets/self-test.cl");
 const KERNEL_NAME: &CStr = c"self_test";

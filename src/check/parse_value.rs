@@ -1,0 +1,167 @@
+//! Reads the operator and the value of a requirement on a query, as the query's type calls for.
+
+use super::numbers::{Comparison, NumberBound, whole_number};
+use super::value_test::{ValueTest, WantedConstant, WantedItem};
+use super::versions::{self, VersionBound};
+use super::words::{self, squeeze};
+use crate::catalog::{Group, QueryId, Unit, names, query};
+use crate::snapshot::Shape;
+
+/// The lists in which each position has a meaning. Every other list of numbers is a set of choices.
+const POSITIONAL_LISTS: [QueryId; 2] = [
+    query!("CL_DEVICE_MAX_WORK_ITEM_SIZES"),
+    query!("CL_DEVICE_GLOBAL_FREE_MEMORY_AMD"),
+];
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Operator {
+    Compare(Comparison),
+    Contains,
+}
+
+pub const EQUALS: Operator = Operator::Compare(Comparison::Equal);
+
+pub fn wanted_boolean(id: QueryId, operator: Operator, value: &str) -> Result<bool, String> {
+    match words::boolean(value) {
+        Some(wanted) if operator == EQUALS => Ok(wanted),
+        _ => {
+            let name = names::short(id);
+            Err(format!("{name} is yes or no; write '{name}' or '!{name}'"))
+        }
+    }
+}
+
+pub fn value_test(id: QueryId, operator: Operator, value: &str) -> Result<ValueTest, String> {
+    let holds_versions = id.name.contains("VERSION");
+    match Shape::of(id.kind) {
+        Shape::Number | Shape::Signed | Shape::Numbers => number_test(id, operator, value),
+        Shape::NameVersions => versioned_list_test(operator, value),
+        Shape::Names if holds_versions => versioned_list_test(operator, value),
+        Shape::Version | Shape::Text if holds_versions => version_test(id, operator, value),
+        _ => text_test(id, operator, value),
+    }
+}
+
+fn number_test(id: QueryId, operator: Operator, value: &str) -> Result<ValueTest, String> {
+    let name = names::short(id);
+    let Operator::Compare(comparison) = operator else {
+        return Err(format!(
+            "{name} is a number; compare it with = < <= > or >="
+        ));
+    };
+    let is_list = Shape::of(id.kind) == Shape::Numbers;
+    let bounds = if is_list {
+        NumberBound::parse_list(value, id.unit)
+    } else {
+        NumberBound::parse(value, id.unit).map(|bound| vec![bound])
+    };
+    let Some(bounds) = bounds.filter(|bounds| !bounds.is_empty()) else {
+        let example = match id.unit {
+            Unit::Bytes | Unit::Kibibytes => "4096 or 8GiB",
+            _ if is_list => "1024, or several, as in 256,256,0x40",
+            _ => "16 or 0x10",
+        };
+        return Err(format!(
+            "'{value}' is not a value for {name}; write a number, as in {example}"
+        ));
+    };
+    if is_list && operator == EQUALS && !POSITIONAL_LISTS.contains(&id) {
+        Ok(ValueTest::HasNumbers(bounds))
+    } else {
+        Ok(ValueTest::Numbers(comparison, bounds))
+    }
+}
+
+/// A text that holds a version can be compared as a text too, as in `driver_version~mesa`.
+fn version_test(id: QueryId, operator: Operator, value: &str) -> Result<ValueTest, String> {
+    let is_text = Shape::of(id.kind) == Shape::Text;
+    let comparison = match operator {
+        Operator::Compare(comparison) => comparison,
+        Operator::Contains if is_text => return text_test(id, operator, value),
+        Operator::Contains => Comparison::Equal,
+    };
+    match VersionBound::parse(comparison, value) {
+        Some(bound) => Ok(ValueTest::Version(bound)),
+        None if is_text && operator == EQUALS => text_test(id, operator, value),
+        None => Err(not_a_version(value)),
+    }
+}
+
+fn versioned_list_test(operator: Operator, value: &str) -> Result<ValueTest, String> {
+    let comparison = match operator {
+        Operator::Compare(comparison) => comparison,
+        Operator::Contains => Comparison::Equal,
+    };
+    let mut items = Vec::new();
+    for item in list_items(value)? {
+        let (name, version) = versions::split_name(item);
+        if version.is_none() && comparison != Comparison::Equal {
+            return Err(not_a_version(item));
+        }
+        items.push(WantedItem {
+            // People write "OpenCL 2.0" where the list says "OpenCL C 2.0".
+            is_part_of_name: operator == Operator::Contains || name == "opencl",
+            name,
+            version: version.map(|parts| VersionBound { comparison, parts }),
+        });
+    }
+    Ok(ValueTest::HasVersionedItems(items))
+}
+
+fn not_a_version(value: &str) -> String {
+    format!("'{value}' is not a version; write one such as 2.0")
+}
+
+fn text_test(id: QueryId, operator: Operator, value: &str) -> Result<ValueTest, String> {
+    if operator == Operator::Contains {
+        return Ok(ValueTest::Contains(squeeze(value)));
+    }
+    if operator != EQUALS {
+        return Err(format!(
+            "{} cannot be compared as more or less; use =, != or ~",
+            names::short(id)
+        ));
+    }
+    let items = match Shape::of(id.kind) {
+        Shape::Text => vec![value],
+        _ => list_items(value)?,
+    };
+    let Some(group) = id.kind.group() else {
+        return Ok(ValueTest::HasTexts(
+            items.into_iter().map(squeeze).collect(),
+        ));
+    };
+    let constants = items.iter().map(|item| wanted_constant(item, id, group));
+    Ok(ValueTest::HasConstants(
+        constants.collect::<Result<_, _>>()?,
+    ))
+}
+
+fn list_items(value: &str) -> Result<Vec<&str>, String> {
+    let items: Vec<_> = value.split([',', '|']).map(str::trim).collect();
+    if items.contains(&"") {
+        return Err("an item of the list is empty".to_owned());
+    }
+    Ok(items)
+}
+
+fn wanted_constant(
+    typed: &str,
+    id: QueryId,
+    group: &'static Group,
+) -> Result<WantedConstant, String> {
+    if let Some(known) = words::constant(typed, group) {
+        return Ok(WantedConstant {
+            name: Some(known.name),
+            value: known.value,
+        });
+    }
+    match whole_number(&squeeze(typed)) {
+        Some(value) => Ok(WantedConstant { name: None, value }),
+        None => Err(format!(
+            "'{typed}' is not a value of {}; it can be: {}",
+            names::short(id),
+            words::choices(group)
+        )),
+    }
+}

@@ -1,0 +1,220 @@
+//! Where a command's snapshot comes from: this machine, a file or the sample.
+//!
+//! The warnings about a source are here too, so that every command words them alike.
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, bail};
+
+use super::options::Common;
+use super::output::{self, Status};
+use super::redaction;
+use crate::document::{Block, Tone, count, machine};
+use crate::import;
+use crate::probe::{self, Extent};
+use crate::snapshot::Snapshot;
+use crate::snapshot::select::{Selector, narrow};
+
+pub const THIS_MACHINE: &str = "this machine";
+
+pub struct Source {
+    /// What messages call it.
+    pub name: String,
+    /// Whether it is this machine, just probed.
+    pub is_live: bool,
+    pub snapshot: Snapshot,
+}
+
+pub fn name_of(path: &Path) -> String {
+    if import::is_stdin(path) {
+        "standard input".to_owned()
+    } else {
+        path.display().to_string()
+    }
+}
+
+/// The file's name without its folder, for columns and trees where room is short. The folder stays
+/// if another of the files has the same name.
+pub fn short_name(path: &Path, all: &[PathBuf]) -> String {
+    let namesakes = all
+        .iter()
+        .filter(|other| other.file_name() == path.file_name());
+    match path.file_name() {
+        Some(name) if namesakes.count() == 1 && path.is_file() => name_of(Path::new(name)),
+        _ => name_of(path),
+    }
+}
+
+pub fn read(path: &Path, run: Option<NonZeroUsize>) -> anyhow::Result<Snapshot> {
+    if path.is_dir() {
+        bail!(
+            "cannot read {}: it is a folder; the explorer, `diff`, `table` and `common` take folders",
+            path.display()
+        );
+    }
+    import::read(path, run).with_context(|| format!("cannot read {}", name_of(path)))
+}
+
+/// Probes this machine, and says on the terminal which driver it is waiting for.
+fn probe_with_status(extent: Extent, common: &Common) -> anyhow::Result<Snapshot> {
+    let mut status = Status::default();
+    let mut options = probe::Options::new(common.timeout, extent);
+    if extent.self_test {
+        // A kernel that PoCL cached earlier would hide that it can no longer build one.
+        let no_cache = ("POCL_KERNEL_CACHE".to_owned(), Some("0".to_owned()));
+        options.environment.push(no_cache);
+    }
+    let snapshot = probe::run(&options, |progress| match progress.waits.first() {
+        Some(wait) => status.show(format!("waiting for {}", machine::awaited(wait))),
+        None => status.clear(),
+    })?;
+    Ok(snapshot)
+}
+
+impl Source {
+    /// Opens the file, or else the sample or this machine. `extent` matters only for this machine.
+    pub fn open(file: Option<&Path>, extent: Extent, common: &Common) -> anyhow::Result<Self> {
+        Self::open_with(file, common, || probe_with_status(extent, common))
+    }
+
+    /// `probe` is called unless a file or the sample was asked for.
+    pub fn open_with(
+        file: Option<&Path>,
+        common: &Common,
+        probe: impl FnOnce() -> anyhow::Result<Snapshot>,
+    ) -> anyhow::Result<Self> {
+        match file {
+            Some(path) if common.demo => {
+                bail!(
+                    "--demo and {} cannot be used together; give one of them",
+                    name_of(path)
+                )
+            }
+            Some(path) => Self::file(path, common),
+            None if common.demo => Self::sample(),
+            None => Ok(Self {
+                name: THIS_MACHINE.to_owned(),
+                is_live: true,
+                snapshot: probe()?,
+            }),
+        }
+    }
+
+    pub fn sample() -> anyhow::Result<Self> {
+        Ok(Self {
+            name: "the sample".to_owned(),
+            is_live: false,
+            snapshot: import::sample()?,
+        })
+    }
+
+    pub fn file(path: &Path, common: &Common) -> anyhow::Result<Self> {
+        Ok(Self {
+            name: name_of(path),
+            is_live: false,
+            snapshot: read(path, common.run)?,
+        })
+    }
+
+    /// Removes what tells whose machine it is, and warns if that cannot be done with certainty.
+    /// `redaction::begin` comes first, so that errors in opening the source are redacted too.
+    pub fn redact(&mut self) {
+        if self.is_live && self.snapshot.host.is_none() {
+            self.snapshot.host = Some(probe::host::gather(&self.snapshot));
+        }
+        let redacted = redaction::redact_snapshot(&self.snapshot);
+        self.snapshot = redacted.snapshot;
+        if self.is_live || self.snapshot.sample {
+            return;
+        }
+        // Reports are often named after their host.
+        self.name = "the report".to_owned();
+        if !redacted.had_names {
+            output::warn(
+                "the report does not record its user's and host's names, so every unusual folder \
+                 name was replaced. A name elsewhere may be left; read the result before you share it.",
+            );
+        }
+        if redacted.dropped_lines > 0 {
+            output::warn(format_args!(
+                "left out {} of the report that answer no query and may hold a name",
+                count(redacted.dropped_lines, "line")
+            ));
+        }
+    }
+
+    /// Warns of a sample, a damaged file and failed drivers.
+    pub fn warn(&self) {
+        self.warn_of_sample();
+        self.warn_of_file();
+        self.warn_of_drivers();
+    }
+
+    /// Says that this is the sample, for output that has no place of its own to say so.
+    pub fn warn_of_sample(&self) {
+        if self.snapshot.sample {
+            output::warn(format_args!("this is a {}", machine::SAMPLE));
+        }
+    }
+
+    pub fn warn_of_file(&self) {
+        for warning in &self.snapshot.warnings {
+            output::warn(format_args!("{}: {warning}", self.name));
+        }
+    }
+
+    pub fn warn_of_drivers(&self) {
+        for problem in machine::problems(&self.snapshot) {
+            output::warn(problem.line());
+        }
+    }
+
+    /// Says why there is no device, and where to learn more about that or a failed driver.
+    pub fn point_to_doctor(&self) {
+        let has_devices = self.snapshot.has_devices();
+        if !has_devices {
+            output::tell(&machine::why_empty(&self.snapshot, self.is_live));
+        }
+        if !has_devices || !machine::problems(&self.snapshot).is_empty() {
+            let file = if self.is_live { "" } else { " FILE" };
+            output::note(format_args!(
+                "Run `clexplore doctor{file}` for the cause and the fix."
+            ));
+        }
+    }
+
+    /// Gives what `-d` selects, after a warning about each selector that matches nothing.
+    pub fn select(&self, selectors: &[Selector]) -> Snapshot {
+        self.warn_of_unmatched(selectors);
+        narrow(self.snapshot.clone(), selectors)
+    }
+
+    pub fn warn_of_unmatched(&self, selectors: &[Selector]) {
+        let unmatched: Vec<_> = selectors
+            .iter()
+            .filter(|selector| !selector.selects_any(&self.snapshot))
+            .map(|selector| format!("'{selector}'"))
+            .collect();
+        if unmatched.is_empty() || !self.snapshot.has_devices() {
+            return;
+        }
+        let complaint = format!(
+            "no device in {} matches {}; there are:",
+            self.name,
+            unmatched.join(" or ")
+        );
+        let devices = self.snapshot.devices().map(machine::device_line);
+        output::tell(&[
+            Block::Paragraph(Tone::Warning.of(complaint)),
+            Block::Code(devices.map(Into::into).collect()),
+        ]);
+    }
+
+    /// Warns, points to the doctor and selects, as the commands that print answers do.
+    pub fn warn_and_select(&self, selectors: &[Selector]) -> Snapshot {
+        self.warn();
+        self.point_to_doctor();
+        self.select(selectors)
+    }
+}

@@ -1,0 +1,30 @@
+//! The probe, and then the trials that tell one cause of a missing device from another.
+//!
+//! On a healthy machine the first probe is all there is. [`plan`] says which trials are worth a
+//! process, [`conditions`] makes one, and [`rounds`] puts them in order.
+
+mod conditions;
+#[cfg(unix)]
+mod interruption;
+pub mod plan;
+#[cfg(target_os = "linux")]
+pub mod program;
+mod rounds;
+mod scratch;
+mod trace;
+
+use std::time::Duration;
+
+use self::conditions::Conditions;
+pub use self::scratch::remove_trial_folders;
+use crate::probe::{Extent, ProbeError};
+use crate::snapshot::Snapshot;
+
+/// Probes this machine and adds host facts and trials. `status` is told what is going on.
+pub fn examine(
+    timeout: Duration,
+    extent: Extent,
+    mut status: impl FnMut(&str),
+) -> Result<Snapshot, ProbeError> {
+    rounds::examine_under(&Conditions::of_this_process(timeout, extent), &mut status)
+}

@@ -1,0 +1,73 @@
+//! Why a device is missing or broken.
+//!
+//! [`facts`] works out what a snapshot shows, [`rules`] turn that into findings, and [`advice`] words
+//! each fix for the place where the user is. All three are pure functions of the snapshot, so a saved
+//! machine gets the diagnosis that it would have got at home.
+
+mod advice;
+mod chain;
+mod code;
+pub mod command;
+pub mod examine;
+mod facts;
+mod finding;
+mod limits;
+mod rules;
+mod scope;
+#[cfg(all(test, target_os = "linux"))]
+mod tests;
+pub mod view;
+mod wording;
+
+use serde::Serialize;
+
+pub use self::advice::packages;
+pub use self::advice::windows::LIST_ADAPTERS;
+pub use self::chain::{LinkCheck, LinkState};
+pub use self::code::{FindingCode, Link};
+use self::facts::Facts;
+pub use self::finding::{Finding, Severity};
+pub use self::limits::TooLarge;
+use crate::snapshot::Snapshot;
+use crate::snapshot::select::Selector;
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Diagnosis {
+    /// True for the built-in sample machine.
+    pub sample: bool,
+    /// The operating system, in a line.
+    pub system: Option<String>,
+    pub usable_devices: usize,
+    pub chain: Vec<LinkCheck>,
+    /// The gravest first, and among those the surest.
+    pub findings: Vec<Finding>,
+    /// What the snapshot gave no means to check.
+    pub unchecked: Vec<&'static str>,
+    /// A sentence, if devices were asked for and none matches.
+    pub no_match: Option<String>,
+}
+
+impl Diagnosis {
+    pub fn count(&self, severity: Severity) -> usize {
+        self.findings
+            .iter()
+            .filter(|finding| finding.severity == severity)
+            .count()
+    }
+}
+
+/// With `selectors`, kernels are reported on for those devices alone.
+pub fn diagnose(snapshot: &Snapshot, selectors: &[Selector]) -> Result<Diagnosis, TooLarge> {
+    limits::check(snapshot)?;
+    let facts = Facts::new(snapshot, selectors);
+    let findings = rules::apply(&facts);
+    Ok(Diagnosis {
+        sample: snapshot.sample,
+        system: scope::system(facts.host),
+        usable_devices: facts.usable_devices,
+        chain: chain::follow(&facts, &findings),
+        unchecked: scope::unchecked(&facts),
+        no_match: scope::no_match(&facts),
+        findings,
+    })
+}

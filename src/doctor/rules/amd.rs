@@ -1,0 +1,97 @@
+//! Cards that ROCm leaves out, or takes only when it is asked to.
+
+use super::draft::FindingDraft;
+use super::proof::HelpfulSetting;
+use super::settings::use_rusticl;
+use crate::doctor::code::FindingCode;
+use crate::doctor::facts::{Facts, Symptom};
+use crate::doctor::finding::Severity;
+use crate::doctor::{advice, wording};
+use crate::snapshot::{GFX_OVERRIDE, MakerSupport, Runtime, TrialKind, Vendor};
+
+pub fn pre_vega(facts: &Facts) -> Vec<FindingDraft> {
+    let setting = HelpfulSetting {
+        code: FindingCode::RocmPreVega,
+        mildest: Severity::Note,
+        culprit: "ROC_ENABLE_PRE_VEGA",
+        summary: "ROCm lists GPUs older than Vega only when asked",
+        advice: "Set the variable that asks for them.",
+    };
+    let improvements = facts.improvements(TrialKind::RocmPreVega);
+    improvements
+        .map(|improvement| setting.proved_by(facts, improvement))
+        .collect()
+}
+
+pub fn needs_override(facts: &Facts) -> Vec<FindingDraft> {
+    let setting = HelpfulSetting {
+        code: FindingCode::RocmNeedsOverride,
+        mildest: Severity::Warning,
+        culprit: GFX_OVERRIDE,
+        summary: "ROCm works with this GPU once it is told to treat it as a related chip",
+        advice: "Set the variable. AMD does not support this, so check your program's results.",
+    };
+    let mut drafts = Vec::new();
+    for improvement in facts.improvements(TrialKind::RocmOverride) {
+        let present_value = wording::setting_on(facts.host, GFX_OVERRIDE);
+        drafts.push(
+            setting
+                .proved_by(facts, improvement)
+                .all_evidence(present_value),
+        );
+    }
+    drafts
+}
+
+/// For someone who has installed ROCm for a card that it cannot drive.
+pub fn never_supported(facts: &Facts) -> Vec<FindingDraft> {
+    let mut drafts = Vec::new();
+    for loss in &facts.losses {
+        let gpus = &loss.gpus;
+        let is_beyond_rocm = gpus.vendor == Vendor::Amd && gpus.own_runtime().is_none();
+        if !is_beyond_rocm || !facts.is_present(Runtime::Rocm) || gpus.mesa_driver().is_none() {
+            continue;
+        }
+        let reason = match gpus.family() {
+            Some(family) if family.support == MakerSupport::Never => {
+                format!(
+                    "Its generation is {}, which no release of ROCm has supported.",
+                    family.name
+                )
+            }
+            _ => "It runs on the radeon kernel driver, which ROCm cannot use.".to_owned(),
+        };
+        let summary = "ROCm does not support this AMD GPU";
+        let rocm = facts
+            .drivers()
+            .filter(|(_, driver)| driver.runtime() == Some(Runtime::Rocm));
+        let draft = FindingDraft::for_loss(facts, loss, FindingCode::RocmSkipsGpu, summary)
+            .explains(rocm.map(|(index, _)| Symptom::Driver(index)));
+        drafts.push(draft.evidence(reason).fixes(use_rusticl(facts, loss)));
+    }
+    drafts
+}
+
+pub fn skipped_by_the_kernel(facts: &Facts) -> Vec<FindingDraft> {
+    let mut drafts = Vec::new();
+    for loss in facts.losses_of_runtime(Runtime::Rocm) {
+        let is_skipped = loss
+            .gpus
+            .card()
+            .is_some_and(|card| card.in_kfd_topology == Some(false));
+        if !is_skipped || facts.loaded(Runtime::Rocm).is_none() {
+            continue;
+        }
+        let summary = "ROCm does not take this AMD GPU";
+        let evidence = "The kernel's compute driver, KFD, has skipped it. It does so for chips \
+                        that it does not know, and where the slot has no PCIe atomics.";
+        let advice = "The lines of kfd in the kernel's log say why. For PCIe atomics, move the \
+                      card to a slot that the CPU serves directly.";
+        let draft = FindingDraft::for_loss(facts, loss, FindingCode::RocmSkipsGpu, summary)
+            .evidence(evidence)
+            .fixes(use_rusticl(facts, loss))
+            .fix(advice::read_kernel_log(advice, facts.host));
+        drafts.push(draft);
+    }
+    drafts
+}

@@ -1,0 +1,207 @@
+//! Libraries that a driver needs, and does not get.
+//!
+//! No error message tells of those that it opens while it runs. They come from a trace of the dynamic
+//! linker on the driver alone.
+//! Drivers also ask for much that they can do without, so only some failures count as a cause.
+
+use super::draft::FindingDraft;
+use super::libraries::replace_old_copy;
+use super::proof::{self, proved};
+use crate::doctor::advice::{environment, packages};
+use crate::doctor::code::FindingCode;
+use crate::doctor::facts::{Facts, Symptom, kernel_failure, kernel_log};
+use crate::doctor::finding::{FixStep, Severity};
+use crate::doctor::wording;
+use crate::snapshot::loader_rules::is_loader_file;
+use crate::snapshot::{Driver, FailedOpen, LinkerError, Runtime, Stage, TrialKind, file_name};
+
+/// The starts of the names of libraries without which their driver cannot work.
+const ESSENTIAL: [&str; 14] = [
+    "libamd_comgr",
+    "libhsa-runtime",
+    "libhsakmt",
+    "libdrm",
+    "libigc.",
+    "libigdfcl",
+    "libigdgmm",
+    "libopencl-clang",
+    "libnvidia-nvvm",
+    "libnvidia-ptxjitcompiler",
+    "libnvidia-compiler",
+    "libnvidia-gpucomp",
+    "libpocl-devices-pthread",
+    "libtbb.",
+];
+/// The starts of the names of plug-ins that fail to load on many a healthy machine.
+const OPTIONAL: [&str; 7] = [
+    "hwloc_",
+    "libnss_",
+    "libhsa-amd-aqlprofile",
+    "libpocl-devices-cuda",
+    "libpocl-devices-level0",
+    "libigfxdbg",
+    "libva",
+];
+
+fn is_among(starts: &[&str], library: &str) -> bool {
+    starts
+        .iter()
+        .any(|start| file_name(library).starts_with(start))
+}
+
+/// All that a driver asked for in vain, but for what is known not to matter.
+pub fn failed_opens<'a>(facts: &Facts<'a>, driver: &Driver) -> Vec<&'a FailedOpen> {
+    let Some(trace) = facts.trace_of(driver) else {
+        return Vec::new();
+    };
+    let mut failures = Vec::from_iter(&trace.failed_opens);
+    failures.retain(|failure| {
+        let is_for_wsl = failure.library.contains("libdxcore");
+        !is_loader_file(&failure.opened_by)
+            && !is_among(&OPTIONAL, &failure.library)
+            && (!is_for_wsl || facts.host.wsl.is_some())
+    });
+    failures
+}
+
+/// The failure that can be taken for the cause. `printed` is what the driver said when it failed.
+fn cause<'a>(facts: &Facts<'a>, driver: &Driver, printed: &str) -> Option<&'a FailedOpen> {
+    failed_opens(facts, driver).into_iter().find(|failure| {
+        // A library that is installed was meant to be used. One that is not may be an extra.
+        let is_installed = match &failure.error {
+            LinkerError::NotFound { file } | LinkerError::Unusable { file } => {
+                file_name(file) != file_name(&failure.library)
+            }
+            LinkerError::Other => false,
+            _ => true,
+        };
+        is_installed
+            || is_among(&ESSENTIAL, &failure.library)
+            || printed.contains(file_name(&failure.library))
+    })
+}
+
+fn blame(facts: &Facts, driver: &Driver, failure: &FailedOpen) -> FindingDraft {
+    let name = file_name(&driver.library);
+    let file = failure.error.file().unwrap_or(&failure.library);
+    let (code, summary, fix) = match &failure.error {
+        LinkerError::NotFound { file } => (
+            FindingCode::DependencyMissing,
+            format!("{name} needs {file}, which is not there"),
+            packages::search(file, facts.host),
+        ),
+        LinkerError::VersionMissing { file, .. } => (
+            FindingCode::LibraryNotLoaded,
+            format!("{file} is too old for {name}"),
+            replace_old_copy(),
+        ),
+        _ => (
+            FindingCode::LibraryNotLoaded,
+            format!("{name} cannot load {}", failure.library),
+            FixStep::new("Reinstall the driver, with all its parts from the same release."),
+        ),
+    };
+    let (opener, library) = (file_name(&failure.opened_by), &failure.library);
+    FindingDraft::for_broken_driver(facts, &facts.losses_of(driver), code, file, summary)
+        .evidence(format!(
+            "While it runs, {opener} opens {library}. That fails, since {}.",
+            failure.error
+        ))
+        .fix(fix)
+}
+
+/// A library that is installed, and with whose folder on the search path a trial went better.
+pub fn off_the_search_path(facts: &Facts) -> Vec<FindingDraft> {
+    let mut drafts = Vec::new();
+    for improvement in facts.improvements(TrialKind::WithFolder) {
+        let Some(file) = &improvement.trial.suspect else {
+            continue;
+        };
+        let summary = format!(
+            "A driver needs {}, which is installed where the dynamic linker does not look",
+            file_name(file)
+        );
+        let code = FindingCode::DependencyOffPath;
+        let advice = "Put the library's folder on the search path.";
+        let draft = proved(facts, improvement, code, Severity::Warning, file, summary)
+            .evidence(proof::outcome(facts, improvement))
+            .all_evidence(proof::mended_failures(facts, improvement))
+            .fix(environment::change(
+                advice,
+                &improvement.trial.environment,
+                facts.host,
+            ))
+            .fixes(environment::add_to_linker_cache(file, facts.host));
+        drafts.push(draft);
+    }
+    drafts
+}
+
+pub fn behind_a_fault(facts: &Facts) -> Vec<FindingDraft> {
+    let mut drafts = Vec::new();
+    for (index, driver) in facts.drivers() {
+        if let Some(fault) = facts.faults[index].first()
+            && fault.call.stage != Stage::Exit
+            && let Some(failure) = cause(facts, driver, &fault.output)
+        {
+            let draft = blame(facts, driver, failure)
+                .evidence(format!(
+                    "The driver then {}.",
+                    wording::fault_in_full(fault)
+                ))
+                .log(&fault.output)
+                .at_least(Severity::Error);
+            drafts.push(
+                draft
+                    .about([Symptom::Driver(index)])
+                    .explains([Symptom::JointFault]),
+            );
+        }
+    }
+    drafts
+}
+
+pub fn behind_an_empty_list(facts: &Facts) -> Vec<FindingDraft> {
+    let mut drafts = Vec::new();
+    for (index, driver) in facts.drivers() {
+        let needs_gpu = driver
+            .runtime()
+            .is_some_and(|runtime: Runtime| runtime.is_mesa() || runtime.vendor().is_some());
+        let has_no_hardware =
+            needs_gpu && facts.losses_of(driver).is_empty() && facts.host.gpus.is_some();
+        if driver.failed() || facts.has_devices(driver) || has_no_hardware {
+            continue;
+        }
+        if let Some(failure) = cause(facts, driver, &driver.output) {
+            let draft = blame(facts, driver, failure)
+                .evidence("The driver then lists no device.")
+                .log(&driver.output);
+            drafts.push(draft.about([Symptom::Driver(index)]));
+        }
+    }
+    drafts
+}
+
+pub fn behind_a_failed_kernel(facts: &Facts) -> Vec<FindingDraft> {
+    let mut drafts = Vec::new();
+    for platform in &facts.snapshot.platforms {
+        let mut selected = platform.devices().filter(|at| facts.is_selected(*at));
+        let Some(at) = selected.find(|at| kernel_failure(at.device).is_some()) else {
+            continue;
+        };
+        let log = kernel_log(at.device);
+        if let Some(driver) = facts.snapshot.driver_of(platform)
+            && let Some(failure) = cause(facts, driver, &log)
+        {
+            let draft = blame(facts, driver, failure)
+                .evidence(format!(
+                    "The test kernel then fails on device {}.",
+                    at.address()
+                ))
+                .log(&log)
+                .at_least(Severity::Error);
+            drafts.push(draft.about([Symptom::Kernels(platform.index)]));
+        }
+    }
+    drafts
+}

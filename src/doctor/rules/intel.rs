@@ -1,0 +1,90 @@
+//! What keeps Intel's GPU driver from a GPU that it supports.
+
+use super::draft::FindingDraft;
+use super::proof::HelpfulSetting;
+use crate::doctor::code::FindingCode;
+use crate::doctor::facts::{Facts, Loss};
+use crate::doctor::finding::{FixStep, Severity};
+use crate::snapshot::{Runtime, TrialKind};
+
+/// Without Resizable BAR, the firmware gives a card a window of this size.
+const SMALL_BAR: u64 = 256 << 20;
+
+pub fn new_kernel(facts: &Facts) -> Vec<FindingDraft> {
+    let mut drafts = Vec::new();
+    for improvement in facts.improvements(TrialKind::IntelAddressSpace) {
+        let setting = HelpfulSetting {
+            code: FindingCode::IntelNewKernel,
+            mildest: Severity::Warning,
+            culprit: improvement.library(),
+            summary: "This release of Intel's driver finds no GPU on Linux 6.8 or later",
+            advice: "Upgrade Intel's compute runtime. Until then, set these variables.",
+        };
+        let kernel = facts.host.kernel.as_ref();
+        let evidence = kernel.map(|release| format!("The kernel is {release}."));
+        drafts.push(setting.proved_by(facts, improvement).all_evidence(evidence));
+    }
+    drafts
+}
+
+/// The Intel GPUs for which Intel's driver loads and lists nothing.
+fn passed_over<'a>(facts: &'a Facts) -> Vec<&'a Loss<'a>> {
+    match facts.loaded(Runtime::IntelGpu) {
+        Some(_) => facts.losses_of_runtime(Runtime::IntelGpu),
+        None => Vec::new(),
+    }
+}
+
+pub fn small_bar(facts: &Facts) -> Vec<FindingDraft> {
+    let printed = facts
+        .loaded(Runtime::IntelGpu)
+        .map_or("", |driver| &driver.output);
+    let driver_says_so = printed
+        .split(|c: char| !c.is_alphanumeric())
+        .any(|word| word == "BAR");
+    let mut drafts = Vec::new();
+    for loss in passed_over(facts) {
+        let bar = loss.gpus.card().and_then(|card| card.largest_bar);
+        let small_size = bar.filter(|size| *size <= SMALL_BAR);
+        // Under i915 such a card is merely slow.
+        let is_refused = small_size.is_some() && loss.gpus.kernel_driver() == Some("xe");
+        if loss.gpus.is_integrated() || !(driver_says_so || is_refused) {
+            continue;
+        }
+        let summary = "Intel's driver does not take this card without Resizable BAR";
+        let window = small_size.map(|size| {
+            format!(
+                "The CPU sees only {} MiB of its memory at a time.",
+                size >> 20
+            )
+        });
+        let advice = "Enable Resizable BAR and Above 4G Decoding in the firmware's settings, and \
+                      switch CSM off there.";
+        let draft = FindingDraft::for_loss(facts, loss, FindingCode::IntelSmallBar, summary);
+        drafts.push(draft.all_evidence(window).fix(FixStep::new(advice)));
+    }
+    drafts
+}
+
+pub fn on_the_wrong_kernel_driver(facts: &Facts) -> Vec<FindingDraft> {
+    let mut drafts = Vec::new();
+    for loss in passed_over(facts) {
+        let Some(family) = loss.gpus.family() else {
+            continue;
+        };
+        if loss.gpus.kernel_driver() != Some("xe") || family.kernel_driver != "i915" {
+            continue;
+        }
+        let summary = "The Intel GPU is bound to xe, and Intel's OpenCL driver expects i915 for it";
+        let advice = "Bind it to i915: take xe.force_probe and i915.force_probe=! out of the \
+                      kernel's command line and /etc/modprobe.d, and reboot.";
+        let draft = FindingDraft::for_loss(facts, loss, FindingCode::WrongKernelDriver, summary)
+            .evidence(format!(
+                "Its generation is {}, which xe takes only when it is forced to, as an experiment.",
+                family.name
+            ))
+            .fix(FixStep::new(advice));
+        drafts.push(draft);
+    }
+    drafts
+}

@@ -1,0 +1,39 @@
+//! All that can wake the explorer's event loop.
+
+use std::path::PathBuf;
+use std::sync::mpsc::Sender;
+
+use crate::command::signals::Signal;
+use crate::explorer::Update;
+
+pub enum LoopEvent {
+    Terminal(crossterm::event::Event),
+    TerminalGone,
+    Signal(Signal),
+    /// News from the probe with this number.
+    Probe(usize, Box<Update>),
+    /// News from the round of builds with this number.
+    Build(usize, Box<Update>),
+    /// It needs no number, because `r` does nothing while a batch is being read.
+    Batch(Box<Update>),
+    Saved(PathBuf, anyhow::Result<()>),
+}
+
+impl LoopEvent {
+    /// Each report of a running probe holds all that the one before it did.
+    pub fn supersedes(&self, earlier: &Self) -> bool {
+        self.running_probe().is_some() && self.running_probe() == earlier.running_probe()
+    }
+
+    fn running_probe(&self) -> Option<usize> {
+        match self {
+            Self::Probe(number, update) if matches!(**update, Update::Probing(..)) => Some(*number),
+            _ => None,
+        }
+    }
+}
+
+/// Sending fails only when the explorer has ended, and then nobody needs the event.
+pub fn send(sender: &Sender<LoopEvent>, event: LoopEvent) {
+    let _ = sender.send(event);
+}

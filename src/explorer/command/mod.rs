@@ -1,0 +1,171 @@
+//! The command without a name, which runs the explorer.
+//!
+//! This file opens the sources. `event_loop` feeds the explorer with events, `tasks` starts what the
+//! explorer asks for, and `background` holds the work that then runs on other threads.
+
+mod background;
+mod event_loop;
+mod events;
+mod kernel_file;
+mod tasks;
+
+use std::io::{self, IsTerminal};
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use anyhow::bail;
+use clap::ArgGroup;
+
+use self::kernel_file::KernelFile;
+use super::{App, OpenedSource, Sources, Theme};
+use crate::command::batch::Batch;
+use crate::command::options::{Common, OutputFormat};
+use crate::command::verdict::{Outcome, Verdict};
+use crate::command::{output, source};
+use crate::document::Block;
+use crate::import;
+use crate::kernels::command;
+use crate::kernels::command::BuildInput;
+use crate::kernels::command::program::CompilerArgs;
+use crate::report::show;
+
+/// More files than this are read in the background, and their snapshots are not kept.
+const MOST_FILES_KEPT: usize = 32;
+
+#[derive(clap::Args)]
+#[group(id = "explore")]
+#[command(group(compiler_options_need_a_kernel()))]
+pub struct ExploreArgs {
+    /// Snapshots, reports or folders of them, or - for standard input [default: this machine]
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Open this machine too, beside the files
+    #[arg(long)]
+    here: bool,
+    /// Leave the mouse to the terminal, for selecting text
+    #[arg(long)]
+    no_mouse: bool,
+    /// Build this OpenCL C or SPIR-V file on each device, and show its kernels; -I, -D and --options apply to it
+    #[arg(long, value_name = "FILE")]
+    kernel: Option<PathBuf>,
+    #[command(flatten)]
+    compiler: CompilerArgs,
+}
+
+fn compiler_options_need_a_kernel() -> ArgGroup {
+    ArgGroup::new("compiler")
+        .args(["include_folders", "definitions", "options"])
+        .multiple(true)
+        .requires("kernel")
+}
+
+pub fn run(args: &ExploreArgs, common: &Common) -> Outcome {
+    let batch = Batch::collect(&args.files)?;
+    let kernel = open_kernel_file(args, common)?;
+    let is_dumb_terminal = std::env::var_os("TERM").is_some_and(|term| term == "dumb");
+    if !io::stdout().is_terminal() || common.json || is_dumb_terminal {
+        return match &kernel {
+            Some(kernel) => command::build_and_print(
+                BuildInput::Program(kernel.job()),
+                OutputFormat::Text,
+                common,
+            ),
+            None => print(args, &batch, common),
+        };
+    }
+
+    let sources = open_sources(args, &batch, common)?;
+    let theme = Theme {
+        colors: output::uses_colors(),
+    };
+    crossterm::style::force_color_output(theme.colors);
+    let app = App::new(sources, common.view(), theme, common.devices.clone());
+    event_loop::run(app, batch, kernel, common, !args.no_mouse)?;
+    Ok(Verdict::Yes)
+}
+
+fn open_kernel_file(args: &ExploreArgs, common: &Common) -> anyhow::Result<Option<KernelFile>> {
+    let Some(path) = &args.kernel else {
+        return Ok(None);
+    };
+    if common.demo || !args.files.is_empty() {
+        bail!("--kernel needs this machine's compilers, so it cannot use a report or the sample");
+    }
+    KernelFile::open(path, &args.compiler).map(Some)
+}
+
+fn open_sources(args: &ExploreArgs, batch: &Batch, common: &Common) -> anyhow::Result<Sources> {
+    let is_large = batch.files.len() > MOST_FILES_KEPT;
+    let mut list = if is_large {
+        unread_files(batch)
+    } else {
+        read_files(batch, common)?
+    };
+    if common.demo {
+        list.push(OpenedSource::sample(import::sample()?));
+    }
+    if list.is_empty() || args.here {
+        list.push(OpenedSource::this_machine(source::THIS_MACHINE));
+    }
+    if !is_large {
+        return Ok(Sources::new(list));
+    }
+    let (batch, run) = (batch.clone(), common.run);
+    let read_file = move |position: usize| background::read_again(&batch.files[position], run);
+    Ok(Sources::with_large_batch(list, Box::new(read_file)))
+}
+
+fn unread_files(batch: &Batch) -> Vec<OpenedSource> {
+    let files = batch.files.iter();
+    files
+        .map(|file| OpenedSource::file(file.host.clone(), file.host.clone()))
+        .collect()
+}
+
+/// An unreadable file is only a warning, unless no file can be read.
+fn read_files(batch: &Batch, common: &Common) -> anyhow::Result<Vec<OpenedSource>> {
+    let paths: Vec<PathBuf> = batch.files.iter().map(|file| file.path.clone()).collect();
+    let mut list = Vec::new();
+    let mut errors = Vec::new();
+    batch.read(common.run, std::convert::identity, |position, result| {
+        let file = &batch.files[position];
+        let name = source::short_name(&file.path, &paths);
+        let mut source = OpenedSource::file(name, file.host.clone());
+        match result {
+            Ok(snapshot) => source.finish(Ok(snapshot)),
+            Err(error) => {
+                source.finish(Err(format!("{error:#}")));
+                errors.push(error);
+            }
+        }
+        list.push(source);
+        ControlFlow::Continue(())
+    });
+    if !errors.is_empty() && errors.len() == list.len() {
+        return Err(errors.remove(0));
+    }
+    Ok(list)
+}
+
+/// Without a terminal, prints what `show` prints, for each file.
+fn print(args: &ExploreArgs, batch: &Batch, common: &Common) -> Outcome {
+    let has_folder = args.files.iter().any(|path| path.is_dir());
+    if args.files.len() < 2 && !has_folder {
+        return show::command::show_whole(args.files.first().map(PathBuf::as_path), common);
+    }
+    if common.json {
+        bail!("--json prints one snapshot; give one file");
+    }
+    let mut verdict = Verdict::No;
+    for file in &batch.files {
+        let title = Block::title(format!("==> {} <==", file.name));
+        output::print_document(&[title], OutputFormat::Text)?;
+        // A folder can hold anything, so what it holds is checked before it is shown.
+        if has_folder && let Err(reason) = background::read_again(file, common.run) {
+            output::warn(reason);
+        } else if show::command::show_whole(Some(&file.path), common)? == Verdict::Yes {
+            verdict = Verdict::Yes;
+        }
+    }
+    Ok(verdict)
+}

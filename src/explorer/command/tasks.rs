@@ -1,0 +1,208 @@
+//! Starts the slow work that the explorer asks for: probes, builds, reading files and saving.
+
+use std::path::PathBuf;
+use std::sync::mpsc::Sender;
+use std::thread;
+
+use anyhow::Context;
+
+use super::background;
+use super::events::{LoopEvent, send};
+use super::kernel_file::KernelFile;
+use crate::command::atomic::Existing;
+use crate::command::batch::Batch;
+use crate::command::options::Common;
+use crate::document::rows::ProgramBuilds;
+use crate::document::{Tone, count};
+use crate::explorer::{App, SourceKind, Update};
+use crate::report::save;
+use crate::snapshot::Snapshot;
+
+pub struct Tasks<'a> {
+    batch: Batch,
+    kernel: Option<KernelFile>,
+    common: &'a Common,
+    pub sender: Sender<LoopEvent>,
+    /// How many probes were started. Only the news of the last one count.
+    pub probes_started: usize,
+    /// The same for the rounds of builds.
+    pub builds_started: usize,
+    /// These are finished even if the user quits.
+    pub saves_in_progress: usize,
+}
+
+impl<'a> Tasks<'a> {
+    pub fn new(
+        batch: Batch,
+        kernel: Option<KernelFile>,
+        common: &'a Common,
+        sender: Sender<LoopEvent>,
+    ) -> Self {
+        Self {
+            batch,
+            kernel,
+            common,
+            sender,
+            probes_started: 0,
+            builds_started: 0,
+            saves_in_progress: 0,
+        }
+    }
+
+    pub fn in_background(
+        &self,
+        work: impl FnOnce(&Sender<LoopEvent>) + Send + 'static,
+    ) -> anyhow::Result<()> {
+        let sender = self.sender.clone();
+        let started = thread::Builder::new().spawn(move || work(&sender));
+        started.map(drop).context("cannot start a thread")
+    }
+
+    pub fn start_probe(&mut self, app: &mut App, source: usize) -> anyhow::Result<()> {
+        self.probes_started += 1;
+        let number = self.probes_started;
+        let timeout = self.common.timeout;
+        let shows_old_results = !app.sources.list[source].platforms().is_empty();
+        let builds = self.prepare_builds(app, source);
+        self.in_background(move |sender| {
+            let after_listing = |machine: &Snapshot| {
+                if let Some(build) = builds {
+                    build(machine, sender);
+                }
+            };
+            background::probe_and_examine(timeout, shows_old_results, after_listing, |update| {
+                send(sender, LoopEvent::Probe(number, Box::new(update)));
+            });
+        })
+    }
+
+    /// With `--kernel`, clears the old results and gives the work that makes new ones.
+    fn prepare_builds(
+        &mut self,
+        app: &mut App,
+        source: usize,
+    ) -> Option<impl FnOnce(&Snapshot, &Sender<LoopEvent>) + use<>> {
+        let job = self.kernel.as_ref()?.job().clone();
+        let builds = ProgramBuilds::not_started(job.file_name(), source);
+        app.update(Update::Built(builds.clone()));
+        self.builds_started += 1;
+        let number = self.builds_started;
+        let timeout = self.common.build_timeout();
+        Some(move |machine: &Snapshot, sender: &Sender<LoopEvent>| {
+            background::build_program(&job, machine, builds, timeout, |update| {
+                send(sender, LoopEvent::Build(number, Box::new(update)));
+            });
+        })
+    }
+
+    fn read_kernel_again(&mut self) -> Result<(), String> {
+        let result = self.kernel.as_mut().map_or(Ok(()), KernelFile::read_again);
+        result.map_err(|error| format!("{error:#}"))
+    }
+
+    pub fn rebuild(&mut self, app: &mut App) -> anyhow::Result<()> {
+        if let Err(reason) = self.read_kernel_again() {
+            app.say(Tone::Bad.of(reason));
+        } else if let Some(source) = app.sources.this_machine()
+            && let Some(machine) = app.sources.list[source].snapshot.clone()
+            && let Some(build) = self.prepare_builds(app, source)
+        {
+            self.in_background(move |sender| build(&machine, sender))?;
+        }
+        Ok(())
+    }
+
+    pub fn start_reading_batch(&self) -> anyhow::Result<()> {
+        let batch = self.batch.clone();
+        let run = self.common.run;
+        let selectors = self.common.devices.clone();
+        self.in_background(move |sender| {
+            background::read_batch(&batch, run, &selectors, |update| {
+                send(sender, LoopEvent::Batch(Box::new(update)));
+            });
+        })
+    }
+
+    /// A file that cannot be read keeps what was read before, and holds up no other source.
+    pub fn reload(&mut self, app: &mut App, sources: &[usize]) -> anyhow::Result<()> {
+        let mut files_read = 0;
+        let mut errors = Vec::new();
+        let mut is_under_way = false;
+        // The overview of a large batch cannot be changed in part, so all its files are read again.
+        if app.sources.is_in_large_batch(sources[0]) {
+            app.restart_batch();
+            self.start_reading_batch()?;
+            is_under_way = true;
+        }
+        for &source in sources {
+            match app.sources.list[source].kind {
+                SourceKind::ThisMachine => {
+                    errors.extend(self.read_kernel_again().err());
+                    self.start_probe(app, source)?;
+                    is_under_way = true;
+                }
+                SourceKind::File if self.is_kept_regular_file(app, source) => {
+                    match background::read_again(&self.batch.files[source], self.common.run) {
+                        Ok(snapshot) => {
+                            app.update(Update::FileRead { source, snapshot });
+                            files_read += 1;
+                        }
+                        Err(reason) => errors.push(reason),
+                    }
+                }
+                SourceKind::File | SourceKind::Sample => {}
+            }
+        }
+
+        if !errors.is_empty() {
+            app.say(Tone::Bad.of(errors.join("; ")));
+        } else if files_read > 0 {
+            app.say(Tone::Good.of(format!("Read {} again.", count(files_read, "file"))));
+        } else if !is_under_way {
+            app.say(Tone::Plain.of("This source cannot be read again."));
+        }
+        Ok(())
+    }
+
+    fn is_kept_regular_file(&self, app: &App, source: usize) -> bool {
+        !app.sources.is_in_large_batch(source)
+            && background::can_read_again(&self.batch.files[source])
+    }
+
+    /// This machine is examined anew, exactly as `save` examines it.
+    pub fn start_save(
+        &mut self,
+        app: &mut App,
+        source: usize,
+        path: PathBuf,
+        overwrite: bool,
+    ) -> anyhow::Result<()> {
+        if !overwrite && path.is_file() {
+            app.ask_to_overwrite(source, path);
+            return Ok(());
+        }
+        let existing = if overwrite {
+            Existing::Replace
+        } else {
+            Existing::Keep
+        };
+        let source = &app.sources.list[source];
+        let known = match source.kind {
+            SourceKind::ThisMachine => None,
+            SourceKind::File | SourceKind::Sample => Some(source.snapshot.clone()),
+        };
+        let timeout = self.common.timeout;
+        app.say(Tone::Plain.of(format!("Saving {}…", path.display())));
+        self.in_background(move |sender| {
+            let snapshot = match known {
+                Some(snapshot) => snapshot.context("the file is no longer open"),
+                None => crate::doctor::examine::examine(timeout, save::EXTENT, |_| {})
+                    .map_err(Into::into),
+            };
+            let result = snapshot.and_then(|snapshot| save::write_file(&path, &snapshot, existing));
+            send(sender, LoopEvent::Saved(path, result));
+        })?;
+        self.saves_in_progress += 1;
+        Ok(())
+    }
+}

@@ -1,0 +1,137 @@
+//! The top line, which says what is open and how it is doing, and the lines about slow drivers.
+
+use super::canvas::Canvas;
+use crate::document::{Text, Tone, count, machine};
+use crate::explorer::app::App;
+use crate::explorer::sources::{Phase, SourceKind};
+use crate::explorer::theme::Theme;
+
+const MOST_WAITS_SHOWN: usize = 3;
+const PROGRESS_BAR_WIDTH: usize = 16;
+/// A long file name is cut to make room for the totals, but to no less than this.
+const SHORTEST_NAME: usize = 24;
+const SEPARATOR: &str = " · ";
+
+pub fn draw(canvas: &mut Canvas, app: &App) {
+    let progress = app.sources.batch_progress();
+    let source = app.current_source().filter(|_| progress.is_none());
+    let (name, remarks) = match source {
+        Some(source) => describe_source(app, source),
+        None => describe_all(app),
+    };
+    let remarks_width: usize = remarks.iter().map(|(text, _)| text.width() + 3).sum();
+    let mut x = canvas.write(1, 0, "clexplore", app.theme.accent().bold());
+    let name_room = canvas.width().saturating_sub(x + 4 + remarks_width);
+    let name = (name.0.cut(name_room.max(SHORTEST_NAME)), name.1);
+    for (text, tone) in [name].into_iter().chain(remarks) {
+        x = canvas.write(x, 0, SEPARATOR, Theme::FAINT);
+        x = canvas.write(x, 0, &text, app.theme.tone(tone));
+    }
+    if let Some((done, total)) = progress {
+        let share = done as f64 / total as f64;
+        canvas.bar(x + 2, 0, PROGRESS_BAR_WIDTH, share, app.theme.accent());
+    }
+}
+
+type Remark = (Text, Tone);
+
+fn describe_source(app: &App, position: usize) -> (Remark, Vec<Remark>) {
+    let source = &app.sources.list[position];
+    let tone = if source.is_sample() {
+        Tone::Warning
+    } else {
+        Tone::Plain
+    };
+    let name = (source.title().into(), tone);
+    let platforms = source.platforms();
+    if source.is_probing() && platforms.is_empty() {
+        return (name, vec![("loading drivers…".into(), Tone::Faint)]);
+    }
+    let mut remarks = Vec::new();
+    if source.snapshot.is_some() {
+        let devices = platforms.iter().map(|platform| platform.devices.len());
+        let platforms = count(platforms.len(), "platform");
+        let totals = format!("{platforms}, {}", count(devices.sum(), "device"));
+        remarks.push((totals.into(), Tone::Plain));
+    }
+    let health = &source.health;
+    remarks.extend(trouble(health.problems.len(), health.warnings.len()));
+    remarks.extend(failed_builds(app, position));
+    match source.phase {
+        Phase::Probing(_) => remarks.push(("probing…".into(), Tone::Faint)),
+        _ if app.sources.awaits_builds(position) => remarks.push(("building…".into(), Tone::Faint)),
+        Phase::Examining(_) => remarks.push(("testing…".into(), Tone::Faint)),
+        Phase::Unread | Phase::Ready => {}
+    }
+    (name, remarks)
+}
+
+/// The column of a failed build may be out of view.
+fn failed_builds(app: &App, source: usize) -> Option<Remark> {
+    let builds = app.sources.builds.as_ref()?;
+    let failures = builds.failures();
+    let text = format!("✗ {} failed", count(failures, "build"));
+    (builds.source == source && failures > 0).then(|| (text.into(), Tone::Bad))
+}
+
+fn describe_all(app: &App) -> (Remark, Vec<Remark>) {
+    let overview = &app.sources.overview;
+    let name = match app.sources.batch_progress() {
+        Some((done, total)) => format!("reading {done} of {total} files…"),
+        None => name_all_sources(app),
+    };
+    let devices = count(overview.record.inventory.len(), "device");
+    let totals = format!("{devices}, {} distinct", overview.distinct.groups.len());
+    let mut remarks = vec![(totals.into(), Tone::Plain)];
+    if app.sources.batch_progress().is_none() {
+        remarks.extend(trouble(overview.problem_count, overview.warning_count));
+    }
+    if app.sources.kept().any(|(_, source)| source.is_probing()) {
+        remarks.push(("probing…".into(), Tone::Faint));
+    }
+    ((name.into(), Tone::Plain), remarks)
+}
+
+/// Such as `200 files` or `2 files + this machine`.
+fn name_all_sources(app: &App) -> String {
+    let mut names = Vec::new();
+    for (_, source) in app.sources.kept() {
+        match source.kind {
+            SourceKind::File => {}
+            SourceKind::Sample => names.push("the SAMPLE".to_owned()),
+            SourceKind::ThisMachine => names.push(source.title().to_owned()),
+        }
+    }
+    let files = app.sources.list.len() - names.len();
+    if files > 0 {
+        names.insert(0, count(files, "file"));
+    }
+    names.join(" + ")
+}
+
+fn trouble(problems: usize, warnings: usize) -> Vec<Remark> {
+    let mut remarks = Vec::new();
+    if problems > 0 {
+        let text = format!("! {}", count(problems, "problem"));
+        remarks.push((text.into(), Tone::Bad));
+    }
+    if warnings > 0 {
+        remarks.push((count(warnings, "warning").into(), Tone::Warning));
+    }
+    remarks
+}
+
+pub fn wait_lines(app: &App) -> usize {
+    app.sources.waits().len().min(MOST_WAITS_SHOWN)
+}
+
+pub fn draw_waits(canvas: &mut Canvas, app: &App) {
+    for (y, wait) in app.sources.waits().iter().enumerate() {
+        let seconds = wait.since.elapsed().as_secs();
+        let text = Text::from(format!(
+            "Waiting {seconds} s for {}",
+            machine::awaited(wait)
+        ));
+        canvas.write(1, y, &text, app.theme.tone(Tone::Warning));
+    }
+}

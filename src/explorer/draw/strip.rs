@@ -1,0 +1,117 @@
+//! The lines below the panes, which explain the selected row.
+
+use super::canvas::Canvas;
+use crate::document::rows::{AttributeRow, Cell, RowKey};
+use crate::document::{Text, View, machine};
+use crate::explorer::app::{App, Pane, PaneContent};
+use crate::explorer::sheet::Sheet;
+use crate::explorer::theme::Theme;
+use crate::report::notes;
+
+/// A lower screen has no strip.
+const LOWEST_SCREEN: usize = 14;
+/// From this width on, an explanation fits on one line.
+const ONE_LINE_FROM: usize = 130;
+const LONGEST_MODEL: usize = 28;
+const LONGEST_HOSTS: usize = 48;
+
+pub fn height(screen_width: usize, screen_height: usize) -> usize {
+    if screen_height < LOWEST_SCREEN {
+        0
+    } else if screen_width < ONE_LINE_FROM {
+        3
+    } else {
+        2
+    }
+}
+
+pub fn draw(canvas: &mut Canvas, app: &App) {
+    if app.content == PaneContent::Page && app.focus == Pane::Tree {
+        let advice = match app.tree.current().folded {
+            Some(true) => "Press → to unfold it.",
+            _ if app.geometry.is_page_cut_off => {
+                "Press → to go to the page, where you can scroll it."
+            }
+            _ => "",
+        };
+        canvas.write(1, 0, advice, Theme::FAINT);
+    }
+    let Some(row) = app.table.selected() else {
+        return;
+    };
+    let width = canvas.width().saturating_sub(2);
+    let mut identification = notes::identification(row, app.view);
+    let mut sentences = Vec::new();
+    sentences.extend(broken_rule(row, app));
+    sentences.extend(remark_on_columns(row, app).map(|remark| format!("{remark}.")));
+    sentences.push(notes::explanation(row, app.view).to_string());
+    // The minimum goes wherever there is room for it.
+    if let Some(minimum) = app.minimum_for(row) {
+        let longer = Text::from(format!("{identification} · {minimum}"));
+        if longer.width() <= width {
+            identification = longer;
+        } else {
+            sentences.push(format!("{minimum}."));
+        }
+    }
+    canvas.write(1, 0, &identification.cut(width), Theme::FAINT);
+
+    let text = Text::from(sentences.join(" "));
+    let lines = text.wrap_within(width, canvas.height().saturating_sub(1));
+    for (y, line) in lines.iter().enumerate() {
+        canvas.write(1, 1 + y, line, Theme::PLAIN);
+    }
+}
+
+/// The gravest rule of the specification that a value of the row breaks.
+fn broken_rule(row: &AttributeRow, app: &App) -> Option<String> {
+    let sheet = &app.table.sheet;
+    let (column, violation) = sheet.violations_in(row).next()?;
+    let device = if app.has_columns() {
+        machine::shortened(&sheet.columns[*column].model, LONGEST_MODEL)
+    } else {
+        "This".into()
+    };
+    Some(notes::broken_rule(&device, violation))
+}
+
+/// What the table shows only in part, because columns are narrow or out of view.
+fn remark_on_columns(row: &AttributeRow, app: &App) -> Option<String> {
+    let sheet = &app.table.sheet;
+    if app.device_list.is_some() {
+        None
+    } else if row.key == RowKey::Deviations {
+        Some(unusual_columns(row, sheet))
+    } else {
+        lowest_column(row, sheet).map(|lowest| format!("Lowest: {lowest}"))
+    }
+}
+
+/// Such as `gpu[139-140]: Driver version; gpu117: Global memory`.
+fn unusual_columns(row: &AttributeRow, sheet: &Sheet) -> String {
+    let mut parts = Vec::new();
+    for (column, cell) in sheet.columns.iter().zip(&row.cells) {
+        if column.usual_column.is_some() {
+            let hosts = Text::from(column.whereabouts.as_str()).cut(LONGEST_HOSTS);
+            parts.push(format!("{hosts}: {}", cell.span(View::PLAIN).text));
+        }
+    }
+    parts.join("; ")
+}
+
+/// Names the column that sets the limit for all devices, since it may be out of view.
+fn lowest_column(row: &AttributeRow, sheet: &Sheet) -> Option<String> {
+    if sheet.common.is_none() || !row.differs {
+        return None;
+    }
+    let lowest = row.cells.iter().filter_map(Cell::magnitude).min()?;
+    let with_cells = sheet.columns.iter().zip(&row.cells);
+    let mut limiting = with_cells.filter(|(_, cell)| cell.magnitude() == Some(lowest));
+    let (column, _) = limiting.next()?;
+    let model = machine::shortened(&column.model, LONGEST_MODEL);
+    let hosts = Text::from(column.whereabouts.as_str()).cut(LONGEST_HOSTS);
+    Some(match limiting.count() {
+        0 => format!("{model} on {hosts}"),
+        others => format!("{model} and {others} more"),
+    })
+}

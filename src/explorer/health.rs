@@ -1,0 +1,178 @@
+//! What is wrong with one machine, in the few words that the explorer's tree and Overview have room for.
+
+use crate::doctor::{Finding, FindingCode, Severity, diagnose, view};
+use crate::document::block::{Block, Tone};
+use crate::document::machine;
+use crate::document::machine::DriverProblem;
+use crate::document::safe_text::Text;
+use crate::snapshot::{Platform, Snapshot};
+
+#[derive(Debug, Default)]
+pub struct MachineHealth {
+    /// The gravest first.
+    pub problems: Vec<Problem>,
+    /// What was wrong with the file, or with clexplore's own work.
+    pub warnings: Vec<Text>,
+    /// Why each of some platforms, named by its index, has no device.
+    empty_platforms: Vec<(usize, EmptyPlatform)>,
+}
+
+#[derive(Debug)]
+pub struct Problem {
+    pub severity: Severity,
+    /// What the tree calls it. For a failed driver that is short, such as `amdocl64.icd did not load`.
+    pub label: Text,
+    /// The cause in one sentence.
+    pub summary: Text,
+    /// What to do about it, in words.
+    pub advice: Text,
+    /// What to do about it, as lines for a shell.
+    pub commands: Vec<String>,
+    /// The cause, the evidence and every fix.
+    pub document: Vec<Block>,
+}
+
+#[derive(Debug)]
+pub struct EmptyPlatform {
+    /// The reason in two or three words, and in one word for a narrow tree.
+    pub reasons: [&'static str; 2],
+    pub cause: Problem,
+}
+
+impl MachineHealth {
+    pub fn of(snapshot: &Snapshot) -> Self {
+        // A snapshot that is too large to diagnose still shows its failed drivers.
+        let findings = diagnose(snapshot, &[]).map(|diagnosis| diagnosis.findings);
+        Self::from_findings(snapshot, &findings.unwrap_or_default())
+    }
+
+    /// For a probe that is still running, where a missing device may yet turn up.
+    pub fn so_far(snapshot: &Snapshot) -> Self {
+        Self::from_findings(snapshot, &[])
+    }
+
+    pub fn of_unreadable_file(reason: &str) -> Self {
+        Self {
+            warnings: vec![reason.into()],
+            ..Self::default()
+        }
+    }
+
+    fn from_findings(snapshot: &Snapshot, findings: &[Finding]) -> Self {
+        let failed_drivers = machine::problems(snapshot);
+        let mut problems = Vec::new();
+        for finding in findings {
+            let mut problem = Problem::of_finding(finding);
+            match failed_drivers
+                .iter()
+                .find(|failed| explains(finding, failed))
+            {
+                Some(failed) => problem.label = failed.summary.as_str().into(),
+                None if finding.severity == Severity::Note => continue,
+                None => {}
+            }
+            problems.push(problem);
+        }
+        for failed in &failed_drivers {
+            if !findings.iter().any(|finding| explains(finding, failed)) {
+                problems.push(Problem::of_driver(failed, snapshot));
+            }
+        }
+
+        let mut empty_platforms = Vec::new();
+        for platform in &snapshot.platforms {
+            if let Some(empty) = EmptyPlatform::of(platform, findings) {
+                empty_platforms.push((platform.index, empty));
+            }
+        }
+        let warnings = snapshot.warnings.iter();
+        Self {
+            problems,
+            warnings: warnings.map(|warning| warning.as_str().into()).collect(),
+            empty_platforms,
+        }
+    }
+
+    pub fn why_empty(&self, platform_index: usize) -> Option<&EmptyPlatform> {
+        let mut platforms = self.empty_platforms.iter();
+        let (_, empty) = platforms.find(|(index, _)| *index == platform_index)?;
+        Some(empty)
+    }
+}
+
+fn explains(finding: &Finding, failed: &DriverProblem) -> bool {
+    match failed.driver {
+        Some(position) => finding.drivers.contains(&position),
+        None => matches!(
+            finding.code,
+            FindingCode::DriversFailTogether | FindingCode::DriverConflict
+        ),
+    }
+}
+
+impl Problem {
+    fn of_finding(finding: &Finding) -> Self {
+        let commands = finding.commands();
+        let mut steps = finding.fix.iter();
+        let step = steps.find(|step| step.commands == commands);
+        Self {
+            severity: finding.severity,
+            label: finding.summary.as_str().into(),
+            summary: finding.summary.as_str().into(),
+            advice: step.map_or("", |step| &step.advice).into(),
+            commands: commands.to_vec(),
+            document: view::finding(finding),
+        }
+    }
+
+    fn of_driver(failed: &DriverProblem, snapshot: &Snapshot) -> Self {
+        Self {
+            severity: Severity::Error,
+            label: failed.summary.as_str().into(),
+            summary: failed.line().into(),
+            advice: Text::default(),
+            commands: Vec::new(),
+            document: failed.document(snapshot),
+        }
+    }
+
+    /// The sign that stands before it, and its tone.
+    pub fn marker(&self) -> (&'static str, Tone) {
+        match self.severity {
+            Severity::Error => ("✗", Tone::Bad),
+            Severity::Warning => ("!", Tone::Warning),
+            Severity::Note => ("·", Tone::Faint),
+        }
+    }
+
+    /// The shell lines of the fix, or else its advice, if there is either.
+    pub fn fix_to_copy(&self) -> Option<String> {
+        if !self.commands.is_empty() {
+            Some(self.commands.join("\n"))
+        } else {
+            (!self.advice.is_empty()).then(|| self.advice.to_string())
+        }
+    }
+}
+
+impl EmptyPlatform {
+    fn of(platform: &Platform, findings: &[Finding]) -> Option<Self> {
+        if !platform.devices.is_empty() {
+            return None;
+        }
+        let mut findings = findings.iter();
+        let finding = findings.find(|finding| finding.platforms.contains(&platform.index))?;
+        let reasons = match finding.code {
+            _ if platform.devices_failure.is_some() => ["listing failed", "failed"],
+            FindingCode::RusticlOff => ["switched off", "off"],
+            FindingCode::HiddenByVariable => ["devices hidden", "hidden"],
+            FindingCode::NodePermission => ["no permission", "denied"],
+            FindingCode::PoclCache => ["bad cache folder", "cache"],
+            _ => ["found no device", "empty"],
+        };
+        Some(Self {
+            reasons,
+            cause: Problem::of_finding(finding),
+        })
+    }
+}

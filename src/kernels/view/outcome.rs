@@ -1,0 +1,75 @@
+//! Words for how a build ended on one device.
+
+use std::time::Duration;
+
+use super::kernels::kernel_blocks;
+use crate::document::{Block, Span, Text, Tone, View, count, machine};
+use crate::kernels::{DeviceBuild, IdenticalDevices};
+use crate::snapshot::{Build, BuildStatus};
+
+pub fn status_word(status: BuildStatus) -> &'static str {
+    match status {
+        BuildStatus::Ok => "built",
+        BuildStatus::Failed => "failed",
+        BuildStatus::Crashed => "crashed",
+        BuildStatus::TimedOut => "timed out",
+        BuildStatus::Unsupported => "unsupported",
+    }
+}
+
+pub fn seconds(time: Duration) -> String {
+    format!("{:.2} s", time.as_secs_f64())
+}
+
+/// Such as `✓ built in 0.31 s`.
+pub fn status_span(build: &Build) -> Span {
+    let time = build
+        .time
+        .map(|time| format!(" in {}", seconds(time)))
+        .unwrap_or_default();
+    let word = status_word(build.status);
+    let detail = &build.detail;
+    match build.status {
+        BuildStatus::Ok => Tone::Good.of(format!("✓ {word}{time}")),
+        BuildStatus::Failed => Tone::Bad.of(format!("✗ {word}{time}: {detail}")),
+        BuildStatus::Crashed => Tone::Bad.of(format!("✗ the compiler {word}: {detail}")),
+        BuildStatus::TimedOut => Tone::Bad.of(format!("✗ {word}: {detail}")),
+        BuildStatus::Unsupported => Tone::Warning.of(format!("✗ {word}: {detail}")),
+    }
+}
+
+pub(super) fn group_title(group: &IdenticalDevices) -> Block {
+    // Two drivers for one device may give it the same name, so the platform is named too.
+    let platform = machine::name(group.first.platform);
+    let mut title = format!("{} · {platform}", machine::device_line(group.first));
+    if !group.twins.is_empty() {
+        let addresses: Vec<_> = group.twins.iter().map(|twin| twin.address()).collect();
+        title += &format!(" (and the identical {})", addresses.join(", "));
+    }
+    Block::title(title)
+}
+
+/// All about one build but its log, which the caller places.
+pub fn build_document(result: &DeviceBuild, view: View) -> Vec<Block> {
+    let DeviceBuild { devices, build } = result;
+    let mut status = status_span(build);
+    if build.status == BuildStatus::Ok {
+        status = status.tone.of(format!(
+            "{}, {}",
+            status.text,
+            count(build.kernels.len(), "kernel")
+        ));
+    }
+    let mut blocks = vec![group_title(devices), Block::Paragraph(status)];
+    if !build.kernels.is_empty() {
+        blocks.extend(kernel_blocks(&build.kernels, devices.first.device, view));
+    }
+    blocks
+}
+
+pub fn log_lines(build: &Build) -> Vec<Text> {
+    let lines = build.log.lines();
+    lines
+        .map(|line| Text::from(line.trim_end().replace('\t', "    ")))
+        .collect()
+}

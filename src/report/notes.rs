@@ -1,0 +1,146 @@
+//! What a row means and where it comes from, for the explorer and for `explain`.
+
+use crate::audit::Violation;
+use crate::catalog::constants::CHANNEL_ORDERS;
+use crate::catalog::{Condition, QueryId, Unit, extensions};
+use crate::document::rows::{AttributeRow, BuildRow, Cell, RowKey};
+use crate::document::safe_text::Text;
+use crate::document::values;
+use crate::document::values::{View, unit_name};
+use crate::snapshot::{Unmet, Value};
+
+/// One sentence on what the row is about.
+pub fn meaning(key: &RowKey) -> &'static str {
+    match key {
+        RowKey::Query(id) => id.row().meaning,
+        RowKey::Derived(derived) => derived.meaning,
+        RowKey::Capability(name) => match extensions::find(name) {
+            Some(known) => known.meaning,
+            None => "The Khronos registry does not list it.",
+        },
+        RowKey::ChannelOrder { order, .. } => match CHANNEL_ORDERS.named(order) {
+            Some(known) => known.meaning,
+            None => "An unknown channel order.",
+        },
+        RowKey::NoImageFormats => "The channel orders and data types that images can have.",
+        RowKey::Deviations => {
+            "This row names what sets a few devices apart from most devices of their model."
+        }
+        RowKey::Build(BuildRow::Status) => "Whether the device's compiler takes the program.",
+        RowKey::Build(BuildRow::Time) => "How long the compiler took, with its cache switched off.",
+        RowKey::Build(BuildRow::Log) => "The start of what the compiler said.",
+        RowKey::Build(BuildRow::Kernel { query, .. }) => query.row().meaning,
+        RowKey::OtherLine(_) => {
+            "A line of the file that is not a known query, or that holds only a part of a value."
+        }
+    }
+}
+
+/// The name of the row that this view does not show, and where the row comes from.
+pub fn identification(row: &AttributeRow, view: View) -> Text {
+    match &row.key {
+        RowKey::Query(id) => {
+            let other_name = if view.api { id.label } else { id.name };
+            format!("{other_name} · {} · {}", number(*id), origin(*id))
+        }
+        RowKey::Derived(_) | RowKey::Deviations => {
+            format!("{} · worked out by clexplore", row.label(view))
+        }
+        RowKey::Capability(name) => format!("{name} · {}", capability_kind(name)),
+        RowKey::ChannelOrder { order, .. } => format!("{order} · {}", row.section.title()),
+        RowKey::NoImageFormats => "clGetSupportedImageFormats".to_owned(),
+        RowKey::OtherLine(label) => label.clone(),
+        RowKey::Build(BuildRow::Kernel { name, query }) => {
+            let other_name = row.label(if view.api { View::PLAIN } else { View::API });
+            format!("{other_name} · {:#06X} · kernel {name}", query.row().number)
+        }
+        RowKey::Build(_) => "clBuildProgram".to_owned(),
+    }
+    .into()
+}
+
+/// The meaning, after what the row's cells leave unsaid.
+pub fn explanation(row: &AttributeRow, view: View) -> Text {
+    let mut sentences = Vec::new();
+    if let [Cell::Exact(id, value)] = row.cells.as_slice() {
+        sentences.extend(size_in_other_form(*id, value, view));
+    }
+    sentences.push(meaning(&row.key).to_owned());
+    let is_rounded = |cell: &Cell| matches!(cell, Cell::Rounded(..));
+    if row.cells.iter().any(is_rounded) {
+        sentences.push("≈ marks a size that the report rounded.".to_owned());
+    }
+    sentences.join(" ").into()
+}
+
+/// A size in bytes if the table shows it in larger units, and the other way round.
+fn size_in_other_form(id: QueryId, value: &Value, view: View) -> Option<String> {
+    let Value::Number(number @ 1024..) = value else {
+        return None;
+    };
+    match id.unit {
+        Unit::Bytes | Unit::Kibibytes if view.exact_sizes => {
+            Some(format!("{}.", View::PLAIN.value(id, value)))
+        }
+        Unit::Bytes | Unit::Kibibytes => Some(format!("{number} {}.", unit_name(id.unit))),
+        _ => None,
+    }
+}
+
+/// Such as `This breaks a rule: 1 KiB, and OpenCL 3.0 requires 32 KiB.`
+pub fn broken_rule(subject: &str, violation: &Violation) -> String {
+    let rule = if violation.is_error() {
+        "a rule"
+    } else {
+        "a minor rule"
+    };
+    format!("{subject} breaks {rule}: {}.", violation.summary())
+}
+
+/// An item of a list, with its meaning if it is a constant.
+pub fn item(id: QueryId, name: &str, view: View) -> Text {
+    match id.constant(name) {
+        Some(constant) => format!("{}: {}", view.constant(id, name), constant.meaning).into(),
+        None => name.into(),
+    }
+}
+
+pub fn number(id: QueryId) -> String {
+    format!("{:#06X}", id.number)
+}
+
+pub fn capability_kind(name: &str) -> &'static str {
+    if extensions::is_feature(name) {
+        "OpenCL C feature"
+    } else {
+        "extension"
+    }
+}
+
+/// The version or the extensions with which a query came, such as `since OpenCL 1.2 or cl_khr_fp64`.
+pub fn origin(id: QueryId) -> String {
+    requirements(id, "since OpenCL")
+}
+
+fn requirements(id: QueryId, version_prefix: &str) -> String {
+    let version = id
+        .since
+        .map(|version| format!("{version_prefix} {}", version.short()));
+    let extensions = id.extensions.iter().map(ToString::to_string);
+    values::list(version.into_iter().chain(extensions), " or ")
+}
+
+/// Why a query does not apply.
+pub fn reason(id: QueryId, unmet: Unmet) -> String {
+    match (unmet, id.condition) {
+        (Unmet::Handle, _) => "a handle, which means nothing outside one process".to_owned(),
+        (Unmet::NotAdvertised, _) | (_, Condition::Always) => {
+            format!("needs {}", requirements(id, "OpenCL"))
+        }
+        (_, Condition::Gpu) => "only for GPUs".to_owned(),
+        (_, Condition::Nonzero(name)) => format!("needs {name} to be set"),
+        (_, Condition::HasBit(name, bit)) => format!("needs {bit} in {name}"),
+        (_, Condition::Revision(extension, version)) => format!("needs {extension} {version}"),
+        (_, Condition::BuiltKernel) => "needs a compiler".to_owned(),
+    }
+}

@@ -1,0 +1,4 @@
+//! `clexplore show`: a report on the platforms and devices.
+
+pub mod command;
+pub mod view;
