@@ -21,6 +21,7 @@ fn main() -> std::process::ExitCode {
     if probe::worker::is_requested() {
         probe::worker::main()
     } else {
+        command::source::WHY_EMPTY.get_or_init(|| doctor::why_empty);
         cli::main()
     }
 }

@@ -5,11 +5,11 @@
 pub struct Signal(i32);
 
 impl Signal {
-    /// Ends or stops the process, as the signal would have.
-    pub fn take_effect(self) {
+    /// Ends or stops the process, as the signal would have. `clean_up` runs before an end.
+    pub fn take_effect(self, #[cfg_attr(windows, allow(unused))] clean_up: fn()) {
         #[cfg(unix)]
         if self.0 != signal_hook::consts::SIGTSTP {
-            crate::doctor::examine::remove_trial_folders();
+            clean_up();
         }
         let _ = signal_hook::low_level::emulate_default_handler(self.0);
     }

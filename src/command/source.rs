@@ -4,6 +4,7 @@
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use anyhow::{Context, bail};
 
@@ -17,6 +18,12 @@ use crate::snapshot::Snapshot;
 use crate::snapshot::select::{Selector, narrow};
 
 pub const THIS_MACHINE: &str = "this machine";
+
+/// Says why a snapshot has no device, given whether it is this machine's.
+type EmptyExplainer = fn(&Snapshot, bool) -> Vec<Block>;
+
+/// Only `doctor` knows that, and the core imports no feature, so `main` puts its function here.
+pub static WHY_EMPTY: OnceLock<EmptyExplainer> = OnceLock::new();
 
 pub struct Source {
     /// What messages call it.
@@ -173,8 +180,8 @@ impl Source {
     /// Says why there is no device, and where to learn more about that or a failed driver.
     pub fn point_to_doctor(&self) {
         let has_devices = self.snapshot.has_devices();
-        if !has_devices {
-            output::tell(&machine::why_empty(&self.snapshot, self.is_live));
+        if !has_devices && let Some(why_empty) = WHY_EMPTY.get() {
+            output::tell(&why_empty(&self.snapshot, self.is_live));
         }
         if !has_devices || !machine::problems(&self.snapshot).is_empty() {
             let file = if self.is_live { "" } else { " FILE" };

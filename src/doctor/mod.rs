@@ -11,7 +11,8 @@ pub mod command;
 pub mod examine;
 mod facts;
 mod finding;
-mod limits;
+mod gpus;
+mod no_device;
 mod rules;
 mod scope;
 #[cfg(all(test, target_os = "linux"))]
@@ -21,13 +22,11 @@ mod wording;
 
 use serde::Serialize;
 
-pub use self::advice::packages;
-pub use self::advice::windows::LIST_ADAPTERS;
 pub use self::chain::{LinkCheck, LinkState};
 pub use self::code::{FindingCode, Link};
 use self::facts::Facts;
 pub use self::finding::{Finding, Severity};
-pub use self::limits::TooLarge;
+pub use self::no_device::why_empty;
 use crate::snapshot::Snapshot;
 use crate::snapshot::select::Selector;
 
@@ -57,11 +56,10 @@ impl Diagnosis {
 }
 
 /// With `selectors`, kernels are reported on for those devices alone.
-pub fn diagnose(snapshot: &Snapshot, selectors: &[Selector]) -> Result<Diagnosis, TooLarge> {
-    limits::check(snapshot)?;
+pub fn diagnose(snapshot: &Snapshot, selectors: &[Selector]) -> Diagnosis {
     let facts = Facts::new(snapshot, selectors);
     let findings = rules::apply(&facts);
-    Ok(Diagnosis {
+    Diagnosis {
         sample: snapshot.sample,
         system: scope::system(facts.host),
         usable_devices: facts.usable_devices,
@@ -69,5 +67,5 @@ pub fn diagnose(snapshot: &Snapshot, selectors: &[Selector]) -> Result<Diagnosis
         unchecked: scope::unchecked(&facts),
         no_match: scope::no_match(&facts),
         findings,
-    })
+    }
 }

@@ -1,8 +1,7 @@
 //! A diagnosis as a document: the chain, the findings, and the verdict.
 
-use super::{Diagnosis, Finding, FindingCode, Link, LinkCheck, LinkState, Severity, diagnose};
+use super::{Diagnosis, Finding, Link, LinkCheck, LinkState, Severity};
 use crate::document::{Block, Text, Tone, count};
-use crate::snapshot::Snapshot;
 
 /// A driver can print without end, and says why it died last.
 const LOG_LINES: usize = 12;
@@ -49,21 +48,6 @@ pub fn document(diagnosis: &Diagnosis, notes: Notes) -> Vec<Block> {
     }
     blocks.push(verdict(diagnosis));
     blocks
-}
-
-/// Why a snapshot has no device, if it shows a cause. To install a driver would then not help.
-pub fn known_cause(snapshot: &Snapshot) -> Option<Vec<Block>> {
-    let diagnosis = diagnose(snapshot, &[]).ok()?;
-    let cause = diagnosis.findings.first()?;
-    let is_just_absent = matches!(
-        cause.code,
-        FindingCode::NoUsableDevice | FindingCode::NoLoader
-    );
-    if cause.severity != Severity::Error || is_just_absent {
-        return None;
-    }
-    let sentence = format!("There is no OpenCL device. {}.", cause.summary);
-    Some(vec![Block::paragraph(sentence)])
 }
 
 fn chain(checks: &[LinkCheck]) -> Vec<Block> {

@@ -1,9 +1,8 @@
 //! Phrases that several rules need.
 
+use crate::doctor::gpus::{GpuHardware, MissingGpus};
 use crate::snapshot::loader_rules::EnvironmentChanges;
-use crate::snapshot::{
-    Extra, Failure, FailureKind, Fault, Gpu, GpuHardware, Host, MissingGpus, Stage, WriteObstacle,
-};
+use crate::snapshot::{Extra, Failure, FailureKind, Fault, Gpu, Host, Stage, WriteObstacle};
 
 /// The most different items that a list names.
 const LONGEST_LIST: usize = 32;

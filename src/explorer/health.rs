@@ -41,9 +41,7 @@ pub struct EmptyPlatform {
 
 impl MachineHealth {
     pub fn of(snapshot: &Snapshot) -> Self {
-        // A snapshot that is too large to diagnose still shows its failed drivers.
-        let findings = diagnose(snapshot, &[]).map(|diagnosis| diagnosis.findings);
-        Self::from_findings(snapshot, &findings.unwrap_or_default())
+        Self::from_findings(snapshot, &diagnose(snapshot, &[]).findings)
     }
 
     /// For a probe that is still running, where a missing device may yet turn up.

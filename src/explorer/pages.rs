@@ -5,7 +5,7 @@ use super::keymap::KEYMAP;
 use super::notices;
 use super::sources::{OpenedSource, Phase, SourceKind};
 use super::tree::TreeNode;
-use crate::doctor::{diagnose, view};
+use crate::doctor::{diagnose, view, why_empty};
 use crate::document::{Block, Text, Tone, View, machine};
 use crate::report::show;
 use crate::snapshot::Snapshot;
@@ -122,7 +122,7 @@ fn overview_without_devices(app: &App) -> Vec<Block> {
     {
         let is_live = only.kind == SourceKind::ThisMachine;
         if only.health.problems.is_empty() {
-            blocks.extend(machine::why_empty(snapshot, is_live));
+            blocks.extend(why_empty(snapshot, is_live));
         }
         if is_live {
             let offer = "To look around without OpenCL, open the sample machine in the tree.";
@@ -146,14 +146,9 @@ fn diagnosis(source: &OpenedSource) -> Vec<Block> {
     if source.kind == SourceKind::ThisMachine {
         blocks.push(faint("Enter runs the diagnosis again. It changes nothing."));
     }
-    match diagnose(snapshot, &[]) {
-        Ok(diagnosis) => {
-            // The document starts with a title, which the pane has already.
-            let document = view::document(&diagnosis, view::Notes::Brief);
-            blocks.extend(document.into_iter().skip(1));
-        }
-        Err(error) => blocks.push(Block::paragraph(format!("There is no diagnosis: {error}."))),
-    }
+    // The document starts with a title, which the pane has already.
+    let document = view::document(&diagnose(snapshot, &[]), view::Notes::Brief);
+    blocks.extend(document.into_iter().skip(1));
     blocks
 }
 

@@ -23,6 +23,8 @@ pub struct Options {
     pub alone: Option<Driver>,
     /// Return only when the workers are gone, so that the next process finds every device free.
     pub until_workers_end: bool,
+    /// On Unix, a command such as `strace -f` under which each worker is started.
+    pub tracer: Vec<String>,
     pub(super) build: Option<BuildTask>,
 }
 
@@ -47,6 +49,7 @@ impl Options {
             environment: Vec::new(),
             alone: None,
             until_workers_end: false,
+            tracer: Vec::new(),
             build: None,
         }
     }

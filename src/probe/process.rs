@@ -43,6 +43,7 @@ impl WorkerProcess {
         id: WorkerId,
         job: &Job,
         environment: &WorkerEnvironment,
+        tracer: &[String],
         events: &EventSender,
     ) -> io::Result<Self> {
         let reporter = Reporter {
@@ -53,7 +54,7 @@ impl WorkerProcess {
         let (messages, messages_writer) = io::pipe()?;
         let (printed, printed_writer) = io::pipe()?;
 
-        let mut command = os::worker_command()?;
+        let mut command = os::worker_command(tracer)?;
         command.arg(WORKER_ARGUMENT);
         command.stdin(Stdio::piped());
         command.stdout(messages_writer.try_clone()?);

@@ -105,7 +105,8 @@ impl Runner<'_> {
                 WorkerOrder::Kill(id) => drop(self.processes.remove(&id)),
                 WorkerOrder::Start(id, job) => {
                     let environment = self.environment_for(&job.target);
-                    match WorkerProcess::start(id, &job, &environment, &self.events) {
+                    let tracer = &self.options.tracer;
+                    match WorkerProcess::start(id, &job, &environment, tracer, &self.events) {
                         Ok(process) => {
                             self.processes.insert(id, process);
                             self.living_workers += 1;

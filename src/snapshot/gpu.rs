@@ -2,9 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::gpu_family::{GpuFamily, MakerSupport};
 use super::paths::file_name;
-use super::runtime::{self, Vendor};
+use super::runtime::Vendor;
 
 /// A GPU on the PCI bus.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -94,40 +93,6 @@ pub enum NodeKind {
 impl Gpu {
     pub fn vendor(&self) -> Option<Vendor> {
         Vendor::with_pci_id(self.vendor_id.into())
-    }
-
-    pub fn family(&self) -> Option<&'static GpuFamily> {
-        GpuFamily::of(self.vendor()?, self.device_id)
-    }
-
-    pub fn support(&self) -> Option<MakerSupport> {
-        Some(self.family()?.support)
-    }
-
-    /// False for a server's console, a virtual display, and a chip from before OpenCL.
-    pub fn can_compute(&self) -> bool {
-        self.vendor().is_some() && self.support() != Some(MakerSupport::DisplayOnly)
-    }
-
-    /// Whether it is part of the processor, so that the machine has it whether it is wanted or not.
-    pub fn is_integrated(&self) -> bool {
-        match self.vendor() {
-            Some(Vendor::Intel) => !matches!(self.device_id >> 8, 0x0b | 0x49 | 0x4f | 0x56 | 0xe2),
-            Some(Vendor::Amd) => matches!(self.device_id, 0x1100..=0x19ff | 0x9600..=0x99ff),
-            _ => false,
-        }
-    }
-
-    /// What `RUSTICL_ENABLE` calls the Mesa driver for it, if rusticl can drive it.
-    pub fn mesa_driver(&self) -> Option<&'static str> {
-        let usual = runtime::mesa_driver(self.kernel_driver.as_deref()?);
-        match (self.vendor()?, self.family()) {
-            _ if !self.can_compute() => None,
-            // Only the cards from before GCN have no other kernel driver than radeon.
-            (Vendor::Amd, Some(family)) if family.kernel_driver == "radeon" => Some("r600"),
-            (Vendor::Intel, Some(family)) if family.support == MakerSupport::Never => None,
-            _ => usual,
-        }
     }
 }
 

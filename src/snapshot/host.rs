@@ -11,7 +11,7 @@ use super::loader_rules::{self, Variables};
 use super::paths::file_name;
 use super::program::Program;
 use super::release::Release;
-use super::runtime::{Runtime, Vendor};
+use super::runtime::Runtime;
 use super::sandbox::Sandbox;
 
 /// Facts about the machine. From `gpus` on, they are recorded on Linux alone.
@@ -234,16 +234,6 @@ impl Host {
     pub fn preloads(&self) -> Vec<&str> {
         let entries = loader_rules::list_in(&self.variables, linker::PRELOAD);
         entries.flat_map(str::split_whitespace).collect()
-    }
-
-    /// The GPUs on the PCI bus that could be OpenCL devices.
-    pub fn compute_gpus(&self) -> impl Iterator<Item = &Gpu> {
-        self.gpus.iter().flatten().filter(|gpu| gpu.can_compute())
-    }
-
-    pub fn gpus_of(&self, vendor: Vendor) -> impl Iterator<Item = &Gpu> {
-        self.compute_gpus()
-            .filter(move |gpu| gpu.vendor() == Some(vendor))
     }
 
     pub fn has_node(&self, kind: NodeKind) -> bool {

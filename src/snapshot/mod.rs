@@ -8,7 +8,6 @@ mod error_code;
 mod failure;
 mod features;
 mod gpu;
-mod gpu_family;
 mod host;
 mod ignored_driver;
 mod images;
@@ -17,7 +16,6 @@ mod load_error;
 #[cfg(unix)]
 pub mod loader_build;
 pub mod loader_rules;
-mod missing_gpus;
 mod paths;
 mod program;
 pub mod record;
@@ -39,7 +37,6 @@ pub use driver::{Driver, DriverStatus, Loader, LoaderFamily};
 pub use error_code::ErrorCode;
 pub use failure::{Call, Failure, FailureKind, Fault, Stage, Wait};
 pub use gpu::{Access, BoardGpu, DeviceNode, Gpu, NodeKind};
-pub use gpu_family::MakerSupport;
 pub use host::{
     BlockedModule, CondaEnvironment, Distribution, Host, Layer, Library, UnwritableFolder,
     VendorsFile, VendorsFolder, WriteObstacle, Wsl,
@@ -48,12 +45,11 @@ pub use ignored_driver::{IgnoreReason, IgnoredDriver};
 pub use images::{Formats, ImageFormats};
 pub use linker::{FailedOpen, LinkerError, LinkerTrace, ShadowingLibrary};
 pub use load_error::{LoadError, LoadErrorKind};
-pub use missing_gpus::{GpuHardware, MissingGpus};
 pub use paths::{file_name, is_icd_file};
 pub use program::{Program, ProgramEvidence, ProgramState};
 pub use record::{Device, DeviceAt, Extra, Origin, Platform, SelfTest, Snapshot, Unadvertised};
 pub use release::Release;
-pub use runtime::{GFX_OVERRIDE, Runtime, Vendor, mesa_driver};
+pub use runtime::{GFX_OVERRIDE, Runtime, Vendor};
 pub use sandbox::Sandbox;
 pub use subject::{Answer, Subject, Unmet};
 pub use trial::{DeviceSummary, Trial, TrialKind};

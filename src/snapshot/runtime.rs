@@ -215,19 +215,3 @@ impl Runtime {
 
 /// Makes ROCm treat every GPU as the chip that it names.
 pub const GFX_OVERRIDE: &str = "HSA_OVERRIDE_GFX_VERSION";
-
-/// What `RUSTICL_ENABLE` calls the Mesa driver for the GPUs of a kernel driver.
-///
-/// For `radeon` it depends on the card, which [`Gpu::mesa_driver`](super::Gpu::mesa_driver) knows.
-pub fn mesa_driver(kernel_driver: &str) -> Option<&'static str> {
-    match kernel_driver {
-        "amdgpu" | "radeon" => Some("radeonsi"),
-        "i915" | "xe" => Some("iris"),
-        "nouveau" => Some("nouveau"),
-        "panfrost" | "panthor" => Some("panfrost"),
-        "msm" | "msm_dpu" | "msm_mdp" | "adreno" => Some("freedreno"),
-        "v3d" => Some("v3d"),
-        "asahi" => Some("asahi"),
-        _ => None,
-    }
-}

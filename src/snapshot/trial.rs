@@ -5,7 +5,12 @@ use serde::{Deserialize, Serialize};
 use super::failure::Fault;
 use super::linker::LinkerTrace;
 use super::loader_rules::EnvironmentChanges;
+use super::record::DeviceAt;
 use super::runtime::Vendor;
+use crate::catalog::query;
+
+/// A name is repeated for each device in each trial, so only its start is kept.
+const LONGEST_SUMMARY_NAME: usize = 256;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -163,4 +168,21 @@ impl DeviceSummary {
     pub fn is_board_gpu(&self) -> bool {
         self.gpu && self.gpu_vendor().is_none()
     }
+}
+
+impl From<DeviceAt<'_>> for DeviceSummary {
+    fn from(DeviceAt { platform, device }: DeviceAt) -> Self {
+        let vendor_id = device.number(query!("CL_DEVICE_VENDOR_ID"));
+        Self {
+            platform: shortened(platform.name()),
+            name: shortened(device.name()),
+            vendor_id: vendor_id.unwrap_or_default(),
+            gpu: device.has_type("CL_DEVICE_TYPE_GPU") == Some(true),
+        }
+    }
+}
+
+fn shortened(name: Option<&str>) -> String {
+    let characters = name.unwrap_or_default().chars();
+    characters.take(LONGEST_SUMMARY_NAME).collect()
 }

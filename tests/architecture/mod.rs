@@ -16,9 +16,9 @@ const LOWER_LAYERS: &[(&str, &[&str])] = &[
     ("snapshot", &["catalog"]),
     ("probe", &["snapshot", "catalog"]),
     ("import", &["snapshot", "catalog"]),
-    ("document", &["snapshot", "catalog", "fleet", "kernels", "doctor"]),
+    ("document", &["snapshot", "catalog", "fleet", "kernels"]),
     ("redact", CORE),
-    ("command", &["redact", "document", "import", "probe", "snapshot", "catalog", "doctor"]),
+    ("command", &["redact", "document", "import", "probe", "snapshot", "catalog"]),
 ];
 
 /// Each feature, with the other features that it may import.

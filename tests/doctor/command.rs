@@ -111,3 +111,11 @@ fn wrong_usage_is_no_diagnosis() {
         .exits(2)
         .says("--save");
 }
+
+#[test]
+fn explain_lists_the_codes() {
+    let run = clexplore(&["explain", "codes"]).run().exits(0);
+    run.prints("no-kernel-driver").prints("self-test-failed");
+    let listed = clexplore(&["explain", "codes", "--json"]).run().json();
+    assert_eq!(listed["matches"][0]["kind"], "doctor code");
+}

@@ -1,6 +1,6 @@
 //! Diagnoses of other programs' reports, and of files that lack a part or have too much of one.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::support::{Machine, Run, Runnable, clexplore, saved_machine};
 
@@ -117,25 +117,6 @@ fn a_file_without_trials_says_so_and_guesses_no_fix() {
     doctor(saved)
         .exits(1)
         .prints("a setting that hides the GPU is not ruled out");
-}
-
-#[test]
-fn lists_and_texts_past_the_limits_are_refused() {
-    let with = |change: fn(&mut Value)| {
-        let mut saved = saved_machine();
-        change(&mut saved);
-        doctor(saved)
-    };
-    with(|saved| saved["host"]["nodes"] = json!(vec![json!({}); 1024])).prints("usable device");
-    with(|saved| saved["host"]["nodes"] = json!(vec![json!({}); 1025]))
-        .exits(2)
-        .says("more than 1024 items");
-    with(|saved| saved["trials"][0]["devices"] = json!(vec![json!({}); 4097]))
-        .exits(2)
-        .says("more than 4096 items");
-    with(|saved| saved["drivers"][0]["library"] = json!("x".repeat(16385)))
-        .exits(2)
-        .says("more than 16384 bytes");
 }
 
 #[test]

@@ -4,7 +4,8 @@ use super::packages::{self, Package};
 use super::place::SoftwareSource;
 use super::{access, environment};
 use crate::doctor::finding::FixStep;
-use crate::snapshot::{Host, MakerSupport, MissingGpus, Runtime, Sandbox, Vendor};
+use crate::doctor::gpus::{MakerSupport, MissingGpus};
+use crate::snapshot::{Host, Runtime, Sandbox, Vendor};
 
 const INTELS_RELEASES: &str = "https://github.com/intel/compute-runtime/releases";
 

@@ -5,7 +5,7 @@ mod program;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail};
+use anyhow::bail;
 
 use super::view::{Notes, document};
 use super::{Severity, diagnose};
@@ -98,8 +98,7 @@ pub fn run(args: &DoctorArgs, common: &Common) -> Outcome {
     source.warn_of_file();
     source.warn_of_unmatched(&common.devices);
 
-    let diagnosis = diagnose(&source.snapshot, &common.devices)
-        .with_context(|| format!("cannot diagnose {}", source.name))?;
+    let diagnosis = diagnose(&source.snapshot, &common.devices);
     let notes = if args.notes {
         Notes::Whole
     } else {

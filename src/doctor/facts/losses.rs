@@ -5,9 +5,8 @@
 
 use super::symptom::Symptom;
 use crate::doctor::finding::Severity;
-use crate::snapshot::{
-    Access, DeviceSummary, Host, MissingGpus, NodeKind, Runtime, Snapshot, Vendor,
-};
+use crate::doctor::gpus::MissingGpus;
+use crate::snapshot::{Access, DeviceSummary, Host, NodeKind, Runtime, Snapshot, Vendor};
 
 /// The kernel drivers that hold a device for a virtual machine.
 const PASSTHROUGH_DRIVERS: [&str; 4] = ["vfio-pci", "pci-stub", "pciback", "xen-pciback"];

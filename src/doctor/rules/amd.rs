@@ -6,8 +6,9 @@ use super::settings::use_rusticl;
 use crate::doctor::code::FindingCode;
 use crate::doctor::facts::{Facts, Symptom};
 use crate::doctor::finding::Severity;
+use crate::doctor::gpus::MakerSupport;
 use crate::doctor::{advice, wording};
-use crate::snapshot::{GFX_OVERRIDE, MakerSupport, Runtime, TrialKind, Vendor};
+use crate::snapshot::{GFX_OVERRIDE, Runtime, TrialKind, Vendor};
 
 pub fn pre_vega(facts: &Facts) -> Vec<FindingDraft> {
     let setting = HelpfulSetting {

@@ -7,7 +7,8 @@ use crate::doctor::advice::{drivers, packages};
 use crate::doctor::code::FindingCode;
 use crate::doctor::facts::{Facts, Loss};
 use crate::doctor::finding::{FixStep, Severity};
-use crate::snapshot::{MakerSupport, Release, Runtime, Vendor};
+use crate::doctor::gpus::MakerSupport;
+use crate::snapshot::{Release, Runtime, Vendor};
 
 /// For each kernel driver, a release of Mesa before which rusticl does not drive its GPUs.
 const FIRST_RUSTICL: [(&str, &str); 7] = [

@@ -253,13 +253,12 @@ impl Rig {
             host: Some(self.tree.describe(&self.snapshot)),
             ..self.snapshot.clone()
         };
-        let findings = diagnose(&snapshot, &[]).unwrap().findings;
+        let findings = diagnose(&snapshot, &[]).findings;
         assert_eq!(
             diagnose(
                 &Redactor::default().redact_snapshot(&snapshot).snapshot,
                 &[]
             )
-            .unwrap()
             .findings,
             findings
         );

@@ -16,6 +16,7 @@ use crate::command::batch::Batch;
 use crate::command::options::Common;
 use crate::command::output::Status;
 use crate::command::signals;
+use crate::doctor::examine::remove_trial_folders;
 use crate::document::Tone;
 use crate::explorer::{App, Effect, OpenedSource, Terminal};
 use crate::import;
@@ -67,7 +68,7 @@ impl EventLoop<'_> {
             self.gather_events();
             while let Some(event) = self.pending.pop_front() {
                 if let LoopEvent::Signal(signal) = event {
-                    terminal = terminal.lend(|| signal.take_effect())?;
+                    terminal = terminal.lend(|| signal.take_effect(remove_trial_folders))?;
                     continue;
                 }
                 match self.deliver(event) {
@@ -160,7 +161,7 @@ impl EventLoop<'_> {
                     outcome = outcome.and(result);
                     self.tasks.saves_in_progress -= 1;
                 }
-                Some(LoopEvent::Signal(signal)) => signal.take_effect(),
+                Some(LoopEvent::Signal(signal)) => signal.take_effect(remove_trial_folders),
                 Some(_) => {}
                 None => break,
             }

@@ -16,7 +16,7 @@ mod writable;
 
 use self::system_files::SystemFiles;
 use super::registrations::own_variables;
-use crate::snapshot::{Host, MissingGpus, Snapshot};
+use crate::snapshot::{Host, Snapshot};
 
 /// The facts that bear on a snapshot of this machine.
 pub fn gather(snapshot: &Snapshot) -> Host {
@@ -48,11 +48,27 @@ pub fn gather_from(files: &SystemFiles, snapshot: &Snapshot) -> Host {
     }
 
     // These facts take reading large files, and matter only for a GPU that is missing.
-    if !MissingGpus::find(snapshot, &host).is_empty() {
+    if has_gpu(&host) && may_lack_a_gpu(snapshot, &host) {
         host.signed_modules_only = kernel::takes_signed_modules_only(files);
         host.blocked_modules = kernel::blocked_modules(files);
         host.absent_modules = kernel::absent_modules(files, host.kernel.as_deref());
         releases::look_up(files, &mut host.libraries);
     }
     host
+}
+
+/// False if OpenCL lists a GPU, and every card is known to be among those that it lists.
+fn may_lack_a_gpu(snapshot: &Snapshot, host: &Host) -> bool {
+    let mut listed = Vec::from_iter(snapshot.devices().map(|at| at.device));
+    listed.retain(|device| device.has_type("CL_DEVICE_TYPE_GPU") == Some(true));
+    let is_listed = |address| listed.iter().any(|gpu| gpu.pci_address() == Some(address));
+    let mut cards = host.gpus.iter().flatten();
+    listed.is_empty() || cards.any(|card| card.vendor().is_some() && !is_listed(&*card.address))
+}
+
+fn has_gpu(host: &Host) -> bool {
+    let mut cards = host.gpus.iter().flatten();
+    cards.any(|card| card.vendor().is_some())
+        || !host.board_gpus.is_empty()
+        || !host.nodes.is_empty()
 }

@@ -12,7 +12,8 @@ Examples:
   clexplore explain cl_khr_fp16            an extension
   clexplore explain -1001                  an error code
   clexplore explain 0x1010                 the query or constant with this number
-  clexplore explain no-loader              a code that doctor gave";
+  clexplore explain no-loader              a code that doctor gave
+  clexplore explain codes                  all the codes of doctor";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -23,9 +24,16 @@ pub struct ExplainArgs {
 }
 
 pub fn run(args: &ExplainArgs, common: &Common) -> Outcome {
-    let matches = view::look_up(&args.name).map_err(anyhow::Error::msg)?;
+    let lists_codes = args.name.eq_ignore_ascii_case("codes");
+    let matches = if lists_codes {
+        view::doctor_codes()
+    } else {
+        view::look_up(&args.name).map_err(anyhow::Error::msg)?
+    };
     if common.json {
         output::print_json(&serde_json::json!({ "matches": matches }))?;
+    } else if lists_codes {
+        output::print_document(&[view::in_brief(&matches)], OutputFormat::Text)?;
     } else {
         let document: Vec<_> = matches.iter().flat_map(Explanation::document).collect();
         output::print_document(&document, OutputFormat::Text)?;

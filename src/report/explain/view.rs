@@ -238,6 +238,16 @@ fn of_derived_row(row: &'static Derived) -> Explanation {
     }
 }
 
+pub fn doctor_codes() -> Vec<Explanation> {
+    FindingCode::ALL.iter().copied().map(of_finding).collect()
+}
+
+/// Each name beside its meaning.
+pub fn in_brief(explanations: &[Explanation]) -> Block {
+    let field = |one: &Explanation| Field::new(one.name, one.meaning);
+    Block::Fields(explanations.iter().map(field).collect())
+}
+
 fn of_finding(code: FindingCode) -> Explanation {
     Explanation {
         name: code.name(),

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::symptoms::{Symptoms, hangs_early, is_hang};
+use crate::doctor::gpus::mesa_driver;
 use crate::probe::os::{CAN_LOAD_ONE_DRIVER, CAN_RESTRICT_LOADER};
 use crate::snapshot::{
-    Driver, DriverStatus, GFX_OVERRIDE, Gpu, LoaderFamily, Runtime, Stage, Trial, TrialKind,
-    Vendor, mesa_driver,
+    Driver, DriverStatus, GFX_OVERRIDE, Gpu, LoaderFamily, Runtime, Stage, Trial, TrialKind, Vendor,
 };
 
 pub fn trials(symptoms: &Symptoms) -> Vec<Trial> {

@@ -1,8 +1,9 @@
 //! What is wrong on a machine, as far as it decides which trials to make.
 
+use crate::doctor::gpus::MissingGpus;
 use crate::snapshot::{
-    DeviceAt, DeviceSummary, Driver, FailureKind, Fault, Host, Loader, MissingGpus, NodeKind,
-    Runtime, Snapshot, Stage, Vendor,
+    DeviceAt, DeviceSummary, Driver, FailureKind, Fault, Host, Loader, NodeKind, Runtime, Snapshot,
+    Stage, Vendor,
 };
 
 pub struct Symptoms<'a> {

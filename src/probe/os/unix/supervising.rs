@@ -39,10 +39,14 @@ impl Drop for ProcessFamily {
 }
 
 /// A command that starts this very program, away from the terminal and in a group of its own.
-pub fn worker_command() -> io::Result<Command> {
+pub fn worker_command(tracer: &[String]) -> io::Result<Command> {
     keep_exit_statuses();
     let mut command = Command::new(own_program()?);
     command.arg0("clexplore");
+    if let [program, arguments @ ..] = tracer {
+        command = Command::new(program);
+        command.args(arguments).arg(own_program()?);
+    }
     // The hook also makes the standard library use `fork`. With `vfork`, a Ctrl-Z that stops the
     // child before its `exec` would freeze this process in a state that `fg` cannot end.
     // SAFETY: `setsid` is async-signal-safe, and the hook does nothing else.

@@ -71,7 +71,7 @@ fn check(succeeded: i32) -> io::Result<()> {
 }
 
 /// A command that starts this very program, in a group of its own that Ctrl-C does not reach.
-pub fn worker_command() -> io::Result<Command> {
+pub fn worker_command(_tracer: &[String]) -> io::Result<Command> {
     let mut command = Command::new(std::env::current_exe()?);
     command.creation_flags(CREATE_NEW_PROCESS_GROUP);
     Ok(command)

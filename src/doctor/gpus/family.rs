@@ -5,7 +5,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::runtime::Vendor;
+use crate::snapshot::Vendor;
 
 #[derive(Debug, PartialEq)]
 pub struct GpuFamily {

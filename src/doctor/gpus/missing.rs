@@ -4,16 +4,10 @@
 
 use std::collections::HashSet;
 
-use super::gpu::{BoardGpu, DeviceNode, Gpu, NodeKind};
-use super::gpu_family::{GpuFamily, MakerSupport};
-use super::host::Host;
-use super::record::{DeviceAt, Snapshot};
-use super::runtime::{self, Runtime, Vendor};
-use super::trial::DeviceSummary;
-use crate::catalog::query;
-
-/// A name is repeated for each device in each trial, so only its start is kept.
-const LONGEST_SUMMARY_NAME: usize = 256;
+use super::family::{GpuFamily, MakerSupport};
+use crate::snapshot::{
+    BoardGpu, DeviceNode, DeviceSummary, Gpu, Host, NodeKind, Runtime, Snapshot, Vendor,
+};
 
 /// GPUs of one model and one kernel driver, none of which OpenCL lists.
 #[derive(Clone, Debug)]
@@ -120,7 +114,7 @@ impl<'a> MissingGpus<'a> {
     pub fn mesa_driver(&self) -> Option<&'static str> {
         match self.card() {
             Some(card) => card.mesa_driver(),
-            None => runtime::mesa_driver(self.kernel_driver()?),
+            None => super::mesa_driver(self.kernel_driver()?),
         }
     }
 
@@ -190,21 +184,4 @@ fn listed_addresses(vendor: Vendor, snapshot: &Snapshot) -> Option<HashSet<&str>
         .filter(|at| DeviceSummary::from(*at).gpu_vendor() == Some(vendor))
         .map(|at| at.device.pci_address())
         .collect()
-}
-
-impl From<DeviceAt<'_>> for DeviceSummary {
-    fn from(DeviceAt { platform, device }: DeviceAt) -> Self {
-        let vendor_id = device.number(query!("CL_DEVICE_VENDOR_ID"));
-        Self {
-            platform: shortened(platform.name()),
-            name: shortened(device.name()),
-            vendor_id: vendor_id.unwrap_or_default(),
-            gpu: device.has_type("CL_DEVICE_TYPE_GPU") == Some(true),
-        }
-    }
-}
-
-fn shortened(name: Option<&str>) -> String {
-    let characters = name.unwrap_or_default().chars();
-    characters.take(LONGEST_SUMMARY_NAME).collect()
 }
