@@ -39,6 +39,12 @@ pub struct Extent {
     pub self_test: bool,
     /// Let the drivers unload as they would in an application, to see whether they survive it.
     pub exit: bool,
+    /// Measure each device's speed, which also reads its sensors.
+    #[allow(dead_code)]
+    pub measure: bool,
+    /// Read each device's sensors.
+    #[allow(dead_code)]
+    pub sensors: bool,
 }
 
 impl Options {

@@ -28,6 +28,8 @@ pub const EXTENT: Extent = Extent {
     unadvertised: true,
     self_test: false,
     exit: false,
+    measure: false,
+    sensors: false,
 };
 
 #[derive(clap::Args)]

@@ -16,7 +16,11 @@ mod load_error;
 #[cfg(unix)]
 pub mod loader_build;
 pub mod loader_rules;
+#[allow(dead_code)]
+mod measurement;
 mod paths;
+#[allow(dead_code)]
+pub mod peak;
 mod program;
 pub mod record;
 mod release;
@@ -25,6 +29,8 @@ mod sandbox;
 #[cfg(test)]
 mod schema;
 pub mod select;
+#[allow(dead_code)]
+mod sensors;
 mod stored;
 mod subject;
 mod trial;
@@ -45,12 +51,16 @@ pub use ignored_driver::{IgnoreReason, IgnoredDriver};
 pub use images::{Formats, ImageFormats};
 pub use linker::{FailedOpen, LinkerError, LinkerTrace, ShadowingLibrary};
 pub use load_error::{LoadError, LoadErrorKind};
+#[allow(unused_imports)]
+pub use measurement::{BandwidthAtSize, Figure, FigureUnit, Measurement, MeasurementStatus};
 pub use paths::{file_name, is_icd_file};
 pub use program::{Program, ProgramEvidence, ProgramState};
 pub use record::{Device, DeviceAt, Extra, Origin, Platform, SelfTest, Snapshot, Unadvertised};
 pub use release::Release;
 pub use runtime::{GFX_OVERRIDE, Runtime, Vendor};
 pub use sandbox::Sandbox;
+#[allow(unused_imports)]
+pub use sensors::{DeviceUser, PcieLink, Sensors};
 pub use subject::{Answer, Subject, Unmet};
 pub use trial::{DeviceSummary, Trial, TrialKind};
 pub use value::{NameVersion, QueueFamily, Shape, Value, is_unsafe};

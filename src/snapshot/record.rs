@@ -7,8 +7,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Attributes, Build, Driver, Failure, Failures, Fault, Host, ImageFormats, Loader, Stage,
-    Subject, Trial,
+    Attributes, Build, Driver, Failure, Failures, Fault, Host, ImageFormats, Loader, Measurement,
+    Sensors, Stage, Subject, Trial,
 };
 use crate::catalog::{QueryId, Scope};
 
@@ -101,6 +101,12 @@ pub struct Device {
     pub image_formats_failure: Option<Failure>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub self_test: Option<SelfTest>,
+    /// Absent unless the device was measured.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub measurement: Option<Measurement>,
+    /// Absent unless its sensors were read. Beside a measurement, they are from just before it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sensors: Option<Sensors>,
     /// The result of building the user's program, in a probe that was asked to. It is never saved.
     #[serde(skip)]
     pub build: Option<Build>,
