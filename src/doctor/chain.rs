@@ -5,11 +5,11 @@ use serde::Serialize;
 use super::code::Link;
 use super::facts::{Facts, Health, kernel_failure};
 use super::finding::{Finding, Severity};
+use super::program;
 use super::wording::{self, count, list};
 use crate::catalog::query;
 use crate::snapshot::{
-    Access, Device, DeviceNode, Driver, DriverStatus, Origin, Program, ProgramState, Stage,
-    loader_rules,
+    Access, Device, DeviceNode, Driver, DriverStatus, Origin, Stage, loader_rules,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -31,25 +31,25 @@ pub struct LinkCheck {
 }
 
 /// What is at a link. The detail is empty if nothing is.
-struct LinkContents {
+pub struct LinkContents {
     detail: String,
     /// True if the detail tells of a failure. The link then gets no tick, whichever link is to blame.
-    has_flaw: bool,
+    pub has_flaw: bool,
 }
 
 impl LinkContents {
-    fn new(detail: String) -> Self {
+    pub fn new(detail: String) -> Self {
         Self {
             detail,
             has_flaw: false,
         }
     }
 
-    fn add_remark(&mut self, remark: &str) {
+    pub fn add_remark(&mut self, remark: &str) {
         self.detail += &format!("; {remark}");
     }
 
-    fn add_flaw(&mut self, flaw: &str) {
+    pub fn add_flaw(&mut self, flaw: &str) {
         self.add_remark(flaw);
         self.has_flaw = true;
     }
@@ -69,7 +69,7 @@ pub fn follow(facts: &Facts, findings: &[Finding]) -> Vec<LinkCheck> {
         (Link::SelfTest, self_tests(facts)),
     ];
     if let Some(seen) = &facts.host.program {
-        links.push((Link::Program, Some(program(seen))));
+        links.push((Link::Program, Some(program::view::link(seen))));
     }
     links
         .into_iter()
@@ -298,28 +298,4 @@ fn self_tests(facts: &Facts) -> Option<LinkContents> {
         contents.add_remark(&format!("{untested} more not tested"));
     }
     Some(contents)
-}
-
-fn program(program: &Program) -> LinkContents {
-    let name = &program.name;
-    let mut contents = LinkContents::new(match &program.state {
-        ProgramState::Running { pid } => format!("{name}, running as process {pid}"),
-        ProgramState::Exited { status } => format!("{name}, which exited with status {status}"),
-        ProgramState::Killed { signal } => format!("{name}, which was ended by {signal}"),
-        ProgramState::Unknown => name.clone(),
-    });
-    contents.has_flaw = matches!(program.state, ProgramState::Killed { .. });
-    if let Some(service) = &program.service {
-        contents.add_remark(&format!("part of {service}"));
-    }
-    if let Some(user) = &program.user {
-        contents.add_remark(&format!("user {user}"));
-    }
-    if let Some(bits) = program.other_word_size {
-        contents.add_remark(&format!("{bits}-bit"));
-    }
-    if program.is_reproduced {
-        contents.add_remark("the lines above were probed with its loader, libraries and variables");
-    }
-    contents
 }

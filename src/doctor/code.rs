@@ -192,6 +192,16 @@ finding_codes! {
         "The program was ended by a signal."
     ProgramNoOpencl "program-no-opencl" Program
         "The program was not seen to use OpenCL."
+    ProgramUsesNoDevice "program-uses-no-device" Program
+        "The program asked for platforms or devices, and made no context."
+    ProgramPassesOverGpu "program-passes-over-gpu" Program
+        "The machine has a GPU that works, and the program used another kind of device."
+    ProgramBuildFailed "program-build-failed" Program
+        "The program's kernels did not build."
+    ProgramCallFailed "program-call-failed" Program
+        "The program was refused a context, a buffer, a launch or another of its requests."
+    ProgramHoldsNoGpu "program-holds-no-gpu" Program
+        "A running process has a GPU's driver loaded, and none of that GPU's device nodes open."
     ProgramSeesLess "program-sees-less" Program
         "Devices vanish under the program's libraries and variables, and no single one was found to be the cause."
 }

@@ -13,6 +13,7 @@ mod facts;
 mod finding;
 mod gpus;
 mod no_device;
+mod program;
 mod rules;
 mod scope;
 #[cfg(all(test, target_os = "linux"))]

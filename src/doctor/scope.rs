@@ -1,8 +1,8 @@
 //! What a diagnosis is of, and what it leaves out.
 
 use super::facts::Facts;
-use super::wording;
-use crate::snapshot::{Host, Origin, Program, ProgramEvidence};
+use super::{program, wording};
+use crate::snapshot::{Host, Origin};
 
 /// `Debian 13, linux 6.12, x86_64, in Docker`.
 pub fn system(host: &Host) -> Option<String> {
@@ -52,32 +52,7 @@ pub fn unchecked(facts: &Facts) -> Vec<&'static str> {
         gaps.push("whether kernels run: no self-test was made");
     }
     if let Some(program) = &host.program {
-        gaps.extend(unchecked_of_program(program));
-    }
-    gaps
-}
-
-fn unchecked_of_program(program: &Program) -> Vec<&'static str> {
-    let mut gaps = Vec::new();
-    if program.seen_through == ProgramEvidence::Nothing && program.user.is_some() {
-        gaps.push(
-            "the program's libraries and variables: only root may read those of another user's \
-             process",
-        );
-    } else if !program.is_reproduced {
-        gaps.push(
-            "the devices as the program itself gets them: the lines above were probed without its \
-             loader and libraries",
-        );
-    } else if !program.variables_are_known {
-        gaps.push(
-            "variables that the program's launcher works out: it ended before they could be read",
-        );
-    }
-    if program.service.is_some() {
-        gaps.push(
-            "the service's DevicePolicy and DeviceAllow settings, which can bar a device unseen",
-        );
+        gaps.extend(program::view::unchecked(program));
     }
     gaps
 }

@@ -3,15 +3,13 @@
 //! On a healthy machine the first probe is all there is. [`plan`] says which trials are worth a
 //! process, [`conditions`] makes one, and [`rounds`] puts them in order.
 
-mod conditions;
+pub(super) mod conditions;
 #[cfg(unix)]
 mod interruption;
 pub mod plan;
-#[cfg(target_os = "linux")]
-pub mod program;
-mod rounds;
-mod scratch;
-mod trace;
+pub(super) mod rounds;
+pub(super) mod scratch;
+pub(super) mod trace;
 
 use std::time::Duration;
 

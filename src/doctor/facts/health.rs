@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::program;
 use crate::catalog::{QueryId, query};
+use crate::doctor::program::reach;
 use crate::doctor::wording;
 use crate::snapshot::{
     Device, DeviceAt, Driver, ErrorCode, Extra, Failure, Fault, Snapshot, Stage, Trial, TrialKind,
@@ -42,7 +42,7 @@ impl Health {
             Self::KernelFails
         } else if device.self_test.is_none() && has_crashed {
             Self::DriverFails
-        } else if program::is_out_of_reach(snapshot, at) {
+        } else if reach::is_out_of_reach(snapshot, at) {
             Self::NotForProgram
         } else {
             Self::Usable

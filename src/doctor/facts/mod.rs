@@ -4,7 +4,6 @@ pub mod build_log;
 mod health;
 mod improvements;
 mod losses;
-pub mod program;
 mod symptom;
 
 use std::sync::LazyLock;

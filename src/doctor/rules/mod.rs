@@ -3,23 +3,22 @@
 //! What a trial proved comes first, then what is plainly broken, then what is likely, and last that no
 //! cause was found. A rule's finding is dropped if earlier ones have explained all that it is about.
 
-mod access;
+pub(super) mod access;
 mod amd;
 mod boards;
 mod dependencies;
-mod draft;
+pub(super) mod draft;
 mod faults;
 mod hardware;
 mod icd_files;
 mod intel;
 mod kernel_drivers;
 mod kernels;
-mod libraries;
+pub(super) mod libraries;
 mod loader;
 mod nvidia;
 mod platforms;
-mod program;
-mod proof;
+pub(super) mod proof;
 mod releases;
 mod report;
 mod settings;
@@ -34,6 +33,7 @@ use std::collections::HashSet;
 use self::draft::FindingDraft;
 use super::facts::{Facts, Symptom};
 use super::finding::{Finding, Severity};
+use super::program::rules as program;
 
 type DoctorRule = fn(&Facts) -> Vec<FindingDraft>;
 

@@ -7,8 +7,9 @@ use super::{proof, vendors_folder};
 use crate::catalog::query;
 use crate::doctor::advice::{environment, packages, registration, windows};
 use crate::doctor::code::FindingCode;
-use crate::doctor::facts::{Facts, Health, Symptom, program};
+use crate::doctor::facts::{Facts, Health, Symptom};
 use crate::doctor::finding::{FixStep, Severity};
+use crate::doctor::program::reach;
 use crate::doctor::{advice, wording};
 use crate::snapshot::{
     DeviceAt, DeviceSummary, Driver, DriverStatus, FailureKind, LoaderFamily, Platform, Runtime,
@@ -66,7 +67,7 @@ pub fn nothing_usable(facts: &Facts) -> Vec<FindingDraft> {
         .unless_error_found();
     let draft = with_clues(facts, draft);
 
-    let Some(names) = wording::list_if_any(program::drivers_of_its_own(facts.snapshot)) else {
+    let Some(names) = wording::list_if_any(reach::drivers_of_its_own(facts.snapshot)) else {
         return vec![with_fix(facts, draft)];
     };
     let evidence =

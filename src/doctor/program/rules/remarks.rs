@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use crate::doctor::code::FindingCode;
 use crate::doctor::facts::Facts;
-use crate::doctor::facts::program::needed_among;
 use crate::doctor::finding::{FixStep, Severity};
+use crate::doctor::program::reach::needed_among;
 use crate::doctor::rules::draft::FindingDraft;
 use crate::doctor::wording;
 use crate::snapshot::{Program, ProgramEvidence, ProgramState, file_name};

@@ -8,8 +8,8 @@ mod loader;
 mod remarks;
 mod variables;
 
-use super::draft::FindingDraft;
 use crate::doctor::facts::Facts;
+use crate::doctor::rules::draft::FindingDraft;
 use crate::snapshot::Program;
 
 /// A rule that has something to say only where a program was examined.

@@ -33,9 +33,9 @@ pub fn examine(
     timeout: Duration,
     extent: Extent,
 ) -> anyhow::Result<Snapshot> {
+    use super::examine::{examine_command, examine_process};
     use crate::command::output;
     use crate::command::output::Status;
-    use crate::doctor::examine::program::{examine_command, examine_process};
     use crate::document::Block;
 
     let mut status = Status::default();

@@ -1,12 +1,11 @@
 //! The `doctor` command: examines this machine, a file or one program, and prints the diagnosis.
 
-mod program;
-
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::bail;
 
+use super::program::command as program;
 use super::view::{Notes, document};
 use super::{Severity, diagnose};
 use crate::command::options::{Common, OutputFormat};

@@ -3,9 +3,9 @@
 use super::loader::use_matching_drivers;
 use crate::doctor::advice::{access, environment, registration};
 use crate::doctor::code::FindingCode;
-use crate::doctor::facts::program::{DriverInProgram, barred_nodes};
 use crate::doctor::facts::{Facts, Symptom};
 use crate::doctor::finding::{FixStep, Severity};
+use crate::doctor::program::reach::{DriverInProgram, barred_nodes};
 use crate::doctor::rules::access::mode_and_group;
 use crate::doctor::rules::draft::FindingDraft;
 use crate::doctor::rules::proof;

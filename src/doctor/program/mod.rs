@@ -1,0 +1,9 @@
+//! `doctor -- PROGRAM` and `doctor --pid N`: what one program does with OpenCL, and what keeps it
+//! from a device.
+
+pub mod command;
+#[cfg(target_os = "linux")]
+mod examine;
+pub mod reach;
+pub mod rules;
+pub mod view;
