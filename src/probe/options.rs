@@ -3,7 +3,7 @@
 use std::env;
 use std::time::Duration;
 
-use super::protocol::BuildTask;
+use super::protocol::{BuildTask, ContextTask, Task};
 use crate::snapshot::Driver;
 
 /// How many hardware queues NVIDIA's driver opens for a context. Opening the usual eight takes
@@ -58,6 +58,25 @@ impl Options {
             tracer: Vec::new(),
             build: None,
         }
+    }
+
+    /// What a worker does after the advertised queries.
+    pub(super) fn tasks(&self) -> Vec<Task> {
+        let extent = self.extent;
+        let mut tasks = Vec::new();
+        if extent.deep || extent.self_test {
+            tasks.push(Task::UseContext(ContextTask {
+                list_image_formats: extent.deep,
+                run_kernel: extent.self_test,
+            }));
+        }
+        if extent.unadvertised {
+            tasks.push(Task::AskUnadvertised);
+        }
+        if let Some(build) = &self.build {
+            tasks.push(Task::Build(build.clone()));
+        }
+        tasks
     }
 
     /// What every worker of this probe gets beyond our own variables.

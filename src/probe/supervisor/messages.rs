@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use super::state::{FIRST_WORKER, Supervisor};
-use super::workers::Duty;
+use super::timing::Pace;
+use super::worker::{Access, Duty};
 use crate::probe::event::{WorkerEvent, WorkerId};
 use crate::probe::protocol::{Message, StepResult};
 use crate::probe::step::{Owner, Step};
@@ -29,7 +30,7 @@ impl Supervisor {
             Message::Took(step, time) => self.on_took(id, step, time),
             Message::OwnFailure(reason) => self.on_own_failure(id, reason),
             // This worker runs only to show whether it crashes.
-            _ if self.worker(id).assignment(Duty::Confirm).is_some() => {}
+            _ if self.worker(id).has(Duty::Confirm) => {}
             Message::Result(step, result) => self.on_result(id, step, result),
             Message::Loader(loader) if is_first => self.loader = Some(loader),
             Message::Registered(drivers) if is_first => self.registered = drivers,
@@ -41,9 +42,9 @@ impl Supervisor {
             Message::Started(owners) => self.on_started(id, &owners),
             Message::DeviceFinished(device) => {
                 if let Some(owner) = device.place.owner()
-                    && self.worker(id).assignment(Duty::Probe(owner)).is_some()
+                    && self.worker(id).has(Duty::Probe(owner))
                 {
-                    self.work_on(owner).finished_devices.push(device);
+                    self.work_on(owner).on_device_finished(device);
                 }
             }
             Message::OwnerFinished(owner) => self.on_owner_finished(id, owner),
@@ -51,31 +52,31 @@ impl Supervisor {
     }
 
     fn on_begin(&mut self, id: WorkerId, step: Step) {
-        let now = self.now;
-        let worker = self.worker_mut(id);
+        let worker = &mut self.workers[id.0];
         let Some(duty) = worker.duty_of(step) else {
             return;
         };
-        let Some(assignment) = worker.assignment_mut(duty) else {
+        let Some(timer) = worker.timer_mut(duty) else {
             return;
         };
-        let late_step = assignment.stalled_step();
-        assignment.timer.begin(now, step);
-        assignment.may_be_held_up = false;
-        let slow_time = assignment.timer.slow_time;
+        let late_step = timer.stalled_step();
+        timer.on_begin(self.now, step);
+        let slow_time = timer.slow_time();
 
-        let Duty::Probe(owner) = duty else { return };
-        let work = self.work_on(owner);
-        work.slow_time = work.slow_time.max(slow_time);
-        if let Some(late_step) = late_step {
-            // The call was only slow. This worker takes over again from those that left it out.
-            // If it dies, the next one must not pass over the device that they called finished.
-            work.finished_devices
-                .retain(|device| device.place != late_step.place);
-            for other in &mut self.workers {
-                if other.omitted_steps.contains(&late_step) {
-                    other.abandon(duty);
-                }
+        if let Duty::Probe(owner) = duty {
+            self.work_on(owner).on_slow_calls(slow_time);
+            if let Some(late_step) = late_step {
+                self.on_late_answer(owner, late_step);
+            }
+        }
+    }
+
+    /// A stalled call was only slow, so the workers that went on without it are not needed.
+    fn on_late_answer(&mut self, owner: Owner, step: Step) {
+        self.work_on(owner).on_late_answer(step);
+        for worker in &mut self.workers {
+            if worker.omitted_steps.contains(&step) {
+                worker.on_abandoned(Duty::Probe(owner));
             }
         }
     }
@@ -83,9 +84,9 @@ impl Supervisor {
     fn on_took(&mut self, id: WorkerId, step: Step, time: Duration) {
         let worker = self.worker_mut(id);
         if let Some(duty) = worker.duty_of(step)
-            && let Some(assignment) = worker.assignment_mut(duty)
+            && let Some(timer) = worker.timer_mut(duty)
         {
-            assignment.timer.reported_time = time;
+            timer.on_took(time);
         }
     }
 
@@ -99,76 +100,72 @@ impl Supervisor {
         }
         if let Duty::Probe(owner) = duty {
             let listing = worker.record.listing(owner);
-            self.work_on(owner).add_listing(listing);
+            self.work_on(owner).on_listing(listing);
         }
     }
 
     fn on_started(&mut self, id: WorkerId, owners: &[Owner]) {
-        let worker = self.worker_mut(id);
-        worker.is_past_start_up = true;
-        if worker.assignment(Duty::StartUp).is_none() {
+        let is_for_all_drivers = self.worker(id).has(Duty::StartUp);
+        self.worker_mut(id).on_started();
+        if !is_for_all_drivers {
             return;
         }
-        worker.complete(Duty::StartUp);
         for &owner in owners {
+            self.assign(id, Duty::Probe(owner));
             // If start-up was slow, the driver's own worker may have given it up meanwhile.
-            if self.work_on(owner).given_up.is_some() {
-                self.worker_mut(id).is_abandoned_in_part = true;
-            } else {
-                let assignment = self.new_assignment(Duty::Probe(owner));
-                self.worker_mut(id).assignments.push(assignment);
+            if self.work_on(owner).is_given_up() {
+                self.worker_mut(id).on_abandoned(Duty::Probe(owner));
             }
         }
-        self.await_ending(id);
+        self.watch_ending(id);
     }
 
     fn on_owner_finished(&mut self, id: WorkerId, owner: Owner) {
-        let duty = Duty::Probe(owner);
-        if self.worker(id).assignment(duty).is_none() {
+        let worker = self.worker_mut(id);
+        if !worker.has(Duty::Probe(owner)) {
             return;
         }
-        self.worker_mut(id).complete(duty);
-        if self.sees_too_little(id, owner) {
-            self.on_seeing_too_little(id, owner);
+        worker.on_completed(Duty::Probe(owner));
+        let access = worker.access();
+        let left_out = worker.omitted_steps.clone();
+        if self.has_seen_too_little(id, owner) {
+            self.work_on(owner).on_seeing_too_little(access);
         } else {
-            self.accept_finished_work(id, owner);
+            self.abandon_overtaken_workers(owner, &left_out);
+            self.work_on(owner).on_finished(left_out);
         }
-        self.await_ending(id);
+        self.watch_ending(id);
     }
 
-    /// Stops waiting for the other workers that are stalled in a call which this one got past.
-    fn accept_finished_work(&mut self, id: WorkerId, owner: Owner) {
-        let left_out = self.worker(id).omitted_steps.clone();
+    /// Whether the worker may have been refused devices that the owner has.
+    fn has_seen_too_little(&self, id: WorkerId, owner: Owner) -> bool {
+        let worker = self.worker(id);
+        let listing = worker.record.listing(owner);
+        // If a later worker has locked out the first, that one will list the devices itself.
+        let may_be_locked_out =
+            id != FIRST_WORKER && worker.access() == Access::Contested && listing.devices == 0;
+        may_be_locked_out || listing < self.work[&owner].best_listing()
+    }
+
+    /// Stops waiting for the workers that are stalled in a call which a finished worker has made.
+    fn abandon_overtaken_workers(&mut self, owner: Owner, left_out: &[Step]) {
         let duty = Duty::Probe(owner);
-        for other in &mut self.workers {
-            let Some(assignment) = other.assignment(duty) else {
+        for worker in &mut self.workers {
+            let Some(timer) = worker.timer(duty) else {
                 continue;
             };
-            let may_add_something = assignment
+            let may_add_something = timer
                 .stalled_step()
                 .is_some_and(|step| left_out.contains(&step));
-            if assignment.timer.is_stalled && !may_add_something {
-                other.abandon(duty);
+            if timer.pace() != Pace::InTime && !may_add_something {
+                worker.on_abandoned(duty);
             }
         }
-        let work = self.work_on(owner);
-        work.finished_without = Some(left_out);
-        work.waits_for_rivals = false;
     }
 
-    /// Waits for the end of a worker that has done all its work, if there is a reason to.
-    fn await_ending(&mut self, id: WorkerId) {
-        let worker = self.worker(id);
-        if !worker.assignments.is_empty() || worker.is_abandoned_in_part {
-            return;
-        }
-        // A driver that lists no device often prints why, and only its end shows that we have it all.
-        let only_owner = worker.target.only_owner();
-        let has_no_device =
-            only_owner.is_some_and(|owner| worker.record.listing(owner).devices == 0);
-        if has_no_device || worker.ending.unload || worker.ending.idle_until.is_some() {
-            let assignment = self.new_assignment(Duty::End);
-            self.worker_mut(id).assignments.push(assignment);
+    fn watch_ending(&mut self, id: WorkerId) {
+        if self.worker(id).has_ending_to_watch() {
+            self.assign(id, Duty::End);
         }
     }
 }

@@ -17,17 +17,31 @@
 //!
 //! An *owner* is whatever a platform belongs to, which is nearly always one driver. A worker's
 //! *rival* is another of our processes that has the same driver loaded.
+//!
+//! Four small state machines hold all that changes. Each has an enum of states, private fields,
+//! and one `on_…` function for each thing that can happen to it:
+//!
+//! | file | states | of what |
+//! | --- | --- | --- |
+//! | [`worker`] | `Life` | one process |
+//! | [`timing`] | `Pace` | one series of calls in that process |
+//! | [`owner`] | `NextWorker` | the work on one driver, over all processes |
+//! | [`inquiry`] | `Inquiry` | the search for the cause of a crash with all drivers loaded |
+//!
+//! [`messages`], [`exits`] and [`deadlines`] decide what an event means, and tell those machines.
+//! After each event, [`planning`] reads their states and gives the orders.
 
-mod blame;
-mod faults;
+mod deadlines;
+mod exits;
+mod inquiry;
 mod messages;
 mod outcome;
-mod owner_work;
+mod owner;
 mod planning;
 mod state;
 #[cfg(test)]
 mod tests;
 mod timing;
-mod workers;
+mod worker;
 
 pub use state::Supervisor;

@@ -3,7 +3,8 @@
 use std::time::{Duration, Instant};
 
 use super::state::{FIRST_WORKER, Supervisor};
-use super::workers::{Assignment, Duty, Worker};
+use super::timing::Pace;
+use super::worker::{Access, Assignment, Duty, Worker};
 use crate::probe::error::ProbeError;
 use crate::probe::protocol::JobTarget;
 use crate::probe::results::{self, FirstListing, Gaps};
@@ -19,7 +20,7 @@ impl Supervisor {
     pub fn waits(&self, now: Duration, instant: Instant) -> Vec<Wait> {
         let mut waits = Vec::new();
         for worker in &self.workers {
-            for assignment in &worker.assignments {
+            for assignment in worker.assignments() {
                 waits.extend(self.wait_of(worker, assignment, now, instant));
             }
         }
@@ -38,8 +39,8 @@ impl Supervisor {
         instant: Instant,
     ) -> Option<Wait> {
         let timer = assignment.timer;
-        let step = timer.call.filter(|step| step.stage != Stage::Idle)?;
-        if !timer.is_stalled && !timer.is_slow() {
+        let step = timer.call().filter(|step| step.stage != Stage::Idle)?;
+        if timer.pace() == Pace::InTime && !timer.is_slow() {
             return None;
         }
         let owner = match assignment.duty {
@@ -47,7 +48,7 @@ impl Supervisor {
             _ => worker.target.only_owner(),
         };
         let driver = owner.and_then(|owner| self.registered.get(owner.driver()?));
-        let waited = now - timer.since + timer.slow_time;
+        let waited = now - timer.since() + timer.slow_time();
         Some(Wait {
             driver: driver.map(|driver| driver.name().to_owned()),
             call: step.call(),
@@ -91,10 +92,9 @@ impl Supervisor {
             joint_fault: self.joint_fault.clone(),
             ..Snapshot::default()
         };
-        let first_listing = if self.worker(FIRST_WORKER).had_rival {
-            FirstListing::Contested
-        } else {
-            FirstListing::Undisturbed
+        let first_listing = match self.worker(FIRST_WORKER).access() {
+            Access::Sole => FirstListing::Undisturbed,
+            Access::Contested => FirstListing::Contested,
         };
         let workers = self
             .workers

@@ -16,14 +16,31 @@ use crate::snapshot::{Failure, FailureKind, Stage};
 pub struct CallTimer {
     timeout: Duration,
     /// The call that is being made. `None` until the worker announces its first.
-    pub call: Option<Step>,
-    pub since: Duration,
+    call: Option<Step>,
+    since: Duration,
     /// How long the call took by the worker's own clock, once it has said so.
-    pub reported_time: Duration,
-    /// Whether the call has taken so long that others should go on without it.
-    pub is_stalled: bool,
+    reported_time: Duration,
+    pace: Pace,
     /// The sum of the calls so far that took longer than is usual.
-    pub slow_time: Duration,
+    slow_time: Duration,
+}
+
+/// How the call that is being made is getting on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pace {
+    InTime,
+    /// It has taken so long that others should go on without it.
+    Stalled,
+    /// It stalled while other drivers were being called in the same process. One of them may be
+    /// holding it up, so the call is tried again alone before it is left out.
+    StalledBesideOthers,
+}
+
+/// What a call has taken too long for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Overdue {
+    Stall,
+    Timeout,
 }
 
 impl CallTimer {
@@ -33,13 +50,13 @@ impl CallTimer {
             call: None,
             since: now,
             reported_time: Duration::ZERO,
-            is_stalled: false,
+            pace: Pace::InTime,
             slow_time,
         }
     }
 
-    /// Notes that the last call has returned, and the next one begins.
-    pub fn begin(&mut self, now: Duration, call: Step) {
+    /// The last call has returned, and the next one begins.
+    pub fn on_begin(&mut self, now: Duration, call: Step) {
         // Our own clock leaves out the time in which we were suspended.
         let taken = std::mem::take(&mut self.reported_time).min(now - self.since);
         if taken > self.usual_time() {
@@ -47,10 +64,52 @@ impl CallTimer {
         }
         self.call = Some(call);
         self.since = now;
-        self.is_stalled = false;
+        self.pace = Pace::InTime;
     }
 
-    pub fn stalls_at(&self) -> Duration {
+    /// The worker says how long the call took.
+    pub fn on_took(&mut self, time: Duration) {
+        self.reported_time = time;
+    }
+
+    pub fn on_stall(&mut self, is_beside_others: bool) {
+        self.pace = if is_beside_others {
+            Pace::StalledBesideOthers
+        } else {
+            Pace::Stalled
+        };
+    }
+
+    pub fn call(&self) -> Option<Step> {
+        self.call
+    }
+
+    pub fn since(&self) -> Duration {
+        self.since
+    }
+
+    pub fn pace(&self) -> Pace {
+        self.pace
+    }
+
+    pub fn slow_time(&self) -> Duration {
+        self.slow_time
+    }
+
+    /// The call in which it has stalled, if that is surely the driver's own doing.
+    pub fn stalled_step(&self) -> Option<Step> {
+        self.call.filter(|_| self.pace == Pace::Stalled)
+    }
+
+    pub fn overdue(&self, now: Duration) -> Option<Overdue> {
+        if self.pace == Pace::InTime && self.stalls_at() <= now {
+            Some(Overdue::Stall)
+        } else {
+            (self.times_out_at() <= now).then_some(Overdue::Timeout)
+        }
+    }
+
+    fn stalls_at(&self) -> Duration {
         if self.is_user_build() {
             // It is its worker's last call, so a replacement would have nothing to go on with.
             return Duration::MAX;
@@ -63,7 +122,7 @@ impl CallTimer {
         self.since + patience
     }
 
-    pub fn times_out_at(&self) -> Duration {
+    fn times_out_at(&self) -> Duration {
         if self.call.is_none() || !self.is_slow() {
             return self.since + self.timeout;
         }
@@ -72,10 +131,9 @@ impl CallTimer {
     }
 
     pub fn next_deadline(&self) -> Duration {
-        if self.is_stalled {
-            self.times_out_at()
-        } else {
-            self.stalls_at().min(self.times_out_at())
+        match self.pace {
+            Pace::InTime => self.stalls_at().min(self.times_out_at()),
+            Pace::Stalled | Pace::StalledBesideOthers => self.times_out_at(),
         }
     }
 
@@ -119,6 +177,12 @@ impl CallTimer {
             _ => Duration::from_millis(500),
         }
     }
+}
+
+/// How much more slowness a driver is allowed once a timeout has passed. With a whole timeout each
+/// time, the waits would add up.
+pub fn grace_after(timeout: Duration) -> Duration {
+    timeout / 5
 }
 
 fn needs_context(stage: Stage) -> bool {
