@@ -9,6 +9,7 @@ mod error;
 mod event;
 pub mod host;
 mod limits;
+mod log;
 mod options;
 pub mod os;
 mod process;

@@ -6,6 +6,7 @@ use std::sync::mpsc::SyncSender;
 use std::thread::{self, JoinHandle};
 
 use super::event::{WorkerEvent, WorkerExit, WorkerId};
+use super::log;
 use super::options::WorkerEnvironment;
 use super::os::{self, ProcessFamily};
 use super::protocol::{GREETING, Job, WORKER_ARGUMENT};
@@ -22,6 +23,7 @@ pub type EventSender = SyncSender<(WorkerId, WorkerEvent)>;
 
 /// Dropping this kills the worker, and the processes that its drivers started.
 pub struct WorkerProcess {
+    pid: u32,
     _family: ProcessFamily,
 }
 
@@ -29,6 +31,7 @@ pub struct WorkerProcess {
 #[derive(Clone)]
 struct Reporter {
     id: WorkerId,
+    pid: u32,
     events: EventSender,
 }
 
@@ -46,10 +49,7 @@ impl WorkerProcess {
         tracer: &[String],
         events: &EventSender,
     ) -> io::Result<Self> {
-        let reporter = Reporter {
-            id,
-            events: events.clone(),
-        };
+        log::open()?;
         let job_line = serde_json::to_string(job)? + "\n";
         let (messages, messages_writer) = io::pipe()?;
         let (printed, printed_writer) = io::pipe()?;
@@ -67,13 +67,29 @@ impl WorkerProcess {
         }
         let child = command.spawn()?;
         let family = ProcessFamily::of(&child)?;
+        let pid = child.id();
+        log::add(pid, "job", &job_line);
+        let reporter = Reporter {
+            id,
+            pid,
+            events: events.clone(),
+        };
 
         let pipes = [
             WatchedPipe::new(messages, messages_writer, &reporter, forward_messages)?,
             WatchedPipe::new(printed, printed_writer, &reporter, forward_printed)?,
         ];
         thread::Builder::new().spawn(move || attend(child, &job_line, pipes, &reporter))?;
-        Ok(Self { _family: family })
+        Ok(Self {
+            pid,
+            _family: family,
+        })
+    }
+}
+
+impl Drop for WorkerProcess {
+    fn drop(&mut self) {
+        log::add(self.pid, "dismissed", "");
     }
 }
 
@@ -82,6 +98,14 @@ impl Reporter {
     fn send(&self, event: WorkerEvent) -> io::Result<()> {
         let sent = self.events.send((self.id, event));
         sent.map_err(|_| io::ErrorKind::BrokenPipe.into())
+    }
+
+    fn send_printed(&self, bytes: &[u8]) -> io::Result<()> {
+        if bytes.is_empty() {
+            return Ok(());
+        }
+        log::add(self.pid, "printed", bytes);
+        self.send(WorkerEvent::Printed(bytes.to_vec()))
     }
 }
 
@@ -125,6 +149,7 @@ fn attend(mut child: Child, job_line: &str, pipes: [WatchedPipe; 2], reporter: &
     for pipe in pipes {
         pipe.drain();
     }
+    log::add(reporter.pid, "ended", format!("{exit:?}"));
     let _ = reporter.send(WorkerEvent::Ended(exit));
 }
 
@@ -133,11 +158,12 @@ fn forward_messages(pipe: PipeReader, reporter: &Reporter) -> io::Result<()> {
     let mut has_greeted = false;
     while let Some(line) = read_line(&mut pipe)? {
         if has_greeted {
+            log::add(reporter.pid, "said", &line);
             reporter.send(parse_message(&line))?;
         } else if line.ends_with(GREETING.as_bytes()) {
             has_greeted = true;
         } else {
-            reporter.send(WorkerEvent::Printed(line))?;
+            reporter.send_printed(&line)?;
         }
     }
     Ok(())
@@ -166,9 +192,7 @@ fn forward_printed(mut pipe: PipeReader, reporter: &Reporter) -> io::Result<()> 
         let end_mark = chunk
             .windows(END_MARK.len())
             .position(|bytes| bytes == END_MARK);
-        reporter.send(WorkerEvent::Printed(
-            chunk[..end_mark.unwrap_or(length)].to_vec(),
-        ))?;
+        reporter.send_printed(&chunk[..end_mark.unwrap_or(length)])?;
         if length == 0 || end_mark.is_some() {
             return Ok(());
         }

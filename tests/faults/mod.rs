@@ -4,6 +4,7 @@ mod blame;
 mod crashes_and_hangs;
 mod environment;
 mod lifetime;
+mod log;
 mod replies;
 mod slowness;
 
