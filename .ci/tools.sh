@@ -38,14 +38,20 @@ install_from_pypi() {
     touch "$folder/installed"
 }
 
+oldest_rust=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
+
+# Usage: use_toolchain NAME PACKAGE...
 # Makes `cargo` the oldest Rust that Cargo.toml promises, so that every build also proves that promise.
-use_oldest_rust() {
-    local version packages
-    version=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
-    packages=(rust rust-src rust-std-{x86_64-unknown-linux-gnu,aarch64-unknown-linux-gnu,aarch64-linux-android})
-    install_from_conda "$tools/rust-$version" "${packages[@]/%/=$version}"
-    export PATH=$tools/rust-$version/bin:$PATH
+use_toolchain() {
+    local folder=$tools/$1-$oldest_rust packages=(rust rust-std-x86_64-unknown-linux-gnu "${@:2}")
+    install_from_conda "$folder" "${packages[@]/%/=$oldest_rust}"
+    export PATH=$folder/bin:$PATH
     export CARGO_TARGET_DIR=$tools/build
+}
+
+# With all that the releases need.
+use_oldest_rust() {
+    use_toolchain rust rust-src rust-std-aarch64-{unknown-linux-gnu,linux-android}
 }
 
 # Zig links for an old glibc and for macOS, without a copy of either system.
