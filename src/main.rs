@@ -16,6 +16,9 @@ mod redact;
 mod report;
 mod run;
 mod snapshot;
+#[cfg(test)]
+#[path = "../tests/support/test_data.rs"]
+mod test_data;
 
 fn main() -> std::process::ExitCode {
     if probe::worker::is_requested() {

@@ -1,4 +1,5 @@
 //! The tests of the binary. They are modules of one crate, so that they share `support` and link once.
+//! Off Linux, `without_linux.rs` lists them as ignored.
 #![cfg(target_os = "linux")]
 
 mod architecture;

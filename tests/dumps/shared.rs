@@ -1,4 +1,4 @@
-//! Other people's reports, which lie beside the project in `../shared`.
+//! Other people's reports, which lie in the folder of test data.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -8,9 +8,7 @@ use serde_json::{Value, json};
 use super::{answers, clexplore, each, json, stdout, subjects, without_unprinted_bit};
 
 fn shared(folder: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR"))
-        .join("../shared")
-        .join(folder)
+    crate::support::test_data::folder().join(folder)
 }
 
 fn read(path: &Path) -> Value {

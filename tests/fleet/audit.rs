@@ -230,7 +230,7 @@ fn real_reports_break_the_rules_that_they_are_known_to_and_no_others() {
         ("json-nvidia-h200-pocl.json", "global-variable-minimum"),
         ("raw-nvidia-h200-pocl.txt", "global-variable-minimum"),
     ];
-    let folder = project("../shared/dumps");
+    let folder = crate::support::test_data::folder().join("dumps");
     let dumps: Value =
         serde_json::from_slice(&fs::read(folder.join("expected.json")).unwrap()).unwrap();
     for name in dumps.as_object().unwrap().keys() {

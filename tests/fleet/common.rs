@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::{Value, json};
 
 use super::{GIB, MEMORY, gpu_with, nodes, run_on};
-use crate::support::{Machine, RealDriver, project, saved_machine};
+use crate::support::{Machine, RealDriver, saved_machine};
 
 #[test]
 fn json_gives_each_limit_with_who_sets_it_and_counts_the_unknown() {
@@ -151,7 +151,7 @@ fn this_machine_passes_its_own_requirements() {
 #[test]
 #[cfg_attr(not(feature = "test-shared-data"), ignore = "needs ../shared")]
 fn real_reports_pass_their_requirements_alone_and_together() {
-    let folder = project("../shared/dumps");
+    let folder = crate::support::test_data::folder().join("dumps");
     let expected: Value =
         serde_json::from_slice(&fs::read(folder.join("expected.json")).unwrap()).unwrap();
     let machine = Machine::new();

@@ -3,6 +3,7 @@
 mod machine;
 mod run;
 mod terminal;
+pub mod test_data;
 
 use std::path::{Path, PathBuf};
 

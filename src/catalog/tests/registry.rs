@@ -1,12 +1,12 @@
 //! The catalog against the Khronos API registry, `cl.xml`.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
 
 use roxmltree::{Document, Node};
 
 use crate::catalog::glossary::{Category, terms};
 use crate::catalog::{QueryId, Scope, Version, extensions};
+use crate::test_data;
 
 #[derive(Default)]
 struct Registry {
@@ -36,8 +36,8 @@ fn name<'a>(node: Node<'a, 'a>) -> &'a str {
 
 impl Registry {
     fn load() -> Self {
-        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../shared/registry/cl.xml");
-        let text = std::fs::read_to_string(path).expect("the registry is in ../shared");
+        let path = test_data::folder().join("registry/cl.xml");
+        let text = std::fs::read_to_string(path).expect("the registry is in the test data");
         Self::read(Document::parse(&text).unwrap().root())
     }
 
