@@ -89,6 +89,15 @@ impl Batch {
         }
     }
 
+    /// The same files for a second reading, in which pipes fail at once.
+    pub fn without_pipes(&self) -> Self {
+        let mut batch = self.clone();
+        for file in batch.files.iter_mut().filter(|file| file.is_pipe()) {
+            file.obstacle = Some("it is not a regular file".to_owned());
+        }
+        batch
+    }
+
     /// Reads the files side by side, and hands over the results in the order of the files.
     ///
     /// `extract` runs on the reading threads, and keeps what is needed of a snapshot. `consume` runs
@@ -130,6 +139,11 @@ impl Batch {
 }
 
 impl BatchFile {
+    /// Whether it can be read only once, as standard input can. A file that has vanished is no pipe.
+    pub fn is_pipe(&self) -> bool {
+        import::is_stdin(&self.path) || (!self.path.is_file() && self.path.exists())
+    }
+
     pub fn read(&self, run: Option<NonZeroUsize>) -> anyhow::Result<Snapshot> {
         match &self.obstacle {
             Some(obstacle) => {

@@ -60,7 +60,7 @@ pub fn redact_snapshot(snapshot: &Snapshot) -> RedactedSnapshot {
 }
 
 /// This machine's names go even from a file, since people mostly redact their own.
-fn with_local_names() -> Redactor {
+pub fn with_local_names() -> Redactor {
     let mut redactor = Redactor::default();
     let host = probe::host::gather(&Snapshot::default());
     redactor.learn(NameKind::User, &host.user.unwrap_or_default());

@@ -40,6 +40,9 @@ pub struct Finding {
 pub struct FixStep {
     pub advice: String,
     pub commands: Vec<String>,
+    /// Whether each command is the whole step on another distribution, so that only one is needed.
+    #[serde(skip)]
+    pub is_one_for_each_system: bool,
 }
 
 impl Finding {

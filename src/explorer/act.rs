@@ -5,10 +5,13 @@ use tui_input::Input;
 use super::app::{App, InputMode, Pane};
 use super::keymap::Action;
 use super::messages::Effect;
-use super::sources::{Phase, SourceKind};
+use super::outline::Section;
+use super::sources::Phase;
 use super::tree::TreeNode;
-use super::{pages, value_page};
-use crate::document::{Block, View, count};
+use super::views::device_list::DeviceList;
+use super::views::{PaneContent, Reaction};
+use super::{build_pages, pages, value_page};
+use crate::document::{View, count};
 use crate::fleet::DevicePlace;
 
 const SUGGESTED_FILE_NAME: &str = "clexplore.json";
@@ -16,35 +19,61 @@ const SUGGESTED_FILE_NAME: &str = "clexplore.json";
 const MOST_MARKED_AT_ONCE: usize = 32;
 
 impl App {
+    /// The view has the first say, except on what belongs to the tree while that has the focus.
     pub(super) fn act(&mut self, action: Action) -> Option<Effect> {
-        let is_listing = self.device_list.is_some();
+        let follows_focus = matches!(action, Action::Move(_) | Action::Open | Action::Mark);
+        if matches!(action, Action::Move(_) | Action::Scroll(_)) {
+            self.search_origin = None;
+        }
+        if follows_focus && self.focus == Pane::Tree {
+            return self.act_anywhere(action);
+        }
+        match self.offer_to_view(action) {
+            Reaction::Done => {}
+            Reaction::Unhandled => return self.act_anywhere(action),
+            Reaction::Close => self.content = self.content_for_cursor(),
+            Reaction::GoTo(node) => self.go_to(node),
+            Reaction::Mark(place) => {
+                self.toggle_mark(place);
+                self.rebuild_table();
+            }
+        }
+        None
+    }
+
+    fn act_anywhere(&mut self, action: Action) -> Option<Effect> {
         match action {
-            Action::Move(motion) => self.move_in(self.focus, motion),
+            Action::Move(motion) => self.move_in_tree(motion),
+            Action::Scroll(_) | Action::Choose(_) => {}
             Action::Left => self.go_left(),
             Action::Right => self.go_right(),
             Action::OtherPane if self.focus == Pane::Tree => self.focus = Pane::Detail,
             Action::OtherPane => self.focus = Pane::Tree,
-            Action::PreviousSection if is_listing => self.sort_list_by_neighbour(-1),
-            Action::NextSection if is_listing => self.sort_list_by_neighbour(1),
-            Action::PreviousSection => self.table.previous_section(),
-            Action::NextSection => self.table.next_section(),
-            Action::GoToExtensions => self.go_to_extensions(),
-            Action::GoToOverview => self.go_to(TreeNode::Overview),
+            Action::PreviousSection | Action::NextSection => self.show_table(),
+            Action::GoToExtensions => {
+                self.clear_search();
+                self.go_to_section(Section::Extensions);
+            }
+            Action::GoToOverview => self.go_to_overview(),
             Action::GoToProblem => self.go_to_next_notice(),
-            Action::ToggleList => self.toggle_device_list(),
-            Action::ToggleNames if self.view.api => self.view = View::PLAIN,
-            Action::ToggleNames => self.view = View::API,
-            Action::ToggleSizes => self.view.exact_sizes = !self.view.exact_sizes,
+            Action::ToggleList => self.open_device_list(),
+            Action::ToggleNames if self.view.api => self.spell(View::PLAIN),
+            Action::ToggleNames => self.spell(View::API),
+            Action::ToggleSizes => self.spell(View {
+                exact_sizes: !self.view.exact_sizes,
+                ..self.view
+            }),
             Action::ToggleUnsupported => self.toggle_unsupported(),
             Action::ToggleDifferences => self.toggle_differences(),
             Action::Search => self.start_search(),
             Action::Back => self.go_back(),
-            Action::Mark => self.toggle_mark(),
+            Action::Mark => self.mark_device_under_cursor(),
             Action::MarkAll => self.mark_all(),
             Action::Save => self.ask_for_file_name(),
-            Action::Help => self.open_popup("Help", pages::help()),
+            Action::Help => self.mode = InputMode::Popup(pages::help()),
             Action::Open => return self.open(),
             Action::Copy => return self.copy(),
+            Action::CopyReport => return Some(Effect::CopyReport),
             Action::Reload if self.shows_builds() => return self.rebuild(),
             Action::Reload => return self.reload(),
             Action::Quit | Action::Interrupt => return Some(Effect::Quit),
@@ -53,46 +82,49 @@ impl App {
         None
     }
 
+    fn spell(&mut self, view: View) {
+        self.view = view;
+        self.refilter();
+        self.refresh_view();
+    }
+
     fn toggle_unsupported(&mut self) {
-        self.filter.lists_unsupported = !self.filter.lists_unsupported;
-        self.device_list = None;
+        self.filter.lists_all = !self.filter.lists_all;
+        self.content = self.content_for_cursor();
         self.refilter();
     }
 
     fn toggle_differences(&mut self) {
-        if !self.has_columns() {
+        if !self.table.has_columns() {
             return self.hint("Mark a device with space and move to another one first.");
         }
         self.filter.differences_only = !self.filter.differences_only;
-        self.device_list = None;
+        self.content = self.content_for_cursor();
         self.refilter();
     }
 
-    /// Undoes one thing at a time: the list of devices, then the search, then the marks.
-    fn go_back(&mut self) {
-        if self.device_list.is_some() {
-            self.device_list = None;
-        } else if !self.filter.search.is_empty() {
-            self.clear_search();
-        } else {
-            self.marks.clear();
-            self.follow_tree();
+    fn open_device_list(&mut self) {
+        self.show_table();
+        match DeviceList::new(&self.sources.overview, &self.table, self.table.cursor) {
+            Some(list) => {
+                self.content = PaneContent::DeviceList(list);
+                self.focus = Pane::Detail;
+            }
+            None => self.hint("Select an attribute of a device first, to sort the devices by it."),
         }
     }
 
-    fn open_popup(&mut self, title: &'static str, blocks: Vec<Block>) {
-        self.mode = InputMode::Popup {
-            title,
-            blocks,
-            top: 0,
-        };
+    /// Undoes one thing at a time: the search, and then the marks.
+    fn go_back(&mut self) {
+        if self.filter.search.is_empty() {
+            self.marks.clear();
+            self.follow_tree();
+        } else {
+            self.clear_search();
+        }
     }
 
     fn open(&mut self) -> Option<Effect> {
-        if let Some(place) = self.device_in_list() {
-            self.go_to(TreeNode::Device(place));
-            return None;
-        }
         match self.tree.node() {
             TreeNode::SampleOffer => return Some(Effect::OpenSample),
             TreeNode::Diagnosis(source) if self.sources.this_machine() == Some(source) => {
@@ -100,35 +132,26 @@ impl App {
                 let is_done = self.sources.list[source].phase == Phase::Ready;
                 return if is_done { self.reload() } else { None };
             }
-            _ if self.is_on_build_row() => {
-                self.open_popup("Build log", value_page::build_logs(self))
-            }
+            _ if self.is_on_build_row() => self.mode = InputMode::Popup(build_pages::popup(self)),
             _ if self.focus == Pane::Tree => self.focus = Pane::Detail,
-            _ => self.open_popup("Value", value_page::whole_row(self)?),
+            _ => self.mode = InputMode::Popup(value_page::of_selected_row(self)?),
         }
         None
     }
 
-    /// The selected device of the list, if the list has the focus.
-    fn device_in_list(&self) -> Option<DevicePlace> {
-        let list = self.device_list.as_ref()?;
-        (self.focus == Pane::Detail).then(|| list.place(list.cursor))
-    }
-
-    fn toggle_mark(&mut self) {
-        let in_list = self.device_in_list();
-        let place = match (in_list, self.tree.node()) {
-            (Some(place), _) | (None, TreeNode::Device(place)) => place,
-            _ => return self.hint("Only devices can be marked. Press A to mark all of them."),
-        };
+    fn toggle_mark(&mut self, place: DevicePlace) {
         if self.marks.contains(&place) {
             self.marks.retain(|marked| *marked != place);
         } else {
             self.marks.push(place);
         }
-        if in_list.is_some() {
-            return self.rebuild_table();
-        }
+    }
+
+    fn mark_device_under_cursor(&mut self) {
+        let TreeNode::Device(place) = self.tree.node() else {
+            return self.hint("Only devices can be marked. Press A to mark all of them.");
+        };
+        self.toggle_mark(place);
         if self.marks == [place] {
             self.focus = Pane::Tree;
             self.hint("Marked. Move to another device to see the two side by side.");
@@ -195,21 +218,24 @@ impl App {
         self.sources.is_settled()
     }
 
-    /// Reloads the source that the cursor is in, or on the Overview all of them.
+    /// Reloads the kind of source that the cursor is in, or on the Overview every kind.
     fn reload(&mut self) -> Option<Effect> {
         if !self.is_settled_or_says_why() {
             return None;
         }
-        let sources: Vec<usize> = match self.current_source() {
-            Some(source) => vec![source],
-            None => (0..self.sources.list.len()).collect(),
-        };
-        for source in &sources {
-            let source = &mut self.sources.list[*source];
-            if source.kind == SourceKind::ThisMachine {
-                source.phase = Phase::Probing(Vec::new());
-            }
+        let current = self.current_source();
+        let is_meant = |source: &usize| current.is_none_or(|current| current == *source);
+        let this_machine = self.sources.this_machine().filter(is_meant);
+        let reads_files = self.sources.is_file(current.unwrap_or(0));
+        if let Some(source) = this_machine {
+            self.sources.list[source].phase = Phase::Probing(Vec::new());
+        } else if !reads_files {
+            self.hint("The sample cannot be read again.");
+            return None;
         }
-        Some(Effect::Reload(sources))
+        Some(Effect::Reload {
+            reads_files,
+            probes: this_machine.is_some(),
+        })
     }
 }

@@ -9,17 +9,21 @@ use std::sync::Arc;
 
 use tui_input::Input;
 
-use super::device_list::DeviceList;
 use super::geometry::Geometry;
+use super::keymap::Action;
 use super::match_counter::MatchCounter;
+use super::outline::Section;
 use super::sheet::{Sheet, SheetColumn};
 use super::sources::Sources;
-use super::table::{RowFilter, TablePosition, TableState};
 use super::theme::Theme;
 use super::tree::{DeviceTree, TreeNode};
+use super::views::PaneContent;
+use super::views::page::Page;
+use super::views::table::{RowFilter, TablePosition, TableState, Topic};
+use super::{pages, row_kinds};
 use crate::audit::{guarantee, guarantee_for};
-use crate::document::rows::{AttributeRow, RowKey};
-use crate::document::{Block, Span, Tone, View, machine};
+use crate::document::rows::AttributeRow;
+use crate::document::{Span, Tone, View};
 use crate::fleet::DevicePlace;
 use crate::snapshot::Device;
 use crate::snapshot::select::Selector;
@@ -34,33 +38,9 @@ pub enum Pane {
 pub enum InputMode {
     Browse,
     Search,
-    Popup {
-        title: &'static str,
-        blocks: Vec<Block>,
-        top: usize,
-    },
-    SaveAs {
-        source: usize,
-        name: Input,
-    },
-    Overwrite {
-        source: usize,
-        path: PathBuf,
-    },
-}
-
-/// What the right pane shows.
-#[derive(Clone, Debug, PartialEq)]
-pub enum PaneContent {
-    /// A document about the node under the tree's cursor.
-    Page,
-    Overview,
-    Platform {
-        source: usize,
-        index: usize,
-    },
-    /// One device, or several side by side.
-    Devices(Vec<DevicePlace>),
+    Popup(Page),
+    SaveAs { source: usize, name: Input },
+    Overwrite { source: usize, path: PathBuf },
 }
 
 /// Where the user was when a search began.
@@ -79,6 +59,9 @@ pub struct App {
     /// It stands in the footer until the next key.
     pub(super) message: Option<Span>,
     pub(super) geometry: Geometry,
+    /// What the last key did, and how often it had been pressed directly before.
+    pub(super) last_action: Option<Action>,
+    pub(super) repeats_of_key: usize,
 
     pub(super) tree: DeviceTree,
     /// The devices to compare, in the order in which they were marked.
@@ -90,12 +73,6 @@ pub struct App {
 
     pub(super) content: PaneContent,
     pub(super) table: TableState,
-    /// While there is one, it stands in the table's place.
-    pub(super) device_list: Option<DeviceList>,
-    /// The first line of a page that is on the screen.
-    pub(super) page_top: usize,
-    /// The first column in view. Without it, the view follows the tree's cursor.
-    pub(super) first_column: Option<usize>,
 
     pub(super) filter: RowFilter,
     pub(super) typed_search: Input,
@@ -116,22 +93,21 @@ impl App {
             mode: InputMode::Browse,
             message: None,
             geometry: Geometry::default(),
+            last_action: None,
+            repeats_of_key: 0,
             tree: DeviceTree::new(),
             marks: Vec::new(),
             selectors,
             is_opening: true,
-            content: PaneContent::Page,
+            content: PaneContent::Table,
             table: TableState::default(),
-            device_list: None,
-            page_top: 0,
-            first_column: None,
             filter: RowFilter::default(),
             typed_search: Input::default(),
             search_origin: None,
             match_counter: MatchCounter::default(),
             unprepared: Vec::new(),
         };
-        app.sources_changed(None);
+        app.sources_changed();
         app
     }
 
@@ -152,33 +128,20 @@ impl App {
         !self.sources.waits().is_empty()
     }
 
-    /// Whether the table has a column for each of several devices.
-    pub(super) fn has_columns(&self) -> bool {
-        self.table.sheet.columns.len() > 1
-    }
-
-    /// Whether the table has the rows of the user's program, which stand first.
+    /// Whether the table has the rows of the user's program.
     pub(super) fn shows_builds(&self) -> bool {
-        self.table
-            .sheet
-            .rows
-            .first()
-            .is_some_and(AttributeRow::is_about_build)
+        let first = self.table.sheet.outline.first();
+        first.is_some_and(|entry| entry.section == Section::Kernels)
     }
 
     pub(super) fn is_on_build_row(&self) -> bool {
-        self.device_list.is_none()
-            && self
-                .table
-                .selected()
-                .is_some_and(AttributeRow::is_about_build)
+        let selected = self.table.selected_row();
+        self.shows_table() && selected.is_some_and(AttributeRow::is_about_build)
     }
 
     /// What the specification demands in a row: of the table's one device, or else of every device.
     pub(super) fn minimum_for(&self, row: &AttributeRow) -> Option<String> {
-        let RowKey::Query(id) = row.key else {
-            return None;
-        };
+        let id = row_kinds::query_of(&row.key)?;
         match self.table.sheet.columns.as_slice() {
             [only] => guarantee_for(id, &*self.sources.device(only.first)?),
             _ => Some(format!("Guaranteed: {}", guarantee(id)?)),
@@ -193,62 +156,66 @@ impl App {
 
     /// Brings the right pane in line with the tree's cursor and the marks.
     pub(super) fn follow_tree(&mut self) {
-        self.page_top = 0;
-        self.first_column = None;
-        self.device_list = None;
-        if self.content != self.content_for_cursor() {
+        self.table.first_column = None;
+        if self.table.topic != self.topic_for_cursor() {
             self.rebuild_table();
+        }
+        self.content = self.content_for_cursor();
+    }
+
+    /// The table, or a page for a node that has none.
+    pub(super) fn content_for_cursor(&self) -> PaneContent {
+        match self.table.topic {
+            Topic::Nothing => PaneContent::Page(pages::for_cursor(self)),
+            _ => PaneContent::Table,
         }
     }
 
-    fn content_for_cursor(&self) -> PaneContent {
+    fn topic_for_cursor(&self) -> Topic {
         match self.tree.node() {
             TreeNode::Overview if !self.sources.overview.record.inventory.is_empty() => {
-                PaneContent::Overview
+                Topic::Overview
             }
-            TreeNode::Platform { source, index } => PaneContent::Platform { source, index },
+            TreeNode::Platform { source, index } => Topic::Platform { source, index },
             TreeNode::Device(place) => {
                 let mut places = self.marks.clone();
                 if !places.contains(&place) {
                     places.push(place);
                 }
-                PaneContent::Devices(places)
+                Topic::Devices(places)
             }
-            _ => PaneContent::Page,
+            _ => Topic::Nothing,
         }
     }
 
     pub(super) fn rebuild_table(&mut self) {
-        self.content = self.content_for_cursor();
-        self.table.sheet = match &self.content {
-            PaneContent::Page => Arc::default(),
-            PaneContent::Overview => Arc::clone(&self.sources.overview.sheet),
-            PaneContent::Platform { source, index } => {
+        self.table.topic = self.topic_for_cursor();
+        self.table.sheet = match &self.table.topic {
+            Topic::Nothing => Arc::default(),
+            Topic::Overview => Arc::clone(&self.sources.overview.sheet),
+            Topic::Platform { source, index } => {
                 let platform = self.sources.platform(*source, *index);
                 Arc::new(platform.map(Sheet::of_platform).unwrap_or_default())
             }
-            PaneContent::Devices(places) => Arc::new(self.sheet_of_devices(places)),
+            Topic::Devices(places) => Arc::new(self.sheet_of_devices(places)),
         };
         self.refilter();
     }
 
     fn sheet_of_devices(&self, places: &[DevicePlace]) -> Sheet {
+        let record = &self.sources.overview.record;
         let mut devices: Vec<Cow<Device>> = Vec::new();
         let mut columns = Vec::new();
         for place in places {
             // A marked device can be missing for a moment while this machine is probed again.
-            let Some(device) = self.sources.device(*place) else {
-                continue;
-            };
-            columns.push(SheetColumn {
-                model: machine::model_name(&device),
-                whereabouts: self.sources.describe_place(*place),
-                devices: 1,
-                first: *place,
-                last: *place,
-                usual_column: None,
-            });
-            devices.push(device);
+            if let Some(number) = record.number_of(*place)
+                && let Some(device) = self.sources.device(*place)
+            {
+                let mut column = SheetColumn::of_devices(&[number], &device, record);
+                column.whereabouts = self.sources.describe_place(*place);
+                columns.push(column);
+                devices.push(device);
+            }
         }
         let devices: Vec<&Device> = devices.iter().map(AsRef::as_ref).collect();
         Sheet::of_devices(&devices, columns, self.sources.builds.as_deref())
@@ -258,6 +225,7 @@ impl App {
         let mut columns = self.table.sheet.columns.iter();
         self.filter.awaits_self_test =
             columns.any(|column| self.sources.list[column.last.source].awaits_self_test());
+        self.filter.lists_queries = self.view.api;
         self.table.apply_filter(&self.filter);
     }
 }

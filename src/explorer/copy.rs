@@ -1,69 +1,73 @@
-//! What `y` copies: a problem's fix, a row's exact values, or a page.
+//! What `y` copies: a problem's fix, or else what the view has selected.
 
-use super::app::{App, InputMode, Pane, PaneContent};
+use super::app::{App, InputMode, Pane};
+use super::health::{Fix, Problem};
 use super::messages::Effect;
+use super::notices;
 use super::tree::TreeNode;
-use super::{notices, pages};
-use crate::document::rows::{AttributeRow, Cell, RowKey};
-use crate::document::{Text, Tone, View, layout};
+use crate::document::rows::Cell;
+use crate::document::{Text, Tone, View};
+
+/// A text for the clipboard, and what the footer calls it.
+pub struct Clipping {
+    text: String,
+    description: String,
+}
+
+impl Clipping {
+    pub fn new(text: String, description: impl Into<String>) -> Self {
+        Self {
+            text,
+            description: description.into(),
+        }
+    }
+}
 
 impl App {
     pub(super) fn copy(&mut self) -> Option<Effect> {
-        let (text, description) = if let Some(fix) = self.fix_to_copy() {
-            let description = format!("the fix: {}", fix.replace('\n', "; "));
-            (fix, description)
-        } else if self.content == PaneContent::Page {
-            (self.page_as_text(), "the page.".to_owned())
-        } else {
-            let values = match &self.device_list {
-                Some(list) => vec![exact_text(list.cell(list.cursor), self.view)],
-                None => exact_texts(self.table.selected()?, self.view),
-            };
-            (values.join("\t"), values.join(", "))
+        let clipping = match self.problem_in_view().map(|problem| &problem.fix) {
+            Some(fix) => clipping_of_fix(fix, self.repeats_of_key),
+            None => self.selection()?,
         };
-        self.say(Tone::Good.of(format!("Copied {description}")));
-        Some(Effect::Copy(text))
+        self.say(Tone::Good.of(format!("Copied {}", clipping.description)));
+        Some(Effect::Copy(clipping.text))
     }
 
-    /// The fix of the problem under the cursor, or of the first one below the table.
+    /// The problem under the cursor, or the first one below the table, if it has a fix.
     ///
     /// Once the focus is in the table, `y` is about the selected row instead.
-    pub(super) fn fix_to_copy(&self) -> Option<String> {
-        let notices = match self.tree.node() {
-            _ if matches!(self.mode, InputMode::Popup { .. }) => return None,
+    pub(super) fn problem_in_view(&self) -> Option<&Problem> {
+        let problem = match self.tree.node() {
+            _ if matches!(self.mode, InputMode::Popup(_)) => None,
             TreeNode::Problem { source, position } => {
-                let problem = self.sources.list[source].health.problems.get(position)?;
-                return problem.fix_to_copy();
+                self.sources.list[source].health.problems.get(position)
             }
-            TreeNode::Overview if self.content == PaneContent::Page => notices::all(self),
-            _ if self.focus == Pane::Tree && self.device_list.is_none() => notices::shown(self),
-            _ => return None,
+            TreeNode::Overview if self.sources.overview.record.inventory.is_empty() => {
+                notices::all(self).next()?.problem
+            }
+            _ if self.focus == Pane::Tree && self.shows_table() => {
+                notices::shown(self).first()?.problem
+            }
+            _ => None,
         };
-        notices.first()?.problem?.fix_to_copy()
-    }
-
-    fn page_as_text(&self) -> String {
-        let mut text = String::new();
-        for line in layout::lines(&pages::page(self).blocks, None) {
-            text.extend(line.iter().map(|span| &*span.text));
-            text.push('\n');
-        }
-        text
+        problem.filter(|problem| !problem.fix.is_empty())
     }
 }
 
-/// For an extension, its name is what people want to paste.
-fn exact_texts(row: &AttributeRow, view: View) -> Vec<String> {
-    if let RowKey::Capability(_) = row.key {
-        return vec![row.label(view).to_string()];
-    }
-    row.cells
-        .iter()
-        .map(|cell| exact_text(cell, view))
-        .collect()
+/// Where the fix has a command for each distribution, each further `y` takes the next one.
+fn clipping_of_fix(fix: &Fix, repeats: usize) -> Clipping {
+    let choices = fix.choices();
+    let position = repeats % choices.len();
+    let text = choices[position].clone();
+    let line = text.replace('\n', "; ");
+    let description = match choices.len() {
+        1 => format!("the fix: {line}"),
+        total => format!("{} of {total} (y for another system): {line}", position + 1),
+    };
+    Clipping::new(text, description)
 }
 
-fn exact_text(cell: &Cell, view: View) -> String {
+pub fn exact_text(cell: &Cell, view: View) -> String {
     match cell.bare(view.api) {
         Some(value) => Text::from(value).to_string(),
         None => cell.span(view).text.to_string(),

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use ratatui::layout::{Position, Rect};
 
+use super::outline::Section;
 use super::tree::TreeNode;
 
 #[derive(Default)]
@@ -11,12 +12,16 @@ pub struct Geometry {
     pub tree: Rect,
     /// The inside of the right pane.
     pub detail: Rect,
-    /// The positions of the rows of the table, or of the list of devices, that are wholly in view.
+    /// The positions of the view's rows that are wholly on the screen.
     pub rows: Range<usize>,
+    /// How far a key that moves by a page moves in the view.
+    pub page_size: usize,
     /// The columns of the table that are in view.
     pub columns: Range<usize>,
     /// Whether the page in the right pane is longer than the pane.
     pub is_page_cut_off: bool,
+    /// Whether the left pane had room for the list of sections.
+    pub lists_sections: bool,
     click_areas: Vec<(Rect, ClickTarget)>,
 }
 
@@ -25,10 +30,9 @@ pub struct Geometry {
 pub enum ClickTarget {
     /// A row of the tree, by its position.
     TreeRow(usize),
-    /// A row of the table or of the list of devices, by its position.
+    /// A row of the view, by its position.
     Row(usize),
-    /// The section that starts at this position of the table.
-    Section(usize),
+    Section(Section),
     /// Scrolls the table sideways, so that this column is the first in view.
     FirstColumn(usize),
     Node(TreeNode),

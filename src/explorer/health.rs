@@ -1,11 +1,10 @@
 //! What is wrong with one machine, in the few words that the explorer's tree and Overview have room for.
 
-use crate::doctor::{Finding, FindingCode, Severity, diagnose, view};
-use crate::document::block::{Block, Tone};
-use crate::document::machine;
-use crate::document::machine::DriverProblem;
-use crate::document::safe_text::Text;
-use crate::snapshot::{Platform, Snapshot};
+use crate::doctor::{self, Finding, FindingCode, Severity, diagnose};
+use crate::document::machine::{self, DriverProblem};
+use crate::document::rows::derived;
+use crate::document::{Block, Text, Tone};
+use crate::snapshot::{Device, Platform, Snapshot};
 
 #[derive(Debug, Default)]
 pub struct MachineHealth {
@@ -13,8 +12,19 @@ pub struct MachineHealth {
     pub problems: Vec<Problem>,
     /// What was wrong with the file, or with clexplore's own work.
     pub warnings: Vec<Text>,
+    pub devices: DeviceTally,
+    /// The operating system, in a line.
+    pub system: Option<String>,
     /// Why each of some platforms, named by its index, has no device.
     empty_platforms: Vec<(usize, EmptyPlatform)>,
+}
+
+/// How many devices a machine has, and on how many of them the test kernel ran or failed.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct DeviceTally {
+    pub total: usize,
+    pub working: usize,
+    pub failing: usize,
 }
 
 #[derive(Debug)]
@@ -24,12 +34,19 @@ pub struct Problem {
     pub label: Text,
     /// The cause in one sentence.
     pub summary: Text,
-    /// What to do about it, in words.
-    pub advice: Text,
-    /// What to do about it, as lines for a shell.
-    pub commands: Vec<String>,
+    pub fix: Fix,
     /// The cause, the evidence and every fix.
     pub document: Vec<Block>,
+}
+
+/// What to do about a problem.
+#[derive(Debug, Default)]
+pub struct Fix {
+    pub advice: Text,
+    /// Lines for a shell.
+    pub commands: Vec<String>,
+    /// Whether each line is the whole fix for another distribution, and not one step of it.
+    pub is_one_for_each_system: bool,
 }
 
 #[derive(Debug)]
@@ -41,7 +58,11 @@ pub struct EmptyPlatform {
 
 impl MachineHealth {
     pub fn of(snapshot: &Snapshot) -> Self {
-        Self::from_findings(snapshot, &diagnose(snapshot, &[]).findings)
+        let diagnosis = diagnose(snapshot, &[]);
+        Self {
+            system: diagnosis.system,
+            ..Self::from_findings(snapshot, &diagnosis.findings)
+        }
     }
 
     /// For a probe that is still running, where a missing device may yet turn up.
@@ -87,6 +108,8 @@ impl MachineHealth {
         Self {
             problems,
             warnings: warnings.map(|warning| warning.as_str().into()).collect(),
+            devices: DeviceTally::of(snapshot),
+            system: None,
             empty_platforms,
         }
     }
@@ -96,6 +119,26 @@ impl MachineHealth {
         let (_, empty) = platforms.find(|(index, _)| *index == platform_index)?;
         Some(empty)
     }
+}
+
+impl DeviceTally {
+    fn of(snapshot: &Snapshot) -> Self {
+        let mut tally = Self::default();
+        for at in snapshot.devices() {
+            tally.total += 1;
+            match works(at.device) {
+                Some(true) => tally.working += 1,
+                Some(false) => tally.failing += 1,
+                None => {}
+            }
+        }
+        tally
+    }
+}
+
+/// Whether the test kernel ran on the device, if it was tried.
+pub fn works(device: &Device) -> Option<bool> {
+    derived::RUNS_A_KERNEL.cell(device).yes_or_no()
 }
 
 fn explains(finding: &Finding, failed: &DriverProblem) -> bool {
@@ -117,9 +160,12 @@ impl Problem {
             severity: finding.severity,
             label: finding.summary.as_str().into(),
             summary: finding.summary.as_str().into(),
-            advice: step.map_or("", |step| &step.advice).into(),
-            commands: commands.to_vec(),
-            document: view::finding(finding),
+            fix: Fix {
+                advice: step.map_or("", |step| &step.advice).into(),
+                commands: commands.to_vec(),
+                is_one_for_each_system: step.is_some_and(|step| step.is_one_for_each_system),
+            },
+            document: doctor::view::finding(finding),
         }
     }
 
@@ -128,8 +174,7 @@ impl Problem {
             severity: Severity::Error,
             label: failed.summary.as_str().into(),
             summary: failed.line().into(),
-            advice: Text::default(),
-            commands: Vec::new(),
+            fix: Fix::default(),
             document: failed.document(snapshot),
         }
     }
@@ -142,13 +187,21 @@ impl Problem {
             Severity::Note => ("·", Tone::Faint),
         }
     }
+}
 
-    /// The shell lines of the fix, or else its advice, if there is either.
-    pub fn fix_to_copy(&self) -> Option<String> {
-        if !self.commands.is_empty() {
-            Some(self.commands.join("\n"))
+impl Fix {
+    pub fn is_empty(&self) -> bool {
+        self.commands.is_empty() && self.advice.is_empty()
+    }
+
+    /// The texts of which the user needs one: the shell lines, or else the advice.
+    pub fn choices(&self) -> Vec<String> {
+        if self.commands.is_empty() {
+            vec![self.advice.to_string()]
+        } else if self.is_one_for_each_system {
+            self.commands.clone()
         } else {
-            (!self.advice.is_empty()).then(|| self.advice.to_string())
+            vec![self.commands.join("\n")]
         }
     }
 }

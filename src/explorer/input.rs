@@ -33,13 +33,19 @@ impl App {
         self.message = None;
         self.stop_opening();
         let action = keymap::action(key);
+        self.repeats_of_key = if action == self.last_action {
+            self.repeats_of_key + 1
+        } else {
+            0
+        };
+        self.last_action = action;
         if let Some(action @ (Action::Interrupt | Action::Suspend)) = action {
             return self.act(action);
         }
         match self.mode {
             InputMode::Browse => self.act(action?),
             InputMode::Search => self.press_in_search(key, action),
-            InputMode::Popup { .. } => self.press_in_popup(action?),
+            InputMode::Popup(_) => self.press_in_popup(action?),
             InputMode::SaveAs { .. } => self.press_in_save_prompt(key, action),
             InputMode::Overwrite { .. } => self.answer_overwrite(key),
         }
@@ -70,13 +76,14 @@ impl App {
 
     fn press_in_popup(&mut self, action: Action) -> Option<Effect> {
         match (action, &mut self.mode) {
-            (Action::Move(motion), InputMode::Popup { top, .. }) => {
-                *top = motion.apply(*top, usize::MAX, self.geometry.detail.height.into());
+            (Action::Move(_), InputMode::Popup(page)) => {
+                page.act(action, self.geometry.detail.height.into());
             }
             (Action::Back | Action::Quit | Action::Open | Action::Help, _) => {
                 self.mode = InputMode::Browse;
             }
             (Action::Copy, _) => return self.copy(),
+            (Action::CopyReport, _) => return Some(Effect::CopyReport),
             _ => {}
         }
         None

@@ -2,6 +2,7 @@
 //!
 //! Sources are named by their position in [`Sources`](super::sources::Sources).
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -21,8 +22,13 @@ pub enum Effect {
         path: PathBuf,
         overwrite: bool,
     },
-    /// Probe this machine again, or read these files again.
-    Reload(Vec<usize>),
+    /// Copy what [`App::report`](super::App::report) gives.
+    CopyReport,
+    Reload {
+        reads_files: bool,
+        /// Whether this machine is to be probed again.
+        probes: bool,
+    },
     /// Read the file of `--kernel` again, and build it.
     Rebuild,
     OpenSample,
@@ -40,16 +46,19 @@ pub enum Update {
     ProbeFailed(Span),
     /// The builds of the user's program have begun, or more of them have ended.
     Built(ProgramBuilds),
-    /// One of a few files was read again.
-    FileRead {
-        source: usize,
-        snapshot: Snapshot,
-    },
-    /// More files of a large batch have been read.
-    BatchRead {
-        /// It covers all files that have been read so far.
-        overview: Arc<Overview>,
-        /// The first device among them that `-d` selects.
-        selected: Option<DevicePlace>,
-    },
+    /// This many files have been read again. The screen keeps what it has until all of them are in.
+    Rereading(usize),
+    FilesRead(FilesRead),
+}
+
+/// What is known of the files that have been read so far.
+#[derive(Default)]
+pub struct FilesRead {
+    pub overview: Arc<Overview>,
+    /// The snapshots that stay in memory, by the positions of their files.
+    pub kept: HashMap<usize, Arc<Snapshot>>,
+    /// The first device among them that `-d` selects.
+    pub selected: Option<DevicePlace>,
+    /// What the footer should say of it.
+    pub message: Option<Span>,
 }

@@ -6,12 +6,12 @@
 
 mod act;
 mod app;
+mod build_pages;
 pub mod command;
 mod copy;
-mod device_list;
 mod draw;
 mod geometry;
-pub mod health;
+mod health;
 mod input;
 mod keymap;
 mod match_counter;
@@ -19,13 +19,16 @@ mod messages;
 mod mouse;
 mod navigate;
 mod notices;
-pub mod overview;
+mod outline;
+mod overview;
 mod pages;
-pub mod search;
+mod phrase;
+mod report;
+mod row_kinds;
+mod search;
 mod searching;
-pub mod sheet;
+mod sheet;
 mod sources;
-mod table;
 mod terminal;
 #[cfg(test)]
 mod tests;
@@ -33,6 +36,8 @@ mod theme;
 mod tree;
 mod update;
 mod value_page;
+mod views;
+mod wording;
 
 pub use app::App;
 pub use keymap::KEYMAP;

@@ -5,8 +5,7 @@ use ratatui::layout::Position;
 
 use super::app::{App, InputMode, Pane};
 use super::geometry::ClickTarget;
-use super::keymap::Motion;
-use super::tree::TreeNode;
+use super::keymap::{Action, Motion};
 
 const WHEEL_LINES: isize = 3;
 
@@ -37,27 +36,22 @@ impl App {
 
     /// `direction` is -1 for up and 1 for down.
     fn turn_wheel(&mut self, direction: isize, position: Position) {
-        let lines = direction * WHEEL_LINES;
-        if let InputMode::Popup { top, .. } = &mut self.mode {
-            *top = top.saturating_add_signed(lines);
+        let scroll = Action::Scroll(direction * WHEEL_LINES);
+        if let InputMode::Popup(page) = &mut self.mode {
+            page.act(scroll, self.geometry.page_size);
             return;
         }
         match self.pane_at(position) {
-            Some(Pane::Tree) => self.move_in(Pane::Tree, Motion::Lines(direction)),
+            Some(Pane::Tree) => self.move_in_tree(Motion::Lines(direction)),
             Some(Pane::Detail) => {
-                let top = match &mut self.device_list {
-                    Some(list) => &mut list.top,
-                    None => &mut self.table.top,
-                };
-                *top = top.saturating_add_signed(lines);
-                self.move_in(Pane::Detail, Motion::Lines(lines));
+                self.act(scroll);
             }
             None => {}
         }
     }
 
     fn click(&mut self, position: Position) {
-        if let InputMode::Popup { .. } = self.mode {
+        if let InputMode::Popup(_) = self.mode {
             self.mode = InputMode::Browse;
             return;
         }
@@ -70,9 +64,11 @@ impl App {
         self.search_origin = None;
         match target {
             ClickTarget::TreeRow(row) => self.click_tree_row(row),
-            ClickTarget::Row(row) => self.click_row(row),
-            ClickTarget::Section(start) => self.table.jump_to(start),
-            ClickTarget::FirstColumn(column) => self.first_column = Some(column),
+            ClickTarget::Row(row) => {
+                self.act(Action::Choose(row));
+            }
+            ClickTarget::Section(section) => self.go_to_section(section),
+            ClickTarget::FirstColumn(column) => self.table.first_column = Some(column),
             ClickTarget::Node(node) => self.go_to(node),
         }
     }
@@ -88,17 +84,5 @@ impl App {
         // The tree can have changed since it was drawn.
         self.tree.cursor = row.min(self.tree.rows.len() - 1);
         self.moved_in_tree(left);
-    }
-
-    /// In the list of devices, a second click goes to the device.
-    fn click_row(&mut self, row: usize) {
-        match &mut self.device_list {
-            Some(list) if list.cursor == row => {
-                let place = list.place(row);
-                self.go_to(TreeNode::Device(place));
-            }
-            Some(list) => list.cursor = row.min(list.len() - 1),
-            None => self.table.select(row),
-        }
     }
 }

@@ -1,30 +1,17 @@
 //! Moving about: within a pane, between the panes, and straight to a node of the tree.
 
-use super::app::{App, Pane, PaneContent};
-use super::device_list::DeviceList;
+use super::app::{App, Pane};
 use super::keymap::Motion;
+use super::outline::Section;
 use super::tree::TreeNode;
-use crate::catalog::query;
+use super::views::table::Topic;
 use crate::document::Tone;
-use crate::document::rows::RowSection;
 
 impl App {
-    pub(super) fn move_in(&mut self, pane: Pane, motion: Motion) {
-        self.search_origin = None;
-        let rows_in_view = self.geometry.rows.len().saturating_sub(1);
-        if pane == Pane::Tree {
-            let left = self.tree.node();
-            self.tree.apply(motion, self.geometry.tree.height.into());
-            self.moved_in_tree(left);
-        } else if let Some(list) = &mut self.device_list {
-            list.apply(motion, rows_in_view);
-        } else if self.content == PaneContent::Page {
-            // Only drawing knows where a page ends, so it corrects a position that is too far down.
-            let height = self.geometry.detail.height.into();
-            self.page_top = motion.apply(self.page_top, usize::MAX, height);
-        } else {
-            self.table.apply(motion, rows_in_view);
-        }
+    pub(super) fn move_in_tree(&mut self, motion: Motion) {
+        let left = self.tree.node();
+        self.tree.apply(motion, self.geometry.tree.height.into());
+        self.moved_in_tree(left);
     }
 
     /// Call this after moving the tree's cursor away from the node `left`.
@@ -84,7 +71,7 @@ impl App {
     pub(super) fn go_left(&mut self) {
         let first_column = self.geometry.columns.start;
         if self.focus == Pane::Detail && first_column > 0 {
-            self.first_column = Some(first_column - 1);
+            self.table.first_column = Some(first_column - 1);
         } else if self.focus == Pane::Detail {
             self.focus = Pane::Tree;
         } else if !self.fold(true) {
@@ -96,45 +83,42 @@ impl App {
 
     pub(super) fn go_right(&mut self) {
         if self.focus == Pane::Detail {
-            self.first_column = Some(self.geometry.columns.start + 1);
+            self.table.first_column = Some(self.geometry.columns.start + 1);
         } else if !self.fold(false) {
             self.focus = Pane::Detail;
         }
     }
 
-    /// On a page, goes to the nearest table: the source's first device, or else the Overview.
-    pub(super) fn leave_page(&mut self) {
-        if self.content != PaneContent::Page {
+    /// Shows the table. From a page, that is the nearest one: the source's first device, or else
+    /// the Overview.
+    pub(super) fn show_table(&mut self) {
+        if self.table.topic != Topic::Nothing {
+            self.content = self.content_for_cursor();
             return;
         }
+        let record = &self.sources.overview.record;
         let source = self.current_source();
-        let inventory = &self.sources.overview.record.inventory;
-        let mut places = (0..inventory.len()).map(|number| inventory.place(number));
-        match places.find(|place| Some(place.source) == source) {
+        match source.and_then(|source| record.first_device_of(source)) {
             Some(place) => self.go_to(TreeNode::Device(place)),
-            None if inventory.is_empty() => {}
+            None if record.inventory.is_empty() => {}
             None => self.go_to(TreeNode::Overview),
         }
     }
 
-    pub(super) fn go_to_extensions(&mut self) {
-        self.device_list = None;
-        self.leave_page();
-        self.clear_search();
-        let sections = [
-            RowSection::of(query!("CL_DEVICE_EXTENSIONS")),
-            RowSection::of(query!("CL_PLATFORM_EXTENSIONS")),
-        ];
-        let start = self
-            .table
-            .listed()
-            .position(|row| sections.contains(&row.section));
-        match start {
+    /// A machine with one device has no Overview, and that device stands in for it.
+    pub(super) fn go_to_overview(&mut self) {
+        let only = self.sources.only_device();
+        self.go_to(only.map_or(TreeNode::Overview, TreeNode::Device));
+    }
+
+    pub(super) fn go_to_section(&mut self, section: Section) {
+        self.show_table();
+        match self.table.start_of(section) {
             Some(start) => {
                 self.table.jump_to(start);
                 self.focus = Pane::Detail;
             }
-            None => self.hint("No extensions are listed here."),
+            None => self.hint(&format!("Nothing is listed under {} here.", section.name())),
         }
     }
 
@@ -150,48 +134,5 @@ impl App {
         let current = nodes.iter().position(|node| *node == self.tree.node());
         let next = current.map_or(0, |position| (position + 1) % nodes.len());
         self.go_to(nodes[next]);
-    }
-
-    pub(super) fn toggle_device_list(&mut self) {
-        if self.device_list.take().is_some() {
-            return;
-        }
-        self.leave_page();
-        self.device_list = self.list_for_selected_row();
-        match self.device_list {
-            Some(_) => self.focus = Pane::Detail,
-            None => self.hint("Select an attribute of a device first, to sort the devices by it."),
-        }
-    }
-
-    fn list_for_selected_row(&self) -> Option<DeviceList> {
-        DeviceList::new(&self.sources.overview, &self.table.selected()?.key)
-    }
-
-    /// Keeps the list of devices up to date when the sources change.
-    pub(super) fn sort_list_again(&mut self) {
-        let Some(old) = self.device_list.take() else {
-            return;
-        };
-        self.device_list = self.list_for_selected_row();
-        if let Some(list) = &mut self.device_list {
-            list.cursor = old.cursor.min(list.len() - 1);
-            list.top = old.top;
-        }
-    }
-
-    /// Sorts the list of devices by the table's previous or next row that devices can be sorted by.
-    pub(super) fn sort_list_by_neighbour(&mut self, step: isize) {
-        let mut position = self.table.cursor;
-        while let Some(next) = position.checked_add_signed(step)
-            && let Some(row) = self.table.row(next)
-        {
-            if let Some(list) = DeviceList::new(&self.sources.overview, &row.key) {
-                self.device_list = Some(list);
-                self.table.select(next);
-                return;
-            }
-            position = next;
-        }
     }
 }

@@ -1,10 +1,14 @@
 //! Which problems and warnings the panel below the table shows.
 
-use super::app::{App, PaneContent};
+use super::app::App;
 use super::health::Problem;
 use super::overview::{Notice, NoticeSubject};
 use super::tree::TreeNode;
+use super::views::table::Topic;
 use crate::document::{Text, Tone};
+
+/// No panel and no page has room for more.
+const MOST_SHOWN: usize = 20;
 
 /// A problem, a warning, or the reason why a platform is empty.
 pub struct ShownNotice<'a> {
@@ -27,22 +31,30 @@ pub fn node_of(notice: &Notice) -> TreeNode {
 
 /// The notices that belong below what the right pane shows, the gravest first.
 pub fn shown(app: &App) -> Vec<ShownNotice<'_>> {
-    match app.content {
-        PaneContent::Overview => all(app),
-        PaneContent::Platform { source, index } => {
+    match app.table.topic {
+        Topic::Platform { source, index } => {
             let empty = app.sources.list[source].health.why_empty(index);
             let notice = empty.map(|empty| of_problem(&empty.cause, TreeNode::Diagnosis(source)));
             notice.into_iter().collect()
         }
-        PaneContent::Page | PaneContent::Devices(_) => Vec::new(),
+        _ if shows_all(app) => all(app).collect(),
+        _ => Vec::new(),
     }
 }
 
-/// Each distinct problem and warning of all sources, the gravest first.
-pub fn all(app: &App) -> Vec<ShownNotice<'_>> {
+/// Whether the table is the Overview, or the only device, which stands in for it.
+pub fn shows_all(app: &App) -> bool {
+    match app.table.topic {
+        Topic::Overview => true,
+        Topic::Devices(_) => app.sources.only_device().is_some(),
+        Topic::Nothing | Topic::Platform { .. } => false,
+    }
+}
+
+/// The distinct problems and warnings of all sources, the gravest first.
+pub fn all(app: &App) -> impl Iterator<Item = ShownNotice<'_>> {
     let overview = &app.sources.overview;
-    let mut shown = Vec::new();
-    for notice in &overview.notices {
+    overview.notices.iter().take(MOST_SHOWN).map(|notice| {
         let health = &overview.record.healths[notice.source];
         let node = node_of(notice);
         let mut item = match notice.subject {
@@ -56,9 +68,8 @@ pub fn all(app: &App) -> Vec<ShownNotice<'_>> {
             },
         };
         item.hosts = Some(&notice.hosts).filter(|hosts| !hosts.is_empty());
-        shown.push(item);
-    }
-    shown
+        item
+    })
 }
 
 fn of_problem(problem: &Problem, node: TreeNode) -> ShownNotice<'_> {

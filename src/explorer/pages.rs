@@ -5,59 +5,56 @@ use super::keymap::KEYMAP;
 use super::notices;
 use super::sources::{OpenedSource, Phase, SourceKind};
 use super::tree::TreeNode;
-use crate::doctor::{diagnose, view, why_empty};
+use super::views::page::Page;
+use crate::doctor::{self, diagnose};
 use crate::document::{Block, Text, Tone, View, machine};
 use crate::report::show;
 use crate::snapshot::Snapshot;
 
-/// How many problems the Overview of machines without devices spells out.
-const MOST_PROBLEMS_SPELLED_OUT: usize = 20;
-
-const SIGNS: [(&str, &str); 9] = [
-    ("✓ ✗", "yes and no"),
-    ("–", "not supported"),
-    (
-        "↓",
-        "the lowest value of its row, unless most columns have it",
-    ),
-    ("*", "the odd one out"),
-    (
-        "!",
-        "a value breaks a rule of the specification, or a kernel is over a limit",
-    ),
+#[rustfmt::skip]
+const SIGNS: [(&str, &str); 4] = [
+    ("✓ ✗", "yes and no; in the tree, whether a test kernel ran on the device"),
+    ("!", "a problem: a value breaks a rule of the specification, or a kernel cannot launch"),
     ("≠", "the marked devices differ in this row"),
-    ("≈", "a size that a report rounded"),
-    ("≥", "the lowest of slightly different sizes"),
-    ("(2?)", "the value is unknown for two of the devices"),
+    ("*", "unlike most devices of its model"),
 ];
 
-pub struct TitledPage {
-    pub title: Text,
-    pub blocks: Vec<Block>,
-}
-
 /// The page for the node under the cursor.
-pub fn page(app: &App) -> TitledPage {
-    let sources = &app.sources.list;
-    let (title, blocks) = match app.tree.node() {
-        TreeNode::Source(source) => (sources[source].title(), about(app, &sources[source])),
-        TreeNode::Problem { source, position } => {
-            let problem = sources[source].health.problems.get(position);
-            let blocks = problem.map(|problem| problem.document.clone());
-            ("Problem", blocks.unwrap_or_default())
-        }
-        TreeNode::Diagnosis(source) => ("Diagnosis", diagnosis(&sources[source])),
+pub fn for_cursor(app: &App) -> Page {
+    match app.tree.node() {
         TreeNode::SampleOffer => {
             let offer =
                 "Press Enter to look around in a capture of a real machine with a GPU and a CPU.";
-            ("Sample", vec![Block::paragraph(offer)])
+            Page::new("Sample", vec![Block::paragraph(offer)])
         }
-        _ => ("Overview", overview_without_devices(app)),
-    };
-    TitledPage {
-        title: title.into(),
-        blocks,
+        node => match node.source() {
+            Some(source) => of_source(&app.sources.list[source], node, app),
+            None => Page::new("Overview", overview_without_devices(app)),
+        },
     }
+}
+
+/// The page for a node that lies within this source.
+pub fn of_source(source: &OpenedSource, node: TreeNode, app: &App) -> Page {
+    match node {
+        TreeNode::Source(_) => Page::new(source.title(), about(app, source)),
+        TreeNode::Problem { position, .. } => {
+            let problem = source.health.problems.get(position);
+            let blocks = problem.map(|problem| problem.document.clone());
+            Page::new("Problem", blocks.unwrap_or_default())
+        }
+        _ => Page::new("Diagnosis", diagnosis(source)),
+    }
+}
+
+/// The problems of several machines, without saying which machine has them.
+pub fn problems_without_hosts(app: &App) -> Page {
+    let mut blocks = Vec::new();
+    for problem in notices::all(app).filter_map(|notice| notice.problem) {
+        let (marker, tone) = problem.marker();
+        blocks.push(Block::item(tone, marker, problem.summary.clone()));
+    }
+    Page::new("No OpenCL device was found", blocks)
 }
 
 pub fn faint(text: impl Into<Text>) -> Block {
@@ -97,7 +94,7 @@ fn device_items(snapshot: &Snapshot, view: View) -> Vec<Block> {
 }
 
 fn overview_without_devices(app: &App) -> Vec<Block> {
-    if app.sources.batch_progress().is_some() {
+    if app.sources.file_progress().is_some() {
         return vec![faint("Reading the files…")];
     }
     if !app.sources.is_settled() {
@@ -106,7 +103,7 @@ fn overview_without_devices(app: &App) -> Vec<Block> {
     let mut blocks = vec![Block::Paragraph(
         Tone::Title.of("No OpenCL device was found."),
     )];
-    for notice in notices::all(app).iter().take(MOST_PROBLEMS_SPELLED_OUT) {
+    for notice in notices::all(app) {
         let (marker, tone) = notice.marker;
         match (notice.problem, notice.hosts) {
             (Some(problem), None) => blocks.extend(problem.document.iter().cloned()),
@@ -122,7 +119,7 @@ fn overview_without_devices(app: &App) -> Vec<Block> {
     {
         let is_live = only.kind == SourceKind::ThisMachine;
         if only.health.problems.is_empty() {
-            blocks.extend(why_empty(snapshot, is_live));
+            blocks.extend(doctor::why_empty(snapshot, is_live));
         }
         if is_live {
             let offer = "To look around without OpenCL, open the sample machine in the tree.";
@@ -147,19 +144,20 @@ fn diagnosis(source: &OpenedSource) -> Vec<Block> {
         blocks.push(faint("Enter runs the diagnosis again. It changes nothing."));
     }
     // The document starts with a title, which the pane has already.
-    let document = view::document(&diagnose(snapshot, &[]), view::Notes::Brief);
+    let document = doctor::view::document(&diagnose(snapshot, &[]), doctor::view::Notes::Brief);
     blocks.extend(document.into_iter().skip(1));
     blocks
 }
 
-pub fn help() -> Vec<Block> {
+pub fn help() -> Page {
     let row = |keys: &str, meaning: &str| vec![Tone::Title.of(keys), Tone::Plain.of(meaning)];
     let keys = KEYMAP
         .iter()
         .map(|binding| row(&binding.key_names().join(" "), binding.help));
     let signs = SIGNS.iter().map(|(sign, meaning)| row(sign, meaning));
-    vec![
+    let blocks = vec![
         Block::Table(vec!["Key".into(), "Action".into()], keys.collect()),
         Block::Table(vec!["Sign".into(), "Meaning".into()], signs.collect()),
-    ]
+    ];
+    Page::new("Help", blocks)
 }

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use crate::catalog::constants::{CHANNEL_TYPES, IMAGE_ACCESS, IMAGE_TYPES};
+use crate::catalog::constants::{CHANNEL_ORDERS, CHANNEL_TYPES, IMAGE_ACCESS, IMAGE_TYPES};
 use crate::catalog::{Group, extensions};
 use crate::document::rows::{AttributeRow, Cell, IMAGE_FORMATS, Relevance, RowKey};
 use crate::document::values::View;
@@ -32,6 +32,9 @@ pub struct SearchText {
 /// How well a row matches, from best to worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum MatchRank {
+    /// A row that is worked out to answer just what was typed, such as `svm`.
+    PlainAnswer,
+    WholeLabel,
     LabelStart,
     Synonym,
     Extension,
@@ -39,6 +42,7 @@ pub enum MatchRank {
     Attribute,
     MissingExtension,
     MissingFeature,
+    MissingFormats,
     Description,
 }
 
@@ -57,6 +61,16 @@ impl SearchText {
                 add_constants(&mut parts, &IMAGE_TYPES, image_types);
                 add_constants(&mut parts, &IMAGE_ACCESS, access);
             }
+            // Any format may be among those that were not recorded.
+            RowKey::NoImageFormats if row.cells.iter().any(|cell| !cell.has_value()) => {
+                for group in [&CHANNEL_ORDERS, &CHANNEL_TYPES, &IMAGE_TYPES, &IMAGE_ACCESS] {
+                    let names = group
+                        .constants
+                        .iter()
+                        .map(|constant| constant.name.to_owned());
+                    add_constants(&mut parts, group, &names.collect::<Vec<_>>());
+                }
+            }
             RowKey::Query(id) => {
                 parts.extend(id.aliases.iter().map(ToString::to_string));
                 parts.push(label.replace('-', ""));
@@ -72,7 +86,7 @@ impl SearchText {
         parts.dedup();
         Self {
             text: parts.join(" ").to_lowercase(),
-            matches_word_starts_only: matches!(row.key, RowKey::ChannelOrder { .. }),
+            matches_word_starts_only: row.is_image_format(),
         }
     }
 }
@@ -141,15 +155,24 @@ impl Search {
         }
         let phrase = self.words.join(" ");
         let label = row.label(View::PLAIN).to_lowercase();
-        Some(if row.is_image_format() {
-            MatchRank::Attribute
-        } else if label.starts_with(&phrase) {
-            MatchRank::LabelStart
-        } else if synonyms(&row.key).contains(&phrase.as_str()) {
-            MatchRank::Synonym
-        } else {
-            MatchRank::Attribute
-        })
+        let is_synonym = synonyms(&row.key).contains(&phrase.as_str());
+        Some(
+            if row.key == RowKey::NoImageFormats && !label.starts_with(&phrase) {
+                MatchRank::MissingFormats
+            } else if row.is_image_format() {
+                MatchRank::Attribute
+            } else if row.is_summary() && (is_synonym || label == phrase) {
+                MatchRank::PlainAnswer
+            } else if label == phrase {
+                MatchRank::WholeLabel
+            } else if is_synonym {
+                MatchRank::Synonym
+            } else if label.starts_with(&phrase) {
+                MatchRank::LabelStart
+            } else {
+                MatchRank::Attribute
+            },
+        )
     }
 
     /// Whether every word starts a word of the row's description.

@@ -13,8 +13,7 @@ impl App {
             focus: self.focus,
             position: self.table.position(),
         };
-        self.device_list = None;
-        self.leave_page();
+        self.show_table();
         self.search_origin = Some(origin);
         self.mode = InputMode::Search;
         self.focus = Pane::Detail;

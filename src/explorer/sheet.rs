@@ -4,73 +4,41 @@
 use std::collections::HashMap;
 use std::sync::OnceLock;
 
+use super::outline::{self, Entry, Summary};
+use super::overview::FleetRecord;
 use super::search::SearchText;
 use crate::audit::{Violation, audit_values};
-use crate::catalog::{QueryId, Variation, query};
-use crate::document::rows;
-use crate::document::rows::derived::Derived;
+use crate::catalog::{Variation, query};
+use crate::document::rows::derived::{self, Derived};
 use crate::document::rows::{
-    AttributeRow, BuildRow, Cell, ProgramBuilds, Relevance, RowKey, RowSection, derived,
+    self, AttributeRow, BuildRow, Cell, ProgramBuilds, RowKey, RowSection,
 };
-use crate::document::values::View;
-use crate::fleet::DevicePlace;
-use crate::snapshot::{Device, Platform};
+use crate::document::{View, machine};
+use crate::fleet::{DevicePlace, Observation};
+use crate::snapshot::{Device, Platform, Value};
 
-enum SummaryItem {
-    Query(QueryId),
-    Derived(&'static Derived),
-}
-
-static SUMMARY_OF_ONE: [SummaryItem; 16] = [
-    SummaryItem::Query(query!("CL_DEVICE_NAME")),
-    SummaryItem::Query(query!("CL_DEVICE_BOARD_NAME_AMD")),
-    SummaryItem::Query(query!("CL_DEVICE_TYPE")),
-    SummaryItem::Query(query!("CL_DEVICE_VENDOR")),
-    SummaryItem::Query(query!("CL_DEVICE_VERSION")),
-    SummaryItem::Derived(&derived::OPENCL_C),
-    SummaryItem::Query(query!("CL_DRIVER_VERSION")),
-    SummaryItem::Derived(&derived::RUNS_A_KERNEL),
-    SummaryItem::Query(query!("CL_DEVICE_MAX_COMPUTE_UNITS")),
-    SummaryItem::Query(query!("CL_DEVICE_MAX_CLOCK_FREQUENCY")),
-    SummaryItem::Query(query!("CL_DEVICE_GLOBAL_MEM_SIZE")),
-    SummaryItem::Query(query!("CL_DEVICE_MAX_MEM_ALLOC_SIZE")),
-    SummaryItem::Query(query!("CL_DEVICE_LOCAL_MEM_SIZE")),
-    SummaryItem::Query(query!("CL_DEVICE_MAX_WORK_GROUP_SIZE")),
-    SummaryItem::Query(query!("CL_DEVICE_MAX_WORK_ITEM_SIZES")),
-    SummaryItem::Derived(&derived::PRECISION),
-];
-
-/// The names are in the heads of the columns, and narrow columns need short values.
-static SUMMARY_OF_SEVERAL: [SummaryItem; 14] = [
-    SummaryItem::Query(query!("CL_DEVICE_TYPE")),
-    SummaryItem::Derived(&derived::OPENCL),
-    SummaryItem::Derived(&derived::OPENCL_C),
-    SummaryItem::Derived(&derived::RUNS_A_KERNEL),
-    SummaryItem::Query(query!("CL_DEVICE_MAX_COMPUTE_UNITS")),
-    SummaryItem::Query(query!("CL_DEVICE_MAX_CLOCK_FREQUENCY")),
-    SummaryItem::Query(query!("CL_DEVICE_GLOBAL_MEM_SIZE")),
-    SummaryItem::Query(query!("CL_DEVICE_MAX_MEM_ALLOC_SIZE")),
-    SummaryItem::Query(query!("CL_DEVICE_LOCAL_MEM_SIZE")),
-    SummaryItem::Query(query!("CL_DEVICE_MAX_WORK_GROUP_SIZE")),
-    SummaryItem::Derived(&derived::HALF),
-    SummaryItem::Derived(&derived::DOUBLE),
-    SummaryItem::Query(query!("CL_DEVICE_IMAGE_SUPPORT")),
-    SummaryItem::Query(query!("CL_DRIVER_VERSION")),
+/// What the Summaries need beside the rows of the sections.
+static WORKED_OUT: [&Derived; 5] = [
+    &derived::HALF,
+    &derived::DOUBLE,
+    &derived::OPENCL,
+    &derived::OPENCL_C,
+    &derived::RUNS_A_KERNEL,
 ];
 
 #[derive(Default)]
 pub struct Sheet {
     pub rows: Vec<AttributeRow>,
+    /// The rows as the table lists them.
+    pub outline: Vec<Entry>,
     /// One for each cell of a row. A platform's sheet has none.
     pub columns: Vec<SheetColumn>,
-    /// What holds on all devices, with a cell for each row. Only an overview of several files has it.
+    /// What holds on all devices, with a cell for each row. Only the Overview has it.
     pub common: Option<CommonColumn>,
     /// By row and column, for how many of the column's devices a cell's value is unknown, if for any.
     pub partly_unknown: HashMap<(usize, usize), usize>,
     /// The rules of the specification that the devices break, each with its device's column.
     violations: Vec<(usize, Violation)>,
-    /// For each row, whether the summary has it too.
-    repeats_summary: Vec<bool>,
     /// Made when first needed.
     search_texts: OnceLock<Vec<SearchText>>,
 }
@@ -79,6 +47,9 @@ pub struct Sheet {
 #[derive(Clone, Debug)]
 pub struct SheetColumn {
     pub model: String,
+    /// Such as `GPU`.
+    pub kind: String,
+    pub platform: String,
     /// Their addresses on one machine, or their hosts.
     pub whereabouts: String,
     pub devices: usize,
@@ -86,6 +57,35 @@ pub struct SheetColumn {
     pub last: DevicePlace,
     /// The column with the most devices of the same model, unless it is this one.
     pub usual_column: Option<usize>,
+    /// The device of an earlier column that is this one's first device under another driver.
+    pub same_card_as: Option<DevicePlace>,
+    /// The source and the PCI address of each of its devices, if all are known.
+    pub cards: Option<Vec<(usize, String)>>,
+}
+
+impl SheetColumn {
+    /// For the devices with these numbers in the inventory, of which `example` is typical.
+    pub fn of_devices(numbers: &[usize], example: &Device, record: &FleetRecord) -> Self {
+        let platform = match record
+            .inventory
+            .observation(numbers[0], query!("CL_PLATFORM_NAME"))
+        {
+            Observation::Exact(Value::Text(name)) => name.clone(),
+            _ => String::new(),
+        };
+        Self {
+            model: machine::model_name(example),
+            kind: machine::device_type(example),
+            platform,
+            whereabouts: record.whereabouts(numbers),
+            devices: numbers.len(),
+            first: record.inventory.place(numbers[0]),
+            last: record.inventory.place(numbers[numbers.len() - 1]),
+            usual_column: None,
+            same_card_as: None,
+            cards: numbers.iter().map(|number| record.card(*number)).collect(),
+        }
+    }
 }
 
 pub struct CommonColumn {
@@ -101,17 +101,22 @@ pub struct CommonCell {
 
 impl Sheet {
     /// `devices` has a device for each column.
-    pub fn new(rows: Vec<AttributeRow>, columns: Vec<SheetColumn>, devices: &[&Device]) -> Self {
-        let summary: Vec<_> = rows.iter().filter(|row| row.is_summary()).collect();
-        let repeats_summary = rows
-            .iter()
-            .map(|row| !row.is_summary() && summary.iter().any(|other| other.key == row.key))
-            .collect();
+    pub fn new(
+        rows: Vec<AttributeRow>,
+        mut columns: Vec<SheetColumn>,
+        devices: &[&Device],
+    ) -> Self {
+        note_same_cards(&mut columns);
+        let summary = match devices.len() {
+            0 => Summary::None,
+            1 => Summary::OfOne,
+            _ => Summary::OfSeveral,
+        };
         Self {
+            outline: outline::of(&rows, summary),
             rows,
             columns,
             violations: violations_by_column(devices),
-            repeats_summary,
             ..Self::default()
         }
     }
@@ -126,15 +131,8 @@ impl Sheet {
         builds: Option<&ProgramBuilds>,
     ) -> Self {
         let mut rows = build_rows(builds, &columns, devices);
-        rows.extend(match devices {
-            [_] => rows_after(&SUMMARY_OF_ONE, devices),
-            _ => rows_side_by_side(devices),
-        });
+        rows.extend(rows_side_by_side(devices));
         Self::new(rows, columns, devices)
-    }
-
-    pub fn repeats_summary(&self, row: usize) -> bool {
-        self.repeats_summary[row]
     }
 
     /// The rules that the values of a row break, each with the column of its value.
@@ -153,7 +151,8 @@ impl Sheet {
         self.search_texts.get().is_some()
     }
 
-    /// Whether a cell is the odd one out: unlike most devices of its model, or the only yes or no.
+    /// Whether a cell is unlike that of most devices of its model. Different models are expected to
+    /// have different values.
     pub fn is_odd(&self, row: &AttributeRow, column: usize) -> bool {
         if !row.differs || self.columns.len() < 2 {
             return false;
@@ -162,31 +161,31 @@ impl Sheet {
         if let Some(usual) = self.columns[column].usual_column {
             return disagree(&row.key, cell, &row.cells[usual]);
         }
-        let peers = self.peer_cells(row, column);
+        let mut peers = Vec::new();
+        for (position, (other, cell)) in self.columns.iter().zip(&row.cells).enumerate() {
+            let is_peer = position != column && other.model == self.columns[column].model;
+            if is_peer && other.usual_column.is_none() && !cell.is_unknown() {
+                peers.push(cell);
+            }
+        }
         let [first, _, ..] = peers.as_slice() else {
             return false;
         };
         let peers_agree = peers.iter().all(|peer| !disagree(&row.key, first, peer));
         peers_agree && disagree(&row.key, cell, first)
     }
+}
 
-    /// The known cells that a column's cell is held against. Different models are expected to have
-    /// different values, so between them only a yes or a no can be odd.
-    fn peer_cells<'a>(&self, row: &'a AttributeRow, column: usize) -> Vec<&'a Cell> {
-        let is_yes_or_no =
-            matches!(row.key, RowKey::Capability(_)) || row.cells[column].yes_or_no().is_some();
-        let mut peers = Vec::new();
-        for (position, (other, cell)) in self.columns.iter().zip(&row.cells).enumerate() {
-            // Not every device answers a vendor's own query, and that makes no answer odd.
-            let answers_too = cell.has_value() || matches!(row.key, RowKey::Capability(_));
-            let is_comparable =
-                (is_yes_or_no && answers_too) || other.model == self.columns[column].model;
-            let is_usual = other.usual_column.is_none();
-            if position != column && is_comparable && is_usual && !cell.is_unknown() {
-                peers.push(cell);
-            }
-        }
-        peers
+/// Notes which columns are a card that an earlier column has under another driver.
+fn note_same_cards(columns: &mut [SheetColumn]) {
+    for position in 0..columns.len() {
+        let own = &columns[position];
+        let mut earlier = columns[..position].iter();
+        let same = earlier.find(|other| {
+            let has_other_driver = other.first.platform != own.first.platform;
+            own.cards.is_some() && other.cards == own.cards && has_other_driver
+        });
+        columns[position].same_card_as = same.map(|other| other.first);
     }
 }
 
@@ -215,26 +214,8 @@ pub fn build_rows(
 }
 
 pub fn rows_side_by_side(devices: &[&Device]) -> Vec<AttributeRow> {
-    rows_after(&SUMMARY_OF_SEVERAL, devices)
-}
-
-/// The summary, and after it every other section.
-fn rows_after(summary: &[SummaryItem], devices: &[&Device]) -> Vec<AttributeRow> {
-    let subjects = rows::as_subjects(devices);
-    let mut rows = Vec::new();
-    for item in summary {
-        let mut row = match item {
-            SummaryItem::Query(id) => AttributeRow::of_query(*id, RowSection::Summary, &subjects),
-            SummaryItem::Derived(derived) => {
-                AttributeRow::of_derived(derived, RowSection::Summary, devices)
-            }
-        };
-        // Few files hold the result of a test kernel, so its absence is not worth a row.
-        if row.key.is_self_test() && row.relevance != Relevance::HasValue {
-            row.relevance = Relevance::Absent;
-        }
-        rows.push(row);
-    }
+    let worked_out = |derived| AttributeRow::of_derived(derived, RowSection::Summary, devices);
+    let mut rows = WORKED_OUT.map(worked_out).to_vec();
     rows.extend(rows::of_devices(devices));
     rows
 }

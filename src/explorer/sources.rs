@@ -1,17 +1,24 @@
 //! The machines that are open: this one, files and the sample.
 //!
-//! A few files are kept whole. Of a large batch only the [`Overview`] is kept, and a file is read
-//! again when the user goes into it, so that ten thousand snapshots fit in memory.
+//! All files are read in the background into one [`Overview`]. Their snapshots are kept only if
+//! there are few. Otherwise a file is read again when the user goes into it, so that ten thousand
+//! of them fit in memory.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::health::MachineHealth;
-use super::overview::{FleetRecord, Overview};
+use super::messages::FilesRead;
+use super::overview::Overview;
 use crate::document::machine;
 use crate::document::rows::ProgramBuilds;
 use crate::fleet::DevicePlace;
+use crate::redact::Redactor;
 use crate::snapshot::{Device, Platform, Snapshot, Wait};
+
+/// With more files than this, they start out folded and their snapshots are not kept.
+pub const FEW_FILES: usize = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SourceKind {
@@ -23,7 +30,7 @@ pub enum SourceKind {
 /// How far the work on a source has come.
 #[derive(Debug, PartialEq)]
 pub enum Phase {
-    /// It is a file of a large batch, and its turn has not come.
+    /// It is a file, and its turn has not come.
     Unread,
     /// The drivers are being asked, and these calls are taking long.
     Probing(Vec<Wait>),
@@ -39,25 +46,27 @@ pub struct OpenedSource {
     /// What it is called in a range of hosts.
     host: String,
     pub(super) phase: Phase,
-    /// A file has none if it cannot be read, or if it belongs to a large batch and is not in use.
-    pub snapshot: Option<Snapshot>,
+    /// A file has none if it cannot be read, or if it is one of many and is not in use.
+    pub snapshot: Option<Arc<Snapshot>>,
     pub(super) health: Arc<MachineHealth>,
 }
 
-/// Reads the file with this position in a batch, or says why that failed.
+/// Reads the file at this position, or says why that failed.
 type ReadFile = Box<dyn Fn(usize) -> Result<Snapshot, String>>;
 
-/// The first sources of the list, where they are too many to keep their snapshots.
-struct LargeBatch {
-    files: usize,
+/// The files, which are the first sources of the list.
+struct Files {
+    count: usize,
+    /// How many have been read, until all of them have.
+    progress: Option<usize>,
     /// It covers the files that have been read so far, and no other source.
-    overview: Arc<Overview>,
-    read_file: ReadFile,
+    read: FilesRead,
+    read_again: ReadFile,
 }
 
 pub struct Sources {
     pub list: Vec<OpenedSource>,
-    batch: Option<LargeBatch>,
+    files: Files,
     /// The builds of the program that `--kernel` names.
     pub builds: Option<Arc<ProgramBuilds>>,
     /// It covers all sources.
@@ -80,7 +89,7 @@ impl OpenedSource {
     pub fn sample(snapshot: Snapshot) -> Self {
         let mut source = Self::file(machine::SAMPLE.to_owned(), "the sample".to_owned());
         source.kind = SourceKind::Sample;
-        source.finish(Ok(snapshot));
+        source.finish(snapshot);
         source
     }
 
@@ -89,19 +98,32 @@ impl OpenedSource {
         Self {
             kind: SourceKind::ThisMachine,
             phase: Phase::Probing(Vec::new()),
-            snapshot: Some(Snapshot::default()),
+            snapshot: Some(Arc::default()),
             ..Self::file(name.to_owned(), name.to_owned())
         }
     }
 
-    /// Takes the final snapshot, or the reason why there is none.
-    pub fn finish(&mut self, result: Result<Snapshot, String>) {
-        self.health = Arc::new(match &result {
-            Ok(snapshot) => MachineHealth::of(snapshot),
-            Err(reason) => MachineHealth::of_unreadable_file(reason),
-        });
-        self.snapshot = result.ok();
+    /// Takes the final snapshot.
+    pub fn finish(&mut self, snapshot: Snapshot) {
+        self.health = Arc::new(MachineHealth::of(&snapshot));
+        self.snapshot = Some(Arc::new(snapshot));
         self.phase = Phase::Ready;
+    }
+
+    /// Lets the redactor learn the private names that the snapshot holds.
+    pub(super) fn teach(&self, redactor: &mut Redactor) {
+        if let Some(snapshot) = &self.snapshot {
+            redactor.redact_snapshot(snapshot);
+        }
+    }
+
+    /// A copy that does not tell whose machine it is, not even by the name of its file.
+    pub(super) fn redacted(&self, redactor: &mut Redactor) -> Self {
+        let mut copy = Self::file("A machine".to_owned(), String::new());
+        if let Some(snapshot) = &self.snapshot {
+            copy.finish(redactor.redact_snapshot(snapshot).snapshot);
+        }
+        copy
     }
 
     /// A saved copy of the sample says what it is, whatever the file is called.
@@ -144,53 +166,64 @@ impl OpenedSource {
 }
 
 impl Sources {
-    pub fn new(list: Vec<OpenedSource>) -> Self {
+    /// The files of the list stand first. They are about to be read.
+    pub fn new(list: Vec<OpenedSource>, read_again: ReadFile) -> Self {
+        let files = list.iter().filter(|source| source.kind == SourceKind::File);
+        let count = files.count();
         Self {
             list,
-            batch: None,
+            files: Files {
+                count,
+                progress: (count > 0).then_some(0),
+                read: FilesRead::default(),
+                read_again,
+            },
             builds: None,
             overview: Arc::default(),
         }
     }
 
-    /// The files of the list, which stand first, are read in the background and are not kept.
-    pub fn with_large_batch(list: Vec<OpenedSource>, read_file: ReadFile) -> Self {
-        let files = list.iter().filter(|source| source.kind == SourceKind::File);
-        let batch = LargeBatch {
-            files: files.count(),
-            overview: Arc::default(),
-            read_file,
-        };
-        Self {
-            batch: Some(batch),
-            ..Self::new(list)
-        }
+    pub(super) fn is_file(&self, source: usize) -> bool {
+        source < self.files.count
     }
 
-    pub fn is_in_large_batch(&self, source: usize) -> bool {
-        source < self.batch_size()
+    pub(super) fn is_one_of_many_files(&self, source: usize) -> bool {
+        self.is_file(source) && self.files.count > FEW_FILES
     }
 
-    fn batch_size(&self) -> usize {
-        self.batch.as_ref().map_or(0, |batch| batch.files)
+    /// How many files have been read, and of how many, while some remain.
+    pub fn file_progress(&self) -> Option<(usize, usize)> {
+        Some((self.files.progress?, self.files.count))
     }
 
-    /// How many files of a large batch have been read, and of how many, while some remain.
-    pub fn batch_progress(&self) -> Option<(usize, usize)> {
-        let batch = self.batch.as_ref()?;
-        let done = batch.overview.record.hosts.len();
-        (done < batch.files).then_some((done, batch.files))
+    pub fn set_file_progress(&mut self, done: usize) {
+        self.files.progress = Some(done);
     }
 
-    /// The sources whose snapshots are always kept, with their positions.
-    pub(super) fn kept(&self) -> impl Iterator<Item = (usize, &OpenedSource)> {
-        self.list.iter().enumerate().skip(self.batch_size())
+    pub fn kept_files(&self) -> &HashMap<usize, Arc<Snapshot>> {
+        &self.files.read.kept
+    }
+
+    /// The first device of the files that `-d` selects.
+    pub(super) fn selected_in_files(&self) -> Option<DevicePlace> {
+        self.files.read.selected
+    }
+
+    /// The sources that are no files, with their positions.
+    pub(super) fn others(&self) -> impl Iterator<Item = (usize, &OpenedSource)> {
+        self.list.iter().enumerate().skip(self.files.count)
     }
 
     pub fn this_machine(&self) -> Option<usize> {
-        let mut kept = self.kept();
-        let (position, _) = kept.find(|(_, source)| source.kind == SourceKind::ThisMachine)?;
+        let mut others = self.others();
+        let (position, _) = others.find(|(_, source)| source.kind == SourceKind::ThisMachine)?;
         Some(position)
+    }
+
+    /// The device of the only source, if it has no other.
+    pub(super) fn only_device(&self) -> Option<DevicePlace> {
+        let inventory = &self.overview.record.inventory;
+        (self.list.len() == 1 && inventory.len() == 1).then(|| inventory.place(0))
     }
 
     /// The calls into this machine's drivers that are taking long.
@@ -209,62 +242,52 @@ impl Sources {
 
     /// Whether every device has been found.
     pub(super) fn is_settled(&self) -> bool {
-        self.batch_progress().is_none() && !self.kept().any(|(_, source)| source.is_probing())
+        self.files.progress.is_none() && !self.others().any(|(_, source)| source.is_probing())
     }
 
-    pub(super) fn set_batch_overview(&mut self, overview: Arc<Overview>) {
-        for (source, health) in self.list.iter_mut().zip(&overview.record.healths) {
+    pub(super) fn take_files(&mut self, read: FilesRead) {
+        let healths = &read.overview.record.healths;
+        for (position, (source, health)) in self.list.iter_mut().zip(healths).enumerate() {
+            let is_in_use = source.snapshot.is_some();
+            source.snapshot = read.kept.get(&position).cloned();
+            if is_in_use && source.snapshot.is_none() {
+                source.snapshot = (self.files.read_again)(position).ok().map(Arc::new);
+            }
             source.health = Arc::clone(health);
             source.phase = Phase::Ready;
         }
-        if let Some(batch) = &mut self.batch {
-            batch.overview = overview;
-        }
-    }
-
-    pub(super) fn forget_batch(&mut self) {
-        let files = self.batch_size();
-        for source in &mut self.list[..files] {
-            source.phase = Phase::Unread;
-            source.snapshot = None;
-            source.health = Arc::default();
-        }
-        self.set_batch_overview(Arc::default());
+        self.files.progress = Some(healths.len()).filter(|done| *done < self.files.count);
+        self.files.read = read;
     }
 
     /// Works out the overview again after a source has changed.
     pub(super) fn refresh_overview(&mut self) {
-        let mut record = match &self.batch {
-            Some(batch) if batch.files == self.list.len() => {
-                self.overview = Arc::clone(&batch.overview);
-                return;
-            }
-            Some(batch) => batch.overview.record.clone(),
-            None => FleetRecord::default(),
-        };
+        let of_files = &self.files.read.overview;
+        if self.files.count == self.list.len() {
+            self.overview = Arc::clone(of_files);
+            return;
+        }
+        let mut record = of_files.record.clone();
         for source in &self.list[record.hosts.len()..] {
-            let snapshot = source.snapshot.as_ref();
+            let snapshot = source.snapshot.as_deref();
             record.add(&source.host, snapshot, Arc::clone(&source.health));
         }
         record.builds.clone_from(&self.builds);
         self.overview = Arc::new(Overview::new(record));
     }
 
-    /// Reads a file of a large batch if it is not in memory. Returns the reason if that fails.
+    /// Reads one of many files if it is not in memory. Returns the reason if that fails.
     pub(super) fn load(&mut self, source: usize) -> Result<(), String> {
-        if let Some(batch) = &self.batch
-            && source < batch.files
-            && self.list[source].snapshot.is_none()
-        {
-            self.list[source].snapshot = Some((batch.read_file)(source)?);
+        if self.is_one_of_many_files(source) && self.list[source].snapshot.is_none() {
+            self.list[source].snapshot = Some(Arc::new((self.files.read_again)(source)?));
         }
         Ok(())
     }
 
-    /// Frees the snapshot of a file of a large batch.
+    /// Frees a file's snapshot, unless it is one that is kept.
     pub(super) fn unload(&mut self, source: usize) {
-        if self.is_in_large_batch(source) {
-            self.list[source].snapshot = None;
+        if self.is_file(source) {
+            self.list[source].snapshot = self.kept_files().get(&source).cloned();
         }
     }
 
@@ -295,10 +318,9 @@ impl Sources {
 
     /// About how wide the longest result of [`Self::describe_place`] is.
     pub(super) fn longest_place(&self) -> usize {
-        let hosts = self.list.iter().map(|source| source.host.len());
         match self.list.len() {
             1 => "0:1000".len(),
-            _ => hosts.max().unwrap_or(0) + " 0:10".len(),
+            _ => self.overview.record.longest_host + " 0:10".len(),
         }
     }
 

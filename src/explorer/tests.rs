@@ -1,10 +1,16 @@
 //! No sequence of keys and no size of window may panic. `tests/explorer` looks at what is on the screen.
 
+use std::sync::Arc;
+
 use crossterm::event::{Event, KeyCode, KeyModifiers, MouseButton, MouseEvent, MouseEventKind};
 use proptest::prelude::*;
 use ratatui::backend::TestBackend;
 
+use super::health::MachineHealth;
 use super::keymap::{self, Keystroke};
+use super::messages::FilesRead;
+use super::overview::{FleetRecord, Overview};
+use super::views::PaneContent;
 use super::{App, OpenedSource, Sources, Theme, Update, draw};
 use crate::document::View;
 use crate::snapshot::{Driver, DriverStatus, Snapshot};
@@ -20,22 +26,36 @@ fn app() -> App {
         status: DriverStatus::NotLoaded,
         ..Driver::registered("gone.icd", "libgone.so".to_owned())
     });
-    let mut file = OpenedSource::file("a 显卡.json".into(), "a 显卡".into());
-    file.finish(Ok(broken));
-    let mut unreadable = OpenedSource::file("b.json".into(), "b".into());
-    unreadable.finish(Err("cannot read b.json".into()));
-    let list = vec![file, unreadable, OpenedSource::this_machine("here")];
-    let theme = Theme { colors: true };
-    App::new(Sources::new(list), View::PLAIN, theme, Vec::new())
+    let mut record = FleetRecord::default();
+    record.add(
+        "a 显卡",
+        Some(&broken),
+        Arc::new(MachineHealth::of(&broken)),
+    );
+    let unreadable = MachineHealth::of_unreadable_file("cannot read b.json");
+    record.add("b", None, Arc::new(unreadable));
+    let list = vec![
+        OpenedSource::file("a 显卡.json".into(), "a 显卡".into()),
+        OpenedSource::file("b.json".into(), "b".into()),
+        OpenedSource::this_machine("here"),
+    ];
+    let sources = Sources::new(list, Box::new(|_| Err("few files are kept".to_owned())));
+    let mut app = App::new(sources, View::PLAIN, Theme { colors: true }, Vec::new());
+    app.update(Update::FilesRead(FilesRead {
+        overview: Arc::new(Overview::new(record)),
+        kept: [(0, Arc::new(broken))].into(),
+        ..FilesRead::default()
+    }));
+    app
 }
 
 /// Returns whether the selected row is on the screen.
 fn draw_at(app: &mut App, width: u16, height: u16) -> bool {
     let mut terminal = ratatui::Terminal::new(TestBackend::new(width, height)).unwrap();
     terminal.draw(|frame| draw::screen(frame, app)).unwrap();
-    match &app.device_list {
-        Some(list) => app.geometry.rows.contains(&list.cursor),
-        None => app.table.len() == 0 || app.geometry.rows.contains(&app.table.cursor),
+    match &app.content {
+        PaneContent::DeviceList(list) => app.geometry.rows.contains(&list.cursor),
+        _ => app.table.len() == 0 || app.geometry.rows.contains(&app.table.cursor),
     }
 }
 

@@ -7,7 +7,7 @@ use ratatui::style::{Color, Modifier, Style};
 
 use crate::document::Tone;
 
-/// The bright blue of the palette. It marks where the user is, and draws the bars.
+/// The bright blue of the palette. It marks headings and where the user is, and draws the bars.
 const ACCENT: Color = Color::LightBlue;
 
 #[derive(Clone, Copy, Debug)]
@@ -41,13 +41,12 @@ impl Theme {
         Self::STRONG.underlined()
     }
 
-    pub fn odd_one_out(self) -> Style {
-        self.color(Color::Magenta)
-    }
-
-    /// The bar and the sign of a row's lowest value. Yellow is too pale for text, but not for a bar.
-    pub fn lowest(self) -> Style {
-        self.color(Color::Yellow)
+    /// The sign for a yes or a no.
+    pub fn answer(self, answer: bool) -> Style {
+        match answer {
+            true => self.tone(Tone::Good).bold(),
+            false => self.tone(Tone::Bad),
+        }
     }
 
     pub fn border(self, has_focus: bool) -> Style {

@@ -46,30 +46,28 @@ pub struct TreeRow {
     pub folded: Option<bool>,
 }
 
-/// It always has a row, since the Overview is always there.
+const OVERVIEW: TreeRow = TreeRow {
+    node: TreeNode::Overview,
+    depth: 0,
+    folded: None,
+};
+
+/// It always has a row: the Overview, or else the only device.
 pub struct DeviceTree {
     pub rows: Vec<TreeRow>,
     pub cursor: usize,
     /// The first row on the screen.
     pub top: usize,
-    /// The width that its labels need. Drawing works it out, and a change of the rows forgets it.
-    pub label_width: Option<usize>,
     /// The nodes that the user has folded, or unfolded if they start out folded.
     toggled: HashSet<TreeNode>,
 }
 
 impl DeviceTree {
     pub fn new() -> Self {
-        let overview = TreeRow {
-            node: TreeNode::Overview,
-            depth: 0,
-            folded: None,
-        };
         Self {
-            rows: vec![overview],
+            rows: vec![OVERVIEW],
             cursor: 0,
             top: 0,
-            label_width: None,
             toggled: HashSet::new(),
         }
     }
@@ -101,10 +99,10 @@ impl DeviceTree {
         }
     }
 
-    /// The files of a large batch start out folded, and everything else unfolded.
+    /// Many files start out folded, and everything else unfolded.
     pub fn is_folded(&self, node: TreeNode, sources: &Sources) -> bool {
         let starts_folded =
-            matches!(node, TreeNode::Source(source) if sources.is_in_large_batch(source));
+            matches!(node, TreeNode::Source(source) if sources.is_one_of_many_files(source));
         starts_folded != self.toggled.contains(&node)
     }
 
@@ -121,7 +119,10 @@ impl DeviceTree {
     /// Lists the rows anew. The cursor stays on its node.
     pub fn rebuild(&mut self, sources: &Sources) {
         let selected = self.node();
-        self.rows.truncate(1);
+        self.rows.clear();
+        if sources.only_device().is_none() {
+            self.rows.push(OVERVIEW);
+        }
         if sources.list.len() == 1 {
             self.add_only_source(sources);
         } else {
@@ -129,7 +130,6 @@ impl DeviceTree {
                 self.add_one_of_several_sources(source, sources);
             }
         }
-        self.label_width = None;
         self.cursor = self.cursor.min(self.rows.len() - 1);
         self.select(selected);
     }
@@ -151,7 +151,7 @@ impl DeviceTree {
     fn add_one_of_several_sources(&mut self, source: usize, sources: &Sources) {
         let node = TreeNode::Source(source);
         let has_snapshot = sources.list[source].snapshot.is_some();
-        if !has_snapshot && !sources.is_in_large_batch(source) {
+        if !has_snapshot && !sources.is_one_of_many_files(source) {
             self.add_leaf(node, 0);
         } else if self.add_parent(node, 0, sources) && has_snapshot {
             self.add_platforms_and_problems(source, 1, sources);

@@ -1,20 +1,41 @@
 //! The popup that Enter opens on a row of the table.
 
 use super::app::App;
+use super::outline::Role;
 use super::pages::faint;
 use super::sheet::SheetColumn;
+use super::views::page::Page;
+use super::views::table::titles::column_title;
 use crate::audit::Violation;
 use crate::document::rows::{AttributeRow, Cell};
 use crate::document::{Block, Text, Tone, View, values};
-use crate::kernels::view::{excess_warnings, log_lines, status_span};
 use crate::report::notes;
-use crate::snapshot::{Build, Value};
+use crate::snapshot::Value;
 
-/// The selected row with nothing cut off, and with a line for each item of a list.
-pub fn whole_row(app: &App) -> Option<Vec<Block>> {
-    let row = app.table.selected()?;
+/// The selected row, or for a digest each of its parts that has something to say.
+pub fn of_selected_row(app: &App) -> Option<Page> {
+    let entry = app.table.selected()?;
+    let Role::Digest(digest, _) = entry.role else {
+        return Some(Page::new("Value", whole_row(entry.row, app)));
+    };
+    let mut blocks = vec![Block::paragraph(digest.meaning)];
+    for index in entry.rows() {
+        if index == entry.row
+            || app.table.sheet.rows[index]
+                .cells
+                .iter()
+                .any(Cell::has_value)
+        {
+            blocks.extend(whole_row(index, app));
+        }
+    }
+    Some(Page::new(digest.label, blocks))
+}
+
+/// A row of the sheet with nothing cut off, and with a line for each item of a list.
+fn whole_row(index: usize, app: &App) -> Vec<Block> {
     let sheet = &app.table.sheet;
-    let index = app.table.sheet_index(app.table.cursor);
+    let row = &sheet.rows[index];
     let mut blocks = vec![
         Block::title(row.label(app.view)),
         faint(notes::identification(row, app.view)),
@@ -33,7 +54,8 @@ pub fn whole_row(app: &App) -> Option<Vec<Block>> {
     }
     for (position, cell) in row.cells.iter().enumerate() {
         let column = sheet.columns.get(position);
-        if let Some(column) = column.filter(|column| app.has_columns() || column.devices > 1) {
+        if let Some(column) = column.filter(|column| app.table.has_columns() || column.devices > 1)
+        {
             blocks.push(Block::heading(column_title(column)));
         }
         blocks.extend(whole_cell(cell, app.view));
@@ -47,7 +69,7 @@ pub fn whole_row(app: &App) -> Option<Vec<Block>> {
             blocks.extend(self_test_failure(app, row, column));
         }
     }
-    Some(blocks)
+    blocks
 }
 
 fn broken_rule(violation: &Violation) -> Block {
@@ -63,14 +85,6 @@ fn broken_rule(violation: &Violation) -> Block {
 
 fn unknown_for(devices: usize) -> Block {
     faint(format!("It is unknown for {devices} of them."))
-}
-
-fn column_title(column: &SheetColumn) -> String {
-    let title = format!("{} · {}", column.model, column.whereabouts);
-    match column.devices {
-        1 => title,
-        devices => format!("{devices} × {title}"),
-    }
 }
 
 fn whole_cell(cell: &Cell, view: View) -> Vec<Block> {
@@ -104,40 +118,6 @@ fn self_test_failure(app: &App, row: &AttributeRow, column: &SheetColumn) -> Vec
         let sentence = format!("While {}: {failed}", test.stage.activity());
         blocks.push(Block::Paragraph(Tone::Bad.of(sentence)));
         blocks.push(Block::code(&test.log));
-    }
-    blocks
-}
-
-/// For each column, how its build ended, its log, and which limits its kernels are over.
-pub fn build_logs(app: &App) -> Vec<Block> {
-    let Some(builds) = &app.sources.builds else {
-        return Vec::new();
-    };
-    let mut blocks = vec![Block::title(&*builds.file)];
-    let mut shown: Vec<(&SheetColumn, &Build)> = Vec::new();
-    for column in &app.table.sheet.columns {
-        let Some(device) = app.sources.device(column.first) else {
-            continue;
-        };
-        blocks.push(Block::heading(column_title(column)));
-        let Some(build) = builds.on(column.first, &device) else {
-            blocks.push(faint("There is no build yet."));
-            continue;
-        };
-        blocks.push(Block::Paragraph(status_span(build)));
-
-        let log = log_lines(build);
-        let same_log = shown.iter().find(|(_, earlier)| earlier.log == build.log);
-        blocks.push(match same_log {
-            _ if log.is_empty() => faint("The log is empty."),
-            Some((earlier, _)) => faint(format!(
-                "The log is the same as that of {}.",
-                column_title(earlier)
-            )),
-            None => Block::Code(log),
-        });
-        blocks.extend(excess_warnings(&build.kernels, &device));
-        shown.push((column, build));
     }
     blocks
 }

@@ -148,7 +148,7 @@ fn the_explorer_opens_on_real_drivers() {
     let machine = ALL.into_iter().fold(Machine::new(), Machine::with);
     let mut explorer = Terminal::start(&machine.clexplore(&[]), 120, 40);
     explorer
-        .sees("this machine · 4 platforms, 4 devices")
+        .sees("this machine · ✓ all 4 devices work")
         .sees("Summary");
     explorer
         .press("s")

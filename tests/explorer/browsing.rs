@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{desk, open_gpu, start, with_copies_of_gpu, with_gpu};
+use super::{desk, go_to_section, open_gpu, start, with_copies_of_gpu, with_gpu};
 use crate::support::keys::{DOWN, ENTER, ESCAPE, LEFT, RIGHT, UP};
 use crate::support::{Machine, Terminal, attributes};
 
@@ -10,24 +10,31 @@ use crate::support::{Machine, Terminal, attributes};
 fn the_first_screen_answers_the_usual_questions() {
     let mut explorer = open_gpu(&desk(), 80, 24);
     for fact in [
-        "▶ Name NVIDIA H200",
-        "OpenCL C 1.0–1.2, 3.0",
-        "Compute units 132",
-        "Global memory 139.80 GiB",
-        "Max work-group size 1024",
-        "Precision single, double",
+        "clexplore · h200.json · ✓ both devices work",
+        "0:0 ✓ H200",
+        "NVIDIA H200 · GPU · OpenCL 3.0 · driver 580.178.04",
+        "Work-group 1024 (1024 × 1024 × 64), in warps of 32",
+        "Compute units 132 at 1980 MHz",
+        "Global memory 139.80 GiB, 34.95 GiB in one buffer",
+        "Local memory 48 KiB, dedicated",
+        "OpenCL C 1.0–1.2, 3.0 ✗ SPIR-V",
+        "Types ✗ fp16 ✓ fp64 ✓ int64",
+        "Cooperation ✗ sub-groups",
+        "Atomics ✓ 64-bit ✗ float",
+        "SVM ✓ coarse ✗ fine ✗ system",
+        "Images ✓ up to 32768 × 32768",
+        "Extensions 24",
     ] {
         explorer.sees(fact);
     }
-    explorer.sees("↑↓ move ←→ pane [] section / search c CL names t list ? help q quit");
+    explorer.sees("←→ pane [] section / search c CL names Y copy report ? help q quit");
     assert!(explorer.press("q").ends().success());
 }
 
 #[test]
 fn another_device_keeps_the_selected_attribute() {
     let mut explorer = open_gpu(&desk(), 100, 30);
-    explorer.press(RIGHT).press("]]]]");
-    explorer.sees("[Memory]").sees("▶ Global memory 139.80 GiB");
+    go_to_section(&mut explorer, "Memory").sees("▶ Global memory 139.80 GiB");
     explorer.press(DOWN).sees("▶ Largest allocation 34.95 GiB");
     explorer.sees("CL_DEVICE_MAX_MEM_ALLOC_SIZE · 0x1010 · since OpenCL 1.0");
     explorer.sees("37527470080 bytes. No single buffer");
@@ -39,12 +46,12 @@ fn another_device_keeps_the_selected_attribute() {
 fn arrows_fold_the_tree_and_letters_jump() {
     let mut explorer = open_gpu(&desk(), 100, 30);
     explorer.press("jj").press(LEFT).press(LEFT);
-    explorer.sees("▸ 1 PoCL").loses("1:0 CPU");
-    explorer.press(RIGHT).sees("1:0 CPU");
-    explorer.press(UP).press("\tG").sees("▶ cl_nv_");
-    explorer.press("g").sees("▶ Name NVIDIA H200");
-    explorer.press("e").sees("[Extensions]");
-    explorer.sees("▶ cl_khr_3d_image_writes ✓ 1.0.0");
+    explorer.sees("▸ PoCL").loses("1:0 ✓");
+    explorer.press(RIGHT).sees("1:0 ✓");
+    explorer.press(UP).press("\tG").sees("› Identity");
+    explorer.press("[[").sees("› Extensions");
+    explorer.press("g").sees("› Summary");
+    explorer.press("e").sees("▶ cl_khr_fp64 ✓ 1.0.0");
     explorer.press("o").sees("┌ Overview");
 }
 
@@ -53,21 +60,20 @@ fn c_switches_the_view_and_u_the_sizes() {
     let mut explorer = open_gpu(&desk(), 120, 30);
     explorer.press("u").sees("Global memory 150109880320 bytes");
     explorer.press("u").sees("Global memory 139.80 GiB");
-    explorer
-        .press("c")
-        .sees("CL_DEVICE_TYPE CL_DEVICE_TYPE_GPU");
+    explorer.press("c").sees("CL_DEVICE_WARP_SIZE_NV 32");
+    explorer.sees("CL_DEVICE_LOCAL_MEM_TYPE CL_LOCAL");
     explorer.sees("CL_DEVICE_GLOBAL_MEM_SIZE 150109880320 ");
     explorer
         .press("u")
         .sees("CL_DEVICE_GLOBAL_MEM_SIZE 139.80 GiB");
-    explorer.press("c").sees("Type GPU");
+    explorer.press("c").sees("in warps of 32");
 }
 
 #[test]
 fn a_lists_what_is_missing_and_enter_shows_a_whole_value() {
     let mut explorer = open_gpu(&desk(), 100, 40);
-    explorer.press("a").sees("Board name not supported");
-    explorer.press("a").loses("Board name");
+    explorer.press("a").sees("Wavefront width not supported");
+    explorer.press("a").loses("Wavefront width");
     explorer
         .press("/single_fp_config")
         .press(ENTER)
@@ -79,23 +85,15 @@ fn a_lists_what_is_missing_and_enter_shows_a_whole_value() {
 }
 
 #[test]
-fn y_copies_the_exact_value() {
-    let mut explorer = open_gpu(&desk(), 100, 30);
-    explorer.press("]]]]y").sees("Copied 150109880320");
-    let output = String::from_utf8_lossy(&explorer.output);
-    assert!(output.contains("\x1b]52;c;MTUwMTA5ODgwMzIw"));
-}
-
-#[test]
 fn arrows_reach_the_compared_devices_that_do_not_fit() {
     let desk = Machine::new().file("h200.json", with_copies_of_gpu(8));
     let mut explorer = open_gpu(&desk, 80, 24);
     explorer.press(&" j".repeat(7)).press("d\t");
-    explorer.sees("Comparing 8 devices").sees("‹ 5 more");
+    explorer.sees("Comparing 8 devices").sees("‹ 6 more");
     // The sizes would look the same in GiB, so they are shown in bytes.
     explorer.sees("150109880327");
-    explorer.press(LEFT).sees("‹ 4 more 1 more ›");
-    explorer.press(RIGHT).sees("‹ 5 more");
+    explorer.press(LEFT).sees("‹ 5 more").sees("1 more ›");
+    explorer.press(RIGHT).sees("‹ 6 more");
 }
 
 #[test]
@@ -114,7 +112,7 @@ fn the_odd_one_among_marked_devices_stands_out() {
     let mut explorer = open_gpu(&desk, 160, 30);
     explorer
         .press("A")
-        .sees("≠ Driver version 580.178.04 535.0* 580.178.04 5.0+debian ");
+        .sees("≠ Driver 580.178.04 535.0* 580.178.04 5.0+debian ");
 }
 
 #[test]
@@ -126,7 +124,7 @@ fn devices_of_two_files_stand_side_by_side() {
     let mut explorer = start(&desk, &["h200.json", "old.json", "-d", "gpu"], 140, 40);
     explorer.sees("▾ old.json").press(" jjjjjj ");
     explorer.sees("Comparing 2 devices");
-    explorer.sees("≠ Driver version 580.178.04 535.0");
+    explorer.sees("≠ Driver 580.178.04 535.0");
     explorer.sees(" Compute units 132 not recorded");
     explorer.press("d").loses("Compute units");
     explorer.sees("differences · 1/1");
@@ -140,7 +138,7 @@ fn a_report_on_standard_input_leaves_the_keyboard_working() {
     let pipeline = desk.shell("clexplore --raw h200.json | head -100 | clexplore -");
     let mut explorer = Terminal::start(&pipeline, 100, 30);
     explorer.sees("standard input").sees("warning");
-    explorer.press("c").sees("CL_DEVICE_NAME NVIDIA H200");
+    explorer.press("c").sees("CL_DEVICE_MAX_COMPUTE_UNITS 132");
     explorer.press("Gk").sees("Written by clinfo --raw");
     assert!(explorer.press("q").ends().success());
 }

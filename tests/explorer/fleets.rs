@@ -23,7 +23,7 @@ fn nodes() -> Machine {
 
 fn open_nodes(desk: &Machine) -> Terminal {
     let mut explorer = start(desk, &["nodes"], 160, 40);
-    explorer.sees("41 files · 80 devices, 3 distinct · 1 warning");
+    explorer.sees("41 files · 80 devices of 3 kinds · 1 warning");
     explorer
 }
 
@@ -35,9 +35,9 @@ fn identical_devices_share_a_column_that_names_their_hosts() {
         "All 38 × NVIDIA H200 2 × NVIDIA H200 40 × Xeon Processor",
         "80 devices gpu[101-138] gpu[139-140] gpu[101-140]",
         "Differs in Driver version",
-        "Driver version varies 580.1 535.0* 5.0+debian",
+        "Driver differs by device 580.1 535.0* 5.0+debian",
         "Compute units 16 132",
-        "Double (fp64) ✓ all ✓ yes",
+        "fp64 ✓ all ✓ yes",
         "! gpu141: cannot read nodes/gpu141.json",
     ] {
         explorer.sees(line);
@@ -45,7 +45,7 @@ fn identical_devices_share_a_column_that_names_their_hosts() {
     // One card's UUID is not that of its whole column.
     explorer
         .press("/device uuid")
-        .sees("Device UUID varies varies");
+        .sees("Device UUID differs by device differs by device");
 }
 
 #[test]
@@ -59,7 +59,7 @@ fn the_list_leads_into_a_file_of_a_large_folder() {
         .sees("▶ gpu139 0:0 NVIDIA H200 535.0");
     explorer
         .press(ENTER)
-        .sees("clexplore · gpu139 · 2 platforms");
+        .sees("clexplore · gpu139 · ✓ both devices work");
     explorer.sees("▶ Driver version 535.0");
 }
 
@@ -72,7 +72,7 @@ fn a_search_for_a_hosts_name_leads_to_that_machine() {
         .sees("Enter goes to the machine gpu139.");
     explorer
         .press(ENTER)
-        .sees("clexplore · gpu139 · 2 platforms");
+        .sees("clexplore · gpu139 · ✓ both devices work");
 }
 
 #[test]
@@ -80,18 +80,17 @@ fn a_folded_file_opens_and_r_reads_the_folder_again() {
     let desk = nodes();
     let mut explorer = open_nodes(&desk);
     explorer.press("j").sees("0:0 GPU NVIDIA H200 · OpenCL 3.0");
-    explorer.press(RIGHT).press("jj").sees("▶ Name NVIDIA H200");
+    explorer.press(RIGHT).press("jj").sees("┌ NVIDIA H200");
     fs::write(desk.path("nodes/gpu141.json"), saved_machine().to_string()).unwrap();
-    explorer
-        .press("r")
-        .sees("41 files · 82 devices, 4 distinct");
+    explorer.press("r").sees("Read 41 files again.");
+    explorer.press("o").sees("41 files · 82 devices of 4 kinds");
 }
 
 #[test]
 fn a_selector_finds_its_device_in_a_large_folder() {
     let desk = nodes();
     let mut explorer = start(&desk, &["nodes", "-d", "cpu"], 120, 30);
-    explorer.sees("clexplore · gpu101").sees("Type CPU");
+    explorer.sees("clexplore · gpu101").sees("· CPU · ");
 }
 
 /// The saved machine, as a report that lacks the GPU's extensions and its local memory.
@@ -109,8 +108,8 @@ fn a_shared_column_claims_nothing_for_a_device_that_was_not_recorded() {
     let desk = desk().file("cut.json", cut_off());
     let mut explorer = start(&desk, &["h200.json", "cut.json"], 160, 40);
     explorer.sees("2 × NVIDIA H200");
-    explorer.sees("Local memory 48 KiB (1?) 48 KiB (1?)");
-    explorer.sees("Half (fp16) ✗ 0/4 (1?) ✗ no (1?) ✗ no");
+    explorer.sees("Local memory 48 KiB 1 unknown 48 KiB 1 unknown");
+    explorer.sees("fp16 ✗ 0 of 4 1 unknown ✗ no 1 unknown ✗ no");
     explorer.press("/half (fp16)").press(ENTER).press("tG");
     explorer.sees("▶ cut 0:0 NVIDIA H200 not recorded");
 }
@@ -121,9 +120,9 @@ fn unknown_is_never_counted_as_no() {
     attributes(&mut cut_off, 0)["CL_DRIVER_VERSION"] = "535.0".into();
     let desk = desk().file("cut.json", cut_off);
     let mut explorer = start(&desk, &["h200.json", "cut.json"], 160, 40);
-    explorer.sees("Local memory 48 KiB (1?)");
+    explorer.sees("Local memory 48 KiB 1 unknown");
     explorer.press("/cl_khr_fp64");
-    explorer.sees("▶ cl_khr_fp64 3/4 (1?) ✓ 1.0.0 not recorded ✓ 1.0.0");
+    explorer.sees("▶ cl_khr_fp64 3 of 4 1 unknown ✓ 1.0.0 not recorded ✓ 1.0.0");
 }
 
 #[test]

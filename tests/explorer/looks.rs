@@ -1,7 +1,5 @@
 //! What the screen says of a device, and how it is laid out and coloured.
 
-use std::collections::HashSet;
-
 use serde_json::json;
 use vt100::Color;
 
@@ -9,35 +7,6 @@ use super::{desk, open_gpu, start, with_gpu};
 use crate::support::{Machine, Runnable, Terminal, attributes, saved_machine};
 
 const PLAIN_BLUE: Color = Color::Idx(4);
-
-/// The lines of the right pane, without its borders and the cursor.
-fn right_pane(explorer: &Terminal) -> Vec<String> {
-    let mut lines = Vec::new();
-    for line in explorer.screen().contents().lines() {
-        if let Some((_, right)) = line.split_once("││") {
-            lines.push(right.replace('▶', " "));
-        }
-    }
-    lines
-}
-
-#[test]
-fn no_row_is_twice_on_the_first_screen_and_all_values_line_up() {
-    for (columns, rows) in [(80, 24), (120, 40), (200, 60)] {
-        let explorer = open_gpu(&desk(), columns, rows);
-        let lines = right_pane(&explorer);
-        let value_column = lines[1].find("NVIDIA H200").unwrap();
-        let mut labels = HashSet::new();
-        // Headings start one cell further left, and a value's further lines have no label.
-        let is_row = |line: &&String| line.starts_with("  ") && !line.starts_with("   ");
-        for line in lines[1..].iter().filter(is_row) {
-            let (label, value) = line.split_at(value_column);
-            assert!(label.ends_with(' ') && !value.starts_with(' '), "{line}");
-            assert!(labels.insert(label), "{label} is there twice");
-        }
-        assert!(labels.len() > 12, "{lines:#?}");
-    }
-}
 
 #[test]
 fn a_wide_screen_shows_the_meanings() {
@@ -50,7 +19,7 @@ fn a_narrow_screen_keeps_the_model() {
     let machine = with_gpu(json!({ "CL_DEVICE_NAME": "NVIDIA GeForce RTX 3050" }));
     let desk = Machine::new().file("pc.json", machine);
     let mut explorer = start(&desk, &["pc.json"], 80, 24);
-    explorer.sees("0:0 GPU RTX 3050").sees("RTX 3050 Xeon");
+    explorer.sees("0:0 ✓ RTX 3050").sees("RTX 3050 Xeon");
 }
 
 #[test]
@@ -62,9 +31,8 @@ fn the_board_and_every_type_are_named() {
     }));
     let desk = Machine::new().file("h200.json", machine);
     let mut explorer = open_gpu(&desk, 160, 30);
-    explorer.sees("0:0 CPU/GPU Radeon 890M");
-    explorer.sees("┌ 0:0 AMD Radeon 890M (gfx1150)");
-    explorer.sees("Type CPU, GPU");
+    explorer.sees("0:0 ✓ Radeon 890M CPU/GPU");
+    explorer.sees("┌ AMD Radeon 890M (gfx1150) · CPU/GPU · ");
     let listed = desk.clexplore(&["list", "h200.json"]).run();
     listed.prints("0:0 CPU/GPU gfx1150 (AMD Radeon 890M)");
 }
@@ -85,12 +53,10 @@ fn imprecise_report() -> Machine {
 fn rounded_sizes_and_short_lists_are_shown_as_such() {
     let mut explorer = open_gpu(&imprecise_report(), 120, 30);
     explorer.sees("Global memory ≈139.80 GiB");
-    explorer.sees("Precision single, double (half not recorded)");
+    explorer.sees("Types fp16 unknown ✓ fp64");
     explorer.press("e").sees("▶ Extensions list cut short");
     explorer.sees("cl_khr_icd ✓ yes");
-    explorer
-        .press("/cl_khr_fp16")
-        .sees("cl_khr_fp16 not recorded");
+    explorer.press("/cl_khr_fp16").sees("cl_khr_fp16 unknown");
 }
 
 #[test]

@@ -15,7 +15,7 @@ fn without_a_device_it_says_why_and_offers_the_sample() {
         .sees("GPU on the bus");
     explorer.press("j").press(ENTER);
     explorer.sees("clexplore · SAMPLE, not this machine");
-    explorer.sees("Name NVIDIA H200");
+    explorer.sees("┌ NVIDIA H200");
 }
 
 #[test]
@@ -34,15 +34,14 @@ fn the_result_of_the_test_kernel_arrives_without_moving_a_row() {
         .with(RealDriver::Pocl)
         .with(RealDriver::Oclgrind);
     let mut explorer = start(&machine, &[], 120, 30);
-    explorer.sees("2 platforms, 2 devices").loses("probing…");
+    explorer.sees("┌ Overview").sees("1:0").loses("probing…");
     let line_of_last_row = |explorer: &mut Terminal| {
-        let screen = explorer.sees("Driver version").text();
-        screen
-            .lines()
-            .position(|line| line.contains("Driver version"))
+        let screen = explorer.sees("OpenCL C").text();
+        screen.lines().position(|line| line.contains("OpenCL C"))
     };
     let before = line_of_last_row(&mut explorer);
     explorer.sees("Runs a kernel ✓ yes ✓ yes").loses("testing…");
+    explorer.sees("✓ both devices work");
     assert_eq!(line_of_last_row(&mut explorer), before);
 }
 

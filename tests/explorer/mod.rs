@@ -1,6 +1,7 @@
 //! The explorer, through a real pseudo-terminal.
 
 mod browsing;
+mod copying;
 mod fleets;
 mod looks;
 mod machines;
@@ -8,6 +9,7 @@ mod overview;
 mod picture;
 mod saving;
 mod search;
+mod sections;
 mod specification;
 mod terminal;
 
@@ -30,6 +32,13 @@ fn start(desk: &Machine, arguments: &[&str], columns: u16, rows: u16) -> Termina
 /// Opens `h200.json` on its GPU.
 fn open_gpu(desk: &Machine, columns: u16, rows: u16) -> Terminal {
     start(desk, &["h200.json", "-d", "gpu"], columns, rows)
+}
+
+/// Clicks on a section in the left pane, which also moves the focus to the table.
+fn go_to_section<'a>(explorer: &'a mut Terminal, name: &str) -> &'a mut Terminal {
+    explorer
+        .click(&format!("  {name}  "))
+        .sees(&format!("› {name}"))
 }
 
 /// The saved machine, with some attributes of its GPU changed.

@@ -31,16 +31,19 @@ fn distinct_devices_get_a_column_each() {
     let mut explorer = start(&desk, &["h200.json"], 120, 30);
     for line in [
         "▶ Overview",
-        "3 × NVIDIA H200 Intel Xeon Processor",
-        "0:0–0:2 NVIDIA CUDA 1:0 PoCL",
-        "▶ Type GPU CPU",
-        "Compute units 132 ━━━━━━━━━━━ 16↓ ━╸┄",
-        "Half (fp16) ✗ no ✗ no",
-        "Double (fp64) ✓ yes ✓ yes",
+        "All 3 × NVIDIA H200 Intel Xeon Processor",
+        "4 devices 0:0–0:2 NVIDIA CUDA 1:0 PoCL",
+        "GPU CPU",
+        "━━━━━━━━ 139.80 GiB ━━━━━━━┄ 123.85 GiB",
+        "Compute units 16 132 16 ",
+        "fp16 ✗ none ✗ no ✗ no",
+        "fp64 ✓ all ✓ yes ✓ yes",
     ] {
         explorer.sees(line);
     }
-    explorer.press("c").sees("CL_DEVICE_MAX_COMPUTE_UNITS 132");
+    explorer
+        .press("c")
+        .sees("CL_DEVICE_MAX_COMPUTE_UNITS 16 132");
 }
 
 #[test]
@@ -48,9 +51,11 @@ fn it_opens_on_the_only_kind_of_device_unless_there_is_a_problem() {
     let desk = Machine::new()
         .file("well.json", only_gpus(2))
         .file("ill.json", with_missing_library(only_gpus(2)));
-    start(&desk, &["well.json"], 100, 30).sees("▶ Name NVIDIA H200");
+    start(&desk, &["well.json"], 100, 30).sees("┌ NVIDIA H200 · GPU");
     let mut explorer = start(&desk, &["ill.json"], 100, 30);
-    explorer.sees("2 devices · ! 1 problem").sees("┌ Overview");
+    explorer
+        .sees("both devices work · ! 1 problem")
+        .sees("┌ Overview");
 }
 
 #[test]
@@ -62,7 +67,9 @@ fn a_problem_shows_its_cause_and_y_copies_the_fix() {
     explorer.sees("mv /etc/OpenCL/vendors/gone.icd /etc/OpenCL/vendors/gone.icd.disabled");
     assert!(String::from_utf8_lossy(&explorer.output).contains("\x1b]52;c;"));
 
-    explorer.press("ly").sees("Copied CL_DEVICE_TYPE_GPU");
+    explorer
+        .press("/global memory\ry")
+        .sees("Copied 150109880320");
     explorer.press("p").sees("┌ Problem").sees("Culprit:");
     explorer.press("y").sees("Copied the fix: ");
 }
@@ -74,7 +81,7 @@ fn a_report_without_a_device_does_not_look_healthy() {
     machine["platforms"][1]["devices"] = json!([]);
     let desk = Machine::new().file("empty.json", machine);
     let mut explorer = start(&desk, &["empty.json"], 120, 30);
-    explorer.sees("0 devices · ! ");
+    explorer.sees("no device · ! ");
     explorer.sees("No OpenCL device was found.");
 }
 
@@ -93,21 +100,63 @@ fn an_empty_platform_of_a_report_is_explained_as_far_as_the_report_allows() {
 #[test]
 fn t_lists_the_devices_by_the_selected_attribute() {
     let mut explorer = start(&desk(), &["h200.json"], 120, 30);
-    explorer.press("/local memory").press(ENTER);
-    explorer.sees("▶ Local memory");
-    explorer.press("t").sees("Devices by Local memory");
-    explorer.sees("▶ 1:0 Intel Xeon Processor 2 MiB ━━━");
-    explorer.sees("0:0 NVIDIA H200 48 KiB↓ ╸");
+    explorer.press("/global memory").press(ENTER);
+    explorer.sees("▶ Global memory");
+    explorer.press("t").sees("Devices by Global memory");
+    explorer.sees("▶ 0:0 NVIDIA H200 ━━━").sees("━ 139.80 GiB");
     explorer.press(ESCAPE).sees("┌ Overview");
 
-    explorer.press("tj").press(ENTER).sees("┌ 0:0 NVIDIA H200");
-    explorer.sees("▶ Local memory 48 KiB");
+    explorer.press("tj").press(ENTER).sees("· CPU · OpenCL 3.0");
+    explorer.sees("▶ Global memory 123.85 GiB");
 }
 
 #[test]
 fn brackets_sort_the_list_by_another_attribute() {
     let mut explorer = start(&desk(), &["h200.json"], 120, 30);
-    explorer.press("t").sees("Devices by Type");
-    explorer.press("]]]]").sees("Devices by Compute units");
+    explorer
+        .click("Local memory")
+        .press("t")
+        .sees("Devices by Local memory");
+    explorer.press("]]").sees("Devices by Compute units");
     explorer.sees("▶ 0:0 NVIDIA H200 132");
+}
+
+#[test]
+fn a_machine_with_one_device_has_no_overview_and_still_shows_its_problems() {
+    let desk = Machine::new().file("ill.json", with_missing_library(only_gpus(1)));
+    let mut explorer = start(&desk, &["ill.json"], 120, 36);
+    explorer
+        .sees("┌ NVIDIA H200 · GPU")
+        .sees("y copies the fix");
+    assert!(!explorer.text().contains("Overview"));
+    explorer.press("p").sees("┌ Problem");
+    explorer.press("o").sees("┌ NVIDIA H200 · GPU");
+}
+
+#[test]
+fn three_devices_fit_a_small_screen_and_one_card_is_called_the_same() {
+    let mut machine = saved_machine();
+    let mut second_driver = machine["platforms"][0].clone();
+    second_driver["index"] = 2.into();
+    second_driver["attributes"]["CL_PLATFORM_NAME"] = "rusticl".into();
+    second_driver["devices"][0]["attributes"]["CL_DRIVER_VERSION"] = "25.0".into();
+    machine["platforms"]
+        .as_array_mut()
+        .unwrap()
+        .push(second_driver);
+    let desk = Machine::new().file("h200.json", machine);
+    let mut explorer = start(&desk, &["h200.json"], 80, 24);
+    explorer.sees("0:0 CUDA 2:0 rusticl 1:0 PoCL");
+    explorer.sees("GPU the same GPU CPU");
+    assert!(!explorer.text().contains("more ›"));
+    explorer
+        .resize(160, 40)
+        .sees("the same GPU as 0:0")
+        .sees("All ");
+}
+
+#[test]
+fn two_devices_have_no_column_for_all() {
+    let mut explorer = start(&desk(), &["h200.json"], 160, 40);
+    explorer.sees("Compute units 132 16 ");
 }

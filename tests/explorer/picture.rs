@@ -25,7 +25,7 @@ type PlacedCell<'a> = (u16, &'a Cell);
 #[test]
 fn the_picture_is_the_real_screen() {
     let mut explorer = Terminal::start(&clexplore(&["--demo"]), COLUMNS, ROWS);
-    explorer.sees("q quit").press("ljjjjjjj");
+    explorer.sees("q quit").press("lj");
     explorer.sees("No single buffer can be larger.");
     let picture = svg(explorer.screen());
     if std::env::var_os("UPDATE_PICTURE").is_some() {

@@ -1,12 +1,13 @@
 //! Searching with `/`.
 
-use super::{desk, open_gpu, start};
+use super::{desk, go_to_section, open_gpu, start};
 use crate::support::keys::{CTRL_U, DOWN, ENTER, ESCAPE};
+use crate::support::saved_machine;
 
 #[test]
 fn it_narrows_at_each_key_and_counts_in_the_tree() {
     let mut explorer = open_gpu(&desk(), 140, 30);
-    explorer.press("/FP16").sees("cl_khr_fp16 ✗ not supported");
+    explorer.press("/FP16").sees("cl_khr_fp16 ✗ no");
     explorer.sees("NVIDIA H200 0 ").loses("Compute units");
     explorer.press(CTRL_U).press("pci_bus");
     explorer.sees("▶ cl_khr_pci_bus_info ✓ 1.0.0");
@@ -37,7 +38,7 @@ fn it_takes_the_words_that_people_use() {
         ("vram", "Global memory"),
         ("cores", "Compute units"),
         ("warp", "Warp size"),
-        ("double", "Double precision"),
+        ("double", "Double (fp64) ✓ yes"),
     ] {
         explorer.press(CTRL_U).press(typed);
         explorer.sees(&format!("/{typed} · 1/"));
@@ -60,9 +61,12 @@ fn real_hits_come_first_then_missing_extensions_then_descriptions() {
 #[test]
 fn leaving_without_choosing_returns_to_the_row_from_before() {
     let mut explorer = open_gpu(&desk(), 120, 30);
-    explorer.press("ljj").sees("▶ Vendor");
+    go_to_section(&mut explorer, "Memory").press("j");
     explorer.press("/warp").sees("▶ Warp size");
-    explorer.press(ESCAPE).sees("▶ Vendor").sees("Name NVIDIA");
+    explorer
+        .press(ESCAPE)
+        .sees("▶ Largest allocation")
+        .sees("Global memory");
 
     explorer.press("/warp").press(DOWN).sees("▶ Preferred size");
     explorer.press(ESCAPE).sees("q quit");
@@ -84,4 +88,23 @@ fn on_the_overview_it_gives_a_matrix() {
     let mut explorer = start(&desk(), &["h200.json"], 120, 30);
     explorer.press("/pci_bus_info");
     explorer.sees("▶ cl_khr_pci_bus_info ✓ 1.0.0 ✗ not supported");
+}
+
+#[test]
+fn the_plain_answer_comes_first_and_rows_stay_under_their_headings() {
+    let mut explorer = open_gpu(&desk(), 120, 40);
+    explorer.press("/fp16").sees("▶ Half (fp16) ✗ no");
+    explorer.press(CTRL_U).press("atomic").sees("/atomic");
+    let screen = explorer.sees("Extensions for atomics").text();
+    assert_eq!(screen.matches("Atomics ─").count(), 1, "{screen}");
+}
+
+#[test]
+fn image_formats_that_a_report_lacks_are_not_called_missing() {
+    let mut machine = saved_machine();
+    machine["platforms"][0]["devices"][0]["image_formats"].take();
+    let mut explorer = open_gpu(&desk().file("h200.json", machine), 120, 30);
+    explorer
+        .press("/rgba half")
+        .sees("▶ Image formats not recorded");
 }

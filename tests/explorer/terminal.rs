@@ -4,35 +4,35 @@ use std::fs;
 
 use vt100::MouseProtocolMode;
 
-use super::{desk, open_gpu, start};
+use super::{desk, go_to_section, open_gpu, start};
 use crate::support::keys::{CTRL_C, CTRL_Z};
 use crate::support::{Terminal, eventually};
 
 #[test]
 fn it_follows_the_window_down_to_one_pane_and_to_nothing() {
     let mut explorer = open_gpu(&desk(), 100, 30);
-    explorer.resize(50, 12).sees("0:0 GPU NVIDIA H200");
+    explorer.resize(50, 12).sees("0:0 ✓ NVIDIA H200");
     explorer.loses("Summary");
-    explorer.press("l").sees("Summary").loses("Devices");
+    explorer.press("l").sees("[Summary]").loses("Devices");
     explorer.resize(1, 1).press("j?").resize(0, 0).press("?j");
-    explorer.resize(200, 50).sees("Devices").sees("▶ Vendor");
-    explorer.sees("Device UUID");
+    explorer.resize(200, 50).sees("Devices").sees("Sections");
+    explorer.sees("Warp size");
 }
 
 #[test]
 fn a_click_selects_a_row_a_section_or_a_device() {
     let mut explorer = start(&desk(), &["h200.json"], 120, 30);
-    explorer.click("Max clock").sees("▶ Max clock");
-    explorer.click("Memory").sees("[Memory]");
-    explorer.sees("▶ Global memory");
-    explorer.click("1:0 PoCL").sees("┌ 1:0 cpu-skylake");
-    explorer.click("0:0 GPU").sees("┌ 0:0 NVIDIA H200");
+    explorer.click("Clock").sees("▶ Clock");
+    go_to_section(&mut explorer, "Memory").sees("▶ Global memory");
+    explorer.click("1:0 PoCL").sees("· CPU · OpenCL");
+    explorer.click("0:0 ✓").sees("┌ NVIDIA H200");
 }
 
 #[test]
 fn the_wheel_scrolls_the_pane_under_the_pointer() {
     let mut explorer = open_gpu(&desk(), 100, 30);
-    explorer.scroll_down("Vendor").sees("▶ OpenCL version");
+    explorer.click("Compute units").sees("▶ Compute units");
+    explorer.scroll_down("Types").sees("▶ OpenCL C");
     explorer.scroll_down("Diagnosis").sees("The pocl project");
 }
 
@@ -57,13 +57,15 @@ fn ctrl_c_and_signals_restore_the_terminal() {
 #[test]
 fn ctrl_z_gives_the_terminal_back_until_the_job_is_continued() {
     let mut explorer = open_gpu(&desk(), 80, 24);
-    explorer.press("c").sees("CL_DEVICE_TYPE");
+    explorer.press("c").sees("CL_DEVICE_WARP_SIZE_NV");
     explorer.press(CTRL_Z).loses("Devices");
     let stat = format!("/proc/{}/stat", explorer.pid());
     eventually("the stop", || {
         fs::read_to_string(&stat).unwrap().contains(") T ")
     });
     explorer.wait_until("the shell's screen", Terminal::is_restored);
-    explorer.signal(libc::SIGCONT).sees("CL_DEVICE_TYPE");
+    explorer
+        .signal(libc::SIGCONT)
+        .sees("CL_DEVICE_WARP_SIZE_NV");
     assert!(explorer.sees("q quit").press("q").ends().success());
 }

@@ -83,10 +83,10 @@ fn the_explorer_probes_again_after_its_file_was_replaced() {
     // In a process of its own, so that no other test's child inherits the file while it is open.
     machine.command("cp", &[PROGRAM, "copy"]).run().exits(0);
     let mut explorer = Terminal::start(&machine.command(copy.to_str().unwrap(), &[]), 120, 30);
-    explorer.sees("1 platform, 1 device").loses("probing…");
+    explorer.sees("✓ the device works").loses("probing…");
 
     fs::write(machine.path("newer"), "#!/bin/false").unwrap();
     fs::rename(machine.path("newer"), &copy).unwrap();
     let _machine = machine.with_mock("added", "");
-    explorer.press("r").sees("2 platforms, 2 devices");
+    explorer.press("r").sees("1:0 ");
 }

@@ -21,11 +21,11 @@ fn keys_work_while_a_driver_is_waited_for() {
     let machine = beside_pocl("hang-load");
     let mut explorer = Terminal::start(&machine.clexplore(&["--timeout", "600"]), 100, 30);
     explorer
-        .sees("Type CPU")
+        .sees("· CPU · ")
         .sees("Waiting 3 s for faulty.icd, which is loading");
     explorer
         .press("c")
-        .sees("CL_DEVICE_TYPE_CPU")
+        .sees("CL_DEVICE_MAX_COMPUTE_UNITS")
         .press(keys::CTRL_C)
         .ends();
     eventually("the workers' end", || holders(&machine) == 0);
@@ -50,7 +50,7 @@ fn no_worker_outlives_a_killed_parent() {
 fn an_idle_explorer_holds_no_driver() {
     let machine = beside_pocl("");
     let mut explorer = Terminal::start(&machine.clexplore(&[]), 100, 30);
-    explorer.sees("2 platforms, 2 devices").loses("probing…");
+    explorer.sees("2 devices").loses("probing…");
     eventually("the workers' end", || holders(&machine) == 0);
 }
 

@@ -71,10 +71,7 @@ fn survives(machine: &Machine, warning: &str) -> Value {
     );
     text.says(warning);
 
-    explorer
-        .sees("Portable Computing Language")
-        .loses("probing…")
-        .sees("Type CPU");
+    explorer.sees("CPU").loses("probing…").sees("Compute units");
     explorer.sees(warning.split(':').next().unwrap_or_default());
     assert!(explorer.press("q").ends().success());
 

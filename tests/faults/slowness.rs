@@ -44,7 +44,7 @@ fn a_healthy_driver_is_shown_while_a_slow_one_is_waited_for() {
     let command = machine.clexplore(&["--timeout", "600"]);
     let mut explorer = Terminal::start(&command, 120, 40);
     explorer
-        .sees("GPU Mock GPU 1")
+        .sees("… Mock GPU 1")
         .sees("for slow.icd, which is answering");
 }
 

@@ -6,12 +6,13 @@ use std::process::Command;
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use portable_pty::{Child, CommandBuilder, ExitStatus, MasterPty, PtySize, native_pty_system};
 
 use super::run::squeezed;
 
 /// Only a failing test waits this long.
-pub const PATIENCE: Duration = Duration::from_secs(60);
+pub const PATIENCE: Duration = Duration::from_secs(8);
 
 /// The numbers by which a terminal reports the mouse.
 const LEFT_BUTTON: u8 = 0;
@@ -102,6 +103,20 @@ impl Terminal {
         self
     }
 
+    /// Presses keys, and gives what the program then asks the terminal to put on the clipboard.
+    #[track_caller]
+    pub fn copies(&mut self, keys: &str) -> String {
+        let start = self.output.len();
+        let request = |terminal: &Self| {
+            let output = String::from_utf8_lossy(&terminal.output[start..]);
+            let (encoded, _) = output.split_once("\x1b]52;c;")?.1.split_once('\x1b')?;
+            Some(encoded.to_owned())
+        };
+        self.press(keys)
+            .wait_until("a copy", |terminal| request(terminal).is_some());
+        String::from_utf8(BASE64_STANDARD.decode(request(self).unwrap()).unwrap()).unwrap()
+    }
+
     /// Clicks on the first place where this text is shown.
     #[track_caller]
     pub fn click(&mut self, text: &str) -> &mut Self {
@@ -116,7 +131,10 @@ impl Terminal {
 
     #[track_caller]
     fn use_mouse(&mut self, button: u8, text: &str) -> &mut Self {
-        let screen = self.sees(text).screen().contents();
+        self.wait_until(&format!("{text:?}"), |terminal| {
+            terminal.screen().contents().contains(text)
+        });
+        let screen = self.screen().contents();
         let mut lines = screen.lines().enumerate();
         let (row, line) = lines.find(|(_, line)| line.contains(text)).unwrap();
         let column = line[..line.find(text).unwrap()].chars().count();

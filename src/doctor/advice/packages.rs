@@ -149,6 +149,7 @@ impl<'a> Package<'a> {
 
         let mut step = FixStep::new(format!("{advice} ({}).", self.all_names()));
         if source == SoftwareSource::NotRecorded {
+            step.is_one_for_each_system = true;
             let common = [
                 SoftwareSource::Debian,
                 SoftwareSource::Fedora,
@@ -278,6 +279,7 @@ pub fn search(file: &str, host: &Host) -> FixStep {
     };
     let name = file_name(file);
     let mut step = FixStep::new(format!("Find the package that has {name}, and install it."));
+    step.is_one_for_each_system = templates.len() > 1;
     for template in templates {
         step = step.run(template, &[name]);
     }

@@ -8,6 +8,7 @@ impl FixStep {
         Self {
             advice: advice.into(),
             commands: Vec::new(),
+            is_one_for_each_system: false,
         }
     }
 

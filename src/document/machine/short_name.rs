@@ -22,7 +22,8 @@ const BRANDS: [&str; 3] = ["Radeon", "Core", "Xeon"];
 
 const SHORTEST_MODEL_WITHOUT_BRAND: usize = 5;
 
-const PLATFORM_NICKNAMES: [(&str, &str); 4] = [
+const PLATFORM_NICKNAMES: [(&str, &str); 5] = [
+    ("NVIDIA CUDA", "CUDA"),
     ("Portable Computing Language", "PoCL"),
     ("Accelerated Parallel Processing", "APP"),
     (" Platform for OpenCL", ""),
@@ -51,7 +52,18 @@ fn tidied(name: &str) -> String {
 
 /// As much of the name as fits in `width` cells.
 pub fn shortened(name: &str, width: usize) -> Text {
-    without_needless_words(name, width).cut(width)
+    let name = without_needless_words(name, width);
+    let cut = name.cut(width);
+    // Half a model's number would name another model, so whole words go if any is left then.
+    let kept = cut.strip_suffix('…').filter(|_| cut != name);
+    let splits_a_word = |kept: &&str| name[kept.len()..].starts_with(char::is_alphanumeric);
+    match kept
+        .filter(splits_a_word)
+        .and_then(|kept| kept.rsplit_once([' ', '-']))
+    {
+        Some((words, _)) => format!("{words}…").into(),
+        None => cut,
+    }
 }
 
 /// As much of a platform's name as fits in `width` cells.
@@ -100,14 +112,22 @@ fn without_pocl_prefix(name: &str) -> String {
     }
 }
 
-/// Leaves out a clock speed, an integrated GPU, or Mesa's list of versions.
+/// Leaves out a clock speed, an integrated GPU, Mesa's list of versions, or a chip's settings.
 fn without_details(name: &str) -> String {
     let lists_versions = name.contains(", ");
+    let name = &without_chip_settings(name);
     let end = [" @ ", " with "]
         .iter()
         .find_map(|start| name.find(start))
         .or(name.rfind(" (").filter(|_| lists_versions));
     name[..end.unwrap_or(name.len())].to_owned()
+}
+
+/// Makes `gfx908` of `gfx908:sramecc+:xnack-`.
+fn without_chip_settings(name: &str) -> String {
+    let settings = [":sramecc+", ":sramecc-", ":xnack+", ":xnack-"];
+    let remove = |name: String, setting: &&str| name.replace(setting, "");
+    settings.iter().fold(name.to_owned(), remove)
 }
 
 /// Keeps whichever part has a model number: `Radeon VII (gfx906)` and `Radeon (gfx1151)` differ in that.
@@ -162,7 +182,8 @@ mod tests {
             ("AMD Radeon 890M Graphics (gfx1150)", "Radeon 890M"),
             ("AMD Radeon Graphics (gfx1151)", "gfx1151"),
             ("AMD Radeon RX 5500 XT (navi14, LLVM 15.0.7)", "RX 5500 XT"),
-            ("An unheard-of accelerator", "An unheard-…"),
+            ("An unheard-of accelerator", "An unheard…"),
+            ("gfx908:sramecc+:xnack-", "gfx908"),
         ] {
             assert_eq!(&*shortened(name, 12), expected);
         }

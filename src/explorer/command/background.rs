@@ -1,27 +1,14 @@
 //! The explorer's slow work. Each function here runs on a thread of its own and reports as it goes.
 
-use std::num::NonZeroUsize;
-use std::ops::ControlFlow;
-use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use crate::command::batch::{Batch, BatchFile};
 use crate::document::Tone;
 use crate::document::rows::ProgramBuilds;
 use crate::explorer::Update;
-use crate::explorer::health::MachineHealth;
-use crate::explorer::overview::{FleetRecord, Overview};
-use crate::fleet::DevicePlace;
 use crate::kernels::command::program::BuildJob;
 use crate::kernels::group_identical;
 use crate::probe::{self, Extent, ProbeError};
-use crate::snapshot::select::Selector;
-use crate::snapshot::{DeviceAt, Snapshot};
-
-/// While a batch is read, the screen gets a new overview at most this often.
-const SHORTEST_REPORT_INTERVAL: Duration = Duration::from_millis(100);
-/// An overview takes longer the more devices it has, so the pause after each grows with its cost.
-const PAUSE_PER_COST: u32 = 10;
+use crate::snapshot::Snapshot;
 
 /// Lists this machine's devices, and then runs a kernel on each and makes the doctor's trials.
 ///
@@ -86,66 +73,4 @@ pub fn build_program(
     });
     builds.is_complete = true;
     report(Update::Built(builds));
-}
-
-/// Reads a large batch, and reports an overview of what has been read from time to time.
-pub fn read_batch(
-    batch: &Batch,
-    run: Option<NonZeroUsize>,
-    selectors: &[Selector],
-    report: impl Fn(Update),
-) {
-    let mut record = FleetRecord::default();
-    let mut selected = None;
-    let mut next_report = Instant::now() + SHORTEST_REPORT_INTERVAL / 2;
-    let diagnose = |snapshot: Snapshot| (MachineHealth::of(&snapshot), snapshot);
-    batch.read(run, diagnose, |source, result| {
-        let host = &batch.files[source].host;
-        match result {
-            Ok((health, snapshot)) => {
-                record.add(host, Some(&snapshot), Arc::new(health));
-                selected = selected.or_else(|| first_selected(source, &snapshot, selectors));
-            }
-            Err(error) => {
-                let health = MachineHealth::of_unreadable_file(&format!("{error:#}"));
-                record.add(host, None, Arc::new(health));
-            }
-        }
-        let start = Instant::now();
-        if start >= next_report && source + 1 < batch.files.len() {
-            let overview = Arc::new(Overview::new(record.clone()));
-            report(Update::BatchRead { overview, selected });
-            let pause = (start.elapsed() * PAUSE_PER_COST).max(SHORTEST_REPORT_INTERVAL);
-            next_report = Instant::now() + pause;
-        }
-        ControlFlow::Continue(())
-    });
-    let overview = Arc::new(Overview::new(record));
-    report(Update::BatchRead { overview, selected });
-}
-
-fn first_selected(
-    source: usize,
-    snapshot: &Snapshot,
-    selectors: &[Selector],
-) -> Option<DevicePlace> {
-    let is_selected = |at: &DeviceAt| selectors.iter().any(|selector| selector.selects(*at));
-    let at = snapshot.devices().find(is_selected)?;
-    Some(DevicePlace::of(source, at))
-}
-
-/// Reads one file of a batch once more. Standard input and pipes have nothing left to give.
-pub fn read_again(file: &BatchFile, run: Option<NonZeroUsize>) -> Result<Snapshot, String> {
-    if !can_read_again(file) {
-        return Err(format!(
-            "cannot read {}: it is not a regular file",
-            file.name
-        ));
-    }
-    file.read(run).map_err(|error| format!("{error:#}"))
-}
-
-/// A file that has vanished counts too, so that the attempt can say so.
-pub fn can_read_again(file: &BatchFile) -> bool {
-    !crate::import::is_stdin(&file.path) && (file.path.is_file() || !file.path.exists())
 }

@@ -15,7 +15,7 @@ use super::tasks::Tasks;
 use crate::command::batch::Batch;
 use crate::command::options::Common;
 use crate::command::output::Status;
-use crate::command::signals;
+use crate::command::{redaction, signals};
 use crate::doctor::examine::remove_trial_folders;
 use crate::document::Tone;
 use crate::explorer::{App, Effect, OpenedSource, Terminal};
@@ -52,15 +52,13 @@ pub fn run(
 
 impl EventLoop<'_> {
     fn run_until_quit(&mut self, uses_mouse: bool) -> anyhow::Result<()> {
+        self.wait_for_first_files()?;
         let sender = self.tasks.sender.clone();
         signals::forward(move |signal| send(&sender, LoopEvent::Signal(signal)))?;
         let mut terminal = Terminal::take(uses_mouse).context("cannot use the terminal")?;
         terminal.draw(&mut self.app)?;
         if let Some(source) = self.app.sources.this_machine() {
             self.tasks.start_probe(&mut self.app, source)?;
-        }
-        if self.app.sources.batch_progress().is_some() {
-            self.tasks.start_reading_batch()?;
         }
         self.tasks.in_background(read_terminal)?;
 
@@ -76,7 +74,15 @@ impl EventLoop<'_> {
                     Some(Effect::Quit) => return Ok(()),
                     Some(Effect::Suspend) => terminal = terminal.lend(signals::suspend_job)?,
                     Some(Effect::Copy(text)) => terminal.copy(&text)?,
-                    Some(Effect::Reload(sources)) => self.tasks.reload(&mut self.app, &sources)?,
+                    Some(Effect::CopyReport) => {
+                        terminal.copy(&self.app.report(redaction::with_local_names()))?;
+                    }
+                    Some(Effect::Reload {
+                        reads_files,
+                        probes,
+                    }) => {
+                        self.tasks.reload(&mut self.app, reads_files, probes)?;
+                    }
                     Some(Effect::Rebuild) => self.tasks.rebuild(&mut self.app)?,
                     Some(Effect::OpenSample) => {
                         self.app.add_source(OpenedSource::sample(import::sample()?));
@@ -92,6 +98,20 @@ impl EventLoop<'_> {
             }
             terminal.draw(&mut self.app)?;
         }
+    }
+
+    /// Starts reading the files, if there are any. An unreadable file is only a warning, unless no
+    /// file can be read. That is known before the terminal is taken.
+    fn wait_for_first_files(&mut self) -> anyhow::Result<()> {
+        if self.app.sources.file_progress().is_none() {
+            return Ok(());
+        }
+        self.tasks.start_reading(None)?;
+        match self.inbox.recv()? {
+            LoopEvent::NoFileIsReadable(error) => return Err(error),
+            event => self.deliver(event),
+        };
+        Ok(())
     }
 
     /// Waits for an event, and takes it with all others that have piled up. If the screen shows a
@@ -136,7 +156,7 @@ impl EventLoop<'_> {
             LoopEvent::Build(number, update) if number == self.tasks.builds_started => {
                 self.app.update(*update);
             }
-            LoopEvent::Batch(update) => self.app.update(*update),
+            LoopEvent::Files(update) => self.app.update(*update),
             LoopEvent::Saved(path, result) => {
                 self.tasks.saves_in_progress -= 1;
                 self.app.say(match result {
@@ -144,7 +164,10 @@ impl EventLoop<'_> {
                     Err(error) => Tone::Bad.of(format!("{error:#}")),
                 });
             }
-            LoopEvent::Probe(..) | LoopEvent::Build(..) | LoopEvent::Signal(_) => {}
+            LoopEvent::Probe(..)
+            | LoopEvent::Build(..)
+            | LoopEvent::Signal(_)
+            | LoopEvent::NoFileIsReadable(_) => {}
         }
         None
     }

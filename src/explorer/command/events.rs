@@ -14,8 +14,9 @@ pub enum LoopEvent {
     Probe(usize, Box<Update>),
     /// News from the round of builds with this number.
     Build(usize, Box<Update>),
-    /// It needs no number, because `r` does nothing while a batch is being read.
-    Batch(Box<Update>),
+    /// It needs no number, because `r` does nothing while files are being read.
+    Files(Box<Update>),
+    NoFileIsReadable(anyhow::Error),
     Saved(PathBuf, anyhow::Result<()>),
 }
 

@@ -1,22 +1,23 @@
 //! The command without a name, which runs the explorer.
 //!
 //! This file opens the sources. `event_loop` feeds the explorer with events, `tasks` starts what the
-//! explorer asks for, and `background` holds the work that then runs on other threads.
+//! explorer asks for, and `background` and `files` hold the work that then runs on other threads.
 
 mod background;
 mod event_loop;
 mod events;
+mod files;
 mod kernel_file;
 mod tasks;
 
 use std::io::{self, IsTerminal};
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use anyhow::bail;
 use clap::ArgGroup;
 
 use self::kernel_file::KernelFile;
+use super::sources::FEW_FILES;
 use super::{App, OpenedSource, Sources, Theme};
 use crate::command::batch::Batch;
 use crate::command::options::{Common, OutputFormat};
@@ -28,9 +29,6 @@ use crate::kernels::command;
 use crate::kernels::command::BuildInput;
 use crate::kernels::command::program::CompilerArgs;
 use crate::report::show;
-
-/// More files than this are read in the background, and their snapshots are not kept.
-const MOST_FILES_KEPT: usize = 32;
 
 #[derive(clap::Args)]
 #[group(id = "explore")]
@@ -95,56 +93,27 @@ fn open_kernel_file(args: &ExploreArgs, common: &Common) -> anyhow::Result<Optio
 }
 
 fn open_sources(args: &ExploreArgs, batch: &Batch, common: &Common) -> anyhow::Result<Sources> {
-    let is_large = batch.files.len() > MOST_FILES_KEPT;
-    let mut list = if is_large {
-        unread_files(batch)
-    } else {
-        read_files(batch, common)?
-    };
+    let paths: Vec<PathBuf> = batch.files.iter().map(|file| file.path.clone()).collect();
+    let mut list = Vec::new();
+    for file in &batch.files {
+        let name = match paths.len() {
+            ..=FEW_FILES => source::short_name(&file.path, &paths),
+            _ => file.host.clone(),
+        };
+        list.push(OpenedSource::file(name, file.host.clone()));
+    }
     if common.demo {
         list.push(OpenedSource::sample(import::sample()?));
     }
     if list.is_empty() || args.here {
         list.push(OpenedSource::this_machine(source::THIS_MACHINE));
     }
-    if !is_large {
-        return Ok(Sources::new(list));
-    }
-    let (batch, run) = (batch.clone(), common.run);
-    let read_file = move |position: usize| background::read_again(&batch.files[position], run);
-    Ok(Sources::with_large_batch(list, Box::new(read_file)))
-}
-
-fn unread_files(batch: &Batch) -> Vec<OpenedSource> {
-    let files = batch.files.iter();
-    files
-        .map(|file| OpenedSource::file(file.host.clone(), file.host.clone()))
-        .collect()
-}
-
-/// An unreadable file is only a warning, unless no file can be read.
-fn read_files(batch: &Batch, common: &Common) -> anyhow::Result<Vec<OpenedSource>> {
-    let paths: Vec<PathBuf> = batch.files.iter().map(|file| file.path.clone()).collect();
-    let mut list = Vec::new();
-    let mut errors = Vec::new();
-    batch.read(common.run, std::convert::identity, |position, result| {
-        let file = &batch.files[position];
-        let name = source::short_name(&file.path, &paths);
-        let mut source = OpenedSource::file(name, file.host.clone());
-        match result {
-            Ok(snapshot) => source.finish(Ok(snapshot)),
-            Err(error) => {
-                source.finish(Err(format!("{error:#}")));
-                errors.push(error);
-            }
-        }
-        list.push(source);
-        ControlFlow::Continue(())
-    });
-    if !errors.is_empty() && errors.len() == list.len() {
-        return Err(errors.remove(0));
-    }
-    Ok(list)
+    let (batch, run) = (batch.without_pipes(), common.run);
+    let read_again = move |position: usize| {
+        let result = batch.files[position].read(run);
+        result.map_err(|error| format!("{error:#}"))
+    };
+    Ok(Sources::new(list, Box::new(read_again)))
 }
 
 /// Without a terminal, prints what `show` prints, for each file.
@@ -157,12 +126,12 @@ fn print(args: &ExploreArgs, batch: &Batch, common: &Common) -> Outcome {
         bail!("--json prints one snapshot; give one file");
     }
     let mut verdict = Verdict::No;
-    for file in &batch.files {
+    for file in &batch.without_pipes().files {
         let title = Block::title(format!("==> {} <==", file.name));
         output::print_document(&[title], OutputFormat::Text)?;
         // A folder can hold anything, so what it holds is checked before it is shown.
-        if has_folder && let Err(reason) = background::read_again(file, common.run) {
-            output::warn(reason);
+        if has_folder && let Err(error) = file.read(common.run) {
+            output::warn(format!("{error:#}"));
         } else if show::command::show_whole(Some(&file.path), common)? == Verdict::Yes {
             verdict = Verdict::Yes;
         }

@@ -1,6 +1,8 @@
 //! Starts the slow work that the explorer asks for: probes, builds, reading files and saving.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::mpsc::Sender;
 use std::thread;
 
@@ -8,12 +10,13 @@ use anyhow::Context;
 
 use super::background;
 use super::events::{LoopEvent, send};
+use super::files::Reading;
 use super::kernel_file::KernelFile;
 use crate::command::atomic::Existing;
 use crate::command::batch::Batch;
 use crate::command::options::Common;
+use crate::document::Tone;
 use crate::document::rows::ProgramBuilds;
-use crate::document::{Tone, count};
 use crate::explorer::{App, SourceKind, Update};
 use crate::report::save;
 use crate::snapshot::Snapshot;
@@ -112,61 +115,34 @@ impl<'a> Tasks<'a> {
         Ok(())
     }
 
-    pub fn start_reading_batch(&self) -> anyhow::Result<()> {
-        let batch = self.batch.clone();
-        let run = self.common.run;
+    /// `earlier` has the snapshots that were kept, if the files have been read before.
+    pub fn start_reading(
+        &self,
+        earlier: Option<HashMap<usize, Arc<Snapshot>>>,
+    ) -> anyhow::Result<()> {
         let selectors = self.common.devices.clone();
+        let reading = Reading::new(self.batch.clone(), self.common.run, selectors, earlier);
         self.in_background(move |sender| {
-            background::read_batch(&batch, run, &selectors, |update| {
-                send(sender, LoopEvent::Batch(Box::new(update)));
-            });
+            if let Err(error) =
+                reading.run(|update| send(sender, LoopEvent::Files(Box::new(update))))
+            {
+                send(sender, LoopEvent::NoFileIsReadable(error));
+            }
         })
     }
 
-    /// A file that cannot be read keeps what was read before, and holds up no other source.
-    pub fn reload(&mut self, app: &mut App, sources: &[usize]) -> anyhow::Result<()> {
-        let mut files_read = 0;
-        let mut errors = Vec::new();
-        let mut is_under_way = false;
-        // The overview of a large batch cannot be changed in part, so all its files are read again.
-        if app.sources.is_in_large_batch(sources[0]) {
-            app.restart_batch();
-            self.start_reading_batch()?;
-            is_under_way = true;
+    pub fn reload(&mut self, app: &mut App, reads_files: bool, probes: bool) -> anyhow::Result<()> {
+        if reads_files {
+            app.sources.set_file_progress(0);
+            self.start_reading(Some(app.sources.kept_files().clone()))?;
         }
-        for &source in sources {
-            match app.sources.list[source].kind {
-                SourceKind::ThisMachine => {
-                    errors.extend(self.read_kernel_again().err());
-                    self.start_probe(app, source)?;
-                    is_under_way = true;
-                }
-                SourceKind::File if self.is_kept_regular_file(app, source) => {
-                    match background::read_again(&self.batch.files[source], self.common.run) {
-                        Ok(snapshot) => {
-                            app.update(Update::FileRead { source, snapshot });
-                            files_read += 1;
-                        }
-                        Err(reason) => errors.push(reason),
-                    }
-                }
-                SourceKind::File | SourceKind::Sample => {}
+        if let Some(source) = app.sources.this_machine().filter(|_| probes) {
+            if let Err(reason) = self.read_kernel_again() {
+                app.say(Tone::Bad.of(reason));
             }
-        }
-
-        if !errors.is_empty() {
-            app.say(Tone::Bad.of(errors.join("; ")));
-        } else if files_read > 0 {
-            app.say(Tone::Good.of(format!("Read {} again.", count(files_read, "file"))));
-        } else if !is_under_way {
-            app.say(Tone::Plain.of("This source cannot be read again."));
+            self.start_probe(app, source)?;
         }
         Ok(())
-    }
-
-    fn is_kept_regular_file(&self, app: &App, source: usize) -> bool {
-        !app.sources.is_in_large_batch(source)
-            && background::can_read_again(&self.batch.files[source])
     }
 
     /// This machine is examined anew, exactly as `save` examines it.
@@ -189,7 +165,7 @@ impl<'a> Tasks<'a> {
         let source = &app.sources.list[source];
         let known = match source.kind {
             SourceKind::ThisMachine => None,
-            SourceKind::File | SourceKind::Sample => Some(source.snapshot.clone()),
+            SourceKind::File | SourceKind::Sample => Some(source.snapshot.as_deref().cloned()),
         };
         let timeout = self.common.timeout;
         app.say(Tone::Plain.of(format!("Saving {}…", path.display())));

@@ -8,8 +8,10 @@ use ratatui::layout::Rect;
 use ratatui::style::{Color, Style};
 use ratatui::widgets::{self, Widget};
 
-use crate::document::Text;
+use crate::document::{Span, Text, Tone};
 use crate::explorer::theme::Theme;
+
+const EIGHTHS: [char; 8] = ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 
 pub struct Canvas<'a> {
     buffer: &'a mut Buffer,
@@ -78,6 +80,18 @@ impl<'a> Canvas<'a> {
         usize::from(end - self.area.x)
     }
 
+    /// Returns the position after the span. Green words are hard to read on a light background, so
+    /// only a tick is green.
+    pub fn write_span(&mut self, x: usize, y: usize, span: &Span, theme: Theme) -> usize {
+        if span.tone != Tone::Good {
+            return self.write(x, y, &span.text, theme.tone(span.tone));
+        }
+        let words = span.text.trim_start_matches('✓');
+        let tick = &span.text[..span.text.len() - words.len()];
+        let x = self.write(x, y, tick, theme.tone(Tone::Good));
+        self.write(x, y, words, Theme::STRONG)
+    }
+
     /// Draws a bar that fills this share of a faint track of `width` cells. Any share above zero is
     /// visible. Bars are lines, because solid blocks in neighbouring rows would run together.
     pub fn bar(&mut self, x: usize, y: usize, width: usize, share: f64, style: Style) {
@@ -87,6 +101,12 @@ impl<'a> Canvas<'a> {
         let end = self.write(x, y, &bar, style);
         let track = "┄".repeat(width.saturating_sub(halves.div_ceil(2)));
         self.write(end, y, &track, Theme::FAINT);
+    }
+
+    /// Draws a column of one cell for each share. Even the lowest leaves a line.
+    pub fn small_columns(&mut self, x: usize, y: usize, shares: &[f64], style: Style) {
+        let column = |share: &f64| EIGHTHS[(share.clamp(0.0, 1.0) * 7.0).round() as usize];
+        self.write(x, y, &shares.iter().map(column).collect::<String>(), style);
     }
 
     /// Shows that the cursor is on these lines. Only the pane with the focus shows it as a bar.
@@ -156,6 +176,7 @@ impl<'a> Canvas<'a> {
         });
         let length = (track.height() * shown / total).max(1);
         let start = (track.height().saturating_sub(length) * first).div_ceil(total - shown);
+        let start = start.min(track.height() - length);
         for y in start..start + length {
             track.write(0, y, "┃", Theme::PLAIN.not_dim());
         }

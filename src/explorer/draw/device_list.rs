@@ -1,28 +1,29 @@
 //! Draws the list that `t` shows: a row for each device, with one attribute and its bar.
 
 use super::canvas::{Canvas, scroll_to_cursor};
-use super::cell::{Bar, CellLook};
-use super::grid::GAP;
+use super::phrase::{PhraseLayout, Room};
 use crate::catalog::query;
-use crate::document::rows::{AttributeRow, Cell, RowKey};
-use crate::document::{Text, Tone, View, machine};
+use crate::document::rows::{Cell, RowKey};
+use crate::document::{Tone, View, machine};
 use crate::explorer::app::{App, Pane};
-use crate::explorer::device_list::DeviceList;
 use crate::explorer::geometry::ClickTarget;
+use crate::explorer::phrase::Piece;
 use crate::explorer::search::Search;
 use crate::explorer::theme::Theme;
+use crate::explorer::views::PaneContent;
+use crate::explorer::views::device_list::DeviceList;
+use crate::explorer::{row_kinds, wording};
 
-pub const COMFORTABLE_WIDTH: usize = 76;
-
+const GAP: usize = 2;
 /// The columns before the first text, for the cursor and a mark.
 const GUTTER: usize = 3;
 const WIDEST_PLACE: usize = 40;
 const WIDEST_MODEL: usize = 36;
 const WIDEST_VALUE: usize = 48;
 const NARROWEST_DRIVER: usize = 14;
-/// The longest size in bytes fits before the bar.
-const BAR_OFFSET: usize = 12;
-const EXACT_BAR_OFFSET: usize = 20;
+/// What a bar leaves to the value after it, which may be a size in bytes.
+const FIGURE: usize = 12;
+const EXACT_FIGURE: usize = 19;
 
 /// Where each column starts, and how wide it is.
 struct ListColumns {
@@ -39,8 +40,8 @@ impl ListColumns {
         let place_width = app.sources.longest_place().min(WIDEST_PLACE).min(room / 3);
         let model_width = ((room - place_width) * 2 / 5).min(WIDEST_MODEL);
         let rest = room - place_width - model_width;
-        let has_driver = rest >= 2 * NARROWEST_DRIVER + BAR_OFFSET
-            && *key != RowKey::Query(query!("CL_DRIVER_VERSION"));
+        let has_driver = rest >= 2 * NARROWEST_DRIVER + FIGURE
+            && row_kinds::query_of(key) != Some(query!("CL_DRIVER_VERSION"));
         let value_width = if has_driver {
             (rest - NARROWEST_DRIVER - GAP).min(WIDEST_VALUE)
         } else {
@@ -59,17 +60,17 @@ impl ListColumns {
 }
 
 pub fn draw(canvas: &mut Canvas, app: &mut App) {
-    let (Some(list), Some(row)) = (&app.device_list, app.table.selected()) else {
+    let PaneContent::DeviceList(list) = &app.content else {
         return;
     };
     let has_focus = app.focus == Pane::Detail;
-    let title = format!("Devices by {}", row.label(app.view));
+    let title = format!("Devices by {}", list.label(app.view));
     let position = format!("{}/{}", list.cursor + 1, list.len());
     canvas.frame(&title.into(), &position, app.theme.border(has_focus));
     app.geometry.detail = canvas.area;
 
-    let columns = ListColumns::new(canvas.width(), app, &row.key);
-    draw_heads(canvas, &columns, row, app);
+    let columns = ListColumns::new(canvas.width(), app, &list.key);
+    draw_heads(canvas, &columns, list, app);
     canvas.take_top(1);
     let top = scroll_to_cursor(list.top, list.cursor, list.len(), canvas.height());
     let in_view = top..list.len().min(top + canvas.height());
@@ -84,19 +85,20 @@ pub fn draw(canvas: &mut Canvas, app: &mut App) {
             .on_click(canvas.lines(y, 1), ClickTarget::Row(position));
     }
     canvas.scrollbar(top, canvas.height(), list.len());
+    app.geometry.page_size = in_view.len().saturating_sub(1);
     app.geometry.rows = in_view;
-    if let Some(list) = &mut app.device_list {
+    if let PaneContent::DeviceList(list) = &mut app.content {
         list.top = top;
     }
 }
 
-fn draw_heads(canvas: &mut Canvas, columns: &ListColumns, row: &AttributeRow, app: &App) {
+fn draw_heads(canvas: &mut Canvas, columns: &ListColumns, list: &DeviceList, app: &App) {
     if app.sources.list.len() > 1 {
         canvas.write(columns.place.0, 0, "Host", Theme::STRONG);
     }
     canvas.write(columns.model.0, 0, "Device", Theme::STRONG);
     let (x, width) = columns.value;
-    let label = row.label(app.view).cut(width);
+    let label = list.label(app.view).cut(width);
     canvas.write(x, 0, &label, app.theme.accent().bold());
     if let Some((x, _)) = columns.driver {
         canvas.write(x, 0, "Driver version", Theme::STRONG);
@@ -117,14 +119,13 @@ fn draw_device(
         canvas.write(1, y, "●", app.theme.tone(Tone::Title));
     }
     let (x, width) = columns.place;
-    let whereabouts = Text::from(app.sources.describe_place(place));
-    canvas.write(x, y, &whereabouts.cut(width), Theme::PLAIN);
+    let whereabouts = wording::shortened_hosts(&app.sources.describe_place(place), width);
+    canvas.write(x, y, &whereabouts, Theme::PLAIN);
 
     let inventory = &list.overview.record.inventory;
     let number = list.number(position);
-    let device = list.overview.distinct.representative_of(number, inventory);
     let (x, width) = columns.model;
-    let model = machine::shortened(&machine::model_name(&device), width);
+    let model = machine::shortened(&list.model(position), width);
     canvas.write(x, y, &model, Theme::PLAIN);
 
     if let Some((x, width)) = columns.driver {
@@ -147,29 +148,24 @@ fn draw_value(
     (x, width): (usize, usize),
     app: &App,
 ) {
-    let Some(row) = app.table.selected() else {
-        return;
-    };
     let cell = list.cell(position);
-    let mut look = CellLook::new(cell, &row.key, app.view, app.theme, width);
-    // The values are sorted, so the first and the last number are the highest and the lowest.
-    let mut magnitudes = list.ranking.cells.iter().filter_map(Cell::magnitude);
-    if let Some(magnitude) = cell.magnitude()
-        && let Some(highest @ 1..) = magnitudes.next()
+    let mut phrase = wording::of_cell(cell, &list.key, app.view, width);
+    // The values are sorted, so the first number is the highest.
+    if row_kinds::has_bars(&list.key)
+        && let Some(magnitude) = cell.magnitude()
+        && let Some(highest) = list.ranking.cells.iter().find_map(Cell::magnitude)
     {
-        let offset = if app.view.exact_sizes {
-            EXACT_BAR_OFFSET
-        } else {
-            BAR_OFFSET
-        };
-        let offset = offset.max(look.width() + 1).min(width);
-        look.bar = Some(Bar {
-            offset,
-            width: (width - offset).min(WIDEST_VALUE),
-            share: magnitude as f64 / highest as f64,
-            is_lowest: magnitudes.next_back() == Some(magnitude),
-        });
+        phrase.start_with(Piece::bar(magnitude as f64, highest as f64));
     }
-    look.wrap(width, 1);
-    look.draw(canvas, x, y, &Search::default(), app.theme);
+    let figure = if app.view.exact_sizes {
+        EXACT_FIGURE
+    } else {
+        FIGURE
+    };
+    let room = Room {
+        width,
+        most_lines: 1,
+        bar_width: width.checked_sub(figure).filter(|width| *width > 1),
+    };
+    PhraseLayout::new(phrase, room).draw(canvas, (x, y), &Search::default(), app.theme);
 }

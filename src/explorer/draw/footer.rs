@@ -6,10 +6,11 @@ use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::canvas::Canvas;
 use crate::document::{Text, Tone};
-use crate::explorer::app::{App, InputMode, PaneContent};
+use crate::explorer::app::{App, InputMode};
 use crate::explorer::keymap::{KEYMAP, Situation};
 use crate::explorer::theme::Theme;
 use crate::explorer::tree::TreeNode;
+use crate::explorer::views::PaneContent;
 
 const GAP: usize = 2;
 
@@ -36,7 +37,7 @@ pub fn draw(canvas: &mut Canvas, app: &App) -> Option<Position> {
             canvas.write(1, 0, &format!("{name}{question}"), style);
         }
         (_, Some(message)) => draw_message(canvas, &message.text, message.tone, app.theme),
-        (InputMode::Popup { .. }, None) => {
+        (InputMode::Popup(_), None) => {
             draw_hints(canvas, 1, &[("↑↓", "scroll"), ("Esc", "close")]);
         }
         (InputMode::Browse, None) => draw_keymap_hints(canvas, app),
@@ -122,13 +123,13 @@ fn draw_keymap_hints(canvas: &mut Canvas, app: &App) {
 }
 
 fn applies(situation: Situation, app: &App) -> bool {
-    let is_listing = app.device_list.is_some();
-    let is_table = app.content != PaneContent::Page && !is_listing;
+    let is_listing = matches!(app.content, PaneContent::DeviceList(_));
+    let is_table = app.shows_table();
     let overview = &app.sources.overview;
     match situation {
         Situation::Always => true,
         Situation::Table => is_table,
-        Situation::Columns => is_table && app.has_columns(),
+        Situation::Columns => is_table && app.table.has_columns(),
         Situation::CanCompare => {
             let is_on_device = matches!(app.tree.node(), TreeNode::Device(_));
             is_table && is_on_device && overview.record.inventory.len() > 1
@@ -140,6 +141,6 @@ fn applies(situation: Situation, app: &App) -> bool {
         Situation::Trouble => !overview.notices.is_empty(),
         Situation::Builds => app.shows_builds(),
         Situation::BuildRow => app.is_on_build_row(),
-        Situation::FixInView => app.fix_to_copy().is_some(),
+        Situation::FixInView => app.problem_in_view().is_some(),
     }
 }

@@ -3,7 +3,8 @@
 use super::canvas::Canvas;
 use crate::document::{Text, Tone, count, machine};
 use crate::explorer::app::App;
-use crate::explorer::sources::{Phase, SourceKind};
+use crate::explorer::health::DeviceTally;
+use crate::explorer::sources::{OpenedSource, SourceKind};
 use crate::explorer::theme::Theme;
 
 const MOST_WAITS_SHOWN: usize = 3;
@@ -13,7 +14,7 @@ const SHORTEST_NAME: usize = 24;
 const SEPARATOR: &str = " · ";
 
 pub fn draw(canvas: &mut Canvas, app: &App) {
-    let progress = app.sources.batch_progress();
+    let progress = app.sources.file_progress();
     let source = app.current_source().filter(|_| progress.is_none());
     let (name, remarks) = match source {
         Some(source) => describe_source(app, source),
@@ -25,7 +26,7 @@ pub fn draw(canvas: &mut Canvas, app: &App) {
     let name = (name.0.cut(name_room.max(SHORTEST_NAME)), name.1);
     for (text, tone) in [name].into_iter().chain(remarks) {
         x = canvas.write(x, 0, SEPARATOR, Theme::FAINT);
-        x = canvas.write(x, 0, &text, app.theme.tone(tone));
+        x = canvas.write_span(x, 0, &tone.of(text), app.theme);
     }
     if let Some((done, total)) = progress {
         let share = done as f64 / total as f64;
@@ -43,27 +44,46 @@ fn describe_source(app: &App, position: usize) -> (Remark, Vec<Remark>) {
         Tone::Plain
     };
     let name = (source.title().into(), tone);
-    let platforms = source.platforms();
-    if source.is_probing() && platforms.is_empty() {
-        return (name, vec![("loading drivers…".into(), Tone::Faint)]);
-    }
-    let mut remarks = Vec::new();
-    if source.snapshot.is_some() {
-        let devices = platforms.iter().map(|platform| platform.devices.len());
-        let platforms = count(platforms.len(), "platform");
-        let totals = format!("{platforms}, {}", count(devices.sum(), "device"));
-        remarks.push((totals.into(), Tone::Plain));
-    }
     let health = &source.health;
+    let mut remarks = Vec::from_iter(state_of_devices(source));
     remarks.extend(trouble(health.problems.len(), health.warnings.len()));
     remarks.extend(failed_builds(app, position));
-    match source.phase {
-        Phase::Probing(_) => remarks.push(("probing…".into(), Tone::Faint)),
-        _ if app.sources.awaits_builds(position) => remarks.push(("building…".into(), Tone::Faint)),
-        Phase::Examining(_) => remarks.push(("testing…".into(), Tone::Faint)),
-        Phase::Unread | Phase::Ready => {}
+    if !source.is_probing() && app.sources.awaits_builds(position) {
+        remarks.push(("building…".into(), Tone::Faint));
     }
     (name, remarks)
+}
+
+/// Such as `✓ both devices work`. Only a test kernel that ran shows that a device works.
+fn state_of_devices(source: &OpenedSource) -> Option<Remark> {
+    source.snapshot.as_ref()?;
+    let DeviceTally {
+        total,
+        working,
+        failing,
+    } = source.health.devices;
+    let devices = count(total, "device");
+    let (words, tone) = match total {
+        0 if source.is_probing() => ("loading drivers…".to_owned(), Tone::Faint),
+        _ if source.is_probing() => (format!("{devices} so far, probing…"), Tone::Faint),
+        0 if source.awaits_self_test() => ("no device, testing…".to_owned(), Tone::Plain),
+        0 => ("no device".to_owned(), Tone::Plain),
+        _ if source.awaits_self_test() => (format!("{devices}, testing…"), Tone::Plain),
+        1 if failing == 1 => ("✗ the device runs no kernel".to_owned(), Tone::Bad),
+        _ if failing > 0 => (
+            format!("✗ no kernel runs on {failing} of {devices}"),
+            Tone::Bad,
+        ),
+        _ if working == 0 => (format!("{devices}, not tested"), Tone::Plain),
+        _ if working < total => (
+            format!("a kernel ran on {working} of {devices}"),
+            Tone::Plain,
+        ),
+        1 => ("✓ the device works".to_owned(), Tone::Good),
+        2 => ("✓ both devices work".to_owned(), Tone::Good),
+        _ => (format!("✓ all {devices} work"), Tone::Good),
+    };
+    Some((words.into(), tone))
 }
 
 /// The column of a failed build may be out of view.
@@ -76,17 +96,20 @@ fn failed_builds(app: &App, source: usize) -> Option<Remark> {
 
 fn describe_all(app: &App) -> (Remark, Vec<Remark>) {
     let overview = &app.sources.overview;
-    let name = match app.sources.batch_progress() {
+    let name = match app.sources.file_progress() {
         Some((done, total)) => format!("reading {done} of {total} files…"),
         None => name_all_sources(app),
     };
     let devices = count(overview.record.inventory.len(), "device");
-    let totals = format!("{devices}, {} distinct", overview.distinct.groups.len());
+    let totals = format!(
+        "{devices} of {}",
+        count(overview.distinct.groups.len(), "kind")
+    );
     let mut remarks = vec![(totals.into(), Tone::Plain)];
-    if app.sources.batch_progress().is_none() {
+    if app.sources.file_progress().is_none() {
         remarks.extend(trouble(overview.problem_count, overview.warning_count));
     }
-    if app.sources.kept().any(|(_, source)| source.is_probing()) {
+    if app.sources.others().any(|(_, source)| source.is_probing()) {
         remarks.push(("probing…".into(), Tone::Faint));
     }
     ((name.into(), Tone::Plain), remarks)
@@ -95,7 +118,7 @@ fn describe_all(app: &App) -> (Remark, Vec<Remark>) {
 /// Such as `200 files` or `2 files + this machine`.
 fn name_all_sources(app: &App) -> String {
     let mut names = Vec::new();
-    for (_, source) in app.sources.kept() {
+    for (_, source) in app.sources.others() {
         match source.kind {
             SourceKind::File => {}
             SourceKind::Sample => names.push("the SAMPLE".to_owned()),

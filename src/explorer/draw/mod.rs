@@ -4,40 +4,34 @@
 //! notes in the [`Geometry`] where it put what can be clicked.
 
 mod canvas;
-mod cell;
-mod column_heads;
 mod device_list;
 mod footer;
-mod grid;
 mod header;
-mod notices;
 mod page;
-mod rows;
+mod phrase;
+mod sections;
 mod strip;
 mod table;
-mod tabs;
 mod tree;
 
 use ratatui::Frame;
 
 use self::canvas::Canvas;
-use super::app::{App, Pane, PaneContent};
+use super::app::{App, Pane};
 use super::geometry::Geometry;
+use super::views::PaneContent;
 
 /// A narrower screen shows only the pane with the focus.
 const TWO_PANES_FROM: usize = 70;
-/// The lines of the screen that never hold a row of the table.
-const LINES_AROUND_TABLE: usize = 6;
+const NARROWEST_LEFT_PANE: usize = 22;
+const WIDEST_LEFT_PANE: usize = 40;
+/// The tree keeps this many rows. If the sections do not fit below them, they become tabs.
+const FEWEST_TREE_ROWS: usize = 6;
 
 pub fn screen(frame: &mut Frame, app: &mut App) {
     let area = frame.area();
     let mut screen = Canvas::new(frame.buffer_mut(), area);
     app.geometry = Geometry::default();
-    let table_lines = screen.height().saturating_sub(LINES_AROUND_TABLE);
-    if app.filter.first_screen_lines != table_lines {
-        app.filter.first_screen_lines = table_lines;
-        app.refilter();
-    }
 
     let strip_height = strip::height(screen.width(), screen.height());
     let header = screen.take_top(1);
@@ -57,38 +51,51 @@ pub fn screen(frame: &mut Frame, app: &mut App) {
 }
 
 fn draw_panes(canvas: &mut Canvas, app: &mut App) {
-    let tree_width = tree_width(app, canvas.width());
-    let left = canvas.rect(0, 0, tree_width, canvas.height());
-    let right = canvas.rect(tree_width, 0, canvas.width(), canvas.height());
+    let left_width = left_width(canvas.width(), app.focus);
+    let left = canvas.rect(0, 0, left_width, canvas.height());
+    let right = canvas.rect(left_width, 0, canvas.width(), canvas.height());
     if !left.is_empty() {
-        tree::draw(&mut canvas.at(left), app);
+        draw_left_pane(&mut canvas.at(left), app);
     }
-    let detail = &mut canvas.at(right);
-    if app.device_list.is_some() {
-        device_list::draw(detail, app);
-    } else if app.content == PaneContent::Page {
-        page::draw(detail, app);
-    } else {
-        table::draw(detail, app);
+    let right = &mut canvas.at(right);
+    match app.content {
+        PaneContent::Table => table::draw(right, app),
+        PaneContent::Page(_) => page::draw(right, app),
+        PaneContent::DeviceList(_) => device_list::draw(right, app),
     }
 }
 
-/// When the right pane has the focus and is short of room, it takes the tree's room too.
-fn tree_width(app: &mut App, total: usize) -> usize {
-    if total < TWO_PANES_FROM {
-        return if app.focus == Pane::Tree { total } else { 0 };
+/// It depends on nothing that the panes hold, so it stays the same while the user types or moves.
+fn left_width(total: usize, focus: Pane) -> usize {
+    match focus {
+        _ if total >= TWO_PANES_FROM => (total / 4).clamp(NARROWEST_LEFT_PANE, WIDEST_LEFT_PANE),
+        Pane::Tree => total,
+        Pane::Detail => 0,
     }
-    let width = tree::wanted_width(app).min(total * 3 / 10);
-    let needed = if app.device_list.is_some() {
-        device_list::COMFORTABLE_WIDTH
-    } else if app.content == PaneContent::Page {
-        page::COMFORTABLE_WIDTH
+}
+
+fn draw_left_pane(canvas: &mut Canvas, app: &mut App) {
+    let border = app.theme.border(app.focus == Pane::Tree);
+    let remark = if app.filter.search.is_empty() {
+        ""
     } else {
-        grid::comfortable_width(app)
+        "found"
     };
-    if app.focus == Pane::Detail && total - width < needed {
-        0
-    } else {
-        width
+    canvas.frame(&"Devices".into(), remark, border);
+
+    let has_devices = !app.sources.overview.record.inventory.is_empty();
+    let room_for_tree = canvas
+        .height()
+        .saturating_sub(1 + sections::most_lines(app));
+    if has_devices && room_for_tree >= FEWEST_TREE_ROWS.min(app.tree.rows.len()) {
+        // A spare line lets a problem turn up late without moving the sections.
+        let tree_height = room_for_tree.min(app.tree.rows.len() + 1);
+        let area = canvas.take_bottom(canvas.height() - tree_height);
+        canvas.divider(area, &"Sections".into(), "", border);
+        let list = &mut canvas.at(area);
+        list.take_top(1);
+        sections::draw(list, app);
+        app.geometry.lists_sections = true;
     }
+    tree::draw(canvas, app);
 }

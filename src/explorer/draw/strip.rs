@@ -3,13 +3,17 @@
 use super::canvas::Canvas;
 use crate::document::rows::{AttributeRow, Cell, RowKey};
 use crate::document::{Text, View, machine};
-use crate::explorer::app::{App, Pane, PaneContent};
+use crate::explorer::app::{App, Pane};
+use crate::explorer::outline::{Entry, Role};
 use crate::explorer::sheet::Sheet;
 use crate::explorer::theme::Theme;
+use crate::explorer::views::table::Topic;
 use crate::report::notes;
 
 /// A lower screen has no strip.
 const LOWEST_SCREEN: usize = 14;
+/// A lower screen needs the third line more for the table.
+const THREE_LINES_FROM: usize = 28;
 /// From this width on, an explanation fits on one line.
 const ONE_LINE_FROM: usize = 130;
 const LONGEST_MODEL: usize = 28;
@@ -18,7 +22,7 @@ const LONGEST_HOSTS: usize = 48;
 pub fn height(screen_width: usize, screen_height: usize) -> usize {
     if screen_height < LOWEST_SCREEN {
         0
-    } else if screen_width < ONE_LINE_FROM {
+    } else if screen_width < ONE_LINE_FROM && screen_height >= THREE_LINES_FROM {
         3
     } else {
         2
@@ -26,7 +30,7 @@ pub fn height(screen_width: usize, screen_height: usize) -> usize {
 }
 
 pub fn draw(canvas: &mut Canvas, app: &App) {
-    if app.content == PaneContent::Page && app.focus == Pane::Tree {
+    if app.table.topic == Topic::Nothing && app.focus == Pane::Tree {
         let advice = match app.tree.current().folded {
             Some(true) => "Press → to unfold it.",
             _ if app.geometry.is_page_cut_off => {
@@ -36,38 +40,56 @@ pub fn draw(canvas: &mut Canvas, app: &App) {
         };
         canvas.write(1, 0, advice, Theme::FAINT);
     }
-    let Some(row) = app.table.selected() else {
+    let Some(entry) = app.table.selected() else {
         return;
     };
+    let row = &app.table.sheet.rows[entry.row];
     let width = canvas.width().saturating_sub(2);
-    let mut identification = notes::identification(row, app.view);
     let mut sentences = Vec::new();
-    sentences.extend(broken_rule(row, app));
+    sentences.extend(broken_rule(entry, app));
     sentences.extend(remark_on_columns(row, app).map(|remark| format!("{remark}.")));
-    sentences.push(notes::explanation(row, app.view).to_string());
-    // The minimum goes wherever there is room for it.
-    if let Some(minimum) = app.minimum_for(row) {
-        let longer = Text::from(format!("{identification} · {minimum}"));
-        if longer.width() <= width {
-            identification = longer;
-        } else {
-            sentences.push(format!("{minimum}."));
-        }
+    if let Role::Digest(digest, _) = entry.role {
+        sentences.push(digest.meaning.to_owned());
+    } else {
+        sentences.push(notes::explanation(row, app.view).to_string());
+        let line = canvas.take_top(1);
+        canvas
+            .at(line)
+            .write(1, 0, &identification(row, width, app), Theme::FAINT);
     }
-    canvas.write(1, 0, &identification.cut(width), Theme::FAINT);
 
-    let text = Text::from(sentences.join(" "));
-    let lines = text.wrap_within(width, canvas.height().saturating_sub(1));
+    let lines = Text::from(sentences.join(" ")).wrap_within(width, canvas.height());
     for (y, line) in lines.iter().enumerate() {
-        canvas.write(1, 1 + y, line, Theme::PLAIN);
+        canvas.write(1, y, line, Theme::PLAIN);
+    }
+    if let Role::Digest(..) = entry.role {
+        let advice = "Enter shows the queries behind this row, and c those of all rows.";
+        canvas.write(1, lines.len(), advice, Theme::FAINT);
     }
 }
 
+/// The row's other name, where it comes from, and its minimum. The minimum matters more than the origin.
+fn identification(row: &AttributeRow, width: usize, app: &App) -> Text {
+    let whole = notes::identification(row, app.view);
+    let Some(minimum) = app.minimum_for(row) else {
+        return whole.cut(width);
+    };
+    let longest = Text::from(format!("{whole} · {minimum}"));
+    if longest.width() <= width {
+        return longest;
+    }
+    let other_name = row.label(if app.view.api { View::PLAIN } else { View::API });
+    Text::from(format!("{other_name} · {minimum}")).cut(width)
+}
+
 /// The gravest rule of the specification that a value of the row breaks.
-fn broken_rule(row: &AttributeRow, app: &App) -> Option<String> {
+fn broken_rule(entry: &Entry, app: &App) -> Option<String> {
     let sheet = &app.table.sheet;
-    let (column, violation) = sheet.violations_in(row).next()?;
-    let device = if app.has_columns() {
+    let mut violations = entry
+        .rows()
+        .flat_map(|row| sheet.violations_in(&sheet.rows[row]));
+    let (column, violation) = violations.next()?;
+    let device = if app.table.has_columns() {
         machine::shortened(&sheet.columns[*column].model, LONGEST_MODEL)
     } else {
         "This".into()
@@ -78,12 +100,14 @@ fn broken_rule(row: &AttributeRow, app: &App) -> Option<String> {
 /// What the table shows only in part, because columns are narrow or out of view.
 fn remark_on_columns(row: &AttributeRow, app: &App) -> Option<String> {
     let sheet = &app.table.sheet;
-    if app.device_list.is_some() {
+    if !app.shows_table() {
         None
     } else if row.key == RowKey::Deviations {
         Some(unusual_columns(row, sheet))
-    } else {
+    } else if app.geometry.columns.len() < sheet.columns.len() {
         lowest_column(row, sheet).map(|lowest| format!("Lowest: {lowest}"))
+    } else {
+        None
     }
 }
 

@@ -1,77 +1,26 @@
-//! Draws the left pane.
+//! Draws the tree of the left pane.
+
+use ratatui::style::Style;
 
 use super::canvas::{Canvas, scroll_to_cursor};
-use crate::document::{Span, Text, Tone, machine};
+use crate::document::{Span, Tone, machine};
 use crate::explorer::app::{App, Pane};
 use crate::explorer::geometry::ClickTarget;
+use crate::explorer::health;
+use crate::explorer::phrase::sign;
 use crate::explorer::sources::{Phase, SourceKind};
 use crate::explorer::theme::Theme;
 use crate::explorer::tree::{TreeNode, TreeRow};
+use crate::explorer::wording::{fitting, shortened_hosts};
 use crate::fleet::DevicePlace;
 
 /// The columns before a row's label, for the cursor and a marker.
 const MARKERS_WIDTH: usize = 3;
-/// The borders, and room for the number of matches.
-const MARGIN: usize = 5;
-/// A narrower pane has no room to say in its border what the numbers are.
-const REMARK_FROM_WIDTH: usize = 23;
-/// Of a platform with thousands of devices, the first few tell how wide their names are.
-const MOST_DEVICES_MEASURED: usize = 32;
-const NARROWEST: usize = 16;
-const WIDEST: usize = 44;
-/// With several sources, the Overview has many columns and needs the room more.
-const WIDEST_WITH_SEVERAL_SOURCES: usize = 32;
-/// Room for the reason why a platform is empty, which is known only later.
-const REASON_WIDTH: usize = 17;
-/// With less room than this for the model, a device's type is left out.
-const SHORTEST_MODEL: usize = 11;
-
-/// The width that shows every label whole. Problems do not count, because they turn up late and the
-/// panes must not move then.
-pub fn wanted_width(app: &mut App) -> usize {
-    let label_width = match app.tree.label_width {
-        Some(width) => width,
-        None => {
-            let rows = app.tree.rows.iter();
-            let widths = rows.map(|row| row.depth + wanted_label_width(row.node, app));
-            widths.max().unwrap_or(0)
-        }
-    };
-    app.tree.label_width = Some(label_width);
-    let widest = match app.sources.list.len() {
-        1 => WIDEST,
-        _ => WIDEST_WITH_SEVERAL_SOURCES,
-    };
-    (MARKERS_WIDTH + label_width + MARGIN).clamp(NARROWEST, widest)
-}
-
-fn wanted_label_width(node: TreeNode, app: &App) -> usize {
-    let room = WIDEST - MARKERS_WIDTH - MARGIN - 1;
-    match node {
-        TreeNode::Problem { .. } => 0,
-        TreeNode::Device(place) if place.device >= MOST_DEVICES_MEASURED => 0,
-        TreeNode::Source(source) if app.sources.list.len() > 1 => {
-            app.sources.list[source].title().len()
-        }
-        TreeNode::Platform { source, index } => match app.sources.platform(source, index) {
-            Some(platform) if platform.devices.is_empty() => {
-                machine::name(platform).len().min(SHORTEST_MODEL) + 2 + REASON_WIDTH
-            }
-            _ => label(node, room, app).text.width(),
-        },
-        _ => label(node, room, app).text.width(),
-    }
-}
+/// With less room than this for its name, an empty platform gives its reason in one word.
+const SHORTEST_NAME: usize = 11;
 
 pub fn draw(canvas: &mut Canvas, app: &mut App) {
     let has_focus = app.focus == Pane::Tree;
-    let is_searching = !app.filter.search.is_empty();
-    let remark = if is_searching && canvas.width() >= REMARK_FROM_WIDTH {
-        "matches"
-    } else {
-        ""
-    };
-    canvas.frame(&"Devices".into(), remark, app.theme.border(has_focus));
     app.geometry.tree = canvas.area;
 
     let total = app.tree.rows.len();
@@ -106,12 +55,55 @@ fn draw_row(canvas: &mut Canvas, y: usize, row: TreeRow, app: &mut App) {
     canvas.write(1 + row.depth, y, &marker.text, app.theme.tone(marker.tone));
     let x = MARKERS_WIDTH + row.depth;
     let room = sign_x.saturating_sub(x);
-    let label = label(row.node, room, app);
-    let style = match matches {
-        Some(0) => Theme::FAINT,
-        _ => app.theme.tone(label.tone),
+    let label = match row.node {
+        TreeNode::Overview => Tone::Title.of("Overview"),
+        TreeNode::Source(source) => source_label(source, room, app),
+        TreeNode::Platform { source, index } => platform_label(source, index, room, app),
+        TreeNode::Device(place) => {
+            let style = if matches == Some(0) {
+                Theme::FAINT
+            } else {
+                Theme::PLAIN
+            };
+            let area = canvas.rect(x, y, room, 1);
+            return draw_device(&mut canvas.at(area), place, style, app);
+        }
+        TreeNode::Problem { source, position } => {
+            let problem = &app.sources.list[source].health.problems[position];
+            Tone::Plain.of(problem.label.clone())
+        }
+        TreeNode::Diagnosis(_) => Tone::Plain.of("Diagnosis"),
+        TreeNode::SampleOffer => Tone::Plain.of("Open a sample"),
     };
-    canvas.write(x, y, &label.text.cut(room), style);
+    canvas.write(x, y, &label.text.cut(room), app.theme.tone(label.tone));
+}
+
+/// Such as `0:0 ✓ RTX 3050`, and the kind of device if there is room to spare.
+fn draw_device(canvas: &mut Canvas, place: DevicePlace, style: Style, app: &App) {
+    let Some(device) = app.sources.loaded_device(place) else {
+        return;
+    };
+    let address = format!("{}:{} ", place.platform, place.device);
+    let x = canvas.write(0, 0, &address, Theme::FAINT);
+    let (verdict, verdict_style) = match health::works(device) {
+        Some(works) => (sign(works), app.theme.answer(works)),
+        None if app.sources.list[place.source].awaits_self_test() => ("…", Theme::FAINT),
+        None => ("·", Theme::FAINT),
+    };
+    let x = canvas.write(x, 0, verdict, verdict_style) + 1;
+
+    let model = machine::model_name(device);
+    let kind = format!(
+        " {} ",
+        machine::device_type(device).replace("accelerator", "ACC")
+    );
+    let mut room = canvas.width().saturating_sub(x);
+    let shows_counts = !app.filter.search.is_empty();
+    if !shows_counts && room >= kind.len() + SHORTEST_NAME.max(machine::shortest(&model).width()) {
+        room -= kind.len();
+        canvas.write(x + room, 0, &kind, Theme::FAINT);
+    }
+    canvas.write(x, 0, &machine::shortened(&model, room), style);
 }
 
 /// For one of several sources, a sign that something is wrong with it.
@@ -148,34 +140,18 @@ fn marker(row: TreeRow, app: &App) -> Span {
     }
 }
 
-/// Names are shortened to fit in `room` cells. Other labels may be longer.
-fn label(node: TreeNode, room: usize, app: &App) -> Span {
-    match node {
-        TreeNode::Overview => Tone::Title.of("Overview"),
-        TreeNode::Source(source) => source_label(source, room, app),
-        TreeNode::Platform { source, index } => platform_label(source, index, room, app),
-        TreeNode::Device(place) => Tone::Plain.of(device_label(place, room, app)),
-        TreeNode::Problem { source, position } => {
-            let problem = &app.sources.list[source].health.problems[position];
-            Tone::Plain.of(problem.label.clone())
-        }
-        TreeNode::Diagnosis(_) => Tone::Plain.of("Diagnosis"),
-        TreeNode::SampleOffer => Tone::Plain.of("Open a sample"),
-    }
-}
-
 fn source_label(source: usize, room: usize, app: &App) -> Span {
     let opened = &app.sources.list[source];
     if app.sources.list.len() == 1 {
         return Tone::Plain.of(match opened.kind {
-            SourceKind::ThisMachine => "Loader and drivers",
-            SourceKind::File | SourceKind::Sample => "About this report",
+            SourceKind::ThisMachine => fitting(["Loader and drivers", "Loader, drivers"], room),
+            SourceKind::File | SourceKind::Sample => "About this report".into(),
         });
     }
-    let name = Text::from(opened.title_within(room));
+    let name = shortened_hosts(opened.title_within(room), room);
     match opened.phase {
         Phase::Unread => Tone::Faint.of(name),
-        _ if app.sources.is_in_large_batch(source) => Tone::Plain.of(name),
+        _ if app.sources.is_one_of_many_files(source) => Tone::Plain.of(name),
         _ => Tone::Title.of(name),
     }
 }
@@ -185,32 +161,14 @@ fn platform_label(source: usize, index: usize, room: usize, app: &App) -> Span {
         return Span::default();
     };
     let name = machine::name(platform);
-    let prefix = format!("{index} ");
-    let room = room.saturating_sub(prefix.len());
     if !platform.devices.is_empty() {
-        return Tone::Plain.of(prefix + &machine::short_platform_name(name, room));
+        return Tone::Plain.of(machine::short_platform_name(name, room));
     }
     let empty = app.sources.list[source].health.why_empty(index);
     let [reason, one_word] = empty.map_or(["no devices", "empty"], |empty| empty.reasons);
-    let shortest_name = name.len().min(SHORTEST_MODEL);
+    let shortest_name = name.len().min(SHORTEST_NAME);
     let fits = shortest_name + ": ".len() + reason.len() <= room;
     let reason = format!(": {}", if fits { reason } else { one_word });
     let name = machine::short_platform_name(name, room.saturating_sub(reason.len()));
-    Tone::Faint.of(format!("{prefix}{name}{reason}"))
-}
-
-/// Such as `0:0 GPU RTX 3050`.
-fn device_label(place: DevicePlace, room: usize, app: &App) -> String {
-    let Some(device) = app.sources.loaded_device(place) else {
-        return String::new();
-    };
-    let mut label = format!("{}:{} ", place.platform, place.device);
-    let model = machine::model_name(device);
-    let types = machine::device_type(device).replace("accelerator", "ACC");
-    let shortest_model = machine::shortest(&model).width().min(SHORTEST_MODEL);
-    if !types.is_empty() && label.len() + types.len() + 1 + shortest_model <= room {
-        label += &format!("{types} ");
-    }
-    let model_room = room.saturating_sub(label.len());
-    label + &machine::shortened(&model, model_room)
+    Tone::Faint.of(format!("{name}{reason}"))
 }

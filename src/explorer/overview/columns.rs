@@ -7,18 +7,15 @@ use std::collections::HashMap;
 use super::cohorts::{self, Cohort};
 use super::fleet_record::FleetRecord;
 use crate::catalog::{QueryId, Variation, query};
-use crate::document::machine;
 use crate::document::rows::{AttributeRow, Cell, Relevance, RowKey, RowSection};
-use crate::document::safe_text::Text;
 use crate::document::values::View;
 use crate::explorer::sheet;
 use crate::explorer::sheet::{Sheet, SheetColumn};
 use crate::fleet::{DeviceGroup, Holders, Inventory, Observation};
-use crate::snapshot::{Device, Value};
+use crate::snapshot::Device;
 
 /// More columns than this would cost much time and memory, and nobody would scroll through them.
 const MOST_COLUMNS: usize = 128;
-const LONGEST_PLATFORM_NAME: usize = 22;
 
 /// The groups of identical devices, in the order of their columns.
 #[derive(Default)]
@@ -116,37 +113,11 @@ impl DistinctDevices {
             // A model's first column is its largest. Only a smaller one counts as deviating from it.
             let is_outnumbered = self.groups[usual].members.len() > group.members.len();
             columns.push(SheetColumn {
-                model: machine::model_name(example),
-                whereabouts: whereabouts(group, record),
-                devices: group.members.len(),
-                first: record.inventory.place(group.members[0]),
-                last: record
-                    .inventory
-                    .place(group.members[group.members.len() - 1]),
                 usual_column: is_outnumbered.then_some(usual),
+                ..SheetColumn::of_devices(&group.members, example, record)
             });
         }
-        if record.hosts.len() > 1 {
-            self.tell_lookalikes_apart(&mut columns, &record.inventory);
-        }
         columns
-    }
-
-    /// One card that two drivers list would get two columns with the same head, so these name their platforms.
-    fn tell_lookalikes_apart(&self, columns: &mut [SheetColumn], inventory: &Inventory) {
-        let head = |column: &SheetColumn| (machine::shortest(&column.model), column.first.source);
-        let heads: Vec<_> = columns.iter().map(head).collect();
-        let groups = self.groups.iter().take(columns.len());
-        let platforms: Vec<_> = groups
-            .map(|group| platform_name(group, inventory))
-            .collect();
-        for (position, column) in columns.iter_mut().enumerate() {
-            let mut others = heads.iter().zip(&platforms);
-            let platform = &platforms[position];
-            if others.any(|(head, other)| *head == heads[position] && other != platform) {
-                column.whereabouts = format!("{platform}, {}", column.whereabouts);
-            }
-        }
     }
 
     /// Replaces what is true only of a group's example by what is true of the whole group.
@@ -211,36 +182,6 @@ fn type_order(types: &Observation) -> u8 {
         (true, false) => 0,
         (false, true) => 1,
         _ => 2,
-    }
-}
-
-/// Such as `0:0–0:7 NVIDIA CUDA` on one machine, and `gpu[101-130]` on several.
-fn whereabouts(group: &DeviceGroup, record: &FleetRecord) -> String {
-    let members = group.members.iter();
-    let places: Vec<_> = members
-        .map(|member| record.inventory.place(*member))
-        .collect();
-    if record.hosts.len() > 1 {
-        return record.name_hosts(places.iter().map(|place| place.source));
-    }
-    let mut ranges = Vec::new();
-    for run in places.chunk_by(|a, b| a.platform == b.platform && a.device + 1 == b.device) {
-        let mut range = format!("{}:{}", run[0].platform, run[0].device);
-        if let [_, .., last] = run {
-            range += &format!("–{}:{}", last.platform, last.device);
-        }
-        ranges.push(range);
-    }
-    let platform = platform_name(group, &record.inventory);
-    format!("{} {platform}", ranges.join(", "))
-}
-
-fn platform_name(group: &DeviceGroup, inventory: &Inventory) -> Text {
-    match inventory.observation(group.example, query!("CL_PLATFORM_NAME")) {
-        Observation::Exact(Value::Text(name)) => {
-            machine::short_platform_name(name, LONGEST_PLATFORM_NAME)
-        }
-        _ => Text::default(),
     }
 }
 

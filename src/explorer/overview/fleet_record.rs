@@ -1,5 +1,6 @@
 //! What is kept of each source once its snapshot has been read.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::command::hosts::host_ranges;
@@ -12,7 +13,13 @@ use crate::snapshot::Snapshot;
 #[derive(Clone, Default)]
 pub struct FleetRecord {
     pub inventory: Inventory,
+    /// For each device of the inventory, its PCI address.
+    pci_addresses: Vec<Option<String>>,
+    /// The inventory's number for each device.
+    numbers: BTreeMap<DevicePlace, usize>,
     pub hosts: Vec<String>,
+    /// The length of the longest of the hosts.
+    pub longest_host: usize,
     pub healths: Vec<Arc<MachineHealth>>,
     /// Only `--kernel` gives any.
     pub builds: Option<Arc<ProgramBuilds>>,
@@ -21,14 +28,60 @@ pub struct FleetRecord {
 impl FleetRecord {
     /// A source without a snapshot, such as an unreadable file, still takes a number.
     pub fn add(&mut self, host: &str, snapshot: Option<&Snapshot>, health: Arc<MachineHealth>) {
+        let first_number = self.inventory.len();
         self.inventory.add(snapshot.unwrap_or(&Snapshot::default()));
+        for number in first_number..self.inventory.len() {
+            self.numbers.insert(self.inventory.place(number), number);
+        }
+        let devices = snapshot.iter().flat_map(|snapshot| snapshot.devices());
+        self.pci_addresses
+            .extend(devices.map(|at| at.device.pci_address().map(String::from)));
         self.hosts.push(host.to_owned());
+        self.longest_host = self.longest_host.max(host.len());
         self.healths.push(health);
     }
 
     /// The inventory's number for the device at this place.
     pub fn number_of(&self, place: DevicePlace) -> Option<usize> {
-        (0..self.inventory.len()).find(|number| self.inventory.place(*number) == place)
+        self.numbers.get(&place).copied()
+    }
+
+    /// The source and the PCI address of the device with this number, which tell its card.
+    pub fn card(&self, number: usize) -> Option<(usize, String)> {
+        Some((
+            self.inventory.place(number).source,
+            self.pci_addresses[number].clone()?,
+        ))
+    }
+
+    pub fn first_device_of(&self, source: usize) -> Option<DevicePlace> {
+        let start = DevicePlace {
+            source,
+            platform: 0,
+            device: 0,
+        };
+        let (place, _) = self.numbers.range(start..).next()?;
+        (place.source == source).then_some(*place)
+    }
+
+    /// Where the devices with these numbers are: `0:0–0:7` on one machine, `gpu[101-130]` on several.
+    pub fn whereabouts(&self, numbers: &[usize]) -> String {
+        let places: Vec<_> = numbers
+            .iter()
+            .map(|number| self.inventory.place(*number))
+            .collect();
+        if self.hosts.len() > 1 {
+            return self.name_hosts(places.iter().map(|place| place.source));
+        }
+        let mut ranges = Vec::new();
+        for run in places.chunk_by(|a, b| a.platform == b.platform && a.device + 1 == b.device) {
+            let mut range = format!("{}:{}", run[0].platform, run[0].device);
+            if let [_, .., last] = run {
+                range += &format!("–{}:{}", last.platform, last.device);
+            }
+            ranges.push(range);
+        }
+        ranges.join(", ")
     }
 
     /// The hosts of these sources as ranges, such as `gpu[101-130]`.

@@ -21,6 +21,9 @@ use self::columns::DistinctDevices;
 use super::sheet::Sheet;
 use crate::document::rows::RowKey;
 
+/// What two devices have in common is seen at a glance, without a column for it.
+const FEWEST_FOR_ALL: usize = 3;
+
 #[derive(Default)]
 pub struct Overview {
     pub record: FleetRecord,
@@ -36,7 +39,7 @@ impl Overview {
     pub fn new(record: FleetRecord) -> Self {
         let distinct = DistinctDevices::of(&record.inventory);
         let mut sheet = distinct.sheet(&record);
-        if record.hosts.len() > 1 && record.inventory.len() > 1 {
+        if record.inventory.len() >= FEWEST_FOR_ALL && distinct.groups.len() > 1 {
             sheet.common = Some(common::column(&sheet.rows, &record.inventory, &distinct));
         }
         let healths = || record.healths.iter();

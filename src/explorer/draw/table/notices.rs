@@ -4,13 +4,13 @@
 
 use ratatui::style::Style;
 
-use super::canvas::Canvas;
 use crate::document::{Span, Text, Tone};
-use crate::explorer::app::{App, PaneContent};
+use crate::explorer::app::App;
+use crate::explorer::draw::canvas::Canvas;
 use crate::explorer::geometry::ClickTarget;
-use crate::explorer::notices;
-use crate::explorer::notices::ShownNotice;
+use crate::explorer::notices::{self, ShownNotice};
 use crate::explorer::tree::TreeNode;
+use crate::explorer::wording::shortened_hosts;
 
 /// A lower pane has no room for the panel. The header and the tree still show the problems.
 const LOWEST_PANE: usize = 9;
@@ -43,13 +43,19 @@ pub fn draw(canvas: &mut Canvas, app: &mut App, border: Style) {
     }
     let most_lines = (canvas.height() / 4).max(2);
     let width = canvas.width().saturating_sub(INDENT + 1);
-    let (lines, hidden) = fit(&notices, most_lines, width);
+    let (lines, shown) = fit(&notices, most_lines, width);
+    let has_page = notices::shows_all(app);
+    let total = if has_page {
+        app.sources.overview.notices.len()
+    } else {
+        notices.len()
+    };
+    let hidden = total - shown;
     let title = match hidden {
         0 => Text::default(),
         _ => format!("{hidden} more").into(),
     };
-    let has_page = app.content == PaneContent::Overview;
-    let remark = match (app.fix_to_copy().is_some(), has_page) {
+    let remark = match (app.problem_in_view().is_some(), has_page) {
         (true, true) => "y copies the fix · p shows why",
         (true, false) => "y copies the fix",
         (false, true) => "p tells more",
@@ -72,7 +78,7 @@ pub fn draw(canvas: &mut Canvas, app: &mut App, border: Style) {
     }
 }
 
-/// Says as much as fits. Returns the lines, and how many notices found no room at all.
+/// Says as much as fits. Returns the lines, and how many notices found room.
 fn fit(notices: &[ShownNotice], most_lines: usize, width: usize) -> (Vec<PanelLine>, usize) {
     // The first notice is the one whose fix `y` copies, so it is the last to lose its fix.
     let attempts = [
@@ -88,7 +94,7 @@ fn fit(notices: &[ShownNotice], most_lines: usize, width: usize) -> (Vec<PanelLi
             lines.extend(lines_of(notice, other_detail, width));
         }
         if lines.len() <= most_lines {
-            return (lines, notices.len() - candidates.len());
+            return (lines, candidates.len());
         }
     }
     let mut lines = lines_of(&notices[0], Detail::SummaryOnly, width);
@@ -97,12 +103,12 @@ fn fit(notices: &[ShownNotice], most_lines: usize, width: usize) -> (Vec<PanelLi
     for notice in others {
         lines.extend(lines_of(notice, Detail::SummaryOnly, width));
     }
-    (lines, notices.len() - 1 - others.len())
+    (lines, 1 + others.len())
 }
 
 fn lines_of(notice: &ShownNotice, detail: Detail, width: usize) -> Vec<PanelLine> {
     let hosts = match notice.hosts {
-        Some(hosts) => Text::from(format!("{}: ", hosts.cut(width / 3))),
+        Some(hosts) => Text::from(format!("{}: ", shortened_hosts(hosts, width / 3))),
         None => Text::default(),
     };
     let most_lines = match detail {
@@ -126,19 +132,21 @@ fn fix_lines(notice: &ShownNotice, detail: Detail, width: usize) -> Vec<PanelLin
     let Some(problem) = notice.problem.filter(|_| detail != Detail::SummaryOnly) else {
         return Vec::new();
     };
+    let fix = &problem.fix;
     let is_brief = detail == Detail::OneLineOfFix;
     let mut lines = Vec::new();
-    if !problem.advice.is_empty() && (!is_brief || problem.commands.is_empty()) {
+    if !fix.advice.is_empty() && (!is_brief || fix.commands.is_empty()) {
         let most_lines = if is_brief { 1 } else { MOST_SUMMARY_LINES };
-        for part in problem.advice.wrap_within(width, most_lines) {
+        for part in fix.advice.wrap_within(width, most_lines) {
             lines.push(line(notice, vec![Tone::Faint.of(part)]));
         }
     }
     // What `y` copies is never hidden without a sign.
-    let commands = match problem.commands.len() {
+    let commands = match fix.commands.len() {
         0 => Vec::new(),
-        count if is_brief || count > MOST_COMMANDS => vec![problem.commands.join("; ")],
-        _ => problem.commands.clone(),
+        _ if is_brief && fix.is_one_for_each_system => vec![fix.commands[0].clone()],
+        count if is_brief || count > MOST_COMMANDS => vec![fix.commands.join("; ")],
+        _ => fix.commands.clone(),
     };
     for command in commands {
         lines.push(line(

@@ -1,0 +1,171 @@
+//! Lays out and draws one row of the table, which is as tall as its values need, up to a limit.
+
+use ratatui::style::Style;
+
+use super::grid::{self, GAP, Grid, Widths};
+use super::image_grid::ImageGrid;
+use crate::document::rows::Cell;
+use crate::document::{Text, Tone};
+use crate::explorer::app::App;
+use crate::explorer::draw::canvas::Canvas;
+use crate::explorer::draw::phrase::{PhraseLayout, Room, wrap, write_found};
+use crate::explorer::outline::Entry;
+use crate::explorer::theme::Theme;
+use crate::explorer::views::table::cells;
+
+const MOST_LINES: usize = 4;
+const MOST_LABEL_LINES: usize = 3;
+const MOST_MEANING_LINES: usize = 2;
+
+pub struct RowLayout<'a> {
+    entry: &'a Entry,
+    label_lines: Vec<Text>,
+    /// The line on which the values start. It is 1 if the label needs a line of its own.
+    values_y: usize,
+    values: Values<'a>,
+    meaning: Option<Meaning>,
+    pub height: usize,
+}
+
+enum Values<'a> {
+    /// Each cell in view, with its horizontal position.
+    Cells(Vec<(usize, PhraseLayout)>),
+    DataTypes(ImageGrid, &'a [String]),
+}
+
+struct Meaning {
+    x: usize,
+    y: usize,
+    lines: Vec<Text>,
+}
+
+impl<'a> RowLayout<'a> {
+    pub fn new(entry: &'a Entry, grid: &Grid, app: &'a App) -> Self {
+        let widths = grid.widths_for(entry, app);
+        let label = cells::label(entry, &app.table.sheet, app.view);
+        // Words can be wrapped, but a name such as CL_DEVICE_NAME must stay in one piece.
+        let (label_lines, values_y) = if grid.label_x + label.width() < widths.value_x {
+            (vec![label], 0)
+        } else if label.contains(' ') {
+            (wrap(&label, widths.label, MOST_LABEL_LINES), 0)
+        } else {
+            (vec![label.cut(grid.width.saturating_sub(grid.label_x))], 1)
+        };
+
+        let values = Values::new(entry, grid, widths, app);
+        let mut layout = Self {
+            entry,
+            height: label_lines.len().max(values_y + values.height()),
+            label_lines,
+            values_y,
+            values,
+            meaning: None,
+        };
+        layout.add_meaning(grid, widths, app);
+        layout
+    }
+
+    /// A meaning takes the room that is there. An extension's name says so little without its
+    /// meaning that room is made for it.
+    fn add_meaning(&mut self, grid: &Grid, widths: Widths, app: &App) {
+        let row = &app.table.sheet.rows[self.entry.row];
+        let is_needed = grid::is_capability(self.entry, app)
+            && row.hint().is_some()
+            && !app.table.has_columns();
+        let (x, y) = match widths.meaning_x {
+            _ if matches!(self.values, Values::DataTypes(..)) => return,
+            Some(x) => (x, self.values_y),
+            None if is_needed => (grid.label_x + GAP, self.height),
+            None => return,
+        };
+        let is_beside = y == self.values_y;
+        let most_lines = if is_needed && is_beside {
+            MOST_MEANING_LINES
+        } else {
+            (self.height - y).max(1)
+        };
+        let meaning = Text::from(cells::meaning(self.entry, &app.table.sheet));
+        let lines = wrap(&meaning, grid.width.saturating_sub(x), most_lines);
+        self.height = self.height.max(y + lines.len());
+        self.meaning = Some(Meaning { x, y, lines });
+    }
+
+    pub fn draw(&self, canvas: &mut Canvas, y: usize, grid: &Grid, app: &App) {
+        let search = &app.filter.search;
+        if let Some((sign, style)) = mark(self.entry, app) {
+            // In a narrow gutter the cursor covers it, and then the strip says what it means.
+            canvas.write(grid.label_x - 2, y, sign, style);
+        }
+        for (number, line) in self.label_lines.iter().enumerate() {
+            write_found(
+                canvas,
+                (grid.label_x, y + number),
+                line,
+                Theme::PLAIN,
+                search,
+                app.theme,
+            );
+        }
+        match &self.values {
+            Values::Cells(cells) => {
+                for (x, cell) in cells {
+                    cell.draw(canvas, (*x, y + self.values_y), search, app.theme);
+                }
+            }
+            Values::DataTypes(columns, types) => {
+                columns.draw_row(canvas, y + self.values_y, types, app.theme)
+            }
+        }
+        if let Some(meaning) = &self.meaning {
+            for (number, line) in meaning.lines.iter().enumerate() {
+                let position = (meaning.x, y + meaning.y + number);
+                write_found(canvas, position, line, Theme::FAINT, search, app.theme);
+            }
+        }
+    }
+}
+
+impl<'a> Values<'a> {
+    fn new(entry: &'a Entry, grid: &Grid, widths: Widths, app: &'a App) -> Self {
+        if let Some((columns, types)) = ImageGrid::for_entry(entry, grid, app) {
+            return Self::DataTypes(columns, types);
+        }
+        let room = Room {
+            width: widths.value,
+            most_lines: MOST_LINES,
+            bar_width: widths.bar,
+        };
+        let lay_out = |(column, x)| {
+            let phrase = cells::phrase(entry, column, widths.value, app);
+            (x, PhraseLayout::new(phrase, room))
+        };
+        Self::Cells(grid.slots(widths).map(lay_out).collect())
+    }
+
+    fn height(&self) -> usize {
+        match self {
+            Self::Cells(cells) => cells
+                .iter()
+                .map(|(_, cell)| cell.height())
+                .max()
+                .unwrap_or(1),
+            Self::DataTypes(columns, types) => columns.row_height(types),
+        }
+    }
+}
+
+/// The sign between the cursor and the label.
+fn mark(entry: &Entry, app: &App) -> Option<(&'static str, Style)> {
+    let sheet = &app.table.sheet;
+    let rows = || entry.rows().map(|row| &sheet.rows[row]);
+    let mut violations = rows().flat_map(|row| sheet.violations_in(row));
+    let breaks_a_rule = violations.any(|(_, violation)| violation.is_error());
+    let is_over_limit = |cell: &Cell| matches!(cell, Cell::Kernel(answer) if answer.is_over_limit);
+    if breaks_a_rule || rows().flat_map(|row| &row.cells).any(is_over_limit) {
+        Some(("!", app.theme.tone(Tone::Bad).bold()))
+    } else if grid::marks_differences(app) && rows().any(|row| row.differs) {
+        Some(("≠", app.theme.tone(Tone::Warning)))
+    } else {
+        None
+    }
+}

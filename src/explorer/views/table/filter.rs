@@ -1,0 +1,129 @@
+//! Decides which entries of a sheet the table lists, and in which order a search lists them.
+
+use std::collections::HashMap;
+
+use crate::document::rows::{AttributeRow, Cell, Relevance, RowKey};
+use crate::explorer::outline::{Entry, Role, Section};
+use crate::explorer::row_kinds;
+use crate::explorer::search::{MatchRank, Search};
+use crate::explorer::sheet::Sheet;
+use crate::snapshot::Value;
+
+#[derive(Default)]
+pub struct RowFilter {
+    pub search: Search,
+    /// `a`: also what is empty, folded or not supported.
+    pub lists_all: bool,
+    /// `c`: the queries themselves, in place of any digest.
+    pub lists_queries: bool,
+    pub differences_only: bool,
+    /// Keeps a row for the test kernel, so that nothing moves when its result arrives.
+    pub awaits_self_test: bool,
+}
+
+impl RowFilter {
+    /// Indexes into the sheet's outline.
+    pub fn list(&self, sheet: &Sheet) -> Vec<usize> {
+        if !self.search.is_empty() {
+            return self.list_matches(sheet);
+        }
+        let entries = sheet.outline.iter().enumerate();
+        let listed = entries.filter(|(_, entry)| self.lists(entry, sheet));
+        listed.map(|(index, _)| index).collect()
+    }
+
+    fn lists(&self, entry: &Entry, sheet: &Sheet) -> bool {
+        if !self.passes_differences(entry, sheet) {
+            return false;
+        }
+        let row = &sheet.rows[entry.row];
+        let is_summary = entry.section == Section::Summary;
+        let unfolds = self.lists_queries || self.lists_all;
+        match entry.role {
+            Role::Digest(..) if is_summary => !self.lists_queries,
+            Role::Digest(..) => !unfolds && !is_empty(row),
+            // That a device lacks an extension is what a digest may come from.
+            Role::Source => {
+                let is_capability = row_kinds::capability_of(&row.key).is_some();
+                self.lists_queries && (is_capability || self.is_worth_a_row(row))
+            }
+            // Where only differences are listed, each is listed once.
+            Role::Repeated(_) if self.differences_only && !row.is_summary() => false,
+            Role::Repeated(_) if row.key.is_self_test() => self.awaits_self_test || !is_empty(row),
+            Role::Repeated(_) => !row.cells.iter().all(Cell::is_unknown),
+            Role::Folded => unfolds && !is_summary && self.is_worth_a_row(row),
+            Role::Plain => self.is_worth_a_row(row),
+        }
+    }
+
+    fn is_worth_a_row(&self, row: &AttributeRow) -> bool {
+        if self.lists_all || row.is_about_build() {
+            true
+        } else if self.lists_queries {
+            row.relevance != Relevance::Absent
+        } else {
+            !is_empty(row)
+        }
+    }
+
+    fn passes_differences(&self, entry: &Entry, sheet: &Sheet) -> bool {
+        let applies = self.differences_only && sheet.columns.len() > 1;
+        !applies || entry.rows().any(|row| sheet.rows[row].differs)
+    }
+
+    /// The rows stay under their own headings. The heading with the best match comes first.
+    fn list_matches(&self, sheet: &Sheet) -> Vec<usize> {
+        let texts = sheet.search_texts();
+        let mut matches = Vec::new();
+        let mut best_of_section: HashMap<Section, MatchRank> = HashMap::new();
+        let mut best_of_heading: HashMap<&str, (MatchRank, usize)> = HashMap::new();
+        for (index, entry) in sheet.outline.iter().enumerate() {
+            let row = &sheet.rows[entry.row];
+            if matches!(entry.role, Role::Plain | Role::Folded)
+                && self.can_be_found(row)
+                && self.passes_differences(entry, sheet)
+                && let Some(rank) = self.search.rank(row, &texts[entry.row])
+            {
+                let best = best_of_section.entry(entry.section).or_insert(rank);
+                *best = rank.min(*best);
+                let (best, _) = best_of_heading
+                    .entry(&entry.heading)
+                    .or_insert((rank, index));
+                *best = rank.min(*best);
+                matches.push((index, rank));
+            }
+        }
+        matches.sort_by_key(|(index, rank)| {
+            let Entry {
+                section, heading, ..
+            } = &sheet.outline[*index];
+            (
+                best_of_section[section],
+                *section,
+                best_of_heading[&**heading],
+                *rank,
+            )
+        });
+        matches.into_iter().map(|(index, _)| index).collect()
+    }
+
+    /// That a device lacks an extension, or a report the image formats, is an answer to a search.
+    fn can_be_found(&self, row: &AttributeRow) -> bool {
+        self.lists_all
+            || row.relevance != Relevance::Absent
+            || row.key == RowKey::NoImageFormats
+            || row_kinds::capability_of(&row.key).is_some()
+    }
+}
+
+/// Whether no column has anything to say. A failure is something.
+fn is_empty(row: &AttributeRow) -> bool {
+    row.cells.iter().all(|cell| match cell {
+        Cell::Unsupported | Cell::NotRecorded => true,
+        Cell::Exact(_, Value::Text(text)) => text.trim().is_empty(),
+        Cell::Exact(_, Value::Names(items)) => items.is_empty(),
+        Cell::Exact(_, Value::NameVersions(items)) => items.is_empty(),
+        Cell::Exact(_, Value::Numbers(items)) => items.is_empty(),
+        _ => false,
+    })
+}

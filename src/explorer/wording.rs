@@ -1,0 +1,117 @@
+//! Puts a cell into the words of the screen. Shorter words take over where room is short.
+
+use super::phrase::{Phrase, Piece};
+use super::row_kinds;
+use crate::catalog::query;
+use crate::document::rows::{Cell, RowKey};
+use crate::document::{Span, Text, Tone, View};
+use crate::fleet::Holders;
+use crate::snapshot::Value;
+
+/// Enough room for any words.
+pub const UNLIMITED: usize = usize::MAX;
+
+pub fn of_cell(cell: &Cell, key: &RowKey, view: View, room: usize) -> Phrase {
+    let is_about_ability = row_kinds::is_about_ability(key);
+    match cell {
+        Cell::Tally(holders) => of_tally(*holders, is_about_ability),
+        Cell::Unsupported if row_kinds::capability_of(key).is_some() => {
+            let words = fitting(["not supported", "no"], room.saturating_sub(2));
+            Piece::Check(false, Tone::Faint.of(words)).into()
+        }
+        Cell::Kernel(answer) => {
+            let mut phrase = Phrase::from(Piece::Words(answer.value_span(view)));
+            phrase.0.extend(answer.limit_text(view).map(Piece::faint));
+            phrase
+        }
+        _ => match cell.yes_or_no() {
+            Some(answer) if is_about_ability => Piece::Check(answer, cell.span(view)).into(),
+            _ => Piece::Words(words(cell, view, room)).into(),
+        },
+    }
+}
+
+/// The cell's words, without a sign for yes or no.
+pub fn words(cell: &Cell, view: View, room: usize) -> Span {
+    match cell {
+        Cell::Unsupported => Tone::Faint.of(fitting(["not supported", "no"], room)),
+        Cell::NotRecorded => Tone::Faint.of(fitting(["not recorded", "unknown"], room)),
+        Cell::Varies => Tone::Faint.of(fitting(["differs by device", "differs"], room)),
+        // In plain words, "default" is no kind of device, and it would only crowd the real kinds.
+        Cell::Exact(id, Value::Names(types))
+            if *id == query!("CL_DEVICE_TYPE") && !view.api && types.len() > 1 =>
+        {
+            let mut types = types.clone();
+            types.retain(|name| name != "CL_DEVICE_TYPE_DEFAULT");
+            Tone::Plain.of(view.value(*id, &Value::Names(types)))
+        }
+        Cell::Spread {
+            id,
+            lowest,
+            highest,
+        } => {
+            let [lowest, highest] =
+                [lowest, highest].map(|size| view.value(*id, &Value::Number(*size)));
+            if lowest == highest {
+                return Tone::Plain.of(lowest);
+            }
+            let range = format!("{lowest} to {highest}");
+            Tone::Plain.of(fitting([&range, &format!("{lowest} or more")], room))
+        }
+        _ => cell.span(view),
+    }
+}
+
+/// The first words that fit, or else the last.
+pub fn fitting<const N: usize>(choices: [&str; N], room: usize) -> Text {
+    let mut texts = choices.into_iter().map(Text::from);
+    let fitting = texts.find(|text| text.width() <= room);
+    fitting.unwrap_or_else(|| choices[N - 1].into())
+}
+
+/// Says for how many devices the value before it does not speak.
+pub fn unknown_for(devices: usize) -> Piece {
+    Piece::faint(format!("{devices} unknown"))
+}
+
+/// Such as `✓ all`, or `✗ 6 of 10` and `1 unknown`.
+fn of_tally(holders: Holders, is_about_ability: bool) -> Phrase {
+    let devices = holders.have + holders.lack + holders.unknown;
+    let words = match holders {
+        Holders { have, .. } if have == devices => "all".to_owned(),
+        Holders { lack, .. } if lack == devices => "none".to_owned(),
+        Holders { have, .. } => format!("{have} of {devices}"),
+    };
+    let mut phrase = Phrase::from(match Cell::Tally(holders).yes_or_no() {
+        // That only some devices answer a query, such as one vendor's own, is no fault.
+        _ if !is_about_ability => Piece::faint(words),
+        Some(answer) => Piece::Check(answer, Tone::Plain.of(words)),
+        None => Piece::plain(words),
+    });
+    if holders.unknown > 0 {
+        phrase.push(unknown_for(holders.unknown));
+    }
+    phrase
+}
+
+/// Hosts in at most `room` cells. Their names mostly differ at the end, so the first words go.
+pub fn shortened_hosts(hosts: &str, room: usize) -> Text {
+    let whole = Text::from(hosts);
+    if whole.width() <= room {
+        return whole;
+    }
+    let (first, others) = match whole.split_once(", ") {
+        Some((first, _)) => (first, ", …"),
+        None => (&*whole, ""),
+    };
+    // A range such as `gpu[101-130]` has no word to lose.
+    let name_end = first.find('[').unwrap_or(first.len());
+    let breaks = first[..name_end].match_indices(['-', '_', '.', '/']);
+    let tails = breaks.map(|(position, _)| format!("…{}{others}", &first[position + 1..]));
+    let mut choices = std::iter::once(format!("{first}{others}"))
+        .chain(tails)
+        .map(Text::from);
+    choices
+        .find(|text| text.width() <= room)
+        .unwrap_or_else(|| whole.cut(room))
+}
