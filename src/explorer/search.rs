@@ -165,10 +165,10 @@ impl Search {
                 MatchRank::PlainAnswer
             } else if label == phrase {
                 MatchRank::WholeLabel
-            } else if is_synonym {
-                MatchRank::Synonym
             } else if label.starts_with(&phrase) {
                 MatchRank::LabelStart
+            } else if is_synonym {
+                MatchRank::Synonym
             } else {
                 MatchRank::Attribute
             },

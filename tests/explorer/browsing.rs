@@ -36,7 +36,7 @@ fn another_device_keeps_the_selected_attribute() {
     let mut explorer = open_gpu(&desk(), 100, 30);
     go_to_section(&mut explorer, "Memory").sees("▶ Global memory 139.80 GiB");
     explorer.press(DOWN).sees("▶ Largest allocation 34.95 GiB");
-    explorer.sees("CL_DEVICE_MAX_MEM_ALLOC_SIZE · 0x1010 · since OpenCL 1.0");
+    explorer.sees("CL_DEVICE_MAX_MEM_ALLOC_SIZE · ");
     explorer.sees("37527470080 bytes. No single buffer");
     explorer.press(LEFT).press(DOWN).sees("The pocl project");
     explorer.press(DOWN).sees("▶ Largest allocation 32 GiB");

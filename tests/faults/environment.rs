@@ -83,7 +83,7 @@ fn the_explorer_probes_again_after_its_file_was_replaced() {
     // In a process of its own, so that no other test's child inherits the file while it is open.
     machine.command("cp", &[PROGRAM, "copy"]).run().exits(0);
     let mut explorer = Terminal::start(&machine.command(copy.to_str().unwrap(), &[]), 120, 30);
-    explorer.sees("✓ the device works").loses("probing…");
+    explorer.sees("┌ Mock GPU 0").loses("probing…");
 
     fs::write(machine.path("newer"), "#!/bin/false").unwrap();
     fs::rename(machine.path("newer"), &copy).unwrap();

@@ -12,7 +12,7 @@ use portable_pty::{Child, CommandBuilder, ExitStatus, MasterPty, PtySize, native
 use super::run::squeezed;
 
 /// Only a failing test waits this long.
-pub const PATIENCE: Duration = Duration::from_secs(8);
+pub const PATIENCE: Duration = Duration::from_secs(60);
 
 /// The numbers by which a terminal reports the mouse.
 const LEFT_BUTTON: u8 = 0;

@@ -13,7 +13,7 @@ use std::sync::Arc;
 pub use self::digest::{Digest, Parts};
 pub use self::section::Section;
 use super::row_kinds;
-use crate::document::rows::{AttributeRow, RowKey};
+use crate::document::rows::{AttributeRow, Cell, RowKey};
 
 /// One row of the table.
 #[derive(Clone)]
@@ -86,8 +86,10 @@ fn digest_entry(
 ) -> Option<Entry> {
     let parts: Vec<_> = digest.parts.iter().map(|name| find(rows, name)).collect();
     let mut present = parts.iter().flatten().copied();
-    let has_value = |row: &usize| rows[*row].cells.iter().any(|cell| cell.has_value());
-    let row = present.clone().find(has_value).or(present.next())?;
+    // A fold may get its value from any part. A flag that says that there is none is no value.
+    let is_value = |cell: &Cell| cell.has_value() && cell.yes_or_no() != Some(false);
+    let leads = |row: &usize| section == Section::Summary || rows[*row].cells.iter().any(is_value);
+    let row = present.clone().find(leads).or(present.next())?;
     Some(Entry {
         section,
         heading: Arc::clone(heading),
