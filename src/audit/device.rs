@@ -41,12 +41,14 @@ impl<'a> AuditedDevice<'a> {
 
     /// Whether a value is true, not zero or not empty. A query that does not apply is not set.
     pub fn is_set(self, id: QueryId) -> Option<bool> {
-        match self.device.answer(id) {
-            Answer::Value(Value::Bool(set)) => Some(*set),
-            Answer::Value(Value::Number(number)) => Some(*number != 0),
+        match self.device.reply(id) {
+            Answer::Value(Value::Bool(set)) => Some(set),
+            Answer::Value(Value::Number(number)) | Answer::Rounded { number, .. } => {
+                Some(number != 0)
+            }
             Answer::Value(list) => Some(list.names().next().is_some()),
-            Answer::DoesNotApply(_) => Some(false),
-            Answer::Failed(_) | Answer::NotRecorded => None,
+            Answer::NotSupported => Some(false),
+            Answer::Failed(_) | Answer::Partial(_) | Answer::Unknown => None,
         }
     }
 

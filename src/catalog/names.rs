@@ -59,11 +59,6 @@ pub fn queries_with_synonym(typed: &str) -> impl Iterator<Item = QueryId> + use<
     QueryId::all().filter(move |id| id.synonyms.iter().any(|word| normalize(word) == typed))
 }
 
-/// Whether the name stands for a device's image formats, which are not the answer to a query.
-pub fn is_image_formats(typed: &str) -> bool {
-    matches!(&*normalize(typed), "IMAGE_FORMAT" | "IMAGE_FORMATS")
-}
-
 /// The shortest convenient way to type a query's name, such as `max-compute-units`.
 pub fn short(id: QueryId) -> String {
     without_prefix(id.name)

@@ -103,6 +103,14 @@ pub enum Unit {
     Megahertz,
     Nanoseconds,
     Celsius,
+    /// Floating-point operations in a second.
+    Flops,
+    /// Integer operations in a second.
+    Operations,
+    BytesPerSecond,
+    Seconds,
+    Percent,
+    Watts,
     /// An identifier or a mask, which people read in hex.
     Hex,
 }

@@ -6,15 +6,13 @@ use anyhow::{Context, anyhow, bail};
 use clap::ValueEnum;
 use clap::builder::RangedU64ValueParser;
 
+use super::Requirement;
 use super::view::{CheckReport, Quorum};
-use super::{Criterion, Requirement, Support};
-use crate::catalog::extensions;
 use crate::command::options::Common;
 use crate::command::source::Source;
 use crate::command::verdict::Outcome;
 use crate::command::{output, source};
 use crate::document::text;
-use crate::probe::Extent;
 use crate::snapshot::Snapshot;
 use crate::snapshot::select::{missing_addresses, narrow};
 use crate::{check, import};
@@ -74,12 +72,8 @@ fn device_count() -> RangedU64ValueParser<usize> {
 
 pub fn run(args: &CheckArgs, common: &Common) -> Outcome {
     let requirements = gather_requirements(args)?;
-    let extent = Extent {
-        deep: requirements.iter().any(Requirement::needs_context),
-        self_test: args.works,
-        ..Extent::default()
-    };
-    let source = Source::open(args.from.as_deref(), extent, common)?;
+    let properties = requirements.iter().map(Requirement::property);
+    let source = Source::open_for(args.from.as_deref(), properties, common)?;
     let selected = narrow(source.snapshot.clone(), &common.devices);
     let missing = missing_addresses(&source.snapshot, &common.devices);
     let quorum = if args.every {
@@ -150,13 +144,10 @@ fn read_requirements(path: &Path) -> anyhow::Result<Vec<Requirement>> {
 /// Drivers have extensions that no registry lists, so such a name is accepted. It may be a slip, though.
 fn warn_of_unheard_names(requirements: &[Requirement], selected: &Snapshot) {
     for requirement in requirements {
-        let Criterion::Capability(name, _) = &requirement.criterion else {
-            continue;
-        };
-        let some_device_has_it = selected
-            .devices()
-            .any(|at| matches!(check::support(at, name), Support::Yes(_)));
-        if extensions::find(name).is_none() && !some_device_has_it {
+        let property = requirement.property();
+        let has_it = |at| property.answer(at).yes_or_no() == Some(true);
+        if property.is_unheard_of() && !selected.devices().any(has_it) {
+            let name = property.key();
             output::warn(format_args!(
                 "{name} is not in the Khronos registry, and no device has it. Is it spelled correctly?"
             ));

@@ -2,21 +2,16 @@
 
 use super::numbers::whole_number;
 use super::words::{self, squeeze};
+use crate::catalog::Group;
 use crate::catalog::constants::{CHANNEL_ORDERS, CHANNEL_TYPES, IMAGE_ACCESS, IMAGE_TYPES};
-use crate::catalog::{Group, query};
-use crate::snapshot::{Device, ImageFormats};
+use crate::snapshot::property::ChannelOrder;
+use crate::snapshot::{Owner, Property};
 
-/// Unless told otherwise, a format is that of a 2D image which kernels read.
-pub const DEFAULT_IMAGE_TYPE: &str = "CL_MEM_OBJECT_IMAGE2D";
-pub const DEFAULT_ACCESS: &str = "CL_MEM_READ_ONLY";
-
-/// Each part is the name of a constant, as a snapshot stores it.
 #[derive(Debug)]
 pub struct WantedFormat {
-    pub channel_order: String,
+    pub channels: ChannelOrder,
+    /// The name of a constant, as a snapshot stores it.
     pub channel_type: String,
-    pub image_type: &'static str,
-    pub access: &'static str,
 }
 
 impl WantedFormat {
@@ -46,23 +41,21 @@ impl WantedFormat {
                 return Err("give one image type and one kind of access for each format".to_owned());
             }
         }
+        let order = stored_name(channel_order, &CHANNEL_ORDERS, "channel order")?;
+        let plain = ChannelOrder::of_plain_images(&order);
         Ok(Self {
-            channel_order: stored_name(channel_order, &CHANNEL_ORDERS, "channel order")?,
+            channels: ChannelOrder {
+                order,
+                image_type: image_type.map_or(plain.image_type, String::from),
+                access: access.map_or(plain.access, String::from),
+            },
             channel_type: stored_name(channel_type, &CHANNEL_TYPES, "data type")?,
-            image_type: image_type.unwrap_or(DEFAULT_IMAGE_TYPE),
-            access: access.unwrap_or(DEFAULT_ACCESS),
         })
     }
 
-    /// The answer is unknown unless the device's formats were listed, or it has no images at all.
-    pub fn is_supported_by(&self, device: &Device) -> Option<bool> {
-        if device.number(query!("CL_DEVICE_IMAGE_SUPPORT")) == Some(0) {
-            return Some(false);
-        }
-        let lists = device.image_formats.as_ref()?;
-        let channel_types = ImageFormats::find(lists, self.image_type, self.access)
-            .and_then(|formats| formats.get(&self.channel_order));
-        Some(channel_types.is_some_and(|types| types.contains(&self.channel_type)))
+    pub fn is_supported_by(&self, owner: Owner) -> Option<bool> {
+        let data_types = Property::from(self.channels.clone()).answer(owner);
+        data_types.lists(&self.channel_type)
     }
 }
 

@@ -1,86 +1,45 @@
 //! Checks a requirement against a device.
 
-use std::borrow::Cow;
-
-use super::capability::{Support, support};
-use super::older_devices::{ImpliedAnswer, implied_answer};
 use super::requirement::{Criterion, Requirement};
 use super::value_test::{ValueTest, all_hold};
 use super::versions::{self, VersionBound};
-use crate::catalog::QueryId;
-use crate::snapshot::{Answer, DeviceAt, Failure, Unmet, Value};
-
-/// What a check can learn from a snapshot about one query.
-pub enum Recorded<'a> {
-    Whole(Cow<'a, Value>),
-    /// These items are in the list, and others may be.
-    SomeItems(Cow<'a, Value>),
-    /// The device lacks what the query describes.
-    Absent,
-    Failed(&'a Failure),
-    Nothing,
-}
-
-pub fn recorded(id: QueryId, at: DeviceAt<'_>) -> Recorded<'_> {
-    let subject = at.subject(id.scope());
-    match subject.answer(id) {
-        Answer::Value(value) => Recorded::Whole(Cow::Borrowed(value)),
-        Answer::Failed(failure) => Recorded::Failed(failure),
-        Answer::NotRecorded => match subject.cut_short.get(id) {
-            Some(items) => Recorded::SomeItems(Cow::Borrowed(items)),
-            None => Recorded::Nothing,
-        },
-        Answer::DoesNotApply(Unmet::NotAdvertised) => match implied_answer(id, at) {
-            Some(ImpliedAnswer::Whole(value)) => Recorded::Whole(Cow::Owned(value)),
-            Some(ImpliedAnswer::SomeItems(items)) => Recorded::SomeItems(Cow::Owned(items)),
-            Some(ImpliedAnswer::Unknown) => Recorded::Nothing,
-            None => Recorded::Absent,
-        },
-        Answer::DoesNotApply(_) => Recorded::Absent,
-    }
-}
+use crate::snapshot::property::capability_version;
+use crate::snapshot::{Answer, Owner, Property};
 
 impl Requirement {
-    /// What is unknown meets neither a requirement nor its opposite.
-    pub fn is_met_by(&self, at: DeviceAt) -> bool {
-        self.judge(at) == Some(true)
-    }
-
-    /// Whether the device meets the requirement, if enough was recorded to tell.
-    pub fn judge(&self, at: DeviceAt) -> Option<bool> {
+    /// Whether the device meets the requirement, if enough was recorded to tell. What is unknown
+    /// meets neither a requirement nor its opposite.
+    pub fn judge<'a>(&self, owner: impl Into<Owner<'a>>) -> Option<bool> {
+        let owner = owner.into();
         let holds = match &self.criterion {
-            Criterion::Query(id, test) => passes_test(at, *id, test)?,
-            Criterion::Capability(name, version) => has_capability(at, name, version.as_ref())?,
-            Criterion::ImageFormats(formats) => all_hold(
-                formats
-                    .iter()
-                    .map(|format| format.is_supported_by(at.device)),
-            )?,
-            Criterion::SelfTest => at.device.self_test.as_ref()?.failure.is_none(),
+            Criterion::Property(property, test) => passes(property, &property.answer(owner), test)?,
+            Criterion::CapabilityVersion(property, bound) => has_version(property, bound, owner)?,
+            Criterion::ImageFormats(formats) => {
+                all_hold(formats.iter().map(|format| format.is_supported_by(owner)))?
+            }
         };
         Some(holds != self.negated)
     }
 }
 
-fn passes_test(at: DeviceAt, id: QueryId, test: &ValueTest) -> Option<bool> {
-    let margin = at.subject(id.scope()).rounding_margin(id).unwrap_or(0);
-    match recorded(id, at) {
-        Recorded::Whole(value) => test.is_passed_by(id, &value, margin),
-        Recorded::SomeItems(items) => {
+fn passes(property: &Property, answer: &Answer, test: &ValueTest) -> Option<bool> {
+    match answer {
+        Answer::Value(value) => test.is_passed_by(property, value, 0),
+        Answer::Rounded { margin, .. } => test.is_passed_by(property, &answer.value()?, *margin),
+        Answer::Partial(items) => {
             let is_proved =
-                test.holds_with_more_items() && test.is_passed_by(id, &items, margin)?;
+                test.holds_with_more_items() && test.is_passed_by(property, items, 0)?;
             is_proved.then_some(true)
         }
-        Recorded::Absent => Some(false),
-        Recorded::Failed(_) | Recorded::Nothing => None,
+        Answer::NotSupported => Some(false),
+        Answer::Failed(_) | Answer::Unknown => None,
     }
 }
 
-fn has_capability(at: DeviceAt, name: &str, bound: Option<&VersionBound>) -> Option<bool> {
-    match (support(at, name), bound) {
-        (Support::Yes(_), None) => Some(true),
-        (Support::Yes(version), Some(bound)) => Some(bound.admits(&versions::parts_of(version?))),
-        (Support::No, _) => Some(false),
-        (Support::NotRecorded, _) => None,
+fn has_version(capability: &Property, bound: &VersionBound, owner: Owner) -> Option<bool> {
+    if !capability.answer(owner).yes_or_no()? {
+        return Some(false);
     }
+    let version = capability_version(&capability.key(), owner.device?)?;
+    Some(bound.admits(&versions::parts_of(version)))
 }

@@ -4,13 +4,11 @@
 //! checks it against a device. The answer is yes, no or unknown, and unknown meets neither a
 //! requirement nor its opposite.
 
-mod capability;
 pub mod command;
 mod file;
 mod image_format;
 mod judge;
 mod numbers;
-mod older_devices;
 mod parse;
 mod parse_value;
 mod requirement;
@@ -21,9 +19,7 @@ mod versions;
 pub mod view;
 mod words;
 
-pub use capability::{Support, support};
 pub use file::parse_file;
-pub use image_format::{DEFAULT_ACCESS, DEFAULT_IMAGE_TYPE, WantedFormat};
-pub use judge::{Recorded, recorded};
+pub use image_format::WantedFormat;
 pub use parse::parse_all;
 pub use requirement::{Criterion, Requirement};

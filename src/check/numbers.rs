@@ -7,6 +7,8 @@ use crate::catalog::Unit;
 
 /// A list of sizes has a number for each of three dimensions.
 const DIMENSIONS: usize = 3;
+/// A time in seconds is compared in whole nanoseconds, of which a second has this many.
+pub const NANOSECONDS: f64 = 1e9;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Comparison {
@@ -42,7 +44,7 @@ impl NumberBound {
     /// Reads a number in the query's own unit, or one that names its unit.
     pub fn parse(typed: &str, unit: Unit) -> Option<Self> {
         let text = squeeze(typed);
-        if let Some(number) = whole_number(&text) {
+        if let Some(number) = whole_number(&text).filter(|_| unit != Unit::Seconds) {
             return Some(Self::new(number.into(), 1));
         }
         let bound = match unit {
@@ -60,6 +62,13 @@ impl NumberBound {
             Unit::Pixels => Self::new(before_unit(&text, &["pixels", "px"])?, 1),
             Unit::Nanoseconds => Self::new(before_unit(&text, &["ns"])?, 1),
             Unit::Celsius => Self::new(before_unit(&text, &["°c", "c", ""])?, 1),
+            Unit::Flops | Unit::Operations => {
+                Self::new(rate(&text, &["flops", "flop/s", "ops", "op/s", ""])?, 1)
+            }
+            Unit::BytesPerSecond => Self::new(rate(&text, &["/s", ""])?, 1),
+            Unit::Seconds => Self::new(nanoseconds(&text)?, 1),
+            Unit::Percent => Self::new(before_unit(&text, &["%"])?, 1),
+            Unit::Watts => Self::new(before_unit(&text, &["watts", "w"])?, 1),
             Unit::None | Unit::Hex => return None,
         };
         Some(bound)
@@ -121,6 +130,31 @@ fn size(text: &str) -> Option<i128> {
         return None;
     }
     parse_size::parse_size(text).ok().map(i128::from)
+}
+
+/// A number with a prefix such as `G` or `T`, or with an exponent, before one of these endings.
+fn rate(text: &str, endings: &[&str]) -> Option<i128> {
+    let number = endings
+        .iter()
+        .find_map(|ending| text.strip_suffix(ending))?;
+    size(number)
+}
+
+/// A time such as `20us` or `2e-5`, which is in seconds.
+fn nanoseconds(text: &str) -> Option<i128> {
+    let units = [
+        ("ns", 1e-9),
+        ("us", 1e-6),
+        ("µs", 1e-6),
+        ("ms", 1e-3),
+        ("s", 1.0),
+        ("", 1.0),
+    ];
+    let (number, unit) = units
+        .into_iter()
+        .find_map(|(ending, unit)| Some((text.strip_suffix(ending)?, unit)))?;
+    let seconds = number.parse::<f64>().ok()? * unit;
+    (seconds.is_finite() && seconds >= 0.0).then(|| (seconds * NANOSECONDS).round() as i128)
 }
 
 fn before_unit(text: &str, spellings: &[&str]) -> Option<i128> {

@@ -11,7 +11,8 @@ use super::requirement::{Criterion, Requirement};
 use super::value_test::{ValueTest, WantedConstant};
 use super::versions::VersionBound;
 use super::words::squeeze;
-use crate::catalog::{Kind, QueryId, Scope, extensions, names};
+use crate::catalog::{Kind, QueryId, Scope, names};
+use crate::snapshot::{Property, Shape};
 
 pub const OPERATOR_CHARACTERS: [char; 5] = ['<', '>', '=', '!', '~'];
 
@@ -64,22 +65,24 @@ impl FromStr for Requirement {
 fn parse_requirement(text: &str) -> Result<Requirement, String> {
     let syntax = split(text)?;
     let mut negated = syntax.negated;
-    let criterion = if names::is_image_formats(syntax.name) {
-        image_formats(&syntax)?
-    } else if let Some(id) = names::find_query(syntax.name) {
-        match (id.kind, syntax.operator) {
-            (Kind::Handle, _) => return Err(format!("{} has no value to compare", id.name)),
-            (_, None) => Criterion::Query(id, ValueTest::IsSet),
-            (Kind::Bool, Some(operator)) => {
-                negated ^= !wanted_boolean(id, operator, syntax.value)?;
-                Criterion::Query(id, ValueTest::IsSet)
-            }
-            (_, Some(operator)) => Criterion::Query(id, value_test(id, operator, syntax.value)?),
+    let criterion = match (Property::named(syntax.name), syntax.operator) {
+        (Ok(Property::ImageFormats), _) => image_formats(&syntax)?,
+        (Ok(Property::Query(id)), _) if matches!(id.kind, Kind::Handle) => {
+            return Err(format!("{} has no value to compare", id.name));
         }
-    } else if let Some(criterion) = constant_alone(&syntax)? {
-        criterion
-    } else {
-        capability(&syntax)?
+        (Ok(property), None) => Criterion::Property(property, ValueTest::IsSet),
+        (Ok(property @ Property::Capability(_)), Some(operator)) => {
+            capability_version(property, operator, syntax.value)?
+        }
+        (Ok(property), Some(operator)) if property.shape() == Shape::Bool => {
+            negated ^= !wanted_boolean(&property, operator, syntax.value)?;
+            Criterion::Property(property, ValueTest::IsSet)
+        }
+        (Ok(property), Some(operator)) => {
+            let test = value_test(&property, operator, syntax.value)?;
+            Criterion::Property(property, test)
+        }
+        (Err(unknown), _) => constant_alone(&syntax)?.ok_or(unknown)?,
     };
     Ok(Requirement {
         text: text.to_owned(),
@@ -153,7 +156,7 @@ fn constant_alone(syntax: &RequirementSyntax) -> Result<Option<Criterion>, Strin
                 value: constant.value,
             };
             let test = ValueTest::HasConstants(vec![wanted]);
-            Ok(Some(Criterion::Query(*id, test)))
+            Ok(Some(Criterion::Property(Property::Query(*id), test)))
         }
         _ => {
             let forms: Vec<_> = holders
@@ -168,24 +171,25 @@ fn constant_alone(syntax: &RequirementSyntax) -> Result<Option<Criterion>, Strin
     }
 }
 
-fn capability(syntax: &RequirementSyntax) -> Result<Criterion, String> {
-    let Some(name) = extensions::full_name(syntax.name) else {
-        let known = QueryId::all_names().chain(extensions::all().map(|known| known.name));
-        return Err(names::unknown("attribute or extension", syntax.name, known));
-    };
-    let Some(operator) = syntax.operator else {
-        return Ok(Criterion::Capability(name, None));
-    };
+fn capability_version(
+    capability: Property,
+    operator: Operator,
+    value: &str,
+) -> Result<Criterion, String> {
     // A name that no registry has and that is compared with something is likelier a misspelled query.
-    if extensions::find(&name).is_none() {
-        return Err(names::unknown("attribute", &name, QueryId::all_names()));
+    if capability.is_unheard_of() {
+        return Err(names::unknown(
+            "property",
+            &capability.key(),
+            QueryId::all_names(),
+        ));
     }
     let bound = match operator {
-        Operator::Compare(comparison) => VersionBound::parse(comparison, syntax.value),
+        Operator::Compare(comparison) => VersionBound::parse(comparison, value),
         Operator::Contains => None,
     };
     match bound {
-        Some(bound) => Ok(Criterion::Capability(name, Some(bound))),
+        Some(bound) => Ok(Criterion::CapabilityVersion(capability, bound)),
         None => Err("an extension or a feature can only be compared with a version".to_owned()),
     }
 }

@@ -1,11 +1,11 @@
-//! Reads the operator and the value of a requirement on a query, as the query's type calls for.
+//! Reads the operator and the value of a requirement on a property, as its type calls for.
 
 use super::numbers::{Comparison, NumberBound, whole_number};
 use super::value_test::{ValueTest, WantedConstant, WantedItem};
 use super::versions::{self, VersionBound};
 use super::words::{self, squeeze};
-use crate::catalog::{Group, QueryId, Unit, names, query};
-use crate::snapshot::Shape;
+use crate::catalog::{Group, QueryId, Unit, query};
+use crate::snapshot::{Property, Shape};
 
 /// The lists in which each position has a meaning. Every other list of numbers is a set of choices.
 const POSITIONAL_LISTS: [QueryId; 2] = [
@@ -21,43 +21,56 @@ pub enum Operator {
 
 pub const EQUALS: Operator = Operator::Compare(Comparison::Equal);
 
-pub fn wanted_boolean(id: QueryId, operator: Operator, value: &str) -> Result<bool, String> {
+pub fn wanted_boolean(
+    property: &Property,
+    operator: Operator,
+    value: &str,
+) -> Result<bool, String> {
     match words::boolean(value) {
         Some(wanted) if operator == EQUALS => Ok(wanted),
         _ => {
-            let name = names::short(id);
+            let name = property.typed_name();
             Err(format!("{name} is yes or no; write '{name}' or '!{name}'"))
         }
     }
 }
 
-pub fn value_test(id: QueryId, operator: Operator, value: &str) -> Result<ValueTest, String> {
-    let holds_versions = id.name.contains("VERSION");
-    match Shape::of(id.kind) {
-        Shape::Number | Shape::Signed | Shape::Numbers => number_test(id, operator, value),
+pub fn value_test(
+    property: &Property,
+    operator: Operator,
+    value: &str,
+) -> Result<ValueTest, String> {
+    let holds_versions = property.key().to_uppercase().contains("VERSION");
+    match property.shape() {
+        shape if shape.is_numeric() => number_test(property, operator, value),
         Shape::NameVersions => versioned_list_test(operator, value),
         Shape::Names if holds_versions => versioned_list_test(operator, value),
-        Shape::Version | Shape::Text if holds_versions => version_test(id, operator, value),
-        _ => text_test(id, operator, value),
+        Shape::Version => version_test(property, operator, value),
+        Shape::Text if holds_versions => version_test(property, operator, value),
+        _ => text_test(property, operator, value),
     }
 }
 
-fn number_test(id: QueryId, operator: Operator, value: &str) -> Result<ValueTest, String> {
-    let name = names::short(id);
+fn number_test(property: &Property, operator: Operator, value: &str) -> Result<ValueTest, String> {
+    let name = property.typed_name();
     let Operator::Compare(comparison) = operator else {
         return Err(format!(
             "{name} is a number; compare it with = < <= > or >="
         ));
     };
-    let is_list = Shape::of(id.kind) == Shape::Numbers;
+    let is_list = property.shape() == Shape::Numbers;
     let bounds = if is_list {
-        NumberBound::parse_list(value, id.unit)
+        NumberBound::parse_list(value, property.unit())
     } else {
-        NumberBound::parse(value, id.unit).map(|bound| vec![bound])
+        NumberBound::parse(value, property.unit()).map(|bound| vec![bound])
     };
     let Some(bounds) = bounds.filter(|bounds| !bounds.is_empty()) else {
-        let example = match id.unit {
+        let example = match property.unit() {
             Unit::Bytes | Unit::Kibibytes => "4096 or 8GiB",
+            Unit::Flops => "50TFLOPS",
+            Unit::Operations => "20TOPS",
+            Unit::BytesPerSecond => "900GB/s",
+            Unit::Seconds => "20us",
             _ if is_list => "1024, or several, as in 256,256,0x40",
             _ => "16 or 0x10",
         };
@@ -65,7 +78,10 @@ fn number_test(id: QueryId, operator: Operator, value: &str) -> Result<ValueTest
             "'{value}' is not a value for {name}; write a number, as in {example}"
         ));
     };
-    if is_list && operator == EQUALS && !POSITIONAL_LISTS.contains(&id) {
+    let is_positional = property
+        .query()
+        .is_some_and(|id| POSITIONAL_LISTS.contains(&id));
+    if is_list && operator == EQUALS && !is_positional {
         Ok(ValueTest::HasNumbers(bounds))
     } else {
         Ok(ValueTest::Numbers(comparison, bounds))
@@ -73,16 +89,16 @@ fn number_test(id: QueryId, operator: Operator, value: &str) -> Result<ValueTest
 }
 
 /// A text that holds a version can be compared as a text too, as in `driver_version~mesa`.
-fn version_test(id: QueryId, operator: Operator, value: &str) -> Result<ValueTest, String> {
-    let is_text = Shape::of(id.kind) == Shape::Text;
+fn version_test(property: &Property, operator: Operator, value: &str) -> Result<ValueTest, String> {
+    let is_text = property.shape() == Shape::Text;
     let comparison = match operator {
         Operator::Compare(comparison) => comparison,
-        Operator::Contains if is_text => return text_test(id, operator, value),
+        Operator::Contains if is_text => return text_test(property, operator, value),
         Operator::Contains => Comparison::Equal,
     };
     match VersionBound::parse(comparison, value) {
         Some(bound) => Ok(ValueTest::Version(bound)),
-        None if is_text && operator == EQUALS => text_test(id, operator, value),
+        None if is_text && operator == EQUALS => text_test(property, operator, value),
         None => Err(not_a_version(value)),
     }
 }
@@ -112,26 +128,28 @@ fn not_a_version(value: &str) -> String {
     format!("'{value}' is not a version; write one such as 2.0")
 }
 
-fn text_test(id: QueryId, operator: Operator, value: &str) -> Result<ValueTest, String> {
+fn text_test(property: &Property, operator: Operator, value: &str) -> Result<ValueTest, String> {
     if operator == Operator::Contains {
         return Ok(ValueTest::Contains(squeeze(value)));
     }
     if operator != EQUALS {
         return Err(format!(
             "{} cannot be compared as more or less; use =, != or ~",
-            names::short(id)
+            property.typed_name()
         ));
     }
-    let items = match Shape::of(id.kind) {
+    let items = match property.shape() {
         Shape::Text => vec![value],
         _ => list_items(value)?,
     };
-    let Some(group) = id.kind.group() else {
+    let Some(group) = property.group() else {
         return Ok(ValueTest::HasTexts(
             items.into_iter().map(squeeze).collect(),
         ));
     };
-    let constants = items.iter().map(|item| wanted_constant(item, id, group));
+    let constants = items
+        .iter()
+        .map(|item| wanted_constant(item, property, group));
     Ok(ValueTest::HasConstants(
         constants.collect::<Result<_, _>>()?,
     ))
@@ -147,7 +165,7 @@ fn list_items(value: &str) -> Result<Vec<&str>, String> {
 
 fn wanted_constant(
     typed: &str,
-    id: QueryId,
+    property: &Property,
     group: &'static Group,
 ) -> Result<WantedConstant, String> {
     if let Some(known) = words::constant(typed, group) {
@@ -160,7 +178,7 @@ fn wanted_constant(
         Some(value) => Ok(WantedConstant { name: None, value }),
         None => Err(format!(
             "'{typed}' is not a value of {}; it can be: {}",
-            names::short(id),
+            property.typed_name(),
             words::choices(group)
         )),
     }

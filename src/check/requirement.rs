@@ -3,7 +3,9 @@
 use super::image_format::WantedFormat;
 use super::value_test::ValueTest;
 use super::versions::VersionBound;
-use crate::catalog::QueryId;
+use crate::catalog::query;
+use crate::snapshot::Property;
+use crate::snapshot::property::derived;
 
 #[derive(Debug)]
 pub struct Requirement {
@@ -17,32 +19,40 @@ pub struct Requirement {
 /// What is asked of a device.
 #[derive(Debug)]
 pub enum Criterion {
-    /// The answer to a query passes a test.
-    Query(QueryId, ValueTest),
-    /// The device has this extension or OpenCL C feature, perhaps in a certain version.
-    Capability(String, Option<VersionBound>),
+    /// The answer to a property passes a test.
+    Property(Property, ValueTest),
+    /// The device has this extension or OpenCL C feature in a certain version.
+    CapabilityVersion(Property, VersionBound),
     /// The device supports all of these image formats.
     ImageFormats(Vec<WantedFormat>),
-    /// A small kernel builds, runs and gives the right result.
-    SelfTest,
 }
 
 impl Requirement {
     /// The requirement that `check --works` adds.
     pub fn self_test() -> Self {
+        Self::of_yes(&derived::RUNS_A_KERNEL, "the self-test")
+    }
+
+    /// What every check demands of a device, as far as it is recorded.
+    pub fn availability() -> Self {
+        Self::of_yes(query!("CL_DEVICE_AVAILABLE"), "available")
+    }
+
+    fn of_yes(property: impl Into<Property>, text: &str) -> Self {
         Self {
-            text: "the self-test".to_owned(),
-            criterion: Criterion::SelfTest,
+            text: text.to_owned(),
+            criterion: Criterion::Property(property.into(), ValueTest::IsSet),
             negated: false,
         }
     }
 
-    /// Whether the probe must create a context on the device to learn the answer.
-    pub fn needs_context(&self) -> bool {
+    /// What it is about.
+    pub fn property(&self) -> &Property {
         match &self.criterion {
-            Criterion::Query(id, _) => id.needs_kernel(),
-            Criterion::ImageFormats(_) => true,
-            Criterion::Capability(..) | Criterion::SelfTest => false,
+            Criterion::Property(property, _) | Criterion::CapabilityVersion(property, _) => {
+                property
+            }
+            Criterion::ImageFormats(_) => &Property::ImageFormats,
         }
     }
 }

@@ -1,12 +1,12 @@
-//! The tests that a query's value can be put to, and how each kind of value passes them.
+//! The tests that a property's value can be put to, and how each kind of value passes them.
 
-use super::numbers::{Comparison, NumberBound, whole_number};
+use super::numbers::{Comparison, NANOSECONDS, NumberBound, whole_number};
 use super::versions::{self, VersionBound, VersionParts};
 use super::words::squeeze;
-use crate::catalog::QueryId;
-use crate::snapshot::Value;
+use crate::catalog::Version;
+use crate::snapshot::{Property, Value};
 
-/// What a requirement demands of one query's value. Its texts are squeezed, which means that they
+/// What a requirement demands of one property's value. Its texts are squeezed, which means that they
 /// are in lower case and have no spaces.
 #[derive(Debug)]
 pub enum ValueTest {
@@ -48,10 +48,10 @@ pub struct WantedConstant {
 impl ValueTest {
     /// `margin` is by how much a report may have rounded the value. The answer is unknown if the
     /// value cannot be compared, as a text without a version cannot. The parser makes only tests
-    /// that fit the type of their query.
-    pub fn is_passed_by(&self, id: QueryId, value: &Value, margin: u64) -> Option<bool> {
+    /// that fit the type of their property.
+    pub fn is_passed_by(&self, property: &Property, value: &Value, margin: u64) -> Option<bool> {
         match self {
-            Self::IsSet => is_set(id, value, margin),
+            Self::IsSet => is_set(property, value, margin),
             Self::Numbers(comparison, bounds) => {
                 compare_numbers(&numbers(value)?, *comparison, bounds, margin)
             }
@@ -59,17 +59,25 @@ impl ValueTest {
                 let numbers = numbers(value)?;
                 Some(wanted.iter().all(|bound| has_number(&numbers, *bound)))
             }
-            Self::Version(bound) => Some(bound.admits(&version(id, value)?)),
+            Self::Version(bound) => Some(bound.admits(&version(property, value)?)),
             Self::HasVersionedItems(wanted) => has_versioned_items(value, wanted),
             Self::HasConstants(wanted) => {
                 let held = item_names(value);
-                Some(wanted.iter().all(|constant| constant.is_among(&held, id)))
+                Some(
+                    wanted
+                        .iter()
+                        .all(|constant| constant.is_among(&held, property)),
+                )
             }
             Self::HasTexts(wanted) => {
-                let texts = texts(id, value);
+                let texts = texts(property, value);
                 Some(wanted.iter().all(|text| texts.contains(text)))
             }
-            Self::Contains(part) => Some(texts(id, value).iter().any(|text| text.contains(part))),
+            Self::Contains(part) => Some(
+                texts(property, value)
+                    .iter()
+                    .any(|text| text.contains(part)),
+            ),
         }
     }
 
@@ -84,15 +92,16 @@ impl ValueTest {
     }
 }
 
-fn is_set(id: QueryId, value: &Value, margin: u64) -> Option<bool> {
+fn is_set(property: &Property, value: &Value, margin: u64) -> Option<bool> {
     match value {
         Value::Bool(set) => Some(*set),
         Value::Number(number) if margin > 0 && *number <= margin => None,
         Value::Number(number) => Some(*number != 0),
         Value::Signed(number) => Some(*number != 0),
+        Value::Real(number) => Some(number.0 != 0.0),
         Value::Numbers(numbers) => Some(!numbers.is_empty()),
         Value::Text(text) if text == "CL_NONE" => Some(false),
-        _ => Some(texts(id, value).iter().any(|text| !text.is_empty())),
+        _ => Some(texts(property, value).iter().any(|text| !text.is_empty())),
     }
 }
 
@@ -100,6 +109,7 @@ fn numbers(value: &Value) -> Option<Vec<i128>> {
     match value {
         Value::Number(number) => Some(vec![i128::from(*number)]),
         Value::Signed(number) => Some(vec![i128::from(*number)]),
+        Value::Real(seconds) => Some(vec![(seconds.0 * NANOSECONDS).round() as i128]),
         Value::Numbers(numbers) => Some(numbers.iter().copied().map(i128::from).collect()),
         _ => None,
     }
@@ -141,12 +151,18 @@ pub fn all_hold(answers: impl Iterator<Item = Option<bool>>) -> Option<bool> {
     so_far
 }
 
-fn version(id: QueryId, value: &Value) -> Option<VersionParts> {
+fn version(property: &Property, value: &Value) -> Option<VersionParts> {
     match value {
-        Value::Version(version) => Some(versions::parts_of(id.meant_version(*version))),
+        Value::Version(version) => Some(versions::parts_of(meant_version(property, *version))),
         Value::Text(text) => versions::first_in(text),
         _ => None,
     }
+}
+
+fn meant_version(property: &Property, stored: Version) -> Version {
+    property
+        .query()
+        .map_or(stored, |id| id.meant_version(stored))
 }
 
 fn has_versioned_items(list: &Value, wanted: &[WantedItem]) -> Option<bool> {
@@ -190,11 +206,11 @@ impl WantedItem {
 
 impl WantedConstant {
     /// Values are compared as well as names, since a constant may have two names or none.
-    fn is_among(&self, held: &[&str], id: QueryId) -> bool {
+    fn is_among(&self, held: &[&str], property: &Property) -> bool {
         if self.name.is_some_and(|name| held.contains(&name)) {
             return true;
         }
-        let Some(group) = id.kind.group() else {
+        let Some(group) = property.group() else {
             return false;
         };
         let mut values = held.iter().filter_map(|name| match group.named(name) {
@@ -225,14 +241,14 @@ fn item_names(value: &Value) -> Vec<&str> {
 }
 
 /// The squeezed texts that a value goes by. A constant goes by its name and by its words.
-fn texts(id: QueryId, value: &Value) -> Vec<String> {
+fn texts(property: &Property, value: &Value) -> Vec<String> {
     if let Value::Version(version) = value {
-        return vec![id.meant_version(*version).to_string()];
+        return vec![meant_version(property, *version).to_string()];
     }
     let mut texts = Vec::new();
     for name in item_names(value) {
         texts.push(squeeze(name));
-        if let Some(constant) = id.constant(name) {
+        if let Some(constant) = property.constant(name) {
             texts.push(squeeze(constant.words));
         }
     }

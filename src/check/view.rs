@@ -2,12 +2,13 @@
 
 use serde::Serialize;
 
-use super::{Criterion, Recorded, Requirement, Support, WantedFormat, recorded, support};
+use super::{Criterion, Requirement, WantedFormat};
+use crate::catalog::Unit;
 use crate::catalog::constants::{CHANNEL_ORDERS, CHANNEL_TYPES, IMAGE_ACCESS, IMAGE_TYPES};
-use crate::catalog::{QueryId, Unit};
-use crate::document::values::{NOT_RECORDED, NOT_SUPPORTED, View, failed};
+use crate::document::values::{NOT_RECORDED, NOT_SUPPORTED, View};
 use crate::document::{Span, Text, Tone, count, machine};
-use crate::snapshot::{Device, DeviceAt, Snapshot, Value};
+use crate::snapshot::property::{Basis, capability_version};
+use crate::snapshot::{Answer, DeviceAt, Owner, Property, Snapshot, Value};
 
 /// The one-line form is cut to this many characters, so that it fits in a scheduler's messages.
 const LONGEST_LINE: usize = 240;
@@ -36,14 +37,14 @@ struct CheckedDevice<'a> {
     device: usize,
     name: Option<&'a str>,
     passed: bool,
-    unmet: Vec<UnmetRequirement<'a>>,
+    unmet: Vec<UnmetRequirement>,
     #[serde(skip)]
     at: DeviceAt<'a>,
 }
 
 #[derive(Serialize)]
-struct UnmetRequirement<'a> {
-    requirement: &'a str,
+struct UnmetRequirement {
+    requirement: String,
     /// What the device has in place of what is required.
     actual: String,
     /// True if too little was recorded to tell whether the requirement is met.
@@ -56,13 +57,13 @@ impl<'a> CheckReport<'a> {
     pub fn new(
         selected: &'a Snapshot,
         missing: Vec<String>,
-        requirements: &'a [Requirement],
+        requirements: &[Requirement],
         quorum: Quorum,
         view: View,
     ) -> Self {
         let devices: Vec<_> = selected
             .devices()
-            .map(|at| CheckedDevice::new(at, requirements, view))
+            .map(|at| CheckedDevice::new(selected, at, requirements, view))
             .collect();
         let passing = devices.iter().filter(|device| device.passed).count();
         let needed = match quorum {
@@ -157,14 +158,26 @@ impl<'a> CheckReport<'a> {
 }
 
 impl<'a> CheckedDevice<'a> {
-    fn new(at: DeviceAt<'a>, requirements: &'a [Requirement], view: View) -> Self {
+    fn new(
+        machine: &'a Snapshot,
+        at: DeviceAt<'a>,
+        requirements: &[Requirement],
+        view: View,
+    ) -> Self {
+        let owner = Owner::new(machine, at);
+        // A device that says that it is unavailable is of no use, whatever else it has.
+        let availability = Some(Requirement::availability()).filter(|available| {
+            let is_asked_for =
+                |other: &Requirement| other.property() == available.property() && !other.negated;
+            available.judge(owner) == Some(false) && !requirements.iter().any(is_asked_for)
+        });
         let mut unmet = Vec::new();
-        for requirement in requirements {
-            let answer = requirement.judge(at);
+        for requirement in availability.iter().chain(requirements) {
+            let answer = requirement.judge(owner);
             if answer != Some(true) {
                 unmet.push(UnmetRequirement {
-                    requirement: &requirement.text,
-                    actual: actual(requirement, at, view),
+                    requirement: requirement.text.clone(),
+                    actual: actual(requirement, owner, view),
                     unknown: answer.is_none(),
                 });
             }
@@ -180,71 +193,67 @@ impl<'a> CheckedDevice<'a> {
     }
 }
 
-impl UnmetRequirement<'_> {
+impl UnmetRequirement {
     fn describe(&self) -> String {
         format!("fails {}: {}", self.requirement, self.actual)
     }
 }
 
-fn actual(requirement: &Requirement, at: DeviceAt, view: View) -> String {
-    match &requirement.criterion {
-        Criterion::Query(id, _) => actual_answer(*id, at, view),
-        Criterion::Capability(name, bound) => match support(at, name) {
-            Support::Yes(Some(version)) => format!("supported, version {version}"),
-            Support::Yes(None) if bound.is_some() => "supported, version not recorded".to_owned(),
-            Support::Yes(None) => "supported".to_owned(),
-            Support::No => NOT_SUPPORTED.to_owned(),
-            Support::NotRecorded => NOT_RECORDED.to_owned(),
-        },
-        Criterion::ImageFormats(formats) => actual_formats(formats, at.device, view),
-        Criterion::SelfTest => actual_self_test(at.device),
-    }
-}
-
-fn actual_answer(id: QueryId, at: DeviceAt, view: View) -> String {
-    match recorded(id, at) {
-        Recorded::Whole(value) => {
-            let margin = at.subject(id.scope()).rounding_margin(id);
-            actual_value(id, &value, margin, view)
+fn actual(requirement: &Requirement, owner: Owner, view: View) -> String {
+    let property = requirement.property();
+    let answer = property.answer(owner);
+    match (&requirement.criterion, property) {
+        (Criterion::ImageFormats(formats), _) if answer.has_value() => {
+            actual_formats(formats, owner, view)
         }
-        Recorded::SomeItems(items) => {
-            format!("{}; the rest is {NOT_RECORDED}", view.value(id, &items))
-        }
-        Recorded::Absent => NOT_SUPPORTED.to_owned(),
-        Recorded::Failed(failure) => failed(failure).text.to_string(),
-        Recorded::Nothing => NOT_RECORDED.to_owned(),
-    }
-}
-
-fn actual_value(id: QueryId, value: &Value, margin: Option<u64>, view: View) -> String {
-    let shown = view.value(id, value);
-    if let Some(margin) = margin {
-        let margin = view.value(id, &Value::Number(margin));
-        return format!("about {shown}, which the report rounded by up to {margin}");
-    }
-    match value {
-        // A size that just misses its bound would look as if it met it.
-        Value::Number(bytes @ 1024..) if id.unit == Unit::Bytes && !view.exact_sizes => {
-            format!("{shown} ({bytes} bytes)")
-        }
-        _ => shown,
-    }
-}
-
-fn actual_formats(formats: &[WantedFormat], device: &Device, view: View) -> String {
-    let mut lacking = Vec::new();
-    for format in formats {
-        match format.is_supported_by(device) {
-            Some(true) => {}
-            Some(false) => lacking.push(format_name(format, view)),
-            None => {
-                return match &device.image_formats_failure {
-                    Some(failure) => failed(failure).text.to_string(),
-                    None => NOT_RECORDED.to_owned(),
-                };
+        (criterion, Property::Capability(name)) if answer.yes_or_no() == Some(true) => {
+            match owner
+                .device
+                .and_then(|device| capability_version(name, device))
+            {
+                Some(version) => format!("supported, version {version}"),
+                None if matches!(criterion, Criterion::CapabilityVersion(..)) => {
+                    format!("supported, version {NOT_RECORDED}")
+                }
+                None => "supported".to_owned(),
             }
         }
+        (_, Property::Capability(_)) if answer.has_value() => NOT_SUPPORTED.to_owned(),
+        _ if property.basis() == Basis::SelfTest && answer.has_value() => actual_self_test(owner),
+        _ => actual_answer(property, &answer, view),
     }
+}
+
+fn actual_answer(property: &Property, answer: &Answer, view: View) -> String {
+    let size = |number: &u64| view.value(property, &Value::Number(*number));
+    match answer {
+        Answer::Rounded { number, margin } => format!(
+            "about {}, which the report rounded by up to {}",
+            size(number),
+            size(margin)
+        ),
+        // A size that just misses its bound would look as if it met it.
+        Answer::Value(Value::Number(bytes @ 1024..))
+            if property.unit() == Unit::Bytes && !view.exact_sizes =>
+        {
+            format!("{} ({bytes} bytes)", size(bytes))
+        }
+        Answer::Partial(items) => {
+            format!(
+                "{}; the rest is {NOT_RECORDED}",
+                view.value(property, items)
+            )
+        }
+        _ => view.answer(property, answer).text.to_string(),
+    }
+}
+
+fn actual_formats(formats: &[WantedFormat], owner: Owner, view: View) -> String {
+    let lacking: Vec<_> = formats
+        .iter()
+        .filter(|format| format.is_supported_by(owner) == Some(false))
+        .map(|format| format_name(format, view))
+        .collect();
     if lacking.is_empty() {
         "supported".to_owned()
     } else {
@@ -253,21 +262,20 @@ fn actual_formats(formats: &[WantedFormat], device: &Device, view: View) -> Stri
 }
 
 fn format_name(format: &WantedFormat, view: View) -> String {
+    let channels = &format.channels;
     let parts = [
-        view.member(&CHANNEL_ORDERS, &format.channel_order),
+        view.member(&CHANNEL_ORDERS, &channels.order),
         view.member(&CHANNEL_TYPES, &format.channel_type),
-        view.member(&IMAGE_TYPES, format.image_type),
-        view.member(&IMAGE_ACCESS, format.access),
+        view.member(&IMAGE_TYPES, &channels.image_type),
+        view.member(&IMAGE_ACCESS, &channels.access),
     ];
     parts.join("/")
 }
 
-fn actual_self_test(device: &Device) -> String {
-    let Some(test) = &device.self_test else {
-        return NOT_RECORDED.to_owned();
-    };
-    match &test.failure {
-        Some(failure) => format!("{} while {}", failure.detail, test.stage.activity()),
+fn actual_self_test(owner: Owner) -> String {
+    let test = owner.device.and_then(|device| device.self_test.as_ref());
+    match test.and_then(|test| Some((test.failure.as_ref()?, test.stage))) {
+        Some((failure, stage)) => format!("{} while {}", failure.detail, stage.activity()),
         None => "passed".to_owned(),
     }
 }

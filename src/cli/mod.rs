@@ -1,5 +1,7 @@
 //! The command line: arguments, output and the exit status. Only this layer prints.
 
+#[cfg(test)]
+mod agreement;
 mod args;
 mod command_line;
 mod commands;

@@ -13,9 +13,8 @@ use super::options::Common;
 use super::output;
 use super::output::Status;
 use super::source::Source;
-use crate::probe::Extent;
-use crate::snapshot::Snapshot;
 use crate::snapshot::select::narrow;
+use crate::snapshot::{Property, Snapshot};
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 
@@ -95,16 +94,18 @@ pub struct Machines {
 
 /// Reads files and folders as [`read_batch`] does, or this machine if there are none.
 ///
-/// `consume` gets each machine's position in the result. `deep` asks this machine the slow questions.
-pub fn read_machines<T: Send>(
+/// `consume` gets each machine's position in the result. This machine is asked what it
+/// takes to answer `properties`.
+pub fn read_machines<'a, T: Send>(
     arguments: &[PathBuf],
-    deep: bool,
+    properties: impl IntoIterator<Item = &'a Property>,
     common: &Common,
     extract: impl Fn(Snapshot) -> T + Sync,
     mut consume: impl FnMut(usize, T),
 ) -> anyhow::Result<Machines> {
     let Some(first) = arguments.first() else {
-        let (machines, snapshot) = read_this_machine(deep, common)?;
+        let (machines, snapshot) =
+            take_this_machine(Source::open_for(None, properties, common)?, common);
         consume(0, extract(snapshot));
         return Ok(machines);
     };
@@ -149,12 +150,7 @@ pub fn read_machines<T: Send>(
     Ok(machines)
 }
 
-fn read_this_machine(deep: bool, common: &Common) -> anyhow::Result<(Machines, Snapshot)> {
-    let extent = Extent {
-        deep,
-        ..Extent::default()
-    };
-    let source = Source::open(None, extent, common)?;
+fn take_this_machine(source: Source, common: &Common) -> (Machines, Snapshot) {
     let snapshot = source.warn_and_select(&common.devices);
     let machines = Machines {
         names: vec![source.name.clone()],
@@ -162,5 +158,5 @@ fn read_this_machine(deep: bool, common: &Common) -> anyhow::Result<(Machines, S
         devices: snapshot.devices().count(),
         unreadable: Vec::new(),
     };
-    Ok((machines, snapshot))
+    (machines, snapshot)
 }

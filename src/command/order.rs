@@ -1,8 +1,6 @@
-//! The orders in which people expect names and values to be sorted.
+//! The order in which people expect names to be sorted.
 
 use std::cmp::Ordering;
-
-use crate::snapshot::Value;
 
 /// Compares runs of digits as numbers, so that `node9` comes before `node10`, and ignores letter case.
 pub fn natural_order(first: &str, second: &str) -> Ordering {
@@ -24,20 +22,4 @@ fn sort_key(text: &str) -> impl Iterator<Item = (usize, Vec<u8>)> {
         let zeroes = run.iter().take_while(|digit| **digit == b'0').count();
         (run.len() - zeroes, run[zeroes..].to_vec())
     })
-}
-
-/// Compares two values of one query. Lists go by their length first.
-pub fn compare_values(first: &Value, second: &Value) -> Ordering {
-    match (first, second) {
-        (Value::Bool(first), Value::Bool(second)) => first.cmp(second),
-        (Value::Number(first), Value::Number(second)) => first.cmp(second),
-        (Value::Signed(first), Value::Signed(second)) => first.cmp(second),
-        (Value::Numbers(first), Value::Numbers(second)) => first.cmp(second),
-        (Value::Version(first), Value::Version(second)) => first.cmp(second),
-        (Value::Text(first), Value::Text(second)) => natural_order(first, second),
-        _ => {
-            let by_length = first.names().count().cmp(&second.names().count());
-            by_length.then_with(|| first.names().cmp(second.names()))
-        }
-    }
 }

@@ -14,8 +14,9 @@ use super::redaction;
 use crate::document::{Block, Tone, count, machine};
 use crate::import;
 use crate::probe::{self, Extent};
-use crate::snapshot::Snapshot;
+use crate::snapshot::property::Basis;
 use crate::snapshot::select::{Selector, narrow};
+use crate::snapshot::{Property, Snapshot};
 
 pub const THIS_MACHINE: &str = "this machine";
 
@@ -85,6 +86,35 @@ impl Source {
         Self::open_with(file, common, || probe_with_status(extent, common))
     }
 
+    /// Opens the file, or else the sample or this machine, which is asked just what it takes to
+    /// answer these properties.
+    pub fn open_for<'a>(
+        file: Option<&Path>,
+        properties: impl IntoIterator<Item = &'a Property>,
+        common: &Common,
+    ) -> anyhow::Result<Self> {
+        let bases: Vec<_> = properties.into_iter().map(Property::basis).collect();
+        let extent = Extent {
+            deep: bases.contains(&Basis::Context),
+            self_test: bases.contains(&Basis::SelfTest),
+            measure: bases.contains(&Basis::Measurement),
+            sensors: bases.contains(&Basis::Sensors),
+            ..Extent::default()
+        };
+        let mut source = Self::open(file, extent, common)?;
+        if bases.contains(&Basis::Machine) {
+            source.look_at_host();
+        }
+        Ok(source)
+    }
+
+    /// Adds the facts about the machine, if it is this one.
+    fn look_at_host(&mut self) {
+        if self.is_live && self.snapshot.host.is_none() {
+            self.snapshot.host = Some(probe::host::gather(&self.snapshot));
+        }
+    }
+
     /// `probe` is called unless a file or the sample was asked for.
     pub fn open_with(
         file: Option<&Path>,
@@ -127,9 +157,7 @@ impl Source {
     /// Removes what tells whose machine it is, and warns if that cannot be done with certainty.
     /// `redaction::begin` comes first, so that errors in opening the source are redacted too.
     pub fn redact(&mut self) {
-        if self.is_live && self.snapshot.host.is_none() {
-            self.snapshot.host = Some(probe::host::gather(&self.snapshot));
-        }
+        self.look_at_host();
         let redacted = redaction::redact_snapshot(&self.snapshot);
         self.snapshot = redacted.snapshot;
         if self.is_live || self.snapshot.sample {

@@ -1,6 +1,7 @@
 //! Puts values and findings into words: rows, documents and lines of text that is safe to show.
 
 pub mod block;
+pub mod builds;
 pub mod layout;
 pub mod machine;
 pub mod markdown;

@@ -12,7 +12,7 @@ use super::views::device_list::DeviceList;
 use super::views::{PaneContent, Reaction};
 use super::{build_pages, pages, value_page};
 use crate::document::{View, count};
-use crate::fleet::DevicePlace;
+use crate::snapshot::DevicePlace;
 
 const SUGGESTED_FILE_NAME: &str = "clexplore.json";
 /// With more devices than this, marking all of them marks one of each kind.

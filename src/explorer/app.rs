@@ -13,6 +13,7 @@ use super::geometry::Geometry;
 use super::keymap::Action;
 use super::match_counter::MatchCounter;
 use super::outline::Section;
+use super::pages;
 use super::sheet::{Sheet, SheetColumn};
 use super::sources::Sources;
 use super::theme::Theme;
@@ -20,13 +21,11 @@ use super::tree::{DeviceTree, TreeNode};
 use super::views::PaneContent;
 use super::views::page::Page;
 use super::views::table::{RowFilter, TablePosition, TableState, Topic};
-use super::{pages, row_kinds};
 use crate::audit::{guarantee, guarantee_for};
 use crate::document::rows::AttributeRow;
 use crate::document::{Span, Tone, View};
-use crate::fleet::DevicePlace;
-use crate::snapshot::Device;
 use crate::snapshot::select::Selector;
+use crate::snapshot::{Device, DevicePlace};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pane {
@@ -141,7 +140,7 @@ impl App {
 
     /// What the specification demands in a row: of the table's one device, or else of every device.
     pub(super) fn minimum_for(&self, row: &AttributeRow) -> Option<String> {
-        let id = row_kinds::query_of(&row.key)?;
+        let id = row.key.query()?;
         match self.table.sheet.columns.as_slice() {
             [only] => guarantee_for(id, &*self.sources.device(only.first)?),
             _ => Some(format!("Guaranteed: {}", guarantee(id)?)),

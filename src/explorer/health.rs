@@ -2,9 +2,9 @@
 
 use crate::doctor::{self, Finding, FindingCode, Severity, diagnose};
 use crate::document::machine::{self, DriverProblem};
-use crate::document::rows::derived;
 use crate::document::{Block, Text, Tone};
-use crate::snapshot::{Device, Platform, Snapshot};
+use crate::snapshot::property::derived;
+use crate::snapshot::{Device, Platform, Property, Snapshot};
 
 #[derive(Debug, Default)]
 pub struct MachineHealth {
@@ -138,7 +138,9 @@ impl DeviceTally {
 
 /// Whether the test kernel ran on the device, if it was tried.
 pub fn works(device: &Device) -> Option<bool> {
-    derived::RUNS_A_KERNEL.cell(device).yes_or_no()
+    Property::from(&derived::RUNS_A_KERNEL)
+        .answer(device)
+        .yes_or_no()
 }
 
 fn explains(finding: &Finding, failed: &DriverProblem) -> bool {

@@ -9,8 +9,7 @@ use std::rc::Rc;
 use super::search::{Search, SearchText};
 use crate::document::rows;
 use crate::document::rows::Relevance;
-use crate::fleet::DevicePlace;
-use crate::snapshot::Device;
+use crate::snapshot::{Device, DevicePlace};
 
 #[derive(Default)]
 pub struct MatchCounter {

@@ -8,9 +8,8 @@ use std::sync::Arc;
 
 use super::overview::Overview;
 use crate::document::Span;
-use crate::document::rows::ProgramBuilds;
-use crate::fleet::DevicePlace;
-use crate::snapshot::{Snapshot, Wait};
+use crate::explorer::builds::ProgramBuilds;
+use crate::snapshot::{DevicePlace, Snapshot, Wait};
 
 #[derive(Debug, PartialEq)]
 pub enum Effect {

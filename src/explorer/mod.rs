@@ -7,6 +7,7 @@
 mod act;
 mod app;
 mod build_pages;
+mod builds;
 pub mod command;
 mod copy;
 mod draw;

@@ -10,6 +10,7 @@ use crate::catalog::{Group, extensions};
 use crate::document::rows::{AttributeRow, Cell, IMAGE_FORMATS, Relevance, RowKey};
 use crate::document::values::View;
 use crate::report::notes;
+use crate::snapshot::{Property, Value};
 
 /// Fewer letters than this would match most descriptions.
 const SHORTEST_SEARCH_OF_DESCRIPTIONS: usize = 3;
@@ -62,7 +63,9 @@ impl SearchText {
                 add_constants(&mut parts, &IMAGE_ACCESS, access);
             }
             // Any format may be among those that were not recorded.
-            RowKey::NoImageFormats if row.cells.iter().any(|cell| !cell.has_value()) => {
+            RowKey::Property(Property::ImageFormats)
+                if row.cells.iter().any(|cell| !cell.has_value()) =>
+            {
                 for group in [&CHANNEL_ORDERS, &CHANNEL_TYPES, &IMAGE_TYPES, &IMAGE_ACCESS] {
                     let names = group
                         .constants
@@ -71,7 +74,7 @@ impl SearchText {
                     add_constants(&mut parts, group, &names.collect::<Vec<_>>());
                 }
             }
-            RowKey::Query(id) => {
+            RowKey::Property(Property::Query(id)) => {
                 parts.extend(id.aliases.iter().map(ToString::to_string));
                 parts.push(label.replace('-', ""));
             }
@@ -92,7 +95,7 @@ impl SearchText {
 }
 
 fn add_cell(parts: &mut Vec<String>, cell: &Cell) {
-    if let Cell::DataTypes(types) = cell {
+    if let Some((Property::ChannelOrder(_), Value::Names(types))) = cell.exact() {
         // The cell abbreviates them, and a search should find each by its whole name.
         add_constants(parts, &CHANNEL_TYPES, types);
     } else {
@@ -110,12 +113,7 @@ fn add_constants(parts: &mut Vec<String>, group: &Group, names: &[String]) {
 }
 
 fn synonyms(key: &RowKey) -> &'static [&'static str] {
-    match key {
-        RowKey::Query(id) => id.row().synonyms,
-        RowKey::Derived(derived) => derived.synonyms,
-        RowKey::Capability(name) => extensions::find(name).map_or(&[], |known| known.synonyms),
-        _ => &[],
-    }
+    key.property().map_or(&[], Property::synonyms)
 }
 
 impl Search {
@@ -145,7 +143,7 @@ impl Search {
             return self.describes(row).then_some(MatchRank::Description);
         }
         let has_value = row.relevance == Relevance::HasValue;
-        if let RowKey::Capability(name) = &row.key {
+        if let Some(name) = row.key.capability() {
             return Some(match (extensions::is_feature(name), has_value) {
                 (false, true) => MatchRank::Extension,
                 (true, true) => MatchRank::Feature,
@@ -157,7 +155,7 @@ impl Search {
         let label = row.label(View::PLAIN).to_lowercase();
         let is_synonym = synonyms(&row.key).contains(&phrase.as_str());
         Some(
-            if row.key == RowKey::NoImageFormats && !label.starts_with(&phrase) {
+            if row.key == RowKey::of(Property::ImageFormats) && !label.starts_with(&phrase) {
                 MatchRank::MissingFormats
             } else if row.is_image_format() {
                 MatchRank::Attribute
@@ -178,8 +176,10 @@ impl Search {
     /// Whether every word starts a word of the row's description.
     fn describes(&self, row: &AttributeRow) -> bool {
         let letters: usize = self.words.iter().map(String::len).sum();
-        let has_own_description =
-            matches!(row.key, RowKey::Query(_) | RowKey::Derived(_)) || row.hint().is_some();
+        let has_own_description = matches!(
+            row.key,
+            RowKey::Property(Property::Query(_) | Property::Derived(_))
+        ) || row.hint().is_some();
         if letters < SHORTEST_SEARCH_OF_DESCRIPTIONS || !has_own_description {
             return false;
         }

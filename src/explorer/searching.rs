@@ -3,7 +3,7 @@
 use super::app::{App, InputMode, Pane, SearchOrigin};
 use super::search::Search;
 use super::tree::TreeNode;
-use crate::fleet::DevicePlace;
+use crate::snapshot::DevicePlace;
 
 impl App {
     pub(super) fn start_search(&mut self) {

@@ -4,23 +4,21 @@
 use std::collections::HashMap;
 use std::sync::OnceLock;
 
+use super::builds::ProgramBuilds;
 use super::outline::{self, Entry, Summary};
 use super::overview::FleetRecord;
 use super::search::SearchText;
 use crate::audit::{Violation, audit_values};
-use crate::catalog::{Variation, query};
-use crate::document::rows::derived::{self, Derived};
-use crate::document::rows::{
-    self, AttributeRow, BuildRow, Cell, ProgramBuilds, RowKey, RowSection,
-};
+use crate::catalog::query;
+use crate::document::rows::{self, AttributeRow, Cell, RowSection};
 use crate::document::{View, machine};
-use crate::fleet::{DevicePlace, Observation};
-use crate::snapshot::{Device, Platform, Value};
+use crate::snapshot::property::{Derived, derived};
+use crate::snapshot::{Device, DevicePlace, Platform};
 
 /// What the Summaries need beside the rows of the sections.
 static WORKED_OUT: [&Derived; 5] = [
-    &derived::HALF,
-    &derived::DOUBLE,
+    &derived::FP16,
+    &derived::FP64,
     &derived::OPENCL,
     &derived::OPENCL_C,
     &derived::RUNS_A_KERNEL,
@@ -66,17 +64,13 @@ pub struct SheetColumn {
 impl SheetColumn {
     /// For the devices with these numbers in the inventory, of which `example` is typical.
     pub fn of_devices(numbers: &[usize], example: &Device, record: &FleetRecord) -> Self {
-        let platform = match record
+        let platform = record
             .inventory
-            .observation(numbers[0], query!("CL_PLATFORM_NAME"))
-        {
-            Observation::Exact(Value::Text(name)) => name.clone(),
-            _ => String::new(),
-        };
+            .text(numbers[0], query!("CL_PLATFORM_NAME"));
         Self {
             model: machine::model_name(example),
             kind: machine::device_type(example),
-            platform,
+            platform: platform.unwrap_or_default().to_owned(),
             whereabouts: record.whereabouts(numbers),
             devices: numbers.len(),
             first: record.inventory.place(numbers[0]),
@@ -138,7 +132,7 @@ impl Sheet {
     /// The rules that the values of a row break, each with the column of its value.
     pub fn violations_in(&self, row: &AttributeRow) -> impl Iterator<Item = &(usize, Violation)> {
         let violations = self.violations.iter();
-        violations.filter(|(_, violation)| row.key == RowKey::Query(violation.queries[0]))
+        violations.filter(|(_, violation)| row.key.query() == Some(violation.queries[0]))
     }
 
     /// One for each row.
@@ -159,7 +153,7 @@ impl Sheet {
         }
         let cell = &row.cells[column];
         if let Some(usual) = self.columns[column].usual_column {
-            return disagree(&row.key, cell, &row.cells[usual]);
+            return row.key.cells_differ(cell, &row.cells[usual]);
         }
         let mut peers = Vec::new();
         for (position, (other, cell)) in self.columns.iter().zip(&row.cells).enumerate() {
@@ -171,8 +165,8 @@ impl Sheet {
         let [first, _, ..] = peers.as_slice() else {
             return false;
         };
-        let peers_agree = peers.iter().all(|peer| !disagree(&row.key, first, peer));
-        peers_agree && disagree(&row.key, cell, first)
+        let peers_agree = peers.iter().all(|peer| !row.key.cells_differ(first, peer));
+        peers_agree && row.key.cells_differ(cell, first)
     }
 }
 
@@ -214,42 +208,11 @@ pub fn build_rows(
 }
 
 pub fn rows_side_by_side(devices: &[&Device]) -> Vec<AttributeRow> {
-    let worked_out = |derived| AttributeRow::of_derived(derived, RowSection::Summary, devices);
+    let owners = rows::as_owners(devices);
+    let worked_out = |derived| AttributeRow::of(derived, RowSection::Summary, &owners);
     let mut rows = WORKED_OUT.map(worked_out).to_vec();
     rows.extend(rows::of_devices(devices));
     rows
-}
-
-/// Whether two cells are known to differ by more than two cards of one model do.
-pub fn disagree(key: &RowKey, first: &Cell, second: &Cell) -> bool {
-    if let RowKey::Query(id) = key
-        && matches!(id.variation, Variation::PerUnit | Variation::Unique)
-    {
-        return false;
-    }
-    // No two builds take the same time.
-    if *key == RowKey::Build(BuildRow::Time) || first.is_unknown() || second.is_unknown() {
-        return false;
-    }
-    if let (Some(a), Some(b)) = (first.magnitude(), second.magnitude()) {
-        let may_be_off = |cell: &Cell| match cell {
-            Cell::Exact(id, _) => id.variation == Variation::Slight,
-            _ => true,
-        };
-        let tolerance = if may_be_off(first) || may_be_off(second) {
-            a.max(b) / 100
-        } else {
-            0
-        };
-        return a.abs_diff(b) > tolerance;
-    }
-    match (first, second) {
-        (Cell::Supported(Some(a)), Cell::Supported(Some(b))) => a != b,
-        _ => match (first.yes_or_no(), second.yes_or_no()) {
-            (Some(a), Some(b)) => a != b,
-            _ => first != second,
-        },
-    }
 }
 
 /// The view in which to show a row. Rounding must not make sizes that differ look the same.

@@ -12,10 +12,9 @@ use super::health::MachineHealth;
 use super::messages::FilesRead;
 use super::overview::Overview;
 use crate::document::machine;
-use crate::document::rows::ProgramBuilds;
-use crate::fleet::DevicePlace;
+use crate::explorer::builds::ProgramBuilds;
 use crate::redact::Redactor;
-use crate::snapshot::{Device, Platform, Snapshot, Wait};
+use crate::snapshot::{Device, DevicePlace, Platform, Snapshot, Wait};
 
 /// With more files than this, they start out folded and their snapshots are not kept.
 pub const FEW_FILES: usize = 32;

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::keymap::Motion;
 use super::sources::{SourceKind, Sources};
-use crate::fleet::DevicePlace;
+use crate::snapshot::DevicePlace;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum TreeNode {

@@ -9,8 +9,7 @@ use super::messages::Update;
 use super::sources::{OpenedSource, Phase};
 use super::tree::TreeNode;
 use crate::document::Tone;
-use crate::fleet::DevicePlace;
-use crate::snapshot::DeviceAt;
+use crate::snapshot::{DeviceAt, DevicePlace};
 
 impl App {
     pub fn update(&mut self, update: Update) {

@@ -10,7 +10,7 @@ use crate::audit::Violation;
 use crate::document::rows::{AttributeRow, Cell};
 use crate::document::{Block, Text, Tone, View, values};
 use crate::report::notes;
-use crate::snapshot::Value;
+use crate::snapshot::{Answer, Value};
 
 /// The selected row, or for a digest each of its parts that has something to say.
 pub fn of_selected_row(app: &App) -> Option<Page> {
@@ -89,11 +89,13 @@ fn unknown_for(devices: usize) -> Block {
 
 fn whole_cell(cell: &Cell, view: View) -> Vec<Block> {
     let items: Vec<Text> = match cell {
-        Cell::Exact(id, Value::Names(names)) => {
+        Cell::Answer(property, Answer::Value(Value::Names(names)), _) => {
             let names = names.iter();
-            names.map(|name| notes::item(*id, name, view)).collect()
+            names
+                .map(|name| notes::item(property, name, view))
+                .collect()
         }
-        Cell::Exact(_, Value::NameVersions(items)) => {
+        Cell::Answer(_, Answer::Value(Value::NameVersions(items)), _) => {
             let spelled = items.iter().map(values::name_and_version);
             spelled.map(Text::from).collect()
         }

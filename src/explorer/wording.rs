@@ -5,8 +5,8 @@ use super::row_kinds;
 use crate::catalog::query;
 use crate::document::rows::{Cell, RowKey};
 use crate::document::{Span, Text, Tone, View};
-use crate::fleet::Holders;
-use crate::snapshot::Value;
+use crate::snapshot::property::Tally;
+use crate::snapshot::{Answer, Property, Value};
 
 /// Enough room for any words.
 pub const UNLIMITED: usize = usize::MAX;
@@ -15,7 +15,7 @@ pub fn of_cell(cell: &Cell, key: &RowKey, view: View, room: usize) -> Phrase {
     let is_about_ability = row_kinds::is_about_ability(key);
     match cell {
         Cell::Tally(holders) => of_tally(*holders, is_about_ability),
-        Cell::Unsupported if row_kinds::capability_of(key).is_some() => {
+        Cell::Unsupported if key.capability().is_some() => {
             let words = fitting(["not supported", "no"], room.saturating_sub(2));
             Piece::Check(false, Tone::Faint.of(words)).into()
         }
@@ -38,7 +38,7 @@ pub fn words(cell: &Cell, view: View, room: usize) -> Span {
         Cell::NotRecorded => Tone::Faint.of(fitting(["not recorded", "unknown"], room)),
         Cell::Varies => Tone::Faint.of(fitting(["differs by device", "differs"], room)),
         // In plain words, "default" is no kind of device, and it would only crowd the real kinds.
-        Cell::Exact(id, Value::Names(types))
+        Cell::Answer(Property::Query(id), Answer::Value(Value::Names(types)), _)
             if *id == query!("CL_DEVICE_TYPE") && !view.api && types.len() > 1 =>
         {
             let mut types = types.clone();
@@ -46,12 +46,12 @@ pub fn words(cell: &Cell, view: View, room: usize) -> Span {
             Tone::Plain.of(view.value(*id, &Value::Names(types)))
         }
         Cell::Spread {
-            id,
+            property,
             lowest,
             highest,
         } => {
             let [lowest, highest] =
-                [lowest, highest].map(|size| view.value(*id, &Value::Number(*size)));
+                [lowest, highest].map(|size| view.value(property, &Value::Number(*size)));
             if lowest == highest {
                 return Tone::Plain.of(lowest);
             }
@@ -75,12 +75,12 @@ pub fn unknown_for(devices: usize) -> Piece {
 }
 
 /// Such as `✓ all`, or `✗ 6 of 10` and `1 unknown`.
-fn of_tally(holders: Holders, is_about_ability: bool) -> Phrase {
-    let devices = holders.have + holders.lack + holders.unknown;
+fn of_tally(holders: Tally, is_about_ability: bool) -> Phrase {
+    let devices = holders.devices();
     let words = match holders {
-        Holders { have, .. } if have == devices => "all".to_owned(),
-        Holders { lack, .. } if lack == devices => "none".to_owned(),
-        Holders { have, .. } => format!("{have} of {devices}"),
+        Tally { have, .. } if have == devices => "all".to_owned(),
+        Tally { lack, .. } if lack == devices => "none".to_owned(),
+        Tally { have, .. } => format!("{have} of {devices}"),
     };
     let mut phrase = Phrase::from(match Cell::Tally(holders).yes_or_no() {
         // That only some devices answer a query, such as one vendor's own, is no fault.

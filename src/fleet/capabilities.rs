@@ -1,47 +1,47 @@
-//! Which extensions and OpenCL C features a device has, lacks, or may or may not have.
+//! Keeps the answers about extensions and OpenCL C features, of which a driver can list any number.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde::Serialize;
-
 use super::pool::Pool;
 use crate::catalog::{QueryId, extensions, query};
-use crate::snapshot::Device;
+use crate::snapshot::property::Tally;
+use crate::snapshot::{Device, Property};
 
-const EXTENSIONS: QueryId = query!("CL_DEVICE_EXTENSIONS");
-const VERSIONED_EXTENSIONS: QueryId = query!("CL_DEVICE_EXTENSIONS_WITH_VERSION");
-const FEATURES: QueryId = query!("CL_DEVICE_OPENCL_C_FEATURES");
+const EXTENSION_LISTS: &[QueryId] = &[
+    query!("CL_DEVICE_EXTENSIONS"),
+    query!("CL_DEVICE_EXTENSIONS_WITH_VERSION"),
+];
+const FEATURE_LISTS: &[QueryId] = &[query!("CL_DEVICE_OPENCL_C_FEATURES")];
 
-/// What is known of one device's extensions and features.
+/// One device's answer for every extension and feature.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Capabilities {
     pub(super) extensions: KnownNames,
     pub(super) features: KnownNames,
 }
 
-/// What is known of one device's extensions, or of its features.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+/// One device's answer for every extension, or for every feature.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct KnownNames {
-    present: BTreeSet<String>,
-    /// Whether every name that is not `present` is known to be absent.
-    is_complete: bool,
-    /// The names that are known to be absent although the list is not complete.
-    absent: BTreeSet<&'static str>,
-}
-
-/// How many devices have an extension or a feature.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-pub struct Holders {
-    pub have: usize,
-    pub lack: usize,
-    pub unknown: usize,
+    /// The names whose answer is not the usual one.
+    exceptions: BTreeMap<String, Option<bool>>,
+    /// The answer for a name that neither the device nor the catalog has.
+    usual: Option<bool>,
 }
 
 impl Capabilities {
     pub fn of(device: &Device) -> Self {
+        let mut features = KnownNames::listed(device, FEATURE_LISTS, "__");
+        // Older queries tell about the features that the catalog knows, even without a list.
+        for feature in extensions::FEATURES {
+            let answer = ask(feature.name, device);
+            if answer != features.usual {
+                features.exceptions.insert(feature.name.to_owned(), answer);
+            }
+        }
         Self {
-            extensions: known_extensions(device),
-            features: known_features(device),
+            extensions: KnownNames::listed(device, EXTENSION_LISTS, "cl_"),
+            features,
         }
     }
 
@@ -52,102 +52,53 @@ impl Capabilities {
         } else {
             &self.extensions
         };
-        if known.present.contains(name) {
-            Some(true)
-        } else if known.is_complete || known.absent.contains(name) {
-            Some(false)
-        } else {
-            None
-        }
-    }
-
-    /// The same for a name that a person typed, whose letter case may be wrong.
-    pub fn has_in_any_case(&self, name: &str) -> Option<bool> {
-        let mut present = self.extensions.present.iter().chain(&self.features.present);
-        if present.any(|listed| listed.eq_ignore_ascii_case(name)) {
-            return Some(true);
-        }
-        self.has(name)
+        known.exceptions.get(name).copied().unwrap_or(known.usual)
     }
 }
 
-fn known_extensions(device: &Device) -> KnownNames {
-    let mut known = KnownNames::default();
-    for id in [EXTENSIONS, VERSIONED_EXTENSIONS] {
-        known.read_list(device, id);
-        if known.is_complete {
-            break;
-        }
-    }
-    known
-}
-
-fn known_features(device: &Device) -> KnownNames {
-    let mut known = KnownNames::default();
-    known.read_list(device, FEATURES);
-    if known.is_complete {
-        return known;
-    }
-    // Before OpenCL 3.0 there is no list, and older queries tell about some of the features.
-    for feature in extensions::FEATURES {
-        match device.has_feature(feature.name) {
-            Some(true) => known.present.insert(feature.name.to_owned()),
-            Some(false) => known.absent.insert(feature.name),
-            None => continue,
-        };
-    }
-    known
+fn ask(name: &str, device: &Device) -> Option<bool> {
+    Property::capability(name).answer(device).yes_or_no()
 }
 
 impl KnownNames {
-    fn read_list(&mut self, device: &Device, id: QueryId) {
-        self.is_complete = device.value(id).is_some();
-        if let Some(list) = device.value(id).or(device.cut_short.get(id)) {
-            self.present.extend(list.names().map(String::from));
+    /// `absent_name` is of the kind that the lists hold, and is in none of them.
+    fn listed(device: &Device, lists: &[QueryId], absent_name: &str) -> Self {
+        let seen = lists.iter().filter_map(|id| device.seen(*id));
+        let names = seen.flat_map(|list| list.names());
+        Self {
+            exceptions: names.map(|name| (name.to_owned(), Some(true))).collect(),
+            usual: ask(absent_name, device),
         }
     }
 }
 
-/// Counts the holders of each name that at least one device has.
+/// Counts the answers for each name that at least one device has.
 ///
 /// `part` chooses between the extensions and the features. The work is linear in the length of the
-/// distinct lists, because the devices with complete lists are counted once and not for each name.
+/// distinct lists, because the usual answers are counted once and not for each name.
 pub(super) fn count_holders(
     pool: &Pool<Capabilities>,
     part: fn(&Capabilities) -> &KnownNames,
-) -> BTreeMap<String, Holders> {
-    let mut devices = 0;
-    let mut with_complete_list = 0;
-    for (capabilities, count) in pool.counted() {
-        devices += count;
-        if part(capabilities).is_complete {
-            with_complete_list += count;
-        }
+) -> BTreeMap<String, Tally> {
+    let mut usual = Tally::default();
+    let mut held = BTreeSet::new();
+    for (capabilities, devices) in pool.counted() {
+        let known = part(capabilities);
+        usual.add(known.usual, devices);
+        let present = known
+            .exceptions
+            .iter()
+            .filter(|(_, has)| **has == Some(true));
+        held.extend(present.map(|(name, _)| name));
     }
 
-    let mut by_name = BTreeMap::new();
-    let until_seen = Holders {
-        have: 0,
-        lack: with_complete_list,
-        unknown: devices - with_complete_list,
-    };
-    for (capabilities, count) in pool.counted() {
+    let mut by_name: BTreeMap<_, _> = held.into_iter().map(|name| (name.clone(), usual)).collect();
+    for (capabilities, devices) in pool.counted() {
         let known = part(capabilities);
-        for name in &known.present {
-            let holders = by_name.entry(name.clone()).or_insert(until_seen);
-            holders.have += count;
-            if known.is_complete {
-                holders.lack -= count;
-            } else {
-                holders.unknown -= count;
-            }
-        }
-    }
-    for (capabilities, count) in pool.counted() {
-        for name in &part(capabilities).absent {
-            if let Some(holders) = by_name.get_mut(*name) {
-                holders.lack += count;
-                holders.unknown -= count;
+        for (name, answer) in &known.exceptions {
+            if let Some(tally) = by_name.get_mut(name) {
+                *tally.count_of(known.usual) -= devices;
+                tally.add(*answer, devices);
             }
         }
     }

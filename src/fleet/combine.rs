@@ -1,9 +1,9 @@
-//! Combines the distinct values of one query in the way that the catalog gives for it.
+//! Combines the distinct values of one property in the way that the catalog gives for it.
 
 use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 
-use crate::catalog::{Combine, QueryId, Version};
+use crate::catalog::{Combine, Version};
 use crate::snapshot::{NameVersion, Value};
 
 /// What holds for all of some values.
@@ -14,8 +14,8 @@ pub struct Combination {
 }
 
 /// Whether a value can be combined with others. A version text without a version cannot be.
-pub fn is_usable(id: QueryId, value: &Value) -> bool {
-    match id.combine {
+pub fn is_usable(how: Combine, value: &Value) -> bool {
+    match how {
         Combine::Oldest => version_of(value).is_some(),
         Combine::Weakest(order) => strength(order, value).is_some(),
         _ => true,
@@ -23,9 +23,19 @@ pub fn is_usable(id: QueryId, value: &Value) -> bool {
 }
 
 /// Combines usable values. There is no result without values, or if descriptions differ.
-pub fn combine(id: QueryId, values: &[&Value]) -> Option<Combination> {
+pub fn combine(how: Combine, values: &[&Value]) -> Option<Combination> {
     let first = *values.first()?;
-    match (id.combine, first) {
+    let has_no_versions = |value: &&Value| matches!(value, Value::Names(_));
+    match (how, first) {
+        // A device before OpenCL 3.0 gives its lists without versions, so only the names can be shared.
+        (Combine::Shared | Combine::SharedNames, _) if values.iter().any(has_no_versions) => {
+            let lists: Vec<_> = values.iter().map(|value| without_versions(value)).collect();
+            Some(shared(&Vec::from_iter(&lists), names_of, Value::Names))
+        }
+        (Combine::Highest, Value::Real(_)) => least_by(values, |value| match value {
+            Value::Real(number) => Some(-*number),
+            _ => None,
+        }),
         (Combine::Never, _) => None,
         (Combine::Same, _) => the_same(values),
         (Combine::Lowest, Value::Numbers(_)) => Some(lowest_in_each_dimension(values)),
@@ -176,6 +186,10 @@ fn all_names(values: &[&Value]) -> Combination {
             .map(|value| !names_of(value).is_empty())
             .collect(),
     }
+}
+
+fn without_versions(list: &Value) -> Value {
+    Value::Names(list.names().map(String::from).collect())
 }
 
 fn number_of(value: &Value) -> Option<u64> {

@@ -3,9 +3,7 @@
 use std::collections::HashSet;
 
 use super::inventory::Inventory;
-use super::observation::Observation;
-use crate::catalog::query;
-use crate::snapshot::{ImageFormats, Value};
+use crate::snapshot::ImageFormats;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct CommonFormats {
@@ -20,10 +18,10 @@ impl CommonFormats {
         let mut common = Self::default();
         let mut already_applied = HashSet::new();
         for number in 0..inventory.len() {
-            match inventory.image_formats(number) {
-                _ if lacks_images(inventory, number) => common.keep_only(&[]),
-                Some((key, lists)) => {
-                    if already_applied.insert(key) {
+            match inventory.images(number).known_lists() {
+                // The inventory stores equal lists once, so an address identifies them.
+                Some(lists) => {
+                    if already_applied.insert(std::ptr::from_ref(lists)) {
                         common.keep_only(lists);
                     }
                 }
@@ -46,9 +44,4 @@ impl CommonFormats {
         }
         lists.retain(|list| !list.formats.is_empty());
     }
-}
-
-fn lacks_images(inventory: &Inventory, number: usize) -> bool {
-    let support = inventory.observation(number, query!("CL_DEVICE_IMAGE_SUPPORT"));
-    *support == Observation::Exact(Value::Bool(false))
 }

@@ -7,19 +7,16 @@ mod capabilities;
 mod combine;
 pub mod common;
 pub mod diff;
-pub mod host_lists;
+mod host_lists;
 mod image_formats;
 mod inventory;
-mod observation;
+mod order;
 mod pool;
 pub mod table;
 #[cfg(test)]
 mod tests;
 
-pub use capabilities::Holders;
-pub use common::requirements::{RequirementSection, common_requirements};
 pub use common::{CommonAttribute, CommonGround};
 pub use image_formats::CommonFormats;
-pub use inventory::{DeviceGroup, DevicePlace, Inventory};
-pub use observation::Observation;
-pub use table::{DeviceRow, TableColumn, TableRequest};
+pub use inventory::{DeviceGroup, Inventory};
+pub use order::answer_order;

@@ -7,7 +7,8 @@ use serde_json::json;
 use super::*;
 use crate::catalog::{QueryId, query};
 use crate::command::hosts::{host_names, host_ranges};
-use crate::snapshot::{Snapshot, Value};
+use crate::snapshot::property::Tally;
+use crate::snapshot::{Answer, Property, Snapshot, Value};
 
 const MEMORY: QueryId = query!("CL_DEVICE_GLOBAL_MEM_SIZE");
 
@@ -50,7 +51,7 @@ fn each_kind_of_query_combines_in_its_own_way() {
         let name = format!("CL_DEVICE_{name}");
         let values = values.as_array().unwrap().iter();
         let inventory = inventory_of(values.map(|value| json!({ "attributes": { &name: value } })));
-        let common = &CommonGround::of(&inventory).attributes[&QueryId::named(&name).unwrap()];
+        let common = &CommonGround::of(&inventory).attributes[&Property::named(&name).unwrap()];
         assert_eq!(json!(common.value), expected, "{name}");
         assert_eq!(common.set_by, set_by, "{name}");
     }
@@ -63,7 +64,7 @@ fn an_unknown_value_sets_no_limit_and_a_rounded_one_leaves_a_margin() {
         json!({ "attributes": {} }),
         json!({ "attributes": { "CL_DEVICE_GLOBAL_MEM_SIZE": 1010 }, "rounded": { "CL_DEVICE_GLOBAL_MEM_SIZE": 50 } }),
     ]);
-    let memory = &CommonGround::of(&inventory).attributes[&MEMORY];
+    let memory = &CommonGround::of(&inventory).attributes[&MEMORY.into()];
     assert_eq!(memory.value, Some(Value::Number(1000)));
     assert_eq!((memory.margin, memory.unknown, memory.lack), (40, 1, 0));
 }
@@ -75,7 +76,7 @@ fn a_limit_that_one_device_does_not_support_cannot_be_relied_on() {
         json!({ "attributes": { "CL_DEVICE_IMAGE_SUPPORT": false } }),
     ]);
     let common = CommonGround::of(&inventory);
-    let width = &common.attributes[&query!("CL_DEVICE_IMAGE2D_MAX_WIDTH")];
+    let width = &common.attributes[&query!("CL_DEVICE_IMAGE2D_MAX_WIDTH").into()];
     assert_eq!(width.value, None);
     assert_eq!(width.value_where_supported, Some(Value::Number(8192)));
     assert_eq!(width.set_by, [1]);
@@ -91,7 +92,7 @@ fn a_list_that_was_cut_short_proves_presence_and_never_absence() {
         json!({ "attributes": {}, "cut_short": { "CL_DEVICE_EXTENSIONS": ["cl_khr_fp16"] } }),
     ]);
     let common = CommonGround::of(&inventory);
-    let holders = |have, lack, unknown| Holders {
+    let holders = |have, lack, unknown| Tally {
         have,
         lack,
         unknown,
@@ -99,7 +100,10 @@ fn a_list_that_was_cut_short_proves_presence_and_never_absence() {
     assert_eq!(common.extensions["cl_khr_fp64"], holders(1, 1, 1));
     assert_eq!(common.extensions["cl_khr_fp16"], holders(1, 2, 0));
     assert_eq!(common.features["__opencl_c_fp64"], holders(1, 1, 1));
-    assert_eq!(inventory.supports(2, "cl_khr_fp64"), None);
+    assert_eq!(
+        *inventory.answer(2, Property::capability("cl_khr_fp64")),
+        Answer::Unknown
+    );
 }
 
 #[test]

@@ -1,8 +1,7 @@
 //! Decides on which devices a program needs building.
 
 use crate::catalog::query;
-use crate::fleet::diff::{DiffRules, compare_devices};
-use crate::snapshot::{Build, BuildStatus, DeviceAt, ProgramCode};
+use crate::snapshot::{Build, BuildStatus, DeviceAt, ProgramCode, property};
 
 /// Identical devices of one platform. One build, on the first, stands for all.
 #[derive(Clone)]
@@ -45,7 +44,7 @@ fn are_identical(one: DeviceAt, other: DeviceAt) -> bool {
     one.platform.index == other.platform.index
         && one.device.name().is_some()
         && one.device.name() == other.device.name()
-        && compare_devices(one.device, other.device, &DiffRules::default()).is_empty()
+        && property::are_identical(one.device, other.device)
 }
 
 /// The result for a device that says it cannot build this kind of program. One that does not say

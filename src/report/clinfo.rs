@@ -4,7 +4,7 @@ use super::show::view::Contents;
 use crate::catalog::{Kind, QueryId, Unit, Version, query};
 use crate::document::Text;
 use crate::document::values::{bare, failed};
-use crate::snapshot::{Answer, Failure, Loader, Platform, Snapshot, Subject, Value};
+use crate::snapshot::{Failure, Loader, Platform, Snapshot, Subject, Value};
 
 /// What clinfo puts before the loader's own lines.
 const LOADER_PREFIX: &str = "[OCLICD/*] ";
@@ -140,10 +140,9 @@ impl RawReport<'_> {
         {
             return Some(spell_value(id, value));
         }
-        match subject.answer(id) {
-            Answer::Value(value) => Some(spell_value(id, value)),
-            Answer::Failed(failure) => Some(spell_failure(id, failure)),
-            Answer::DoesNotApply(_) | Answer::NotRecorded => None,
+        match subject.value(id) {
+            Some(value) => Some(spell_value(id, value)),
+            None => Some(spell_failure(id, subject.failures.get(id)?)),
         }
     }
 }

@@ -4,6 +4,7 @@ use super::show::view::ReportPart;
 use crate::document::rows::{AttributeRow, RowKey};
 use crate::document::values::unit_name;
 use crate::document::{Text, View, machine};
+use crate::snapshot::Property;
 
 const COLUMNS: [&str; 10] = [
     "platform",
@@ -24,7 +25,8 @@ pub fn header() -> csv::Result<Vec<u8>> {
 
 pub fn records(part: &ReportPart) -> csv::Result<Vec<u8>> {
     // Derived rows only say again what other rows hold.
-    let is_original = |row: &&AttributeRow| !matches!(row.key, RowKey::Derived(_));
+    let is_original =
+        |row: &&AttributeRow| !matches!(row.key, RowKey::Property(Property::Derived(_)));
     let rows = part.rows.iter().filter(is_original);
     encode(rows.map(|row| record(part, row)))
 }
@@ -36,9 +38,9 @@ fn record(part: &ReportPart, row: &AttributeRow) -> Vec<String> {
         part.platform.index.to_string(),
         device_index.unwrap_or_default(),
     ];
-    let (label, unit) = match row.key {
-        RowKey::Query(id) => (id.label, unit_name(id.unit)),
-        _ => ("", ""),
+    let (label, unit) = match row.key.query() {
+        Some(id) => (id.row().label, unit_name(id.unit)),
+        None => ("", ""),
     };
     let cell = &row.cells[0];
     let texts = [

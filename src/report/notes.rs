@@ -1,28 +1,17 @@
 //! What a row means and where it comes from, for the explorer and for `explain`.
 
 use crate::audit::Violation;
-use crate::catalog::constants::CHANNEL_ORDERS;
 use crate::catalog::{Condition, QueryId, Unit, extensions};
-use crate::document::rows::{AttributeRow, BuildRow, Cell, RowKey};
-use crate::document::safe_text::Text;
-use crate::document::values;
-use crate::document::values::{View, unit_name};
-use crate::snapshot::{Unmet, Value};
+use crate::document::Text;
+use crate::document::rows::{AttributeRow, BuildRow, Cell, Remark, RowKey};
+use crate::document::values::{self, View, unit_name};
+use crate::snapshot::property::Basis;
+use crate::snapshot::{Property, Unmet, Value};
 
 /// One sentence on what the row is about.
 pub fn meaning(key: &RowKey) -> &'static str {
     match key {
-        RowKey::Query(id) => id.row().meaning,
-        RowKey::Derived(derived) => derived.meaning,
-        RowKey::Capability(name) => match extensions::find(name) {
-            Some(known) => known.meaning,
-            None => "The Khronos registry does not list it.",
-        },
-        RowKey::ChannelOrder { order, .. } => match CHANNEL_ORDERS.named(order) {
-            Some(known) => known.meaning,
-            None => "An unknown channel order.",
-        },
-        RowKey::NoImageFormats => "The channel orders and data types that images can have.",
+        RowKey::Property(property) | RowKey::ChannelOrder { property, .. } => property.meaning(),
         RowKey::Deviations => {
             "This row names what sets a few devices apart from most devices of their model."
         }
@@ -39,16 +28,11 @@ pub fn meaning(key: &RowKey) -> &'static str {
 /// The name of the row that this view does not show, and where the row comes from.
 pub fn identification(row: &AttributeRow, view: View) -> Text {
     match &row.key {
-        RowKey::Query(id) => {
-            let other_name = if view.api { id.label } else { id.name };
-            format!("{other_name} · {} · {}", number(*id), origin(*id))
+        RowKey::Property(property) => identify_property(property, view),
+        RowKey::ChannelOrder { property, .. } => {
+            format!("{} · {}", property.key(), row.section.title())
         }
-        RowKey::Derived(_) | RowKey::Deviations => {
-            format!("{} · worked out by clexplore", row.label(view))
-        }
-        RowKey::Capability(name) => format!("{name} · {}", capability_kind(name)),
-        RowKey::ChannelOrder { order, .. } => format!("{order} · {}", row.section.title()),
-        RowKey::NoImageFormats => "clGetSupportedImageFormats".to_owned(),
+        RowKey::Deviations => format!("{} · worked out by clexplore", row.label(view)),
         RowKey::OtherLine(label) => label.clone(),
         RowKey::Build(BuildRow::Kernel { name, query }) => {
             let other_name = row.label(if view.api { View::PLAIN } else { View::API });
@@ -59,30 +43,69 @@ pub fn identification(row: &AttributeRow, view: View) -> Text {
     .into()
 }
 
+fn identify_property(property: &Property, view: View) -> String {
+    match property {
+        Property::Query(id) => {
+            let other_name = if view.api { id.label } else { id.name };
+            format!("{other_name} · {} · {}", number(*id), origin(*id))
+        }
+        Property::Derived(derived) => {
+            format!(
+                "{} · {}",
+                derived.typed_name(),
+                derived_origin(derived.basis)
+            )
+        }
+        Property::Capability(name) => format!("{name} · {}", capability_kind(name)),
+        Property::ImageFormats | Property::ChannelOrder(_) => {
+            "clGetSupportedImageFormats".to_owned()
+        }
+    }
+}
+
+/// Where the answer of a derived property comes from.
+pub fn derived_origin(basis: Basis) -> &'static str {
+    match basis {
+        Basis::Queries | Basis::Context => "worked out by clexplore",
+        Basis::SelfTest => "tried by clexplore",
+        Basis::Measurement => "measured by clexplore",
+        Basis::Sensors => "read from a sensor",
+        Basis::Machine => "a fact about the machine",
+    }
+}
+
 /// The meaning, after what the row's cells leave unsaid.
 pub fn explanation(row: &AttributeRow, view: View) -> Text {
     let mut sentences = Vec::new();
-    if let [Cell::Exact(id, value)] = row.cells.as_slice() {
-        sentences.extend(size_in_other_form(*id, value, view));
+    if let [only] = row.cells.as_slice()
+        && let Some((property, value)) = only.exact()
+    {
+        sentences.extend(size_in_other_form(property, value, view));
     }
     sentences.push(meaning(&row.key).to_owned());
-    let is_rounded = |cell: &Cell| matches!(cell, Cell::Rounded(..));
-    if row.cells.iter().any(is_rounded) {
+    let is_implied = |cell: &Cell| cell.remark() == Some(&Remark::Implied);
+    if row.cells.iter().any(is_implied) {
+        sentences.push(
+            "The driver cannot be asked for this, and it follows from its other answers."
+                .to_owned(),
+        );
+    }
+    if row.cells.iter().any(Cell::is_rounded) {
         sentences.push("≈ marks a size that the report rounded.".to_owned());
     }
     sentences.join(" ").into()
 }
 
 /// A size in bytes if the table shows it in larger units, and the other way round.
-fn size_in_other_form(id: QueryId, value: &Value, view: View) -> Option<String> {
+fn size_in_other_form(property: &Property, value: &Value, view: View) -> Option<String> {
     let Value::Number(number @ 1024..) = value else {
         return None;
     };
-    match id.unit {
+    match property.unit() {
         Unit::Bytes | Unit::Kibibytes if view.exact_sizes => {
-            Some(format!("{}.", View::PLAIN.value(id, value)))
+            Some(format!("{}.", View::PLAIN.value(property, value)))
         }
-        Unit::Bytes | Unit::Kibibytes => Some(format!("{number} {}.", unit_name(id.unit))),
+        Unit::Bytes | Unit::Kibibytes => Some(format!("{number} {}.", unit_name(property.unit()))),
         _ => None,
     }
 }
@@ -98,9 +121,9 @@ pub fn broken_rule(subject: &str, violation: &Violation) -> String {
 }
 
 /// An item of a list, with its meaning if it is a constant.
-pub fn item(id: QueryId, name: &str, view: View) -> Text {
-    match id.constant(name) {
-        Some(constant) => format!("{}: {}", view.constant(id, name), constant.meaning).into(),
+pub fn item(property: &Property, name: &str, view: View) -> Text {
+    match property.constant(name) {
+        Some(constant) => format!("{}: {}", view.constant(property, name), constant.meaning).into(),
         None => name.into(),
     }
 }

@@ -158,7 +158,7 @@ impl Figure {
     ];
 
     /// What a user types to name it.
-    pub fn name(self) -> &'static str {
+    pub const fn name(self) -> &'static str {
         match self {
             Self::Fp32Speed => "fp32-speed",
             Self::Fp64Speed => "fp64-speed",

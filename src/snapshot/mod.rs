@@ -22,7 +22,8 @@ mod paths;
 #[allow(dead_code)]
 pub mod peak;
 mod program;
-pub mod record;
+pub mod property;
+mod record;
 mod release;
 mod runtime;
 mod sandbox;
@@ -55,12 +56,15 @@ pub use load_error::{LoadError, LoadErrorKind};
 pub use measurement::{BandwidthAtSize, Figure, FigureUnit, Measurement, MeasurementStatus};
 pub use paths::{file_name, is_icd_file};
 pub use program::{Program, ProgramEvidence, ProgramState};
-pub use record::{Device, DeviceAt, Extra, Origin, Platform, SelfTest, Snapshot, Unadvertised};
+pub use property::{Answer, Owner, Property};
+pub use record::{
+    Device, DeviceAt, DevicePlace, Extra, Origin, Platform, SelfTest, Snapshot, Unadvertised,
+};
 pub use release::Release;
 pub use runtime::{GFX_OVERRIDE, Runtime, Vendor};
 pub use sandbox::Sandbox;
 #[allow(unused_imports)]
 pub use sensors::{DeviceUser, PcieLink, Sensors};
-pub use subject::{Answer, Subject, Unmet};
+pub use subject::{Subject, Unmet};
 pub use trial::{DeviceSummary, Trial, TrialKind};
 pub use value::{NameVersion, QueueFamily, Shape, Value, is_unsafe};

@@ -149,6 +149,25 @@ pub struct DeviceAt<'a> {
     pub device: &'a Device,
 }
 
+/// Where a device is among several snapshots.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct DevicePlace {
+    /// The number of the snapshot.
+    pub source: usize,
+    pub platform: usize,
+    pub device: usize,
+}
+
+impl DevicePlace {
+    pub fn of(source: usize, at: DeviceAt) -> Self {
+        Self {
+            source,
+            platform: at.platform.index,
+            device: at.device.index,
+        }
+    }
+}
+
 impl DeviceAt<'_> {
     /// `P:D`, as a selector has it.
     pub fn address(&self) -> String {

@@ -31,6 +31,7 @@ fn schema_of(shape: Shape, generator: &mut SchemaGenerator) -> Schema {
         Shape::Bool => generator.subschema_for::<bool>(),
         Shape::Number => generator.subschema_for::<u64>(),
         Shape::Signed => generator.subschema_for::<i64>(),
+        Shape::Real => generator.subschema_for::<f64>(),
         Shape::Text | Shape::Version => generator.subschema_for::<String>(),
         Shape::Numbers => generator.subschema_for::<Vec<u64>>(),
         Shape::Names => generator.subschema_for::<Vec<String>>(),

@@ -4,20 +4,11 @@ use std::ops::{Deref, DerefMut};
 
 use serde::Serialize;
 
+use super::property::Answer;
 use super::{
-    Attributes, Device, DeviceAt, Extra, Failure, Failures, Margins, Platform, Unadvertised, Value,
+    Attributes, Device, DeviceAt, Extra, Failures, Margins, Platform, Unadvertised, Value,
 };
 use crate::catalog::{Condition, Kind, QueryId, Scope, Version, query};
-
-/// What a snapshot holds for one query.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Answer<'a> {
-    Value(&'a Value),
-    Failed(&'a Failure),
-    DoesNotApply(Unmet),
-    /// It may well apply, and the snapshot lacks it.
-    NotRecorded,
-}
 
 /// Why a query does not apply.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -105,6 +96,11 @@ impl Subject {
 
     pub fn value(&self, id: QueryId) -> Option<&Value> {
         self.attributes.get(id)
+    }
+
+    /// The value, or as much of a list as was seen before it was cut short.
+    pub fn seen(&self, id: QueryId) -> Option<&Value> {
+        self.value(id).or(self.cut_short.get(id))
     }
 
     pub fn text(&self, id: QueryId) -> Option<&str> {
@@ -225,24 +221,56 @@ impl Subject {
 
     /// The queries that may apply and of which nothing is known.
     pub fn gaps(&self) -> Vec<&'static str> {
-        let gaps =
-            QueryId::in_scope(self.scope).filter(|id| self.answer(*id) == Answer::NotRecorded);
+        let gaps = QueryId::in_scope(self.scope).filter(|id| self.is_unanswered(*id));
         gaps.map(|id| id.row().name).collect()
     }
 
-    pub fn answer(&self, id: QueryId) -> Answer<'_> {
-        if let Some(value) = self.value(id) {
-            Answer::Value(value)
-        } else if let Some(failure) = self.failures.get(id) {
-            Answer::Failed(failure)
+    /// Whether the query may apply, and there is neither a whole value nor a failure for it.
+    pub fn is_unanswered(&self, id: QueryId) -> bool {
+        self.value(id).is_none() && self.failures.get(id).is_none() && self.unmet(id).is_none()
+    }
+
+    /// Why the query does not apply, if it is known not to and has no reply.
+    pub fn unmet(&self, id: QueryId) -> Option<Unmet> {
+        if self.value(id).is_some() || self.failures.get(id).is_some() {
+            None
         } else if matches!(id.kind, Kind::Handle) {
-            Answer::DoesNotApply(Unmet::Handle)
+            Some(Unmet::Handle)
         } else if self.advertises(id) == Some(false) {
-            Answer::DoesNotApply(Unmet::NotAdvertised)
+            Some(Unmet::NotAdvertised)
         } else if self.meets_condition(id) == Some(false) {
-            Answer::DoesNotApply(Unmet::Condition)
+            Some(Unmet::Condition)
         } else {
-            Answer::NotRecorded
+            None
+        }
+    }
+
+    /// What the driver itself replied. Whatever asks what a device can do uses
+    /// [`Property::answer`](super::Property::answer), which also knows what older devices imply.
+    pub fn reply(&self, id: QueryId) -> Answer {
+        match (self.value(id), self.rounded.get(id)) {
+            (Some(&Value::Number(number)), Some(&margin)) => Answer::Rounded { number, margin },
+            (Some(value), _) => Answer::Value(value.clone()),
+            (None, _) if self.unmet(id).is_some() => Answer::NotSupported,
+            (None, _) => match (self.failures.get(id), self.cut_short.get(id)) {
+                (Some(failure), _) => Answer::Failed(failure.clone()),
+                (None, Some(items)) => Answer::Partial(items.clone()),
+                (None, None) => Answer::Unknown,
+            },
+        }
+    }
+
+    /// The opposite of [`Self::reply`].
+    pub fn record(&mut self, id: QueryId, reply: Answer) {
+        match reply {
+            Answer::Value(value) => self.attributes.insert(id, value),
+            Answer::Rounded { number, margin } => {
+                self.attributes.insert(id, Value::Number(number));
+                self.rounded.insert(id, margin);
+            }
+            Answer::Partial(items) => self.cut_short.insert(id, items),
+            Answer::Failed(failure) => self.failures.insert(id, failure),
+            Answer::NotSupported | Answer::Unknown => {}
         }
     }
 }

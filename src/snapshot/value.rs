@@ -1,5 +1,6 @@
 //! A query's answer, decoded.
 
+use ordered_float::OrderedFloat;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::catalog::{Kind, Version};
@@ -10,6 +11,8 @@ pub enum Value {
     Bool(bool),
     Number(u64),
     Signed(i32),
+    /// A measured number with a fraction. No query has one.
+    Real(#[serde(serialize_with = "as_float")] OrderedFloat<f64>),
     /// Trimmed text, a constant's name, a UUID (`8-4-4-4-12` hex digits), a LUID (`4-12`) or a
     /// PCI address (`0000:c3:00.0`).
     Text(String),
@@ -28,6 +31,7 @@ pub enum Shape {
     Bool,
     Number,
     Signed,
+    Real,
     Text,
     Version,
     Numbers,
@@ -58,6 +62,13 @@ pub struct QueueFamily {
 }
 
 impl Shape {
+    pub fn is_numeric(self) -> bool {
+        matches!(
+            self,
+            Self::Number | Self::Signed | Self::Real | Self::Numbers
+        )
+    }
+
     pub fn of(kind: Kind) -> Self {
         match kind {
             Kind::Bool => Self::Bool,
@@ -95,6 +106,7 @@ impl<'de> serde::de::DeserializeSeed<'de> for Shape {
                 Value::signed(number)
                     .ok_or_else(|| serde::de::Error::custom("it does not fit in 32 bits"))
             }),
+            Self::Real => f64::deserialize(input).map(|number| Value::Real(number.into())),
             Self::Text => Deserialize::deserialize(input).map(Value::Text),
             Self::Version => dotted::deserialize(input).map(Value::Version),
             Self::Numbers => Deserialize::deserialize(input).map(Value::Numbers),
@@ -132,6 +144,19 @@ impl Value {
         Self::Text(format!("{domain:04x}:{bus:02x}:{device:02x}.{function:x}"))
     }
 
+    /// Whether it is an empty text or an empty list of names.
+    pub fn is_blank(&self) -> bool {
+        match self {
+            Self::Text(text) => text.is_empty(),
+            _ => self.is_list_of_names() && self.names().next().is_none(),
+        }
+    }
+
+    /// Whether it is a list of names, with or without versions.
+    pub fn is_list_of_names(&self) -> bool {
+        matches!(self, Self::Names(_) | Self::NameVersions(_))
+    }
+
     /// Whether this is a list that holds `name`, with or without a version.
     pub fn lists(&self, name: &str) -> bool {
         self.names().any(|item| item == name)
@@ -155,6 +180,10 @@ impl Value {
 pub fn is_unsafe(c: char) -> bool {
     c.is_control()
         || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+fn as_float<S: Serializer>(number: &OrderedFloat<f64>, output: S) -> Result<S::Ok, S::Error> {
+    output.serialize_f64(number.0)
 }
 
 mod dotted {

@@ -16,7 +16,7 @@ const LOWER_LAYERS: &[(&str, &[&str])] = &[
     ("snapshot", &["catalog"]),
     ("probe", &["snapshot", "catalog"]),
     ("import", &["snapshot", "catalog"]),
-    ("document", &["snapshot", "catalog", "fleet", "kernels"]),
+    ("document", &["snapshot", "catalog"]),
     ("redact", CORE),
     ("command", &["redact", "document", "import", "probe", "snapshot", "catalog"]),
 ];

@@ -96,7 +96,7 @@ fn a_malformed_requirement_is_wrong_usage() {
         ("global_mem_size=>8GiB", "not an operator"),
         ("global_mem_size>8 gallons", "write a number"),
         ("max_compute_units>", "NAME OPERATOR VALUE"),
-        ("!CL_RGBA", "unknown attribute"),
+        ("!CL_UNORM_INT8", "unknown property"),
         ("h200.json", "after --from"),
         ("name>3", "cannot be compared as more or less"),
         ("type=gup", "CPU, GPU"),

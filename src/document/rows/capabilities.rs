@@ -2,146 +2,116 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::cell::Cell;
-use super::row::{AttributeRow, Relevance, RowKey};
+use super::cell::{Cell, Remark};
+use super::row::AttributeRow;
 use super::section::RowSection;
-use crate::catalog::extensions::{EXTENSIONS, FEATURES};
-use crate::catalog::{QueryId, Version, query};
-use crate::snapshot::{Device, Subject, Value};
+use crate::catalog::extensions::{EXTENSIONS, Extension, FEATURES};
+use crate::catalog::{QueryId, Scope, Version, query};
+use crate::snapshot::{Answer, Owner, Property, Value};
 
 pub const FEATURE_LIST: QueryId = query!("CL_DEVICE_OPENCL_C_FEATURES");
 
-/// The names that were seen in a subject's list, each with its version if that was recorded.
-type SeenItems<'a> = HashMap<&'a str, Option<Version>>;
-
-/// The rows for the extensions of platforms or devices.
-///
-/// With `with_registry`, there are also rows for the registry's extensions that no subject has.
-pub fn extension_rows(subjects: &[&Subject], with_registry: bool) -> Vec<AttributeRow> {
-    let Some(first) = subjects.first() else {
+/// The rows for the extensions of platforms or devices. Devices also get a row for each extension
+/// of the registry that none of them has.
+pub fn extension_rows(owners: &[Owner]) -> Vec<AttributeRow> {
+    let Some(first) = owners.first().and_then(|owner| owner.innermost()) else {
         return Vec::new();
     };
     let identity = first.identity();
-    let lists = [identity.extensions, identity.versioned_extensions];
-    let registry = if with_registry { EXTENSIONS } else { &[] };
-    let known_names = registry.iter().map(|extension| extension.name);
-    rows_of_lists(&lists, subjects, known_names, |column, name| {
-        subjects[column].has_extension(name)
-    })
+    let known = match first.scope {
+        Scope::Device => EXTENSIONS,
+        Scope::Platform => &[],
+    };
+    rows_of_lists(
+        &[identity.extensions, identity.versioned_extensions],
+        known,
+        owners,
+    )
 }
 
-pub fn feature_rows(devices: &[&Device], subjects: &[&Subject]) -> Vec<AttributeRow> {
-    let known_names = FEATURES.iter().map(|feature| feature.name);
-    rows_of_lists(&[FEATURE_LIST], subjects, known_names, |column, name| {
-        devices[column].has_feature(name)
-    })
+pub fn feature_rows(owners: &[Owner]) -> Vec<AttributeRow> {
+    rows_of_lists(&[FEATURE_LIST], FEATURES, owners)
 }
 
-/// `lists` are the queries that name the items, and `supports` answers for a name that is in none.
-fn rows_of_lists(
-    lists: &[QueryId],
-    subjects: &[&Subject],
-    known_names: impl Iterator<Item = &'static str>,
-    supports: impl Fn(usize, &str) -> Option<bool>,
-) -> Vec<AttributeRow> {
-    let section = RowSection::of(lists[0]);
-    let seen: Vec<SeenItems> = subjects
-        .iter()
-        .map(|subject| seen_items(lists, subject))
-        .collect();
-    let mut names: BTreeSet<&str> = seen.iter().flat_map(HashMap::keys).copied().collect();
-    let has_list = |subject: &&Subject| lists.iter().any(|id| subject.value(*id).is_some());
-    if !names.is_empty() || subjects.iter().any(has_list) {
-        for name in known_names {
-            names.insert(name);
+/// `lists` are the queries that name the items.
+fn rows_of_lists(lists: &[QueryId], known: &[Extension], owners: &[Owner]) -> Vec<AttributeRow> {
+    let mut rows = Vec::new();
+    let mut answers = Vec::new();
+    for list in lists {
+        let property = Property::Query(*list);
+        let of_owners: Vec<_> = owners.iter().map(|owner| property.answer(*owner)).collect();
+        if needs_own_row(&property, owners, &of_owners) {
+            rows.push(row_of_list_itself(*list, owners));
         }
+        answers.extend(of_owners);
     }
 
-    let mut rows: Vec<_> = lists
+    let seen = answers.iter().filter_map(Answer::seen);
+    let mut names: BTreeSet<&str> = seen.flat_map(Value::names).collect();
+    if !names.is_empty() || answers.iter().any(Answer::has_value) {
+        names.extend(known.iter().map(|extension| extension.name));
+    }
+    let versions: Vec<_> = owners
         .iter()
-        .filter_map(|list| row_of_list_itself(*list, subjects))
+        .map(|owner| listed_versions(lists, *owner))
         .collect();
     for name in names {
-        let cell = |(column, items): (usize, &SeenItems)| match items.get(name) {
-            Some(version) => Cell::Supported(*version),
-            None => support_cell(supports(column, name)),
-        };
-        let cells: Vec<Cell> = seen.iter().enumerate().map(cell).collect();
-        rows.push(item_row(name, section.clone(), cells));
+        let property = Property::capability(name);
+        let mut cells = Vec::new();
+        for (owner, listed) in owners.iter().zip(&versions) {
+            // Asking for each name would search a long list again and again.
+            cells.push(match listed.get(name) {
+                Some(version) => {
+                    let remark = version.map(Remark::Version);
+                    Cell::Answer(property.clone(), Some(true).into(), remark)
+                }
+                None => Cell::of(&property, *owner),
+            });
+        }
+        rows.push(AttributeRow::with_cells(
+            property,
+            RowSection::of(lists[0]),
+            owners,
+            cells,
+        ));
     }
     rows
 }
 
-/// `None` stands for an answer that is not known.
-pub fn support_cell(is_supported: Option<bool>) -> Cell {
-    match is_supported {
-        Some(true) => Cell::Supported(None),
-        Some(false) => Cell::Unsupported,
-        None => Cell::NotRecorded,
-    }
-}
-
-fn seen_items<'a>(lists: &[QueryId], subject: &'a Subject) -> SeenItems<'a> {
-    let mut items = SeenItems::new();
-    for id in lists {
-        match subject.value(*id).or(subject.cut_short.get(*id)) {
-            Some(Value::NameVersions(list)) => {
-                for item in list {
-                    items.insert(&item.name, Some(item.version));
-                }
-            }
-            Some(list) => {
-                for name in list.names() {
-                    items.entry(name).or_default();
-                }
-            }
-            None => {}
+/// The names in the driver's own lists, each with its version if that was recorded.
+fn listed_versions<'a>(lists: &[QueryId], owner: Owner<'a>) -> HashMap<&'a str, Option<Version>> {
+    let mut versions = HashMap::new();
+    for list in lists.iter().filter_map(|id| owner.innermost()?.seen(*id)) {
+        if let Value::NameVersions(items) = list {
+            versions.extend(items.iter().map(|item| (&*item.name, Some(item.version))));
+        }
+        for name in list.names() {
+            versions.entry(name).or_default();
         }
     }
-    items
+    versions
 }
 
 /// A list has a row of its own where its items do not say it all: it is empty, missing or cut short.
-fn row_of_list_itself(list: QueryId, subjects: &[&Subject]) -> Option<AttributeRow> {
-    let has_items = |subject: &&Subject| {
-        let value = subject.value(list);
-        value.is_some_and(|value| value.names().next().is_some())
+fn needs_own_row(list: &Property, owners: &[Owner], answers: &[Answer]) -> bool {
+    let has_items = |answer: &Answer| answer.seen().is_some_and(|items| !items.is_blank());
+    let is_cut_short = |(answer, owner): (&Answer, &Owner)| {
+        matches!(answer, Answer::Partial(_)) && !list.is_implied(*owner)
     };
-    let is_cut_short = |subject: &&Subject| subject.cut_short.get(list).is_some();
-    if subjects.iter().any(has_items) && !subjects.iter().any(is_cut_short) {
-        return None;
-    }
-    let mut row = AttributeRow::of_query(list, RowSection::of(list), subjects);
+    !answers.iter().any(has_items) || answers.iter().zip(owners).any(is_cut_short)
+}
+
+fn row_of_list_itself(list: QueryId, owners: &[Owner]) -> AttributeRow {
+    let mut row = AttributeRow::of(list, RowSection::of(list), owners);
     for cell in &mut row.cells {
         // The items have rows of their own below this one.
         match cell {
-            Cell::CutShort(_, seen) => *seen = Value::Names(Vec::new()),
-            Cell::Exact(_, whole) if whole.names().next().is_some() => {
+            Cell::Answer(_, Answer::Partial(seen), _) => *seen = Value::Names(Vec::new()),
+            Cell::Answer(_, Answer::Value(whole), _) if !whole.is_blank() => {
                 *cell = Cell::Words("complete".to_owned());
             }
             _ => {}
         }
     }
-    Some(row)
-}
-
-fn item_row(name: &str, section: RowSection, cells: Vec<Cell>) -> AttributeRow {
-    let is_supported = cells.iter().any(Cell::has_value);
-    let mut versions = BTreeSet::new();
-    for cell in &cells {
-        if let Cell::Supported(Some(version)) = cell {
-            versions.insert(*version);
-        }
-    }
-    AttributeRow {
-        key: RowKey::Capability(name.to_owned()),
-        section,
-        differs: versions.len() > 1 || (is_supported && cells.contains(&Cell::Unsupported)),
-        relevance: if is_supported {
-            Relevance::HasValue
-        } else {
-            Relevance::Absent
-        },
-        cells,
-    }
+    row
 }

@@ -6,13 +6,14 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use super::cell::Cell;
-use super::row::{AttributeRow, Relevance, RowKey};
+use super::as_owners;
+use super::row::{AttributeRow, RowKey};
 use super::section::{IMAGE_FORMATS, RowSection};
 use crate::catalog::Group;
 use crate::catalog::constants::{CHANNEL_ORDERS, CHANNEL_TYPES, IMAGE_ACCESS, IMAGE_TYPES};
 use crate::document::values::View;
-use crate::snapshot::{Device, Formats, ImageFormats};
+use crate::snapshot::property::ChannelOrder;
+use crate::snapshot::{Device, Formats, ImageFormats, Property};
 
 /// An image type and a kind of access.
 type ImageUse<'a> = (&'a str, &'a str);
@@ -36,54 +37,34 @@ pub fn rows(devices: &[&Device]) -> Vec<AttributeRow> {
     rows
 }
 
-/// The data types of one channel order, for one image type and kind of access.
-pub fn cell(lists: Option<&[ImageFormats]>, order: &str, image_type: &str, access: &str) -> Cell {
-    let Some(lists) = lists else {
-        return Cell::NotRecorded;
-    };
-    let formats = ImageFormats::find(lists, image_type, access);
-    match formats.and_then(|formats| formats.get(order)) {
-        Some(types) => Cell::DataTypes(types.clone()),
-        None => Cell::Unsupported,
-    }
-}
-
 fn order_row(
     order: &str,
     block: &UseBlock,
     section: &RowSection,
     devices: &[&Device],
 ) -> AttributeRow {
-    let mut cells = Vec::new();
-    for device in devices {
-        // All uses of a block have the same formats, so its first use speaks for them.
-        let lists = device.image_formats.as_deref();
-        cells.push(cell(lists, order, block.types[0], block.access[0]));
-    }
-    let owned = |names: &[&str]| names.iter().map(ToString::to_string).collect();
-    let key = RowKey::ChannelOrder {
+    // All uses of a block have the same formats, so its first use speaks for them.
+    let property = Property::from(ChannelOrder {
         order: order.to_owned(),
+        image_type: block.types[0].to_owned(),
+        access: block.access[0].to_owned(),
+    });
+    let owned = |names: &[&str]| names.iter().map(ToString::to_string).collect();
+    let mut row = AttributeRow::of(&property, section.clone(), &as_owners(devices));
+    row.key = RowKey::ChannelOrder {
+        property,
         image_types: owned(&block.types),
         access: owned(&block.access),
     };
-    AttributeRow::new(key, section.clone(), cells)
+    row
 }
 
+/// The row that says why no formats are listed.
 fn row_without_formats(devices: &[&Device]) -> AttributeRow {
-    let cell = |device: &&Device| match (&device.image_formats, &device.image_formats_failure) {
-        (_, Some(failure)) => Cell::Failed(failure.clone()),
-        (Some(_), None) => Cell::Words("none".to_owned()),
-        (None, None) => Cell::NotRecorded,
-    };
     let section = RowSection::ImageFormats {
         title: IMAGE_FORMATS.into(),
     };
-    let cells = devices.iter().map(cell).collect();
-    let mut row = AttributeRow::new(RowKey::NoImageFormats, section, cells);
-    if row.cells.iter().all(|cell| *cell == Cell::NotRecorded) {
-        row.relevance = Relevance::Absent;
-    }
-    row
+    AttributeRow::of(Property::ImageFormats, section, &as_owners(devices))
 }
 
 /// The channel orders that any device has, in the catalog's order.

@@ -1,15 +1,13 @@
 //! One row of a table: an attribute, and a cell for each platform or device.
 
-use super::cell::Cell;
-use super::derived::{self, Derived};
-use super::section::{IMAGE_FORMATS, RowSection};
-use crate::catalog::constants::CHANNEL_ORDERS;
-use crate::catalog::{Combine, KernelQuery, Kind, QueryId, extensions, query};
+use super::cell::{Cell, Remark};
+use super::section::RowSection;
+use crate::catalog::{Combine, KernelQuery, QueryId, extensions, query};
+use crate::document::builds::kernel_label;
 use crate::document::safe_text::Text;
 use crate::document::values::View;
-use crate::fleet::diff;
-use crate::kernels::view::kernel_label;
-use crate::snapshot::{Device, Subject};
+use crate::snapshot::property::{Basis, Strictness, derived};
+use crate::snapshot::{Owner, Property, Shape};
 
 /// People look for these rows to learn that the device lacks them.
 const LISTED_EVEN_IF_UNSUPPORTED: [QueryId; 2] = [
@@ -31,18 +29,14 @@ pub struct AttributeRow {
 /// What a row is about, whichever device it belongs to.
 #[derive(Clone, Debug, PartialEq)]
 pub enum RowKey {
-    Query(QueryId),
-    Derived(&'static Derived),
-    /// An extension or an OpenCL C feature.
-    Capability(String),
-    /// The data types of a channel order, for each of these image types and kinds of access.
+    Property(Property),
+    /// The data types of a channel order, which are the same for each of these image types and kinds
+    /// of access. The property is that of the first of them.
     ChannelOrder {
-        order: String,
+        property: Property,
         image_types: Vec<String>,
         access: Vec<String>,
     },
-    /// The row that says why no image formats are listed.
-    NoImageFormats,
     /// In what a few devices differ from most devices of their model.
     Deviations,
     /// A line of a report, or a key of a later format, that the catalog does not know.
@@ -71,9 +65,44 @@ pub enum Relevance {
 }
 
 impl RowKey {
+    pub fn of(property: impl Into<Property>) -> Self {
+        Self::Property(property.into())
+    }
+
+    pub fn property(&self) -> Option<&Property> {
+        match self {
+            Self::Property(property) | Self::ChannelOrder { property, .. } => Some(property),
+            Self::Deviations | Self::OtherLine(_) | Self::Build(_) => None,
+        }
+    }
+
+    pub fn query(&self) -> Option<QueryId> {
+        self.property()?.query()
+    }
+
+    /// The name of the extension or the feature, if the row is about one.
+    pub fn capability(&self) -> Option<&str> {
+        match self {
+            Self::Property(Property::Capability(name)) => Some(name),
+            _ => None,
+        }
+    }
+
     /// Whether it is the row that says if the test kernel ran.
     pub fn is_self_test(&self) -> bool {
-        *self == Self::Derived(&derived::RUNS_A_KERNEL)
+        *self == Self::of(&derived::RUNS_A_KERNEL)
+    }
+
+    /// Whether two cells of this row are known to differ by more than two cards of one model do.
+    pub fn cells_differ(&self, first: &Cell, second: &Cell) -> bool {
+        match (self.property(), first.answer(), second.answer()) {
+            (Some(property), Some(old), Some(new)) => {
+                !property.are_same(&old, &new, Strictness::Model) || versions_differ(first, second)
+            }
+            // No two builds take the same time.
+            _ if *self == Self::Build(BuildRow::Time) => false,
+            _ => !first.is_unknown() && !second.is_unknown() && first != second,
+        }
     }
 }
 
@@ -84,9 +113,9 @@ impl AttributeRow {
         } else {
             Relevance::Notable
         };
-        let mut known = cells.iter().filter(|cell| **cell != Cell::NotRecorded);
-        let first = known.next();
-        let differs = known.any(|cell| Some(cell) != first);
+        let first = cells.iter().find(|cell| !cell.is_unknown());
+        let differs =
+            first.is_some_and(|first| cells.iter().any(|cell| key.cells_differ(first, cell)));
         Self {
             key,
             section,
@@ -96,35 +125,39 @@ impl AttributeRow {
         }
     }
 
-    pub fn of_query(id: QueryId, section: RowSection, subjects: &[&Subject]) -> Self {
-        let mut cells = Vec::with_capacity(subjects.len());
-        let mut relevance = Relevance::Absent;
-        for subject in subjects {
-            let cell = Cell::of_query(id, subject);
-            relevance = relevance.min(relevance_of(&cell, id, subject));
-            cells.push(cell);
-        }
-        Self {
-            key: RowKey::Query(id),
-            section,
-            cells,
-            relevance,
-            differs: subjects_differ(id, subjects),
-        }
+    pub fn of(property: impl Into<Property>, section: RowSection, owners: &[Owner]) -> Self {
+        let property = property.into();
+        let cells: Vec<_> = owners
+            .iter()
+            .map(|owner| Cell::of(&property, *owner))
+            .collect();
+        Self::with_cells(property, section, owners, cells)
     }
 
-    pub fn of_derived(derived: &'static Derived, section: RowSection, devices: &[&Device]) -> Self {
-        let cells = devices.iter().map(|device| derived.cell(device)).collect();
-        Self::new(RowKey::Derived(derived), section, cells)
+    /// `cells` are the owners' answers.
+    pub(super) fn with_cells(
+        property: Property,
+        section: RowSection,
+        owners: &[Owner],
+        cells: Vec<Cell>,
+    ) -> Self {
+        let relevances = cells.iter().zip(owners);
+        let relevances = relevances.map(|(cell, owner)| relevance_of(cell, &property, *owner));
+        Self {
+            relevance: relevances.min().unwrap_or(Relevance::Absent),
+            differs: owners_differ(&property, owners, &cells),
+            key: RowKey::Property(property),
+            section,
+            cells,
+        }
     }
 
     pub fn label(&self, view: View) -> Text {
         match &self.key {
-            RowKey::Query(id) => view.label(*id),
-            RowKey::Derived(derived) => derived.label,
-            RowKey::Capability(name) | RowKey::OtherLine(name) => name,
-            RowKey::ChannelOrder { order, .. } => view.member(&CHANNEL_ORDERS, order),
-            RowKey::NoImageFormats => IMAGE_FORMATS,
+            RowKey::Property(property) | RowKey::ChannelOrder { property, .. } => {
+                return view.label(property).into();
+            }
+            RowKey::OtherLine(label) => label,
             RowKey::Deviations => "Differs in",
             RowKey::Build(BuildRow::Status) => "Build",
             RowKey::Build(BuildRow::Time) => "Build time",
@@ -136,10 +169,7 @@ impl AttributeRow {
 
     /// What an extension or a feature is for.
     pub fn hint(&self) -> Option<&'static str> {
-        let RowKey::Capability(name) = &self.key else {
-            return None;
-        };
-        Some(extensions::find(name)?.meaning)
+        Some(extensions::find(self.key.capability()?)?.meaning)
     }
 
     pub fn is_summary(&self) -> bool {
@@ -155,24 +185,53 @@ impl AttributeRow {
     }
 }
 
-/// Whether a query says yes or no to something that a program could rely on.
-pub fn is_capability_flag(id: QueryId) -> bool {
-    matches!(id.kind, Kind::Bool) && id.combine == Combine::Shared
+/// Whether a property says yes or no to something that a program could rely on.
+pub fn is_capability_flag(property: &Property) -> bool {
+    property.shape() == Shape::Bool && property.combine() == Combine::Shared
 }
 
-fn relevance_of(cell: &Cell, id: QueryId, subject: &Subject) -> Relevance {
-    match cell {
+fn relevance_of(cell: &Cell, property: &Property, owner: Owner) -> Relevance {
+    let is_advertised = |id: QueryId| owner.subject(id.scope())?.advertises(id);
+    match (property, cell) {
+        // What else an older device implies only repeats its other rows.
+        _ if cell.remark() == Some(&Remark::Implied) && cell.yes_or_no() != Some(true) => {
+            Relevance::Absent
+        }
         _ if cell.has_value() => Relevance::HasValue,
-        Cell::Failed(_) => Relevance::Notable,
-        Cell::NotRecorded if subject.advertises(id) == Some(true) => Relevance::Notable,
-        Cell::Unsupported if LISTED_EVEN_IF_UNSUPPORTED.contains(&id) => Relevance::Notable,
+        _ if cell.has_failed() => Relevance::Notable,
+        (Property::Query(id), Cell::NotRecorded) if is_advertised(*id) == Some(true) => {
+            Relevance::Notable
+        }
+        (Property::Query(id), Cell::Unsupported) if LISTED_EVEN_IF_UNSUPPORTED.contains(id) => {
+            Relevance::Notable
+        }
+        // Few files hold a self-test or a measurement, so their absence is not worth a row.
+        (Property::Derived(row), _) if row.basis == Basis::Queries => Relevance::Notable,
         _ => Relevance::Absent,
     }
 }
 
-fn subjects_differ(id: QueryId, subjects: &[&Subject]) -> bool {
-    let Some(first) = subjects.iter().find(|subject| subject.value(id).is_some()) else {
+/// Each owner is compared with one whose answer is known, as `diff` would compare the two.
+fn owners_differ(property: &Property, owners: &[Owner], cells: &[Cell]) -> bool {
+    let has_whole_value = |cell: &Cell| cell.has_value() && !cell.is_unknown();
+    let whole = cells.iter().position(has_whole_value);
+    let Some(first) = whole.or_else(|| cells.iter().position(Cell::has_value)) else {
         return false;
     };
-    subjects.iter().any(|other| diff::differs(id, first, other))
+    let mut others = owners
+        .iter()
+        .zip(cells)
+        .filter(|(_, cell)| **cell != cells[first]);
+    others.any(|(other, cell)| {
+        property.differs_between(owners[first], *other, Strictness::Model)
+            || versions_differ(&cells[first], cell)
+    })
+}
+
+/// `diff` finds this in the list of extensions or features with their versions.
+fn versions_differ(first: &Cell, second: &Cell) -> bool {
+    match (first.remark(), second.remark()) {
+        (Some(Remark::Version(first)), Some(Remark::Version(second))) => first != second,
+        _ => false,
+    }
 }

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use crate::document::Tone;
-use crate::document::rows::ProgramBuilds;
 use crate::explorer::Update;
+use crate::explorer::builds::ProgramBuilds;
 use crate::kernels::command::program::BuildJob;
 use crate::kernels::group_identical;
 use crate::probe::{self, Extent, ProbeError};

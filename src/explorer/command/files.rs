@@ -12,9 +12,8 @@ use crate::explorer::health::MachineHealth;
 use crate::explorer::messages::{FilesRead, Update};
 use crate::explorer::overview::{FleetRecord, Overview};
 use crate::explorer::sources::FEW_FILES;
-use crate::fleet::DevicePlace;
 use crate::snapshot::select::Selector;
-use crate::snapshot::{DeviceAt, Snapshot};
+use crate::snapshot::{DeviceAt, DevicePlace, Snapshot};
 
 /// The screen hears of the progress at most this often.
 const SHORTEST_PAUSE: Duration = Duration::from_millis(100);

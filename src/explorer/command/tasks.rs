@@ -16,7 +16,7 @@ use crate::command::atomic::Existing;
 use crate::command::batch::Batch;
 use crate::command::options::Common;
 use crate::document::Tone;
-use crate::document::rows::ProgramBuilds;
+use crate::explorer::builds::ProgramBuilds;
 use crate::explorer::{App, SourceKind, Update};
 use crate::report::save;
 use crate::snapshot::Snapshot;

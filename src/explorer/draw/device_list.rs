@@ -41,7 +41,7 @@ impl ListColumns {
         let model_width = ((room - place_width) * 2 / 5).min(WIDEST_MODEL);
         let rest = room - place_width - model_width;
         let has_driver = rest >= 2 * NARROWEST_DRIVER + FIGURE
-            && row_kinds::query_of(key) != Some(query!("CL_DRIVER_VERSION"));
+            && key.query() != Some(query!("CL_DRIVER_VERSION"));
         let value_width = if has_driver {
             (rest - NARROWEST_DRIVER - GAP).min(WIDEST_VALUE)
         } else {
@@ -130,7 +130,7 @@ fn draw_device(
 
     if let Some((x, width)) = columns.driver {
         let id = query!("CL_DRIVER_VERSION");
-        let version = Cell::of_observation(id, inventory.observation(number, id).clone());
+        let version = Cell::of_answer(id, inventory.answer(number, id).into_owned());
         canvas.write(
             x,
             y,

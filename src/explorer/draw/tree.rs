@@ -12,7 +12,7 @@ use crate::explorer::sources::{Phase, SourceKind};
 use crate::explorer::theme::Theme;
 use crate::explorer::tree::{TreeNode, TreeRow};
 use crate::explorer::wording::{fitting, shortened_hosts};
-use crate::fleet::DevicePlace;
+use crate::snapshot::DevicePlace;
 
 /// The columns before a row's label, for the cursor and a marker.
 const MARKERS_WIDTH: usize = 3;

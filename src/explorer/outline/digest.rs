@@ -7,7 +7,7 @@ use crate::document::rows::Cell;
 use crate::document::{Text, Tone, View};
 use crate::explorer::phrase::{Phrase, Piece};
 use crate::explorer::wording::{self, UNLIMITED};
-use crate::snapshot::Value;
+use crate::snapshot::{Answer, Value};
 
 #[derive(Debug)]
 pub struct Digest {
@@ -75,14 +75,14 @@ impl Part<'_> {
 
     pub fn number(self) -> Option<u64> {
         match self.cell {
-            Cell::Exact(_, Value::Number(number)) | Cell::Rounded(_, number) => Some(*number),
+            Cell::Answer(_, answer, _) => answer.number(),
             _ => None,
         }
     }
 
     pub fn numbers(&self) -> &[u64] {
         match self.cell {
-            Cell::Exact(_, Value::Numbers(numbers)) => numbers,
+            Cell::Answer(_, Answer::Value(Value::Numbers(numbers)), _) => numbers,
             _ => &[],
         }
     }
@@ -99,7 +99,7 @@ impl Part<'_> {
     pub fn lists(self, constant: &str) -> Option<bool> {
         match self.cell {
             Cell::Unsupported => Some(false),
-            Cell::Exact(_, value) => Some(value.lists(constant)),
+            Cell::Answer(_, answer, _) => answer.lists(constant),
             _ => None,
         }
     }

@@ -159,7 +159,7 @@ fn plain_entry(index: usize, row: &AttributeRow, previous: Option<&Entry>) -> (u
     let (section, mut rank) = Section::of(&row.section);
     let mut heading = row.section.title();
     if section == Section::Extensions
-        && let Some(extension) = row_kinds::capability_of(&row.key)
+        && let Some(extension) = row.key.capability()
     {
         let purpose = purposes::of(extension);
         rank += 1 + purpose;

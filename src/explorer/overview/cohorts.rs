@@ -5,17 +5,15 @@
 
 use std::collections::HashMap;
 
-use crate::document::rows::derived::Derived;
-use crate::document::rows::{Cell, RowKey, derived};
-use crate::fleet::{DeviceGroup, Inventory, Observation};
+use crate::document::rows::RowKey;
+use crate::fleet::{DeviceGroup, Inventory};
+use crate::snapshot::Answer;
 
 /// Devices that agree, and of which the same things were recorded.
 pub struct Cohort {
     /// The position of their group.
     pub group: usize,
     pub members: Vec<usize>,
-    pub has_image_formats: bool,
-    derived_cells: Vec<(&'static Derived, Cell)>,
 }
 
 /// The cohorts of all groups, in the order of the groups.
@@ -27,7 +25,10 @@ pub fn split(groups: &[DeviceGroup], inventory: &Inventory) -> Vec<Cohort> {
             let coverage = inventory.coverage(member);
             let cohort = *by_coverage.entry(coverage).or_insert(cohorts.len());
             if cohort == cohorts.len() {
-                cohorts.push(Cohort::like(member, position, inventory));
+                cohorts.push(Cohort {
+                    group: position,
+                    members: Vec::new(),
+                });
             }
             cohorts[cohort].members.push(member);
         }
@@ -36,41 +37,13 @@ pub fn split(groups: &[DeviceGroup], inventory: &Inventory) -> Vec<Cohort> {
 }
 
 impl Cohort {
-    /// A cohort without members, for devices like the one with this number.
-    fn like(number: usize, group: usize, inventory: &Inventory) -> Self {
-        let device = inventory.device(number);
-        let derived_cells = derived::ALL.map(|derived| (derived, derived.cell(&device)));
-        Self {
-            group,
-            members: Vec::new(),
-            has_image_formats: device.image_formats.is_some(),
-            derived_cells: derived_cells.to_vec(),
-        }
-    }
-
-    pub fn derived_cell(&self, wanted: &Derived) -> &Cell {
-        let mut cells = self.derived_cells.iter();
-        let found = cells.find(|(derived, _)| *derived == wanted);
-        found.map_or(&Cell::NotRecorded, |(_, cell)| cell)
-    }
-
     /// Whether too little was recorded of these devices to fill this row.
     pub fn is_unknown(&self, key: &RowKey, inventory: &Inventory) -> bool {
-        let member = self.members[0];
-        match key {
-            RowKey::Query(id) => matches!(
-                inventory.observation(member, *id),
-                Observation::NotRecorded | Observation::CutShort(_)
-            ),
-            RowKey::Capability(name) => inventory.supports(member, name).is_none(),
-            // That row counts its unknown devices by itself.
-            _ if key.is_self_test() => false,
-            RowKey::Derived(derived) => *self.derived_cell(derived) == Cell::NotRecorded,
-            RowKey::ChannelOrder { .. } => !self.has_image_formats,
-            RowKey::NoImageFormats
-            | RowKey::Deviations
-            | RowKey::OtherLine(_)
-            | RowKey::Build(_) => false,
-        }
+        // That row counts its unknown devices by itself.
+        let Some(property) = key.property().filter(|_| !key.is_self_test()) else {
+            return false;
+        };
+        let answer = inventory.answer(self.members[0], property);
+        matches!(*answer, Answer::Unknown | Answer::Partial(_))
     }
 }

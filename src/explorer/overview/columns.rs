@@ -11,8 +11,9 @@ use crate::document::rows::{AttributeRow, Cell, Relevance, RowKey, RowSection};
 use crate::document::values::View;
 use crate::explorer::sheet;
 use crate::explorer::sheet::{Sheet, SheetColumn};
-use crate::fleet::{DeviceGroup, Holders, Inventory, Observation};
-use crate::snapshot::Device;
+use crate::fleet::{DeviceGroup, Inventory};
+use crate::snapshot::property::{Tally, derived};
+use crate::snapshot::{Answer, Device, Property};
 
 /// More columns than this would cost much time and memory, and nobody would scroll through them.
 const MOST_COLUMNS: usize = 128;
@@ -122,8 +123,8 @@ impl DistinctDevices {
 
     /// Replaces what is true only of a group's example by what is true of the whole group.
     fn speak_for_all_members(&self, row: &mut AttributeRow, inventory: &Inventory) {
-        match row.key {
-            RowKey::Query(id) if id.variation != Variation::None => {
+        match row.key.query() {
+            Some(id) if id.variation != Variation::None => {
                 for (cell, group) in row.cells.iter_mut().zip(&self.groups) {
                     if let Some(varying) = varying_cell(id, group, inventory) {
                         *cell = varying;
@@ -146,10 +147,10 @@ impl DistinctDevices {
 }
 
 /// Two devices are of one model if they have the same name on a platform of the same name.
-fn model_key<'a>(group: &DeviceGroup, inventory: &'a Inventory) -> [&'a Observation; 2] {
+fn model_key<'a>(group: &DeviceGroup, inventory: &'a Inventory) -> [Option<&'a str>; 2] {
     [
-        inventory.observation(group.example, query!("CL_DEVICE_NAME")),
-        inventory.observation(group.example, query!("CL_PLATFORM_NAME")),
+        inventory.text(group.example, query!("CL_DEVICE_NAME")),
+        inventory.text(group.example, query!("CL_PLATFORM_NAME")),
     ]
 }
 
@@ -164,9 +165,9 @@ fn in_column_order(mut groups: Vec<DeviceGroup>, inventory: &Inventory) -> Vec<D
     }
     groups.sort_by_cached_key(|group| {
         let (devices, first) = models[&model_key(group, inventory)];
-        let types = inventory.observation(group.example, query!("CL_DEVICE_TYPE"));
+        let types = inventory.answer(group.example, query!("CL_DEVICE_TYPE"));
         (
-            type_order(types),
+            type_order(&types),
             Reverse(devices),
             first,
             Reverse(group.members.len()),
@@ -176,8 +177,8 @@ fn in_column_order(mut groups: Vec<DeviceGroup>, inventory: &Inventory) -> Vec<D
 }
 
 /// GPUs, then CPUs, then the rest. A device that claims to be both is a simulator.
-fn type_order(types: &Observation) -> u8 {
-    let is = |name| matches!(types, Observation::Exact(value) if value.lists(name));
+fn type_order(types: &Answer) -> u8 {
+    let is = |name| types.lists(name) == Some(true);
     match (is("CL_DEVICE_TYPE_GPU"), is("CL_DEVICE_TYPE_CPU")) {
         (true, false) => 0,
         (false, true) => 1,
@@ -188,18 +189,16 @@ fn type_order(types: &Observation) -> u8 {
 /// The cell for a query that the members of a group answer differently, if they do.
 fn varying_cell(id: QueryId, group: &DeviceGroup, inventory: &Inventory) -> Option<Cell> {
     let members = group.members.iter();
-    let observations = members.map(|member| inventory.observation(*member, id));
-    let mut known = observations
-        .clone()
-        .filter(|observation| observation.has_value());
+    let answers = members.map(|member| inventory.answer(*member, id));
+    let mut known = answers.clone().filter(|answer| answer.has_value());
     let first = known.next()?;
-    if known.all(|observation| observation == first) {
+    if known.all(|answer| answer == first) {
         return None;
     }
-    let sizes = observations.filter_map(Observation::number);
+    let sizes = answers.filter_map(|answer| answer.number());
     match (id.variation, sizes.clone().min(), sizes.max()) {
         (Variation::Slight, Some(lowest), Some(highest)) => Some(Cell::Spread {
-            id,
+            property: id.into(),
             lowest,
             highest,
         }),
@@ -212,29 +211,20 @@ fn any_disagree(row: &AttributeRow) -> bool {
     let Some(first) = known.next() else {
         return false;
     };
-    known.any(|cell| sheet::disagree(&row.key, first, cell))
+    known.any(|cell| row.key.cells_differ(first, cell))
 }
 
 /// On how many of these devices the test kernel ran.
-pub(super) fn self_test_results(numbers: &[usize], inventory: &Inventory) -> Holders {
-    let mut holders = Holders::default();
+fn self_test_cell(numbers: &[usize], inventory: &Inventory) -> Cell {
+    let property = Property::from(&derived::RUNS_A_KERNEL);
+    let mut tally = Tally::default();
     for number in numbers {
-        match inventory.self_test(*number) {
-            Some(test) if test.failure.is_none() => holders.have += 1,
-            Some(_) => holders.lack += 1,
-            None => holders.unknown += 1,
-        }
+        tally.add(inventory.answer(*number, &property).yes_or_no(), 1);
     }
-    holders
-}
-
-pub(super) fn self_test_cell(numbers: &[usize], inventory: &Inventory) -> Cell {
-    let holders = self_test_results(numbers, inventory);
-    match (holders.have, holders.lack, holders.unknown) {
+    match (tally.have, tally.lack, tally.unknown) {
         (0, 0, _) => Cell::NotRecorded,
-        (_, 0, 0) => Cell::YesOrNo(true),
-        (0, _, 0) => Cell::YesOrNo(false),
-        _ => Cell::Tally(holders),
+        (_, 0, 0) | (0, _, 0) => Cell::of_answer(property, Some(tally.lack == 0).into()),
+        _ => Cell::Tally(tally),
     }
 }
 
@@ -259,13 +249,14 @@ fn deviations_row(rows: &[AttributeRow], columns: &[SheetColumn]) -> Option<Attr
 
 fn name_deviations(rows: &[AttributeRow], column: usize, usual: usize) -> String {
     let mut labels = Vec::new();
-    for row in rows.iter().filter(|row| !row.is_summary()) {
+    for row in rows.iter().filter(|row| row.differs) {
         let label = match row.key {
-            RowKey::Derived(_) => continue,
+            // As in `diff`, what is worked out from other rows is no further difference.
+            RowKey::Property(Property::Derived(_)) if !row.key.is_self_test() => continue,
             RowKey::ChannelOrder { .. } => "image formats".to_owned(),
             _ => row.label(View::PLAIN).to_string(),
         };
-        let differs = sheet::disagree(&row.key, &row.cells[column], &row.cells[usual]);
+        let differs = row.key.cells_differ(&row.cells[column], &row.cells[usual]);
         if differs && labels.last() != Some(&label) {
             labels.push(label);
         }

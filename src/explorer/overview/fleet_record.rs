@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::command::hosts::host_ranges;
-use crate::document::rows::ProgramBuilds;
+use crate::explorer::builds::ProgramBuilds;
 use crate::explorer::health::MachineHealth;
-use crate::fleet::{DevicePlace, Inventory};
-use crate::snapshot::Snapshot;
+use crate::fleet::Inventory;
+use crate::snapshot::{DevicePlace, Snapshot};
 
 /// `hosts` and `healths` have an entry for each source, in the order in which they were added.
 #[derive(Clone, Default)]

@@ -40,7 +40,7 @@ impl Overview {
         let distinct = DistinctDevices::of(&record.inventory);
         let mut sheet = distinct.sheet(&record);
         if record.inventory.len() >= FEWEST_FOR_ALL && distinct.groups.len() > 1 {
-            sheet.common = Some(common::column(&sheet.rows, &record.inventory, &distinct));
+            sheet.common = Some(common::column(&sheet.rows, &record.inventory));
         }
         let healths = || record.healths.iter();
         Self {

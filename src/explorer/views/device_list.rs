@@ -12,7 +12,7 @@ use crate::explorer::overview::{Overview, Ranking};
 use crate::explorer::tree::TreeNode;
 use crate::explorer::wording::{self, UNLIMITED};
 use crate::explorer::{report, row_kinds};
-use crate::fleet::DevicePlace;
+use crate::snapshot::DevicePlace;
 
 /// Terminals drop a longer text instead of copying it.
 const MOST_DEVICES_COPIED: usize = 500;

@@ -14,8 +14,8 @@ use super::copy::Clipping;
 use super::keymap::Action;
 use super::tree::TreeNode;
 use crate::document::Block;
-use crate::fleet::DevicePlace;
 use crate::redact::Redactor;
+use crate::snapshot::DevicePlace;
 
 pub enum PaneContent {
     /// Its state is `App::table`, which outlives other views so that the chosen row stays chosen.

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use clap::ValueEnum;
 use serde::Serialize;
 
+use super::requirements::common_requirements;
 use super::requirements_file::requirements_file;
 use super::view::CommonReport;
 use crate::catalog::QueryId;
@@ -13,8 +14,9 @@ use crate::command::inputs::{Machines, UnreadableFile, read_machines};
 use crate::command::options::{Common, OutputFormat};
 use crate::command::output;
 use crate::command::verdict::{Outcome, Verdict};
-use crate::fleet::{CommonAttribute, CommonGround, Holders, Inventory, common_requirements};
-use crate::snapshot::{ImageFormats, Value};
+use crate::fleet::{CommonAttribute, CommonGround, Inventory};
+use crate::snapshot::property::Tally;
+use crate::snapshot::{ImageFormats, Property, Value};
 
 /// The JSON names at most this many devices in one list. A fleet of like nodes would otherwise name
 /// thousands of devices for each of hundreds of values.
@@ -56,11 +58,9 @@ struct CommonAnswer {
 
 pub fn run(args: &CommonArgs, common: &Common) -> Outcome {
     let mut inventory = Inventory::default();
-    // Only a deep probe lists the image formats.
-    let deep = true;
     let machines = read_machines(
         &args.files,
-        deep,
+        [&Property::ImageFormats],
         common,
         |snapshot| snapshot,
         |_, snapshot| inventory.add(&snapshot),
@@ -90,8 +90,10 @@ pub fn run(args: &CommonArgs, common: &Common) -> Outcome {
 struct CommonJson<'a> {
     devices: usize,
     attributes: BTreeMap<QueryId, AttributeJson<'a>>,
-    extensions: &'a BTreeMap<String, Holders>,
-    features: &'a BTreeMap<String, Holders>,
+    /// The same for what is worked out from the queries, or measured.
+    properties: BTreeMap<String, AttributeJson<'a>>,
+    extensions: &'a BTreeMap<String, Tally>,
+    features: &'a BTreeMap<String, Tally>,
     /// For each extension and feature that some device lacks, those devices.
     lacked_by: BTreeMap<&'a str, Vec<PlaceJson<'a>>>,
     image_formats: Option<&'a [ImageFormats]>,
@@ -146,19 +148,25 @@ impl CommonAnswer {
     fn json(&self) -> CommonJson<'_> {
         let ground = &self.ground;
         let mut attributes = BTreeMap::new();
-        for (id, attribute) in &ground.attributes {
-            attributes.insert(*id, self.attribute_json(attribute));
+        let mut properties = BTreeMap::new();
+        for (property, attribute) in &ground.attributes {
+            let json = self.attribute_json(attribute);
+            match property.query() {
+                Some(id) => attributes.insert(id, json),
+                None => properties.insert(property.key().into_owned(), json),
+            };
         }
         let mut lacked_by = BTreeMap::new();
-        for (name, holders) in ground.extensions.iter().chain(&ground.features) {
-            if holders.lack > 0 {
-                let lacking = self.inventory.devices_with(name, Some(false));
-                lacked_by.insert(name.as_str(), self.places(lacking));
+        for name in ground.most_held() {
+            let lacking = self.places(self.inventory.devices_lacking(name));
+            if !lacking.is_empty() {
+                lacked_by.insert(name, lacking);
             }
         }
         CommonJson {
             devices: ground.devices,
             attributes,
+            properties,
             extensions: &ground.extensions,
             features: &ground.features,
             lacked_by,

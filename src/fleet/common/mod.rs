@@ -8,29 +8,33 @@ pub mod requirements;
 pub mod requirements_file;
 pub mod view;
 
-use std::collections::BTreeMap;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::capabilities::{Holders, count_holders};
+use super::capabilities::count_holders;
 use super::combine::{combine, is_usable};
 use super::image_formats::CommonFormats;
-use super::inventory::{Inventory, QueryColumn};
-use super::observation::Observation;
-use crate::catalog::{Combine, QueryId, Scope};
-use crate::snapshot::Value;
+use super::inventory::{AnswerColumn, Inventory};
+use crate::catalog::Combine;
+use crate::snapshot::property::Tally;
+use crate::snapshot::{Answer, Property, Value};
+
+/// All drivers together have a few hundred extensions and features.
+const MOST_EXPLAINED: usize = 1000;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct CommonGround {
     pub devices: usize,
-    /// The queries of a device that apply, or may apply, to at least one device.
-    pub attributes: BTreeMap<QueryId, CommonAttribute>,
+    /// The queries and derived properties that at least one device supports, or may support.
+    pub attributes: BTreeMap<Property, CommonAttribute>,
     /// The extensions that at least one device has.
-    pub extensions: BTreeMap<String, Holders>,
+    pub extensions: BTreeMap<String, Tally>,
     /// The OpenCL C features that at least one device has.
-    pub features: BTreeMap<String, Holders>,
+    pub features: BTreeMap<String, Tally>,
     pub image_formats: CommonFormats,
 }
 
-/// What the devices have in common for one query.
+/// What the devices have in common for one property.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct CommonAttribute {
     /// What holds on every device that is not unknown. It is absent if no device answered, if
@@ -47,15 +51,21 @@ pub struct CommonAttribute {
     /// How many devices do not support the query.
     pub lack: usize,
     pub unknown: usize,
+    /// Whether no device knows the query, so that the value only says again what older ones do.
+    pub is_all_implied: bool,
 }
 
 impl CommonGround {
     pub fn of(inventory: &Inventory) -> Self {
         let mut attributes = BTreeMap::new();
-        for id in QueryId::in_scope(Scope::Device).filter(|id| id.combine != Combine::Never) {
-            let attribute = CommonAttribute::of(id, inventory.column(id));
+        for property in Property::all_but_lists() {
+            let how = property.combine();
+            if how == Combine::Never || property.is_of_platform() {
+                continue;
+            }
+            let attribute = CommonAttribute::of(how, inventory.column(&property));
             if attribute.lack < inventory.len() {
-                attributes.insert(id, attribute);
+                attributes.insert(property, attribute);
             }
         }
         Self {
@@ -66,32 +76,53 @@ impl CommonGround {
             image_formats: CommonFormats::of(inventory),
         }
     }
+
+    /// The extensions and features whose lack is worth naming devices for: those that most have.
+    ///
+    /// Naming the devices for every name would take quadratic time where each has names of its own.
+    pub fn most_held(&self) -> BTreeSet<&str> {
+        let mut names: Vec<_> = self.extensions.iter().chain(&self.features).collect();
+        names.sort_by_key(|(_, tally)| Reverse(tally.have));
+        let most_held = names.into_iter().take(MOST_EXPLAINED);
+        most_held.map(|(name, _)| name.as_str()).collect()
+    }
 }
 
 impl CommonAttribute {
-    fn of(id: QueryId, column: &QueryColumn) -> Self {
-        let mut attribute = Self::default();
-        // These two have an entry for each distinct observation.
+    /// The value, as rounded if reports rounded the sizes behind it.
+    pub fn answer(&self) -> Option<Answer> {
+        Some(match (self.value.clone()?, self.margin) {
+            (Value::Number(number), margin @ 1..) => Answer::Rounded { number, margin },
+            (value, _) => Answer::Value(value),
+        })
+    }
+
+    fn of(how: Combine, column: &AnswerColumn) -> Self {
+        let mut attribute = Self {
+            is_all_implied: column.implied == column.by_device.len(),
+            ..Self::default()
+        };
+        // These two have an entry for each distinct answer.
         let mut values = Vec::new();
         let mut is_lacking = Vec::new();
-        for (observation, count) in column.distinct.counted() {
-            let value = usable_value(id, observation);
-            match (&value, observation) {
+        for (answer, count) in column.distinct.counted() {
+            let value = usable_value(how, answer);
+            match (&value, answer) {
                 (Some(_), _) => attribute.answered += count,
-                (None, Observation::DoesNotApply) => attribute.lack += count,
+                (None, Answer::NotSupported) => attribute.lack += count,
                 (None, _) => attribute.unknown += count,
             }
             values.push(value);
-            is_lacking.push(*observation == Observation::DoesNotApply);
+            is_lacking.push(*answer == Answer::NotSupported);
         }
 
         let answers: Vec<&Value> = values.iter().flatten().collect();
-        if let Some(combination) = combine(id, &answers) {
-            attribute.margin = margin(id, &combination.value, column);
+        if let Some(combination) = combine(how, &answers) {
+            attribute.margin = margin(how, &combination.value, column);
             attribute.value = Some(combination.value);
             attribute.set_by = devices_where(column, &spread(&combination.is_limiting, &values));
         }
-        if attribute.lack > 0 && !id.combine.is_restriction() {
+        if attribute.lack > 0 && !how.is_restriction() {
             attribute.value_where_supported = attribute.value.take();
             attribute.set_by = devices_where(column, &is_lacking);
         }
@@ -99,15 +130,15 @@ impl CommonAttribute {
     }
 }
 
-fn usable_value(id: QueryId, observation: &Observation) -> Option<Value> {
-    match observation {
-        Observation::Exact(value) if is_usable(id, value) => Some(value.clone()),
-        Observation::Rounded { number, .. } => Some(Value::Number(*number)),
+fn usable_value(how: Combine, answer: &Answer) -> Option<Value> {
+    match answer {
+        Answer::Value(value) if is_usable(how, value) => Some(value.clone()),
+        Answer::Rounded { number, .. } => Some(Value::Number(*number)),
         _ => None,
     }
 }
 
-/// Turns a flag for each value that is present into a flag for each observation. If no value is
+/// Turns a flag for each value that is present into a flag for each answer. If no value is
 /// limiting, they are all alike, and each of them sets the limit.
 fn spread(is_limiting: &[bool], values: &[Option<Value>]) -> Vec<bool> {
     let all_alike = !is_limiting.contains(&true);
@@ -119,8 +150,8 @@ fn spread(is_limiting: &[bool], values: &[Option<Value>]) -> Vec<bool> {
     spread
 }
 
-/// The devices whose observation has its flag set.
-fn devices_where(column: &QueryColumn, flags: &[bool]) -> Vec<usize> {
+/// The devices whose answer has its flag set.
+fn devices_where(column: &AnswerColumn, flags: &[bool]) -> Vec<usize> {
     let devices = 0..column.by_device.len();
     devices
         .filter(|number| flags[column.by_device[*number] as usize])
@@ -128,14 +159,14 @@ fn devices_where(column: &QueryColumn, flags: &[bool]) -> Vec<usize> {
 }
 
 /// How far beyond the common value the true value of any rounded size could lie.
-fn margin(id: QueryId, common: &Value, column: &QueryColumn) -> u64 {
+fn margin(how: Combine, common: &Value, column: &AnswerColumn) -> u64 {
     let &Value::Number(common) = common else {
         return 0;
     };
     let mut widest = 0;
-    for (observation, _) in column.distinct.counted() {
-        if let Observation::Rounded { number, margin } = *observation {
-            let overshoot = if id.combine == Combine::Highest {
+    for (answer, _) in column.distinct.counted() {
+        if let Answer::Rounded { number, margin } = *answer {
+            let overshoot = if how == Combine::Highest {
                 number.saturating_add(margin).saturating_sub(common)
             } else {
                 common.saturating_sub(number.saturating_sub(margin))

@@ -8,11 +8,9 @@ use std::collections::BTreeMap;
 use super::{CommonAttribute, CommonGround};
 use crate::catalog::{Combine, QueryId, Version, names, query};
 use crate::check::Requirement;
-use crate::fleet::capabilities::Holders;
-use crate::fleet::diff::format_names;
-use crate::fleet::inventory::Inventory;
-use crate::fleet::observation::Observation;
-use crate::snapshot::{Device, DeviceAt, ImageFormats, Platform, Value};
+use crate::fleet::Inventory;
+use crate::snapshot::property::{Tally, format_names};
+use crate::snapshot::{Answer, Device, ImageFormats, Value};
 
 const EXTENSIONS: QueryId = query!("CL_DEVICE_EXTENSIONS");
 const FEATURES: QueryId = query!("CL_DEVICE_OPENCL_C_FEATURES");
@@ -41,8 +39,10 @@ pub fn common_requirements(
     common: &CommonGround,
 ) -> Vec<RequirementSection> {
     let mut sections: Vec<RequirementSection> = Vec::new();
-    for (id, attribute) in &common.attributes {
-        let lines = attribute_requirements(inventory, *id, attribute);
+    for (property, attribute) in &common.attributes {
+        // What is worked out from the queries holds wherever they do.
+        let Some(id) = property.query() else { continue };
+        let lines = attribute_requirements(inventory, id, attribute);
         let title = id.section().title;
         match sections.last_mut() {
             Some(section) if section.title == title => section.lines.extend(lines),
@@ -74,16 +74,16 @@ fn attribute_requirements(
     let has_own_section = id == EXTENSIONS || id.combine == Combine::SharedNames;
     // A requirement on a query fails on a device that does not support the query. One that needs a
     // kernel would make every check slow, for what is only a hint.
-    if has_own_section || attribute.lack > 0 || id.needs_kernel() {
+    if has_own_section || attribute.lack > 0 || attribute.is_all_implied || id.needs_kernel() {
         return Vec::new();
     }
     let Some(value) = &attribute.value else {
         return Vec::new();
     };
     let mut devices = Vec::new();
-    for (observation, _) in inventory.column(id).distinct.counted() {
-        if observation.has_value() {
-            devices.push(device_with(id, observation.clone()));
+    for (answer, _) in inventory.column(&id.into()).distinct.counted() {
+        if answer.has_value() {
+            devices.push(device_with(id, answer.clone()));
         }
     }
     let mut lines = Vec::new();
@@ -147,14 +147,11 @@ fn list_items(list: &Value) -> Vec<String> {
 }
 
 /// A line for each extension, or each feature, that no device is known to lack.
-fn capability_requirements(
-    list: QueryId,
-    all: &BTreeMap<String, Holders>,
-) -> Vec<CommonRequirement> {
+fn capability_requirements(list: QueryId, all: &BTreeMap<String, Tally>) -> Vec<CommonRequirement> {
     let mut lines = Vec::new();
     let shared = all.iter().filter(|(_, holders)| holders.lack == 0);
     for (name, holders) in shared.take(MOST_ITEMS) {
-        let only_this = Observation::Exact(Value::Names(vec![name.clone()]));
+        let only_this = Answer::Value(Value::Names(vec![name.clone()]));
         // A driver may list any text, which `check` could take for something else.
         if is_word(name) && all_pass(name, &[device_with(list, only_this)]) {
             lines.push(CommonRequirement {
@@ -175,7 +172,7 @@ fn image_format_requirements(common: &CommonGround) -> Vec<CommonRequirement> {
     };
     let devices = [Device {
         image_formats: Some(lists.clone()),
-        ..device_with(IMAGE_SUPPORT, Observation::Exact(Value::Bool(true)))
+        ..device_with(IMAGE_SUPPORT, Answer::Value(Value::Bool(true)))
     }];
     let mut lines = Vec::new();
     for access in ["CL_MEM_READ_ONLY", "CL_MEM_WRITE_ONLY"] {
@@ -193,9 +190,9 @@ fn image_format_requirements(common: &CommonGround) -> Vec<CommonRequirement> {
 }
 
 /// A device of which one thing is known.
-fn device_with(id: QueryId, observation: Observation) -> Device {
+fn device_with(id: QueryId, answer: Answer) -> Device {
     let mut device = Device::default();
-    observation.store(id, &mut device);
+    device.record(id, answer);
     device
 }
 
@@ -214,8 +211,7 @@ fn all_pass(text: &str, devices: &[Device]) -> bool {
     let Ok(requirement) = text.parse::<Requirement>() else {
         return false;
     };
-    let platform = &Platform::default();
     devices
         .iter()
-        .all(|device| requirement.is_met_by(DeviceAt { platform, device }))
+        .all(|device| requirement.judge(device) == Some(true))
 }

@@ -1,7 +1,7 @@
 //! The file that `common --format requirements` writes and `check --requirements` reads.
 
+use super::requirements::RequirementSection;
 use crate::document::count;
-use crate::fleet::RequirementSection;
 
 /// A requirement that is unknown for some device stands as a comment, for the reader to decide.
 pub fn requirements_file(sections: &[RequirementSection], devices: usize) -> String {

@@ -2,15 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::catalog::constants::CHANNEL_ORDERS;
 use crate::catalog::{Combine, QueryId, query};
-use crate::document::rows::Cell;
 use crate::document::rows::images::describe_uses;
 use crate::document::values::NOT_SUPPORTED;
 use crate::document::{Block, Span, Text, Tone, View, count};
 use crate::fleet::host_lists::first_hosts;
-use crate::fleet::{CommonAttribute, CommonFormats, CommonGround, Holders, Inventory, Observation};
-use crate::snapshot::{Formats, ImageFormats, Value};
+use crate::fleet::{CommonAttribute, CommonFormats, CommonGround, Inventory};
+use crate::snapshot::property::{Basis, ChannelOrder, Tally};
+use crate::snapshot::{Formats, ImageFormats, Property, Shape, Value};
 
 /// How many hosts, ranges of hosts or devices a cell names before it only counts the rest.
 const MOST_NAMED: usize = 3;
@@ -26,13 +25,9 @@ const CAPABILITY_LISTS: [QueryId; 3] = [
 ];
 
 /// Such as `32 KiB`, `≈8 GiB (2 unknown)`, `differs` or `not supported on 3`.
-fn attribute_cell(id: QueryId, attribute: &CommonAttribute, view: View) -> Span {
-    let (tone, mut words) = match &attribute.value {
-        Some(Value::Number(size)) if attribute.margin > 0 => (
-            Tone::Plain,
-            Cell::Rounded(id, *size).span(view).text.to_string(),
-        ),
-        Some(value) => (Tone::Plain, view.value(id, value)),
+fn attribute_cell(property: &Property, attribute: &CommonAttribute, view: View) -> Span {
+    let (tone, mut words) = match attribute.answer() {
+        Some(answer) => (Tone::Plain, view.answer(property, &answer).text.to_string()),
         None if attribute.lack > 0 => (
             Tone::Faint,
             format!("{NOT_SUPPORTED} on {}", attribute.lack),
@@ -49,8 +44,8 @@ fn attribute_cell(id: QueryId, attribute: &CommonAttribute, view: View) -> Span 
 }
 
 /// Such as `all`, `6 of 10` or `9 of 10, 1 unknown`.
-fn holders_cell(holders: &Holders) -> Span {
-    let Holders {
+fn holders_cell(holders: &Tally) -> Span {
+    let Tally {
         have,
         lack,
         unknown,
@@ -94,38 +89,39 @@ impl CommonReport<'_> {
     }
 
     fn add_attributes(&self, blocks: &mut Vec<Block>) {
-        let shown: Vec<_> = self
+        let mut shown: Vec<_> = self
             .common
             .attributes
             .iter()
-            .filter(|(id, attribute)| is_worth_a_row(**id, attribute))
+            .filter(|(property, attribute)| is_worth_a_row(property, attribute))
             .collect();
-        for section in
-            shown.chunk_by(|left, right| std::ptr::eq(left.0.section(), right.0.section()))
+        // The plain answers come first.
+        shown.sort_by_key(|(property, _)| property.query().is_some());
+        for section in shown.chunk_by(|left, right| section_title(left.0) == section_title(right.0))
         {
             let mut rows = Vec::new();
-            for (id, attribute) in section {
-                rows.extend(self.attribute_rows(**id, attribute));
+            for (property, attribute) in section {
+                rows.extend(self.attribute_rows(property, attribute));
             }
-            blocks.push(Block::heading(section[0].0.section().title));
+            blocks.push(Block::heading(section_title(section[0].0)));
             blocks.push(Block::Table(heads(&["Attribute", "Value", "Set by"]), rows));
         }
     }
 
-    fn attribute_rows(&self, id: QueryId, attribute: &CommonAttribute) -> Vec<Vec<Span>> {
+    fn attribute_rows(&self, property: &Property, attribute: &CommonAttribute) -> Vec<Vec<Span>> {
         let all_agree = attribute.value.is_some() && attribute.set_by.len() == attribute.answered;
         let set_by = if all_agree && attribute.lack == 0 {
             Span::default()
         } else {
             self.name_devices(&attribute.set_by)
         };
-        let cell = attribute_cell(id, attribute, self.view);
+        let cell = attribute_cell(property, attribute, self.view);
         let mut lines = cell
             .text
             .wrap(WIDEST_LIST)
             .into_iter()
             .map(|line| cell.tone.of(line));
-        let label = Tone::Plain.of(self.view.label(id));
+        let label = Tone::Plain.of(self.view.label(property));
         let mut rows = vec![vec![label, lines.next().unwrap_or_default(), set_by]];
         for line in lines {
             rows.push(vec![Span::default(), line, Span::default()]);
@@ -162,9 +158,11 @@ impl CommonReport<'_> {
     fn format_rows(&self, formats: &Formats) -> Vec<Vec<Span>> {
         let mut rows = Vec::new();
         for (order, data_types) in formats {
+            let property = Property::from(ChannelOrder::of_plain_images(order));
+            let data_types = Value::Names(data_types.clone());
             rows.push(vec![
-                Tone::Plain.of(self.view.member(&CHANNEL_ORDERS, order)),
-                Cell::DataTypes(data_types.clone()).span(self.view),
+                Tone::Plain.of(self.view.label(&property)),
+                Tone::Plain.of(self.view.value(&property, &data_types)),
             ]);
         }
         rows
@@ -174,7 +172,7 @@ impl CommonReport<'_> {
     fn add_capabilities(
         &self,
         title: &str,
-        all: &BTreeMap<String, Holders>,
+        all: &BTreeMap<String, Tally>,
         blocks: &mut Vec<Block>,
     ) {
         if all.is_empty() {
@@ -183,16 +181,19 @@ impl CommonReport<'_> {
         let mut sorted: Vec<_> = all.iter().collect();
         sorted.sort_by_key(|(_, holders)| (holders.lack, holders.unknown));
         let mut rows = Vec::new();
+        let most_held = self.common.most_held();
         for (name, holders) in sorted {
-            let lacking: Vec<_> = self
-                .inventory
-                .devices_with(name, Some(false))
-                .take(holders.lack)
-                .collect();
+            let missing_on = if holders.lack == 0 {
+                Span::default()
+            } else if most_held.contains(name.as_str()) {
+                self.name_devices(&Vec::from_iter(self.inventory.devices_lacking(name)))
+            } else {
+                Tone::Plain.of(count(holders.lack, "device"))
+            };
             rows.push(vec![
                 Tone::Plain.of(name.as_str()),
                 holders_cell(holders),
-                self.name_devices(&lacking),
+                missing_on,
             ]);
         }
         blocks.push(Block::heading(title));
@@ -234,10 +235,8 @@ impl CommonReport<'_> {
     }
 
     fn model(&self, number: usize) -> &str {
-        match self.inventory.observation(number, query!("CL_DEVICE_NAME")) {
-            Observation::Exact(Value::Text(name)) => name,
-            _ => "",
-        }
+        let name = self.inventory.text(number, query!("CL_DEVICE_NAME"));
+        name.unwrap_or_default()
     }
 
     /// `8 × NVIDIA H200` if all have one name, and otherwise `8 devices`.
@@ -268,7 +267,14 @@ impl CommonReport<'_> {
 
 /// The JSON has every query. The document leaves out those that no device answered, and the
 /// vendors' own queries that only some devices have, of which a mixed fleet has dozens.
-fn is_worth_a_row(id: QueryId, attribute: &CommonAttribute) -> bool {
+fn is_worth_a_row(property: &Property, attribute: &CommonAttribute) -> bool {
+    let Some(id) = property.query() else {
+        let is_about_device = property.basis() != Basis::Machine;
+        return attribute.answered > 0 && attribute.value.is_some() && is_about_device;
+    };
+    if attribute.is_all_implied && property.shape() != Shape::Bool {
+        return false;
+    }
     let is_partial_extension =
         id.since.is_none() && attribute.lack > 0 && attribute.value.is_none();
     let is_differing_detail =
@@ -277,6 +283,10 @@ fn is_worth_a_row(id: QueryId, attribute: &CommonAttribute) -> bool {
         && !is_partial_extension
         && !is_differing_detail
         && !CAPABILITY_LISTS.contains(&id)
+}
+
+fn section_title(property: &Property) -> &'static str {
+    property.query().map_or("Summary", |id| id.section().title)
 }
 
 /// Each distinct set of formats, with the pairs of image type and kind of access that have it.

@@ -2,16 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
-use crate::catalog::QueryId;
-use crate::snapshot::{Failure, Value};
+use crate::snapshot::{Answer, Property};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(untagged)]
 pub enum AttributeChange {
-    Query {
-        name: QueryId,
+    Property {
+        #[serde(serialize_with = "as_key")]
+        name: Property,
         #[serde(flatten)]
         difference: Difference,
     },
@@ -29,8 +29,10 @@ pub enum AttributeChange {
 #[serde(untagged)]
 pub enum Difference {
     Value {
-        old: Side,
-        new: Side,
+        #[serde(serialize_with = "as_side")]
+        old: Answer,
+        #[serde(serialize_with = "as_side")]
+        new: Answer,
     },
     Set {
         added: Vec<String>,
@@ -38,13 +40,17 @@ pub enum Difference {
     },
 }
 
-/// What one of the two compared platforms or devices answered.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[serde(untagged)]
-pub enum Side {
-    Value(Value),
-    Failed(Failure),
-    DoesNotApply,
+fn as_key<S: Serializer>(property: &Property, output: S) -> Result<S::Ok, S::Error> {
+    output.serialize_str(&property.key())
+}
+
+/// As much of the value as was seen, or the failure, or else `null`.
+fn as_side<S: Serializer>(answer: &Answer, output: S) -> Result<S::Ok, S::Error> {
+    match answer {
+        Answer::Failed(failure) => failure.serialize(output),
+        Answer::Partial(seen) => seen.serialize(output),
+        _ => answer.value().serialize(output),
+    }
 }
 
 /// The items that `these` has and `others` lacks, in alphabetical order.

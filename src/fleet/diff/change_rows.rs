@@ -1,11 +1,9 @@
 //! One change as rows of `diff`'s table, whose columns are the attribute, the old side and the new.
 
-use super::{AttributeChange, Difference, Side};
-use crate::catalog::QueryId;
+use super::{AttributeChange, Difference};
 use crate::document::rows::images::{describe_format, describe_uses};
-use crate::document::values::{NOT_SUPPORTED, failed};
 use crate::document::{Span, Tone, View};
-use crate::snapshot::Value;
+use crate::snapshot::{Answer, Property};
 
 /// A list that is wider than this goes on over several rows, so that it does not push the next
 /// column far to the right.
@@ -13,7 +11,7 @@ const WIDEST_LIST: usize = 48;
 
 pub fn change_rows(change: &AttributeChange, view: View) -> Vec<Vec<Span>> {
     match change {
-        AttributeChange::Query { name, difference } => query_rows(*name, difference, view),
+        AttributeChange::Property { name, difference } => property_rows(name, difference, view),
         AttributeChange::ImageFormats {
             uses,
             added,
@@ -33,24 +31,24 @@ pub fn change_rows(change: &AttributeChange, view: View) -> Vec<Vec<Span>> {
     }
 }
 
-fn query_rows(id: QueryId, difference: &Difference, view: View) -> Vec<Vec<Span>> {
+fn property_rows(property: &Property, difference: &Difference, view: View) -> Vec<Vec<Span>> {
     match difference {
         Difference::Value { old, new } => {
             let mut view = view;
             // Two sizes may round to the same words, which would hide their difference.
-            if side_lines(id, old, view) == side_lines(id, new, view) {
+            if side_lines(property, old, view) == side_lines(property, new, view) {
                 view.exact_sizes = true;
             }
             rows(
-                view.label(id),
-                side_lines(id, old, view),
-                side_lines(id, new, view),
+                &view.label(property),
+                side_lines(property, old, view),
+                side_lines(property, new, view),
             )
         }
         Difference::Set { added, removed } => set_rows(
-            view.label(id),
-            item_words(id, removed, view),
-            item_words(id, added, view),
+            &view.label(property),
+            item_words(property, removed, view),
+            item_words(property, added, view),
         ),
     }
 }
@@ -80,24 +78,19 @@ fn rows(label: &str, old: Vec<Span>, new: Vec<Span>) -> Vec<Vec<Span>> {
     rows
 }
 
-fn side_lines(id: QueryId, side: &Side, view: View) -> Vec<Span> {
-    let value = match side {
-        Side::Value(value) => value,
-        Side::Failed(failure) => return vec![failed(failure)],
-        Side::DoesNotApply => return vec![Tone::Faint.of(NOT_SUPPORTED)],
-    };
-    let whole = Tone::Plain.of(view.value(id, value));
-    if matches!(value, Value::Text(_)) {
+fn side_lines(property: &Property, side: &Answer, view: View) -> Vec<Span> {
+    let whole = view.answer(property, side);
+    if !side.has_value() || side.text().is_some() {
         return vec![whole];
     }
     let lines = whole.text.wrap(WIDEST_LIST).into_iter();
     lines.map(|line| Tone::Plain.of(line)).collect()
 }
 
-fn item_words(id: QueryId, items: &[String], view: View) -> Vec<String> {
+fn item_words(property: &Property, items: &[String], view: View) -> Vec<String> {
     items
         .iter()
-        .map(|item| view.constant(id, item).to_owned())
+        .map(|item| view.constant(property, item).to_owned())
         .collect()
 }
 

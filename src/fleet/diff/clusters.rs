@@ -7,7 +7,8 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use super::digest::Digest;
-use super::rules::is_near;
+use crate::snapshot::property::Strictness;
+use crate::snapshot::{Answer, Property, Value};
 
 /// How many of the largest clusters others can be joined to. It bounds time and memory.
 const JOINABLE_CLUSTERS: usize = 48;
@@ -54,7 +55,10 @@ fn split_by_sizes(mut rest: Vec<(usize, &Digest)>) -> Vec<Cluster> {
 
 fn sizes_agree(first: &Digest, second: &Digest) -> bool {
     let mut pairs = first.sizes.iter().zip(&second.sizes);
-    pairs.all(|(left, right)| is_near(*left, *right))
+    let answer = |size: &u64| Answer::Value(Value::Number(*size));
+    pairs.all(|((id, left), (_, right))| {
+        Property::Query(*id).are_same(&answer(left), &answer(right), Strictness::Model)
+    })
 }
 
 fn largest_first(mut clusters: Vec<Cluster>) -> Vec<Cluster> {

@@ -4,10 +4,10 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::machines::failed_driver_names;
-use super::rules::DiffRules;
-use super::subjects::{is_blank, was_asked};
+use super::rules::{DiffRules, observed};
 use crate::catalog::QueryId;
-use crate::snapshot::{Answer, Device, Snapshot, Subject, Value};
+use crate::snapshot::property::{Basis, derived};
+use crate::snapshot::{Answer, Device, Property, Snapshot, Subject, Value};
 
 /// Stands for an empty value and for a failure, which `diff` does not tell apart. It is also the
 /// hash of a list whose items are all ignored.
@@ -22,7 +22,7 @@ pub struct Digest {
     /// A hash of what was not recorded, or was recorded only roughly.
     pub coverage: u64,
     /// The memory sizes, which may differ slightly.
-    pub sizes: Vec<u64>,
+    pub sizes: Vec<(QueryId, u64)>,
     /// How many answers were recorded.
     pub answers: usize,
 }
@@ -49,39 +49,58 @@ impl Digest {
             sizes: parts.into_iter().flat_map(|part| part.sizes).collect(),
         };
         machine.add_content(failed_driver_names(snapshot));
+        for property in observed(Basis::Machine).filter(|property| rules.counts(property)) {
+            match property.answer(snapshot) {
+                Answer::Unknown => machine.add_coverage(&property),
+                answer => machine.add_content(answer),
+            }
+        }
         machine.add_coverage(snapshot.origin as u8);
         machine
     }
 
     pub fn of_device(device: &Device, rules: &DiffRules) -> Self {
         let mut digest = Self::of_subject(device, rules);
-        if !rules.ignores_image_formats {
-            digest.add_content(&device.image_formats);
+        if rules.counts(&Property::ImageFormats) {
+            let lists = device.image_formats.iter().flatten();
+            for list in lists {
+                let formats = list
+                    .formats
+                    .iter()
+                    .filter(|(order, _)| rules.counts_item(order));
+                digest.add_content((&list.image_type, &list.access, hash_unordered(formats)));
+            }
             digest.add_coverage(device.image_formats.is_some());
+        }
+        let self_test = Property::from(&derived::RUNS_A_KERNEL);
+        if rules.counts(&self_test) {
+            digest.add_content(self_test.answer(device).yes_or_no() == Some(false));
         }
         digest
     }
 
+    /// It takes the driver's own replies, from which all other answers follow.
     fn of_subject(subject: &Subject, rules: &DiffRules) -> Self {
         let mut digest = Self::default();
-        for id in QueryId::in_scope(subject.scope).filter(|id| rules.counts(*id)) {
-            match (subject.answer(id), subject.rounding_margin(id)) {
-                (Answer::Value(value), Some(margin)) => {
-                    digest.add_coverage((id, value, margin));
+        for id in QueryId::in_scope(subject.scope) {
+            let property = Property::Query(id);
+            if !rules.counts(&property) {
+                continue;
+            }
+            let is_tolerated = property.tolerance(rules.strictness).is_some();
+            match subject.reply(id) {
+                rounded @ Answer::Rounded { .. } => {
+                    digest.add_coverage((id, rounded));
                     digest.answers += 1;
                 }
-                (Answer::Value(Value::Number(size)), None) if rules.tolerates(id) => {
-                    digest.sizes.push(*size);
+                Answer::Value(Value::Number(size)) if is_tolerated => {
+                    digest.sizes.push((id, size));
                     digest.add_answer(id, hash("a size"));
                 }
-                (Answer::Value(value), None) => digest.add_answer(id, hash_value(id, value, rules)),
-                (Answer::Failed(failure), _) if was_asked(failure.kind) => {
-                    digest.add_answer(id, NO_VALUE);
-                }
-                (Answer::Failed(_) | Answer::NotRecorded, _) => {
-                    digest.add_coverage((id, subject.cut_short.get(id)));
-                }
-                (Answer::DoesNotApply(_), _) => {}
+                Answer::Value(value) => digest.add_answer(id, hash_value(&property, &value, rules)),
+                Answer::Failed(failure) if failure.was_asked() => digest.add_answer(id, NO_VALUE),
+                Answer::NotSupported => {}
+                unknown => digest.add_coverage((id, unknown.seen())),
             }
         }
         digest
@@ -101,17 +120,14 @@ impl Digest {
     }
 }
 
-fn hash_value(id: QueryId, value: &Value, rules: &DiffRules) -> u64 {
+fn hash_value(property: &Property, value: &Value, rules: &DiffRules) -> u64 {
+    let counts = |name: &str| property.is_item_compared(name) && rules.counts_item(name);
     match value {
-        _ if is_blank(value) => NO_VALUE,
-        Value::Names(names) => {
-            hash_unordered(names.iter().filter(|name| rules.counts_item(id, name)))
+        _ if value.is_blank() => NO_VALUE,
+        Value::Names(names) => hash_unordered(names.iter().filter(|name| counts(name))),
+        Value::NameVersions(items) => {
+            hash_unordered(items.iter().filter(|item| counts(&item.name)))
         }
-        Value::NameVersions(items) => hash_unordered(
-            items
-                .iter()
-                .filter(|item| rules.counts_item(id, &item.name)),
-        ),
         _ => hash(value),
     }
 }

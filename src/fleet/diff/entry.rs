@@ -14,6 +14,7 @@ pub struct DiffEntry {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum EntryKind {
+    Machine,
     Platform,
     Device,
     #[serde(rename = "failed driver")]

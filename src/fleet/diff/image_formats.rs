@@ -3,10 +3,16 @@
 use std::collections::BTreeSet;
 
 use super::change::{AttributeChange, only_in};
-use crate::snapshot::{Device, Formats, ImageFormats};
+use super::rules::DiffRules;
+use crate::snapshot::property::format_names;
+use crate::snapshot::{Device, ImageFormats};
 
 /// Image types and kinds of access that gained and lost the same formats share one change.
-pub fn compare_image_formats(old: &Device, new: &Device) -> Vec<AttributeChange> {
+pub fn compare_image_formats(
+    old: &Device,
+    new: &Device,
+    rules: &DiffRules,
+) -> Vec<AttributeChange> {
     let (Some(old), Some(new)) = (&old.image_formats, &new.image_formats) else {
         return Vec::new();
     };
@@ -17,8 +23,8 @@ pub fn compare_image_formats(old: &Device, new: &Device) -> Vec<AttributeChange>
     let uses: BTreeSet<_> = lists.map(|list| (&list.image_type, &list.access)).collect();
     let mut changes = Vec::new();
     for (image_type, access) in uses {
-        let before = formats_for(old, image_type, access);
-        let after = formats_for(new, image_type, access);
+        let before = formats_for(old, image_type, access, rules);
+        let after = formats_for(new, image_type, access, rules);
         if before != after {
             let this_use = (image_type.clone(), access.clone());
             record(
@@ -32,20 +38,16 @@ pub fn compare_image_formats(old: &Device, new: &Device) -> Vec<AttributeChange>
     changes
 }
 
-/// Each format as `ORDER/TYPE`.
-pub fn format_names(formats: &Formats) -> impl Iterator<Item = String> {
-    formats.iter().flat_map(|(order, data_types)| {
-        data_types
-            .iter()
-            .map(move |data_type| format!("{order}/{data_type}"))
-    })
-}
-
-fn formats_for(lists: &[ImageFormats], image_type: &str, access: &str) -> BTreeSet<String> {
-    match ImageFormats::find(lists, image_type, access) {
-        Some(formats) => format_names(formats).collect(),
-        None => BTreeSet::new(),
-    }
+fn formats_for(
+    lists: &[ImageFormats],
+    image_type: &str,
+    access: &str,
+    rules: &DiffRules,
+) -> BTreeSet<String> {
+    let found = ImageFormats::find(lists, image_type, access);
+    let mut formats = found.cloned().unwrap_or_default();
+    formats.retain(|order, _| rules.counts_item(order));
+    format_names(&formats).collect()
 }
 
 fn record(

@@ -6,9 +6,11 @@ use super::change::{AttributeChange, only_in};
 use super::entry::{DiffEntry, EntryKind, EntryStatus, EntrySubject};
 use super::image_formats::compare_image_formats;
 use super::pairing::{pair_devices, pair_platforms};
-use super::rules::DiffRules;
-use super::subjects::compare;
-use crate::snapshot::{Device, DeviceAt, Origin, Platform, Snapshot, Subject};
+use super::properties::compare;
+use super::rules::{DiffRules, observed, queries};
+use crate::catalog::Scope;
+use crate::snapshot::property::Basis;
+use crate::snapshot::{Device, DeviceAt, Origin, Platform, Property, Snapshot, Subject};
 
 /// A device that reports several types goes by the first of these.
 const DEVICE_TYPES: [&str; 3] = [
@@ -20,6 +22,7 @@ const DEVICE_TYPES: [&str; 3] = [
 pub fn compare_machines(old: &Snapshot, new: &Snapshot, rules: &DiffRules) -> Vec<DiffEntry> {
     let mut entries = Vec::new();
     for (kind, statuses) in [
+        (EntryKind::Machine, machine_statuses(old, new, rules)),
         (EntryKind::FailedDriver, failed_driver_statuses(old, new)),
         (EntryKind::Platform, platform_statuses(old, new, rules)),
         (EntryKind::Device, device_statuses(old, new, rules)),
@@ -33,12 +36,22 @@ pub fn compare_machines(old: &Snapshot, new: &Snapshot, rules: &DiffRules) -> Ve
     entries
 }
 
-pub fn compare_devices(old: &Device, new: &Device, rules: &DiffRules) -> Vec<AttributeChange> {
-    let mut changes = compare(old, new, rules);
-    if !rules.ignores_image_formats {
-        changes.extend(compare_image_formats(old, new));
+fn compare_devices(old: &Device, new: &Device, rules: &DiffRules) -> Vec<AttributeChange> {
+    let properties = observed(Basis::SelfTest)
+        .chain(queries(Scope::Device))
+        .chain(observed(Basis::Measurement));
+    let mut changes = compare(properties, old.into(), new.into(), rules);
+    if rules.counts(&Property::ImageFormats) {
+        changes.extend(compare_image_formats(old, new, rules));
     }
     changes
+}
+
+fn machine_statuses(old: &Snapshot, new: &Snapshot, rules: &DiffRules) -> Vec<EntryStatus> {
+    let machine = [EntrySubject::default()];
+    statuses(&machine, &machine, &[Some(0)], |_, _| {
+        compare(observed(Basis::Machine), old.into(), new.into(), rules)
+    })
 }
 
 /// How two devices differ, if they do.
@@ -91,7 +104,14 @@ fn platform_statuses(old: &Snapshot, new: &Snapshot, rules: &DiffRules) -> Vec<E
         &describe_platforms(&before),
         &describe_platforms(&after),
         &pair_platforms(&before, &after),
-        |old, new| compare(before[old], after[new], rules),
+        |old, new| {
+            compare(
+                queries(Scope::Platform),
+                before[old].into(),
+                after[new].into(),
+                rules,
+            )
+        },
     );
     // A platform whose name was not recorded may be any of the other machine's, so none is known
     // to have come or gone.

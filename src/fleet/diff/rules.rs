@@ -1,45 +1,54 @@
 //! Which differences count.
 
-use crate::catalog::{QueryId, Variation, query};
+use crate::catalog::{QueryId, Scope, query};
+use crate::snapshot::Property;
+use crate::snapshot::property::{Basis, Strictness, derived};
 
 #[derive(Clone, Debug, Default)]
 pub struct DiffRules {
-    /// Also count what differs between two cards of one model, such as the PCI address.
-    pub all: bool,
-    pub ignored: Vec<QueryId>,
-    /// Items of lists, such as an extension, in lower case.
-    pub ignored_items: Vec<String>,
-    pub ignores_image_formats: bool,
+    pub strictness: Strictness,
+    ignored: Vec<Property>,
 }
 
 impl DiffRules {
-    /// Leaves out a query, and also the query that gives the same fact in another form.
-    pub fn ignore(&mut self, id: QueryId) {
-        self.ignored.push(id);
-        self.ignored.extend(other_form(id));
-    }
-
-    pub(super) fn counts(&self, id: QueryId) -> bool {
-        let is_of_the_model = matches!(id.variation, Variation::None | Variation::Slight);
-        (self.all || is_of_the_model) && !self.ignored.contains(&id)
-    }
-
-    pub(super) fn counts_item(&self, id: QueryId, name: &str) -> bool {
-        // This bit is defined for single precision only. Some drivers set it for other precisions
-        // too, where clinfo does not print it.
-        if name == "CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT"
-            && id != query!("CL_DEVICE_SINGLE_FP_CONFIG")
-        {
-            return false;
+    pub fn new(strictness: Strictness) -> Self {
+        Self {
+            strictness,
+            ignored: Vec::new(),
         }
-        let mut ignored_items = self.ignored_items.iter();
-        !ignored_items.any(|ignored| ignored.eq_ignore_ascii_case(name))
     }
 
-    /// Whether two values of this query count as equal when they are [`is_near`] each other.
-    pub(super) fn tolerates(&self, id: QueryId) -> bool {
-        !self.all && id.variation == Variation::Slight
+    /// Leaves out a property, and also those that give the same fact in another form.
+    pub fn ignore(&mut self, property: Property) {
+        match &property {
+            Property::Query(id) => self.ignored.extend(other_form(*id).map(Property::Query)),
+            Property::Derived(row) => row.sources().for_each(|source| self.ignore(source)),
+            _ => {}
+        }
+        self.ignored.push(property);
     }
+
+    pub(super) fn counts(&self, property: &Property) -> bool {
+        property.is_compared(self.strictness) && !self.ignored.contains(property)
+    }
+
+    /// Whether an extension, a feature or a channel order with this name counts.
+    pub(super) fn counts_item(&self, name: &str) -> bool {
+        !self.ignored.iter().any(|ignored| {
+            matches!(ignored, Property::Capability(_) | Property::ChannelOrder(_))
+                && ignored.key().eq_ignore_ascii_case(name)
+        })
+    }
+}
+
+pub(super) fn queries(scope: Scope) -> impl Iterator<Item = Property> {
+    QueryId::in_scope(scope).map(Property::Query)
+}
+
+/// What is worked out from queries is never listed, since it would only repeat their differences.
+pub(super) fn observed(basis: Basis) -> impl Iterator<Item = Property> {
+    let rows = derived::all().filter(move |row| row.basis == basis);
+    rows.map(Property::Derived)
 }
 
 fn other_form(id: QueryId) -> Option<QueryId> {
@@ -50,13 +59,4 @@ fn other_form(id: QueryId) -> Option<QueryId> {
     } else {
         QueryId::named(&format!("{}_WITH_VERSION", id.name))
     }
-}
-
-/// By how much two memory sizes may differ and still count as equal: 1% of the larger.
-pub(super) fn tolerance(first: u64, second: u64) -> u64 {
-    first.max(second) / 100
-}
-
-pub(super) fn is_near(first: u64, second: u64) -> bool {
-    first.abs_diff(second) <= tolerance(first, second)
 }

@@ -2,11 +2,10 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::change::{AttributeChange, Difference, Side};
+use super::change::{AttributeChange, Difference};
 use super::entry::{DiffEntry, EntryKind, EntryStatus, EntrySubject};
-use super::rules::{DiffRules, is_near};
-use crate::catalog::QueryId;
-use crate::snapshot::Value;
+use super::rules::DiffRules;
+use crate::snapshot::{Answer, Property};
 
 /// Changes that happened alike to one platform, or to one or more devices of one type.
 #[derive(Debug)]
@@ -59,7 +58,7 @@ pub fn share_changes<'a>(entries: &'a [DiffEntry], rules: &DiffRules) -> Vec<Sha
 /// Each distinct change, in order of first appearance.
 fn occurrences<'a>(entries: &'a [DiffEntry], rules: &DiffRules) -> Vec<Occurrences<'a>> {
     let mut found: Vec<Occurrences> = Vec::new();
-    // For each type of device and each query, the positions in `found` that a change could match.
+    // For each type of device and each property, the positions in `found` that a change could match.
     let mut candidates: HashMap<_, Vec<usize>> = HashMap::new();
     for (position, entry) in entries.iter().enumerate() {
         let EntryStatus::Changed { old, changes, .. } = &entry.status else {
@@ -68,7 +67,7 @@ fn occurrences<'a>(entries: &'a [DiffEntry], rules: &DiffRules) -> Vec<Occurrenc
         for change in changes {
             if let Some(device_type) = old.device_type {
                 let earlier = candidates
-                    .entry((device_type, query_of(change)))
+                    .entry((device_type, property_of(change)))
                     .or_default();
                 let same = earlier
                     .iter()
@@ -88,31 +87,32 @@ fn occurrences<'a>(entries: &'a [DiffEntry], rules: &DiffRules) -> Vec<Occurrenc
     found
 }
 
-fn query_of(change: &AttributeChange) -> Option<QueryId> {
+fn property_of(change: &AttributeChange) -> Option<&Property> {
     match change {
-        AttributeChange::Query { name, .. } => Some(*name),
+        AttributeChange::Property { name, .. } => Some(name),
         AttributeChange::ImageFormats { .. } => None,
     }
 }
 
 /// Cards of one model differ slightly in their memory sizes, and so do the changes of those sizes.
 fn is_same(first: &AttributeChange, second: &AttributeChange, rules: &DiffRules) -> bool {
-    match (size_change(first, rules), size_change(second, rules)) {
-        (Some(first), Some(second)) => is_near(first.0, second.0) && is_near(first.1, second.1),
+    match (property_of(first), numbers(first), numbers(second)) {
+        (Some(property), Some(first), Some(second)) => {
+            let mut sides = first.into_iter().zip(second);
+            sides.all(|(one, other)| property.are_same(one, other, rules.strictness))
+        }
         _ => first == second,
     }
 }
 
-/// The old and the new size, if this is the change of a size that may differ slightly.
-fn size_change(change: &AttributeChange, rules: &DiffRules) -> Option<(u64, u64)> {
-    let AttributeChange::Query { name, difference } = change else {
+/// The old and the new side, if this is the change of a number.
+fn numbers(change: &AttributeChange) -> Option<[&Answer; 2]> {
+    let AttributeChange::Property {
+        difference: Difference::Value { old, new },
+        ..
+    } = change
+    else {
         return None;
     };
-    match difference {
-        Difference::Value {
-            old: Side::Value(Value::Number(old)),
-            new: Side::Value(Value::Number(new)),
-        } if rules.tolerates(*name) => Some((*old, *new)),
-        _ => None,
-    }
+    (old.number().is_some() && new.number().is_some()).then_some([old, new])
 }

@@ -143,6 +143,9 @@ fn describe_each(kind: EntryKind, subjects: &[&EntrySubject]) -> Vec<String> {
 }
 
 fn heading(shared: &SharedChanges) -> String {
+    if shared.kind == EntryKind::Machine {
+        return kind_name(shared.kind).to_owned();
+    }
     let [(old, new)] = shared.subjects.as_slice() else {
         // The numbers are those of the new side, which in a fleet is the group being described.
         let subjects: Vec<_> = shared.subjects.iter().map(|(_, new)| *new).collect();
@@ -187,6 +190,7 @@ fn several_devices(subjects: &[&EntrySubject]) -> String {
 
 fn kind_name(kind: EntryKind) -> &'static str {
     match kind {
+        EntryKind::Machine => "machine",
         EntryKind::Platform => "platform",
         EntryKind::Device => "device",
         EntryKind::FailedDriver => "failed driver",

@@ -1,5 +1,6 @@
 //! The `table` command: a row for each device of any number of machines.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
@@ -7,16 +8,16 @@ use clap::ValueEnum;
 use serde::{Serialize, Serializer};
 
 use super::view::DeviceTable;
-use crate::catalog::{QueryId, query};
+use super::{DeviceRow, TableRequest};
+use crate::catalog::{Kind, QueryId, query};
 use crate::check::Requirement;
 use crate::command::inputs::{Machines, UnreadableFile, read_machines};
 use crate::command::options::{Common, OutputFormat};
 use crate::command::output;
 use crate::command::verdict::Outcome;
 use crate::document::count;
-use crate::fleet::{DeviceRow, Observation, TableColumn, TableRequest};
 use crate::report::csv;
-use crate::snapshot::Value;
+use crate::snapshot::{Answer, Property, Value};
 
 /// The columns that every format has unless others are chosen. They fit a narrow terminal.
 const DEFAULT_COLUMNS: [QueryId; 4] = [
@@ -44,12 +45,12 @@ pub struct TableArgs {
     /// Snapshots, reports or folders of them. Without any, this machine is listed
     #[arg(value_name = "FILE|FOLDER")]
     files: Vec<PathBuf>,
-    /// The queries, extensions and OpenCL C features to show, or taken-at for the snapshot's time
-    #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
-    columns: Vec<TableColumn>,
+    /// The properties to show, such as name, fp16, cl_khr_icd, fp32-speed or kernel-version
+    #[arg(long, value_name = "NAME,...", value_delimiter = ',', value_parser = parse_column)]
+    columns: Vec<Property>,
     /// Sort by this column, the lowest first. It need not be shown
-    #[arg(long, value_name = "NAME")]
-    sort: Option<TableColumn>,
+    #[arg(long, value_name = "NAME", value_parser = parse_column)]
+    sort: Option<Property>,
     /// Sort the highest first
     #[arg(long, requires = "sort")]
     reverse: bool,
@@ -68,6 +69,15 @@ enum TableFormat {
     Markdown,
     Csv,
     Json,
+}
+
+fn parse_column(typed: &str) -> Result<Property, String> {
+    match Property::named(typed)? {
+        Property::Query(id) if matches!(id.kind, Kind::Handle) => {
+            Err(format!("{} has no value to show", id.name))
+        }
+        property => Ok(property),
+    }
 }
 
 pub fn run(args: &TableArgs, common: &Common) -> Outcome {
@@ -91,7 +101,7 @@ pub fn run(args: &TableArgs, common: &Common) -> Outcome {
     let mut undecided = 0;
     let machines = read_machines(
         &args.files,
-        needs_deep_probe(&request),
+        request.properties(),
         common,
         |snapshot| request.rows_of(&snapshot),
         |source, found| {
@@ -122,7 +132,7 @@ pub fn run(args: &TableArgs, common: &Common) -> Outcome {
     Ok((!rows.is_empty()).into())
 }
 
-fn shown_columns(chosen: &[TableColumn], format: TableFormat) -> Vec<TableColumn> {
+fn shown_columns(chosen: &[Property], format: TableFormat) -> Vec<Property> {
     let mut columns = Vec::new();
     for column in chosen {
         if !columns.contains(column) {
@@ -130,19 +140,12 @@ fn shown_columns(chosen: &[TableColumn], format: TableFormat) -> Vec<TableColumn
         }
     }
     if columns.is_empty() {
-        columns.extend(DEFAULT_COLUMNS.map(TableColumn::Query));
+        columns.extend(DEFAULT_COLUMNS.map(Property::Query));
         if format != TableFormat::Text {
-            columns.extend(FURTHER_COLUMNS.map(TableColumn::Query));
+            columns.extend(FURTHER_COLUMNS.map(Property::Query));
         }
     }
     columns
-}
-
-fn needs_deep_probe(request: &TableRequest) -> bool {
-    let needs_kernel =
-        |column: &TableColumn| matches!(column, TableColumn::Query(id) if id.needs_kernel());
-    request.columns.iter().any(needs_kernel)
-        || request.filters.iter().any(Requirement::needs_context)
 }
 
 fn print(
@@ -181,17 +184,20 @@ struct RowJson<'a> {
     platform: usize,
     device: usize,
     #[serde(serialize_with = "as_object")]
-    values: Vec<(&'a str, Option<Value>)>,
+    values: Vec<(Cow<'a, str>, Option<Value>)>,
     /// The columns that are `null` because they do not apply, and not because they are unknown.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    not_supported: Vec<&'a str>,
+    not_supported: Vec<Cow<'a, str>>,
     /// The margin of each size that a report rounded.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    rounded: BTreeMap<&'a str, u64>,
+    rounded: BTreeMap<Cow<'a, str>, u64>,
 }
 
 /// Writes pairs as a JSON object, in their own order.
-fn as_object<S: Serializer>(pairs: &[(&str, Option<Value>)], output: S) -> Result<S::Ok, S::Error> {
+fn as_object<S: Serializer>(
+    pairs: &[(Cow<str>, Option<Value>)],
+    output: S,
+) -> Result<S::Ok, S::Error> {
     output.collect_map(pairs.iter().map(|(key, value)| (key, value)))
 }
 
@@ -206,11 +212,7 @@ fn print_json(table: &DeviceTable, machines: &Machines) -> anyhow::Result<()> {
     })
 }
 
-fn row_json<'a>(
-    columns: &'a [TableColumn],
-    row: &DeviceRow,
-    machines: &'a Machines,
-) -> RowJson<'a> {
+fn row_json<'a>(columns: &'a [Property], row: &DeviceRow, machines: &'a Machines) -> RowJson<'a> {
     let mut json = RowJson {
         source: &machines.names[row.place.source],
         platform: row.place.platform,
@@ -221,10 +223,10 @@ fn row_json<'a>(
     };
     for (column, cell) in columns.iter().zip(&row.cells) {
         json.values.push((column.key(), cell.value()));
-        if let Observation::Rounded { margin, .. } = cell {
-            json.rounded.insert(column.key(), *margin);
+        if let Some(margin) = cell.margin() {
+            json.rounded.insert(column.key(), margin);
         }
-        if *cell == Observation::DoesNotApply {
+        if *cell == Answer::NotSupported {
             json.not_supported.push(column.key());
         }
     }

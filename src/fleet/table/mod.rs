@@ -3,35 +3,20 @@
 pub mod command;
 pub mod view;
 
-use std::cmp::Ordering;
-use std::str::FromStr;
-
-use super::capabilities::Capabilities;
-use super::inventory::DevicePlace;
-use super::observation::Observation;
-use crate::catalog::{Kind, QueryId, extensions, names};
+use super::answer_order;
 use crate::check::Requirement;
-use crate::snapshot::{DeviceAt, Snapshot, Value};
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum TableColumn {
-    Query(QueryId),
-    /// An extension or an OpenCL C feature.
-    Capability(String),
-    /// When the snapshot was taken.
-    TakenAt,
-}
+use crate::snapshot::{Answer, DeviceAt, DevicePlace, Owner, Property, Snapshot};
 
 /// One device, with a cell for each column.
 #[derive(Debug)]
 pub struct DeviceRow {
     pub place: DevicePlace,
-    pub cells: Vec<Observation>,
+    pub cells: Vec<Answer>,
 }
 
 /// Which devices get a row, and what it holds.
 pub struct TableRequest {
-    pub columns: Vec<TableColumn>,
+    pub columns: Vec<Property>,
     /// A device must be known to meet all of these.
     pub filters: Vec<Requirement>,
 }
@@ -45,64 +30,17 @@ pub struct SnapshotRows {
     pub undecided: usize,
 }
 
-impl FromStr for TableColumn {
-    type Err = String;
-
-    fn from_str(typed: &str) -> Result<Self, String> {
-        if names::normalize(typed) == "TAKEN_AT" {
-            return Ok(Self::TakenAt);
-        }
-        if let Some(id) = names::find_query(typed) {
-            if matches!(id.kind, Kind::Handle) {
-                return Err(format!("{} has no value to show", id.name));
-            }
-            return Ok(Self::Query(id));
-        }
-        if let Some(name) = extensions::full_name(typed) {
-            // Some extensions have capitals in their names, such as `cl_APPLE_gl_sharing`.
-            let known = extensions::find(&name).map(|extension| extension.name.to_owned());
-            return Ok(Self::Capability(known.unwrap_or(name)));
-        }
-        let capabilities = extensions::all().map(|extension| extension.name);
-        let known = QueryId::all_names().chain(capabilities).chain(["taken-at"]);
-        Err(names::unknown("column", typed, known))
-    }
-}
-
-impl TableColumn {
-    /// The column's name in JSON and CSV.
-    pub fn key(&self) -> &str {
-        match self {
-            Self::Query(id) => id.row().name,
-            Self::Capability(name) => name,
-            Self::TakenAt => "taken_at",
-        }
-    }
-
-    fn cell(&self, snapshot: &Snapshot, at: DeviceAt) -> Observation {
-        let value = match self {
-            Self::Query(id) => return Observation::of(at.subject(id.scope()), *id),
-            Self::Capability(name) => Capabilities::of(at.device)
-                .has_in_any_case(name)
-                .map(Value::Bool),
-            Self::TakenAt => snapshot.taken_at.clone().map(Value::Text),
-        };
-        value.map_or(Observation::NotRecorded, Observation::Exact)
-    }
-
-    fn order(&self, first: &Observation, second: &Observation) -> Ordering {
-        match self {
-            Self::Query(id) => Observation::order(*id, first, second),
-            Self::Capability(_) | Self::TakenAt => Observation::plain_order(first, second),
-        }
-    }
-}
-
 impl TableRequest {
+    /// All that must be known of a device.
+    pub fn properties(&self) -> impl Iterator<Item = &Property> {
+        let filtered = self.filters.iter().map(Requirement::property);
+        self.columns.iter().chain(filtered)
+    }
+
     pub fn rows_of(&self, snapshot: &Snapshot) -> SnapshotRows {
         let mut found = SnapshotRows::default();
         for at in snapshot.devices() {
-            match self.passes_filters(at) {
+            match self.passes_filters(Owner::new(snapshot, at)) {
                 Some(true) => found.rows.push(self.row(snapshot, at)),
                 Some(false) => {}
                 None => found.undecided += 1,
@@ -111,10 +49,10 @@ impl TableRequest {
         found
     }
 
-    fn passes_filters(&self, at: DeviceAt) -> Option<bool> {
+    fn passes_filters(&self, owner: Owner) -> Option<bool> {
         let mut passes = Some(true);
         for filter in &self.filters {
-            match filter.judge(at) {
+            match filter.judge(owner) {
                 Some(true) => {}
                 Some(false) => return Some(false),
                 None => passes = None,
@@ -125,15 +63,11 @@ impl TableRequest {
 
     fn row(&self, snapshot: &Snapshot, at: DeviceAt) -> DeviceRow {
         DeviceRow {
-            place: DevicePlace {
-                source: 0,
-                platform: at.platform.index,
-                device: at.device.index,
-            },
+            place: DevicePlace::of(0, at),
             cells: self
                 .columns
                 .iter()
-                .map(|column| column.cell(snapshot, at))
+                .map(|column| column.answer(Owner::new(snapshot, at)))
                 .collect(),
         }
     }
@@ -141,14 +75,8 @@ impl TableRequest {
     /// Sorts by the column at `position`. Rows without a value there come last in either direction.
     pub fn sort(&self, rows: &mut [DeviceRow], position: usize, descending: bool) {
         rows.sort_by(|first, second| {
-            let first = &first.cells[position];
-            let second = &second.cells[position];
-            let ascending = self.columns[position].order(first, second);
-            if descending && first.has_value() && second.has_value() {
-                ascending.reverse()
-            } else {
-                ascending
-            }
+            let (first, second) = (&first.cells[position], &second.cells[position]);
+            answer_order(&self.columns[position], first, second, descending)
         });
     }
 }

@@ -1,14 +1,12 @@
 //! The rows of `table` in words for people, and as exact records for a spreadsheet.
 
-use crate::catalog::Scope;
-use crate::document::rows::Cell;
+use super::DeviceRow;
 use crate::document::values::{NOT_SUPPORTED, bare};
-use crate::document::{Block, Span, Text, Tone, View};
-use crate::fleet::{DeviceRow, Observation, TableColumn};
-use crate::snapshot::Value;
+use crate::document::{Block, Text, Tone, View};
+use crate::snapshot::{Answer, Property};
 
 pub struct DeviceTable<'a> {
-    pub columns: &'a [TableColumn],
+    pub columns: &'a [Property],
     /// A row may have more cells than there are columns, such as the one that it was sorted by.
     pub rows: &'a [DeviceRow],
 }
@@ -32,7 +30,7 @@ impl DeviceTable<'_> {
             }
             row.push(Tone::Plain.of(format!("{}:{}", place.platform, place.device)));
             for (column, cell) in self.columns.iter().zip(cells) {
-                row.push(cell_in_words(column, cell, view));
+                row.push(view.answer(column, cell));
             }
             rows.push(row);
         }
@@ -48,13 +46,13 @@ impl DeviceTable<'_> {
             .rows
             .iter()
             .any(|row| !self.rounded_keys(row).is_empty());
-        let mut header = vec!["source", "platform", "device"];
-        header.extend(self.columns.iter().map(TableColumn::key));
+        let mut header = ["source", "platform", "device"].map(String::from).to_vec();
+        header.extend(self.columns.iter().map(|column| column.key().into_owned()));
         if has_rounded {
-            header.push("rounded");
+            header.push("rounded".to_owned());
         }
 
-        let mut records = vec![header.into_iter().map(String::from).collect()];
+        let mut records = vec![header];
         for row in self.rows {
             // A spreadsheet would read `0:1` as a time of day, so each index has its own column.
             let mut record = vec![
@@ -73,55 +71,31 @@ impl DeviceTable<'_> {
         records
     }
 
-    fn rounded_keys(&self, row: &DeviceRow) -> Vec<&str> {
+    fn rounded_keys(&self, row: &DeviceRow) -> Vec<String> {
         let cells = self.columns.iter().zip(&row.cells);
-        let rounded = cells.filter(|(_, cell)| matches!(cell, Observation::Rounded { .. }));
-        rounded.map(|(column, _)| column.key()).collect()
+        let rounded = cells.filter(|(_, cell)| cell.margin().is_some());
+        rounded
+            .map(|(column, _)| column.key().into_owned())
+            .collect()
     }
 }
 
-fn head(column: &TableColumn, view: View) -> Text {
-    match column {
-        // A platform and a device both have a name, a vendor and a version.
-        TableColumn::Query(id) if id.scope() == Scope::Platform && !view.api => {
-            format!("Platform: {}", id.label).into()
-        }
-        TableColumn::Query(id) => view.label(*id).into(),
-        TableColumn::Capability(name) => name.as_str().into(),
-        TableColumn::TakenAt => "Taken at".into(),
+fn head(column: &Property, view: View) -> Text {
+    // A platform and a device both have a name, a vendor and a version.
+    if column.is_of_platform() && !view.api {
+        format!("Platform: {}", column.label()).into()
+    } else {
+        view.label(column).into()
     }
-}
-
-fn cell_in_words(column: &TableColumn, observation: &Observation, view: View) -> Span {
-    let cell = match (column, observation) {
-        (TableColumn::Query(id), _) => Cell::of_observation(*id, observation.clone()),
-        (_, Observation::Exact(Value::Bool(answer))) => Cell::YesOrNo(*answer),
-        (_, Observation::Exact(Value::Text(time))) => Cell::Words(time.clone()),
-        _ => Cell::NotRecorded,
-    };
-    cell.span(view)
 }
 
 /// An unknown value is an empty cell.
-fn exact_cell(column: &TableColumn, cell: &Observation) -> String {
-    match cell {
-        Observation::Exact(value) => exact_value(column, value),
-        Observation::Rounded { number, .. } => number.to_string(),
-        Observation::DoesNotApply => NOT_SUPPORTED.to_owned(),
-        Observation::CutShort(_) | Observation::Failed(_) | Observation::NotRecorded => {
-            String::new()
-        }
-    }
-}
-
-fn exact_value(column: &TableColumn, value: &Value) -> String {
-    match (column, value) {
+fn exact_cell(column: &Property, cell: &Answer) -> String {
+    match cell.value() {
         // An empty list is known to be empty, which an empty cell would not say.
-        (_, Value::Names(items)) if items.is_empty() => "none".to_owned(),
-        (_, Value::NameVersions(items)) if items.is_empty() => "none".to_owned(),
-        (TableColumn::Query(id), _) => bare(*id, value, false),
-        (_, Value::Bool(set)) => set.to_string(),
-        (_, Value::Text(text)) => text.clone(),
-        _ => String::new(),
+        Some(list) if list.is_list_of_names() && list.is_blank() => "none".to_owned(),
+        Some(value) => bare(column, &value, false),
+        None if *cell == Answer::NotSupported => NOT_SUPPORTED.to_owned(),
+        None => String::new(),
     }
 }

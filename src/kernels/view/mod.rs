@@ -5,6 +5,6 @@ mod kernels;
 mod macros;
 mod outcome;
 
-pub use kernels::{KernelAnswer, excess_warnings, kernel_label};
+pub use kernels::{excess_warnings, kernel_answer};
 pub use macros::macros_document;
-pub use outcome::{build_document, log_lines, seconds, status_span, status_word};
+pub use outcome::{build_document, log_lines, status_span};

@@ -1,25 +1,10 @@
 //! Words for how a build ended on one device.
 
-use std::time::Duration;
-
 use super::kernels::kernel_blocks;
+use crate::document::builds::{seconds, status_word};
 use crate::document::{Block, Span, Text, Tone, View, count, machine};
 use crate::kernels::{DeviceBuild, IdenticalDevices};
 use crate::snapshot::{Build, BuildStatus};
-
-pub fn status_word(status: BuildStatus) -> &'static str {
-    match status {
-        BuildStatus::Ok => "built",
-        BuildStatus::Failed => "failed",
-        BuildStatus::Crashed => "crashed",
-        BuildStatus::TimedOut => "timed out",
-        BuildStatus::Unsupported => "unsupported",
-    }
-}
-
-pub fn seconds(time: Duration) -> String {
-    format!("{:.2} s", time.as_secs_f64())
-}
 
 /// Such as `✓ built in 0.31 s`.
 pub fn status_span(build: &Build) -> Span {

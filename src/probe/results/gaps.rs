@@ -7,7 +7,7 @@ use super::record::PlatformRecord;
 use crate::catalog::QueryId;
 use crate::probe::options::Extent;
 use crate::probe::step::Owner;
-use crate::snapshot::{Answer, Device, Failure, FailureKind, SelfTest, Stage, Subject};
+use crate::snapshot::{Device, Failure, FailureKind, SelfTest, Stage, Subject};
 
 /// The owners whose work was not finished.
 #[derive(Default)]
@@ -62,6 +62,6 @@ fn mark_device(device: &mut Device, extent: Extent, skipped: &Failure) {
 fn unasked_queries(subject: &Subject) -> Vec<QueryId> {
     QueryId::in_scope(subject.scope)
         .filter(|id| !id.needs_kernel() && subject.advertises(*id) == Some(true))
-        .filter(|id| subject.answer(*id) == Answer::NotRecorded)
+        .filter(|id| subject.is_unanswered(*id))
         .collect()
 }

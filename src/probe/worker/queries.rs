@@ -6,7 +6,7 @@ use super::ffi::{DeviceHandle, InfoCall};
 use crate::catalog::{Kind, QueryId, query};
 use crate::probe::results::identifying_queries;
 use crate::probe::step::{Place, Purpose, Step};
-use crate::snapshot::{Answer, Device, Failure, FailureKind, Platform, Subject, Unmet, Value};
+use crate::snapshot::{Device, Failure, FailureKind, Platform, Subject, Unmet, Value};
 
 const NAME_AND_TYPE: [QueryId; 2] = [query!("CL_DEVICE_NAME"), query!("CL_DEVICE_TYPE")];
 
@@ -99,7 +99,7 @@ fn ask_if_it_applies(
     channel: &Channel,
     fetch: impl FnOnce(Kind) -> Result<Value, Failure>,
 ) -> Option<Value> {
-    if subject.answer(id) != Answer::NotRecorded {
+    if !subject.is_unanswered(id) {
         return None;
     }
     let is_promised =
@@ -122,7 +122,7 @@ fn ask_if_it_applies(
 /// Tries the queries that neither the subject's version nor its extensions promise.
 pub fn try_unadvertised(place: Place, subject: &Subject, info: &InfoCall, channel: &Channel) {
     for id in QueryId::in_scope(subject.scope) {
-        let is_unadvertised = subject.answer(id) == Answer::DoesNotApply(Unmet::NotAdvertised);
+        let is_unadvertised = subject.unmet(id) == Some(Unmet::NotAdvertised);
         if is_unadvertised && subject.meets_condition(id) != Some(false) && !holds_pointers(id.kind)
         {
             let step = Step::query(place, id).with_purpose(Purpose::Unadvertised);

@@ -7,12 +7,11 @@ use crate::catalog::extensions::{self, Extension};
 use crate::catalog::glossary::{self, Category, Term};
 use crate::catalog::{Condition, KernelQuery, Kind, Query, QueryId, Scope, Width, names};
 use crate::doctor::FindingCode;
-use crate::document::rows::derived;
-use crate::document::rows::derived::Derived;
 use crate::document::values::unit_name;
 use crate::document::{Block, Field};
 use crate::report::notes;
-use crate::snapshot::Unmet;
+use crate::snapshot::property::Derived;
+use crate::snapshot::{Property, Unmet};
 
 /// A hundred unrelated constants share the numbers up to this one. Someone who types such a number
 /// has an error code in hand.
@@ -75,8 +74,10 @@ pub fn look_up(typed: &str) -> Result<Vec<Explanation>, String> {
             "no query, constant or error code has the number {typed}"
         ));
     }
-    let known = QueryId::all_names()
-        .chain(extensions::all().map(|extension| extension.name))
+    let properties = Property::known_names();
+    let known = properties
+        .iter()
+        .map(String::as_str)
         .chain(glossary::terms().map(|term| term.name))
         .chain(FindingCode::ALL.iter().map(|code| code.name()));
     Err(names::unknown("name", typed, known))
@@ -113,7 +114,8 @@ fn by_number(wanted: i64) -> Vec<Explanation> {
 fn by_name(typed: &str) -> Vec<Explanation> {
     let normalized = names::normalize(typed);
     let as_feature = format!("__{normalized}");
-    let by_label = names::find_query(typed).map(|id| id.name.to_owned());
+    let property = Property::named(typed).ok();
+    let by_label = property.as_ref().map(|known| known.key().into_owned());
     let as_kernel_query = KernelQuery::ALL
         .into_iter()
         .find(|query| names::normalize(query.row().label) == normalized)
@@ -136,9 +138,18 @@ fn by_name(typed: &str) -> Vec<Explanation> {
     if let Some(code) = codes.find(|known| names::normalize(known.name()) == code) {
         found.insert(0, of_finding(*code));
     }
-    found.extend(derived::find(typed).map(of_derived_row));
     if found.is_empty() {
-        return names::queries_with_synonym(typed).map(of_query).collect();
+        found.extend(names::queries_with_synonym(typed).map(of_query));
+    }
+    match property {
+        Some(Property::Derived(derived)) => found.insert(0, of_derived_row(derived)),
+        Some(Property::ImageFormats) => found.push(Explanation {
+            name: "image-formats",
+            kind: "derived row",
+            meaning: Property::ImageFormats.meaning(),
+            ..Explanation::default()
+        }),
+        _ => {}
     }
     found
 }
@@ -234,6 +245,17 @@ fn of_derived_row(row: &'static Derived) -> Explanation {
         name: row.label,
         kind: "derived row",
         meaning: row.meaning,
+        unit: Some(unit_name(row.unit)).filter(|unit| !unit.is_empty()),
+        origin: Some(format!(
+            "{}; type it as {}",
+            notes::derived_origin(row.basis),
+            row.typed_name()
+        )),
+        across_devices: row.combine.description(),
+        queries: row
+            .sources()
+            .filter_map(|source| Some(source.query()?.row().name))
+            .collect(),
         ..Explanation::default()
     }
 }

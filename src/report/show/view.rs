@@ -3,20 +3,22 @@
 use crate::catalog::{QueryId, Scope, extensions, names, query};
 use crate::document::block::{Block, Field, Span, Tone};
 use crate::document::layout::StyledLine;
-use crate::document::rows::{AttributeRow, Cell, Relevance, RowKey, RowSection, derived};
+use crate::document::rows::{AttributeRow, Cell, Relevance, Remark, RowKey, RowSection};
 use crate::document::safe_text::{Text, count};
 use crate::document::values::View;
 use crate::document::{machine, rows};
 use crate::report::notes;
-use crate::snapshot::{Answer, DeviceAt, Origin, Platform, Snapshot, Subject};
+use crate::snapshot::property::derived;
+use crate::snapshot::{Answer, DeviceAt, Origin, Platform, Property, Snapshot, Subject};
 
 /// The rows of `show --brief`.
-const BRIEF_QUERIES: [QueryId; 13] = [
+const BRIEF_QUERIES: [QueryId; 14] = [
     query!("CL_PLATFORM_NAME"),
     query!("CL_PLATFORM_VENDOR"),
     query!("CL_PLATFORM_VERSION"),
     query!("CL_DEVICE_NAME"),
     query!("CL_DEVICE_TYPE"),
+    query!("CL_DRIVER_VERSION"),
     query!("CL_DEVICE_OPENCL_C_VERSION"),
     query!("CL_DEVICE_MAX_COMPUTE_UNITS"),
     query!("CL_DEVICE_LOCAL_MEM_SIZE"),
@@ -80,16 +82,16 @@ impl Contents {
             return false;
         }
         match &row.key {
-            RowKey::Query(id) => self.has_query(*id, origin),
-            RowKey::Capability(name) => {
+            RowKey::Property(Property::Query(id)) => self.has_query(*id, origin),
+            RowKey::Property(Property::Capability(name)) => {
                 let list = if extensions::is_feature(name) {
                     rows::capabilities::FEATURE_LIST
                 } else {
                     subject.identity().extensions
                 };
-                self.asks_for([name, list.name])
+                self.asks_for([name, list.row().name])
             }
-            RowKey::ChannelOrder { .. } | RowKey::NoImageFormats => {
+            RowKey::ChannelOrder { .. } | RowKey::Property(Property::ImageFormats) => {
                 let labels = [row.label(View::PLAIN), row.label(View::API)];
                 self.deep && self.asks_for([row.section.title(), &labels[0], &labels[1]])
             }
@@ -139,11 +141,7 @@ impl Contents {
         let section = || RowSection::Summary;
         let mut rows = Vec::new();
         for id in BRIEF_QUERIES.into_iter().filter(|id| self.names_query(*id)) {
-            rows.push(AttributeRow::of_query(
-                id,
-                section(),
-                &[at.subject(id.scope())],
-            ));
+            rows.push(AttributeRow::of(id, section(), &[at.into()]));
             // Most OpenCL 3.0 devices give 1.2 as their one version, although they compile 3.0 too.
             if id == query!("CL_DEVICE_OPENCL_C_VERSION")
                 && at
@@ -151,10 +149,10 @@ impl Contents {
                     .value(query!("CL_DEVICE_OPENCL_C_ALL_VERSIONS"))
                     .is_some()
             {
-                rows.push(AttributeRow::of_derived(
+                rows.push(AttributeRow::of(
                     &derived::OPENCL_C,
                     section(),
-                    &[at.device],
+                    &[at.into()],
                 ));
             }
         }
@@ -178,22 +176,22 @@ fn contains(name: &str, prop: &str) -> bool {
 
 /// Says why a query does not apply, and what the driver answered all the same.
 fn explain_absence(row: &mut AttributeRow, subject: &Subject) {
-    let RowKey::Query(id) = row.key else {
+    let Some(id) = row.key.query() else {
         return;
     };
-    let Answer::DoesNotApply(unmet) = subject.answer(id) else {
+    let Some(unmet) = subject.unmet(id) else {
         return;
     };
     let tried = &subject.unadvertised;
     let attempt = match (tried.attributes.get(id), tried.failures.get(id)) {
-        (Some(value), _) => Cell::Exact(id, value.clone()),
-        (None, Some(failure)) => Cell::Failed(failure.clone()),
-        (None, None) => Cell::Unsupported,
+        (Some(value), _) => Answer::Value(value.clone()),
+        // An older device may have what the query describes.
+        _ if row.cells[0] != Cell::Unsupported => return,
+        (None, Some(failure)) => Answer::Failed(failure.clone()),
+        (None, None) => Answer::NotSupported,
     };
-    row.cells = vec![Cell::Unadvertised {
-        attempt: Box::new(attempt),
-        reason: notes::reason(id, unmet),
-    }];
+    let remark = Remark::Unadvertised(notes::reason(id, unmet));
+    row.cells = vec![Cell::Answer(id.into(), attempt, Some(remark))];
 }
 
 /// A document for each part of the report.
@@ -245,17 +243,23 @@ fn part_document(part: &ReportPart, has_sections: bool, view: View) -> Vec<Block
 }
 
 fn field(row: &AttributeRow, view: View) -> Field {
+    let cell = &row.cells[0];
+    let mut value = cell.span(view);
+    // A report gets pasted, so in either view it says what the driver did not say itself.
+    if cell.remark() == Some(&Remark::Implied) && !view.api {
+        value = value.tone.of(format!("{} (implied)", value.text));
+    }
     Field {
         label: label(row, view),
-        value: row.cells[0].span(view),
+        value,
         hint: row.hint(),
     }
 }
 
 /// A brief report mixes a platform's rows with a device's, so there the label says whose it is.
 fn label(row: &AttributeRow, view: View) -> Text {
-    match row.key {
-        RowKey::Query(id) if row.is_summary() && id.scope() == Scope::Platform && !view.api => {
+    match row.key.query() {
+        Some(id) if row.is_summary() && id.scope() == Scope::Platform && !view.api => {
             format!("Platform {}", id.label.to_lowercase()).into()
         }
         _ => row.label(view),
@@ -292,7 +296,7 @@ pub fn device_facts(at: DeviceAt, view: View) -> String {
     if let Some(units) = at.device.number(query!("CL_DEVICE_MAX_COMPUTE_UNITS")) {
         facts += &format!(" · {}", count(units as usize, "compute unit"));
     }
-    let memory = Cell::of_query(query!("CL_DEVICE_GLOBAL_MEM_SIZE"), at.device);
+    let memory = Cell::of(query!("CL_DEVICE_GLOBAL_MEM_SIZE"), at.device);
     if memory.has_value() {
         facts += &format!(" · {}", memory.span(view).text);
     }

@@ -234,21 +234,21 @@ impl Device {
     }
 
     fn is_nonzero(&self, id: QueryId) -> Option<bool> {
-        match self.answer(id) {
-            Answer::DoesNotApply(_) => Some(false),
-            _ => Some(self.number(id)? != 0),
+        match self.unmet(id) {
+            Some(_) => Some(false),
+            None => Some(self.number(id)? != 0),
         }
     }
 
     /// Bits are compared by value, since one that became part of OpenCL has two names.
     fn has_bit(&self, id: QueryId, bit: u64) -> Option<bool> {
-        match self.answer(id) {
+        match self.reply(id) {
             Answer::Value(bits) => {
                 let mut constants = bits.names().filter_map(|name| id.constant(name));
                 Some(constants.any(|constant| constant.value == bit))
             }
-            Answer::DoesNotApply(_) => Some(false),
-            Answer::Failed(_) | Answer::NotRecorded => None,
+            Answer::NotSupported => Some(false),
+            _ => None,
         }
     }
 }
@@ -263,7 +263,7 @@ fn both(left: Option<bool>, right: Option<bool>) -> Option<bool> {
 }
 
 /// "Or" for answers that may be unknown: one "yes" settles it.
-fn either(left: Option<bool>, right: Option<bool>) -> Option<bool> {
+pub(super) fn either(left: Option<bool>, right: Option<bool>) -> Option<bool> {
     match (left, right) {
         (Some(true), _) | (_, Some(true)) => Some(true),
         (Some(false), Some(false)) => Some(false),

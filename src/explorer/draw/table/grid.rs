@@ -5,7 +5,6 @@ use std::ops::Range;
 use crate::document::layout::LABEL_WIDTH;
 use crate::explorer::app::App;
 use crate::explorer::outline::{Entry, Section};
-use crate::explorer::row_kinds;
 use crate::explorer::tree::TreeNode;
 use crate::explorer::views::table::Topic;
 use crate::explorer::views::table::cells::{self, Column};
@@ -224,7 +223,7 @@ pub fn marks_differences(app: &App) -> bool {
 /// Whether it is listed under the name of an extension or a feature.
 pub fn is_capability(entry: &Entry, app: &App) -> bool {
     let key = &app.table.sheet.rows[entry.row].key;
-    entry.section != Section::Summary && row_kinds::capability_of(key).is_some()
+    entry.section != Section::Summary && key.capability().is_some()
 }
 
 fn is_about_extensions(app: &App) -> bool {

@@ -2,13 +2,13 @@
 
 use super::grid::{GAP, Grid};
 use crate::catalog::constants::CHANNEL_TYPES;
-use crate::document::rows::Cell;
 use crate::document::{Text, View};
 use crate::explorer::app::App;
 use crate::explorer::draw::canvas::Canvas;
 use crate::explorer::outline::Entry;
 use crate::explorer::phrase::sign;
 use crate::explorer::theme::Theme;
+use crate::snapshot::{Property, Value};
 
 pub const HEAD_LINES: usize = 2;
 
@@ -42,7 +42,10 @@ pub struct ImageGrid {
 impl ImageGrid {
     /// The grid and the entry's data types, if it is a row of the grid and the grid fits.
     pub fn for_entry<'a>(entry: &Entry, grid: &Grid, app: &'a App) -> Option<(Self, &'a [String])> {
-        let [Cell::DataTypes(types)] = app.table.sheet.rows[entry.row].cells.as_slice() else {
+        let [only] = app.table.sheet.rows[entry.row].cells.as_slice() else {
+            return None;
+        };
+        let Some((Property::ChannelOrder(_), Value::Names(types))) = only.exact() else {
             return None;
         };
         let x = grid.widths_for(entry, app).value_x;

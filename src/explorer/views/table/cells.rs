@@ -1,7 +1,6 @@
 //! What an entry of the table says: its label, its meaning, and a phrase for each column.
 
-use crate::document::rows::Cell;
-use crate::document::rows::RowKey;
+use crate::document::rows::{Cell, RowKey};
 use crate::document::{Text, Tone, View};
 use crate::explorer::app::App;
 use crate::explorer::outline::{Entry, Parts, Role};

@@ -20,7 +20,7 @@ pub fn selection(app: &App) -> Option<Clipping> {
         return build_pages::whole_logs(app);
     }
     let columns = (0..row.cells.len()).map(Column::At);
-    let values: Vec<String> = match (&entry.role, row_kinds::capability_of(&row.key)) {
+    let values: Vec<String> = match (&entry.role, row.key.capability()) {
         (Role::Digest(..), _) => {
             let phrases = columns.map(|column| cells::phrase(entry, column, UNLIMITED, app));
             phrases.map(|phrase| phrase.spelled().to_string()).collect()

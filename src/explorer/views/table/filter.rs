@@ -4,10 +4,9 @@ use std::collections::HashMap;
 
 use crate::document::rows::{AttributeRow, Cell, Relevance, RowKey};
 use crate::explorer::outline::{Entry, Role, Section};
-use crate::explorer::row_kinds;
 use crate::explorer::search::{MatchRank, Search};
 use crate::explorer::sheet::Sheet;
-use crate::snapshot::Value;
+use crate::snapshot::{Answer, Property, Value};
 
 #[derive(Default)]
 pub struct RowFilter {
@@ -44,7 +43,7 @@ impl RowFilter {
             Role::Digest(..) => !unfolds && !is_empty(row),
             // That a device lacks an extension is what a digest may come from.
             Role::Source => {
-                let is_capability = row_kinds::capability_of(&row.key).is_some();
+                let is_capability = row.key.capability().is_some();
                 self.lists_queries && (is_capability || self.is_worth_a_row(row))
             }
             // Where only differences are listed, each is listed once.
@@ -111,8 +110,8 @@ impl RowFilter {
     fn can_be_found(&self, row: &AttributeRow) -> bool {
         self.lists_all
             || row.relevance != Relevance::Absent
-            || row.key == RowKey::NoImageFormats
-            || row_kinds::capability_of(&row.key).is_some()
+            || row.key == RowKey::of(Property::ImageFormats)
+            || row.key.capability().is_some()
     }
 }
 
@@ -120,10 +119,10 @@ impl RowFilter {
 fn is_empty(row: &AttributeRow) -> bool {
     row.cells.iter().all(|cell| match cell {
         Cell::Unsupported | Cell::NotRecorded => true,
-        Cell::Exact(_, Value::Text(text)) => text.trim().is_empty(),
-        Cell::Exact(_, Value::Names(items)) => items.is_empty(),
-        Cell::Exact(_, Value::NameVersions(items)) => items.is_empty(),
-        Cell::Exact(_, Value::Numbers(items)) => items.is_empty(),
+        Cell::Answer(_, Answer::Value(Value::Text(text)), _) => text.trim().is_empty(),
+        Cell::Answer(_, Answer::Value(Value::Names(items)), _) => items.is_empty(),
+        Cell::Answer(_, Answer::Value(Value::NameVersions(items)), _) => items.is_empty(),
+        Cell::Answer(_, Answer::Value(Value::Numbers(items)), _) => items.is_empty(),
         _ => false,
     })
 }

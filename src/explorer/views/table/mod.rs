@@ -13,7 +13,7 @@ use crate::document::rows::{AttributeRow, RowKey};
 use crate::explorer::keymap::{Action, Motion};
 use crate::explorer::outline::{Entry, Section};
 use crate::explorer::sheet::Sheet;
-use crate::fleet::DevicePlace;
+use crate::snapshot::DevicePlace;
 
 /// What a table is about.
 #[derive(Clone, Debug, Default, PartialEq)]

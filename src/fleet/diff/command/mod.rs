@@ -5,14 +5,13 @@ mod pair;
 
 use std::path::PathBuf;
 
-use anyhow::bail;
-
 use super::DiffRules;
-use crate::catalog::{QueryId, extensions, names};
 use crate::command::batch::refuse_repeated_stdin;
 use crate::command::options::{Common, OutputFormat};
 use crate::command::output;
 use crate::command::verdict::Outcome;
+use crate::snapshot::Property;
+use crate::snapshot::property::Strictness;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -27,10 +26,10 @@ pub struct DiffArgs {
     /// Snapshots, reports or folders of them
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// Also report identifiers, PCI addresses, free memory, temperatures and memory sizes within 1%
+    /// Also report identifiers, PCI addresses, free memory, the kernel's version and memory sizes within 1%
     #[arg(short, long)]
     all: bool,
-    /// Leave out a query, an extension, an OpenCL C feature, or image-formats
+    /// Leave out a property, such as driver-version, cl_khr_fp16, fp32-speed or image-formats
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     ignore: Vec<String>,
     /// The output format
@@ -56,24 +55,13 @@ pub fn run(args: &DiffArgs, common: &Common) -> Outcome {
 }
 
 fn rules(args: &DiffArgs) -> anyhow::Result<DiffRules> {
-    let mut rules = DiffRules {
-        all: args.all,
-        ..DiffRules::default()
-    };
+    let mut rules = DiffRules::new(if args.all {
+        Strictness::Exact
+    } else {
+        Strictness::Model
+    });
     for typed in &args.ignore {
-        if names::normalize(typed) == "IMAGE_FORMATS" {
-            rules.ignores_image_formats = true;
-        } else if let Some(id) = names::find_query(typed) {
-            rules.ignore(id);
-        } else if let Some(name) = extensions::full_name(typed) {
-            rules.ignored_items.push(name);
-        } else {
-            let capabilities = extensions::all().map(|extension| extension.name);
-            let known = QueryId::all_names()
-                .chain(capabilities)
-                .chain(["image-formats"]);
-            bail!(names::unknown("name", typed, known));
-        }
+        rules.ignore(Property::named(typed).map_err(anyhow::Error::msg)?);
     }
     Ok(rules)
 }

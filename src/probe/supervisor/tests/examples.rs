@@ -83,7 +83,7 @@ fn slow_drivers_share_one_timeout_and_keep_what_they_answered() {
     assert!(devices.iter().all(|device| device.name().is_some()));
     assert_eq!(devices[0].number(MARKED[3]), Some(0));
     let skipped = Failure::new(FailureKind::Skipped, "the driver was too slow");
-    assert_eq!(devices[3].answer(MARKED[3]), Answer::Failed(&skipped));
+    assert_eq!(devices[3].reply(MARKED[3]), Answer::Failed(skipped.clone()));
 }
 
 #[test]

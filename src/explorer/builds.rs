@@ -3,14 +3,11 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::cell::Cell;
-use super::row::{AttributeRow, BuildRow, RowKey};
-use super::section::RowSection;
 use crate::catalog::{KernelQuery, query};
-use crate::fleet::DevicePlace;
+use crate::document::rows::{AttributeRow, BuildRow, Cell, RowKey, RowSection};
 use crate::kernels::DeviceBuild;
-use crate::kernels::view::KernelAnswer;
-use crate::snapshot::{Build, BuildStatus, Device, Value};
+use crate::kernels::view::kernel_answer;
+use crate::snapshot::{Build, BuildStatus, Device, DevicePlace, Value};
 
 /// The builds of the user's program on this machine, as far as they have come.
 #[derive(Clone, Debug)]
@@ -121,7 +118,7 @@ impl ProgramBuilds {
             BuildRow::Kernel { name, query } => {
                 let mut kernels = build.kernels.iter();
                 match kernels.find(|kernel| kernel.name == *name) {
-                    Some(kernel) => Cell::Kernel(KernelAnswer::of(kernel, *query, device)),
+                    Some(kernel) => Cell::Kernel(kernel_answer(kernel, *query, device)),
                     None => Cell::Blank("not defined"),
                 }
             }
