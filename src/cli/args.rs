@@ -2,14 +2,19 @@
 //! all made from it.
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 
+use anyhow::bail;
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::parser::ValueSource;
-use clap::{CommandFactory, FromArgMatches, Parser};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser};
+use strsim::damerau_levenshtein;
 
 use super::commands::Command;
-use super::{command_line, help};
+use super::{foreign, help};
 use crate::command::options::Common;
 use crate::explorer::command;
+use crate::snapshot::select::Selector;
 
 const USAGE: &str = "clexplore [OPTIONS] [FILE]...\n       clexplore <COMMAND> [OPTIONS]";
 
@@ -56,13 +61,107 @@ pub struct Cli {
 
 /// Ends the process if the arguments ask for help, or if the parser refuses them.
 pub fn parse(arguments: Vec<OsString>) -> anyhow::Result<Cli> {
-    let definition = help::arrange(Cli::command());
-    let arguments = command_line::rewrite(arguments, &definition)?;
-    let matches = definition.get_matches_from(arguments);
+    let mut definition = with_devices_on_each_command(help::arrange(Cli::command()));
+    let arguments = foreign::translate(arguments, &definition);
+    let matches = definition
+        .try_get_matches_from_mut(arguments)
+        .unwrap_or_else(|error| with_owner_of_option(error, &definition).exit());
     let mut cli = Cli::from_arg_matches(&matches)?;
     cli.common.timeout_was_given =
         matches.value_source("timeout") == Some(ValueSource::CommandLine);
+    match matches.subcommand() {
+        Some((name, after_name)) => {
+            refuse_explorers_values(name, &matches, &definition)?;
+            let devices = after_name.get_many::<Selector>("devices");
+            cli.common
+                .devices
+                .extend(devices.into_iter().flatten().cloned());
+        }
+        None => refuse_command_among_files(&matches, &definition)?,
+    }
     Ok(cli)
+}
+
+/// If `-d` were global, one after the command would cancel one before it, instead of adding to it.
+fn with_devices_on_each_command(definition: clap::Command) -> clap::Command {
+    let is_devices = |option: &&clap::Arg| option.get_id() == "devices";
+    let devices = definition.get_arguments().find(is_devices).cloned();
+    let make_local = |option: clap::Arg| match is_devices(&&option) {
+        true => option.global(false),
+        false => option,
+    };
+    definition.mut_args(make_local).mut_subcommands(|command| {
+        let has_own = command.get_arguments().any(|option| is_devices(&option));
+        let missing = devices.clone().filter(|_| !has_own);
+        command.args(missing).mut_args(make_local)
+    })
+}
+
+/// Says which command takes an option that was given without one, as in `clexplore --brief`.
+fn with_owner_of_option(mut error: clap::Error, definition: &clap::Command) -> clap::Error {
+    let typed = error
+        .get(ContextKind::InvalidArg)
+        .map(ContextValue::to_string);
+    let is_typed = |option: &clap::Arg| option.get_long().map(|long| format!("--{long}")) == typed;
+    let mut commands = definition.get_subcommands();
+    if error.kind() == ErrorKind::UnknownArgument
+        && let Some(owner) = commands.find(|command| command.get_arguments().any(is_typed))
+        && let Some(typed) = &typed
+    {
+        let tip = format!("it needs its command, as in `clexplore {owner} {typed}`");
+        error.insert(
+            ContextKind::Suggested,
+            ContextValue::StyledStrs(vec![tip.into()]),
+        );
+    }
+    error
+}
+
+/// The command would ignore a file or a kernel that stands before it.
+fn refuse_explorers_values(
+    name: &str,
+    matches: &ArgMatches,
+    definition: &clap::Command,
+) -> anyhow::Result<()> {
+    for option in definition.get_arguments() {
+        let id = option.get_id().as_str();
+        let is_common = option.is_global_set() || id == "devices";
+        if !is_common && option.get_action().takes_values() && matches.contains_id(id) {
+            let what = option
+                .get_long()
+                .map_or("a file".into(), |long| format!("--{long}"));
+            bail!(
+                "{what} stands before the command; `clexplore {name} --help` shows what it takes"
+            );
+        }
+    }
+    Ok(())
+}
+
+/// The parser takes a command for a file if it is misspelled, or follows a file.
+fn refuse_command_among_files(
+    matches: &ArgMatches,
+    definition: &clap::Command,
+) -> anyhow::Result<()> {
+    let files = matches.get_many::<PathBuf>("files").into_iter().flatten();
+    for file in files.filter(|file| !file.exists()) {
+        let typed = file.to_string_lossy();
+        let names = definition.get_subcommands().map(clap::Command::get_name);
+        match names
+            .map(|name| (damerau_levenshtein(name, &typed), name))
+            .min()
+        {
+            Some((0, name)) => bail!(
+                "a file stands before the command; it goes after it, as `clexplore {name} --help` shows"
+            ),
+            // One letter in four may be wrong.
+            Some((distance, name)) if distance <= name.len().div_ceil(4) => {
+                bail!("'{typed}' is neither a file nor a command; did you mean `clexplore {name}`?")
+            }
+            _ => {}
+        }
+    }
+    Ok(())
 }
 
 #[cfg(test)]
@@ -71,7 +170,7 @@ mod tests {
 
     #[test]
     fn the_definition_is_consistent() {
-        help::arrange(Cli::command()).debug_assert();
+        with_devices_on_each_command(help::arrange(Cli::command())).debug_assert();
     }
 
     #[test]
@@ -101,16 +200,28 @@ mod tests {
     }
 
     #[test]
-    fn what_follows_a_command_is_left_alone() {
-        let mut definition = Cli::command();
-        for name in ["doctor", "run", "build", "table", "common", "audit"] {
-            if definition.find_subcommand(name).is_none() {
-                definition = definition.subcommand(clap::Command::new(name));
-            }
-            let line = ["clexplore", name, "-a", "--", "clinfo", "-l", "list", "-h"];
-            let line = line.map(OsString::from).to_vec();
-            let rewritten = command_line::rewrite(line.clone(), &definition).unwrap();
-            assert_eq!(rewritten, line);
+    fn other_tools_flags_are_translated_only_in_place_of_a_command() {
+        for (line, translated) in [
+            ("run -d gpu mpirun -np 4", "run -d gpu mpirun -np 4"),
+            ("-d gpu show -a", "-d gpu show -a"),
+            ("doctor -- clinfo -l", "doctor -- clinfo -l"),
+            ("-l -- -a", "list --format=clinfo -- -a"),
+            ("-d run -l -a --raw", "list --format=raw -d run"),
+            ("--brief --human", "show --brief"),
+            (
+                "x --prop=run -A",
+                "show --format=raw --deep x --prop=run --all",
+            ),
+            ("-ds -cl", "__oclinfo --device-fields --cl-names"),
+        ] {
+            let words = |line: &str| -> Vec<OsString> {
+                let words = ["clexplore"].into_iter().chain(line.split(' '));
+                words.map(OsString::from).collect()
+            };
+            assert_eq!(
+                foreign::translate(words(line), &Cli::command()),
+                words(translated)
+            );
         }
     }
 }

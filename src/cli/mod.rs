@@ -1,15 +1,13 @@
-//! The command line: arguments, output and the exit status. Only this layer prints.
+//! The command line: arguments, dispatch and the exit status.
 
 #[cfg(test)]
 mod agreement;
 mod args;
-mod command_line;
 mod commands;
 pub mod completions;
 mod foreign;
 mod help;
 pub mod man;
-mod slips;
 
 use std::process::ExitCode;
 

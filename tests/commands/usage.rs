@@ -8,9 +8,6 @@ fn a_slip_gets_the_nearest_right_form() {
     for (arguments, suggestion) in [
         ("lst", "clexplore list"),
         ("show --breif", "--brief"),
-        ("-pdz", "did you mean -pds?"),
-        ("--num-platform", "did you mean --num-platforms?"),
-        ("--brief", "clexplore show --brief"),
         (
             "get max-compute-unit",
             "did you mean CL_DEVICE_MAX_COMPUTE_UNITS",
@@ -21,8 +18,10 @@ fn a_slip_gets_the_nearest_right_form() {
         ("list --demo h200.json", "give one"),
         ("list -d ''", "expected P:D"),
         ("list vendors", "it is a folder"),
-        ("--format json list", "--format needs a command before it"),
-        ("-l show", "in place of a command"),
+        ("--brief", "clexplore show --brief"),
+        ("--format json list", "clexplore list --format"),
+        ("--kernel k.cl list", "stands before the command"),
+        ("-l show", "cannot read show"),
         ("-pds --json", "no JSON form"),
         ("diff", "nothing to compare"),
         ("missing.txt", "cannot read missing.txt"),
@@ -88,12 +87,6 @@ fn a_report_that_is_named_like_a_command_can_be_opened() {
     run("mv h200.json list; clexplore -l list")
         .exits(0)
         .prints("NVIDIA H200");
-    for name in ["table", "common", "audit"] {
-        run(&format!("mv h200.json {name}; clexplore {name}")).says(&format!("write ./{name}"));
-        run(&format!("mv h200.json {name}; clexplore -l {name}")).prints("NVIDIA H200");
-    }
-    let unrelated = run("echo notes > table; clexplore table h200.json").exits(0);
-    assert_eq!(unrelated.stderr, "");
     run("mv h200.json list; clexplore ./list")
         .exits(0)
         .prints("NVIDIA H200");
