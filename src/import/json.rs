@@ -3,12 +3,10 @@
 //! `table` reads a thousand of these at once, so a file that is one snapshot takes the shortest path.
 
 use std::fmt::Write;
-use std::ops::Range;
 use std::sync::Arc;
 
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
-use serde_json::value::RawValue;
 
 use super::choice::FoundRun;
 use super::limit::Limit;
@@ -62,58 +60,12 @@ struct SnapshotHeader {
     version: u64,
 }
 
-/// As much as is needed to hold a file to the limits before it is read.
-#[derive(Deserialize)]
-struct SnapshotOutline<'a> {
-    version: u64,
-    #[serde(borrow)]
-    platforms: Vec<&'a RawValue>,
-    #[serde(default)]
-    drivers: Vec<IgnoredAny>,
-    #[serde(default)]
-    trials: Vec<IgnoredAny>,
-}
-
-#[derive(Deserialize)]
-struct PlatformOutline<'a> {
-    #[serde(borrow)]
-    devices: Vec<&'a RawValue>,
-}
-
 /// The snapshots in a text.
+#[derive(Default)]
 pub struct FoundSnapshots {
     pub runs: Vec<FoundRun>,
     /// The text around them, with its line numbers unchanged. It is empty if there is none.
     pub other_text: String,
-}
-
-impl SnapshotOutline<'_> {
-    /// `length` is that of the whole snapshot's text.
-    fn check_limits(&self, length: usize) -> Result<(), Limit> {
-        Limit::DRIVERS.check(self.drivers.len())?;
-        Limit::TRIALS.check(self.trials.len())?;
-        Limit::PART_BYTES.check(length - total_length(&self.platforms))?;
-        Limit::PLATFORMS.check(self.platforms.len())?;
-        let mut device_count = 0;
-        for platform in &self.platforms {
-            // A damaged platform is reported by the full parse, which knows its line in the file.
-            let devices = match serde_json::from_str::<PlatformOutline>(platform.get()) {
-                Ok(outline) => outline.devices,
-                Err(_) => Vec::new(),
-            };
-            device_count += devices.len();
-            Limit::DEVICES.check(device_count)?;
-            Limit::PART_BYTES.check(platform.get().len() - total_length(&devices))?;
-            for device in devices {
-                Limit::PART_BYTES.check(device.get().len())?;
-            }
-        }
-        Ok(())
-    }
-}
-
-fn total_length(parts: &[&RawValue]) -> usize {
-    parts.iter().map(|part| part.get().len()).sum()
 }
 
 /// Whether the text holds a snapshot, whole or not.
@@ -136,34 +88,27 @@ fn ends_with_format_key(text: &str) -> bool {
 /// Reads every snapshot in a text, which may have prompts and other text around them.
 pub fn read_all(text: &str) -> Result<FoundSnapshots, JsonError> {
     check_token_count(text)?;
-    let mut found = FoundSnapshots {
-        runs: Vec::new(),
-        other_text: String::new(),
-    };
+    let mut found = FoundSnapshots::default();
     let mut rest = text;
     let mut line = 1;
     loop {
-        let range = find_document(rest)?;
-        let (before, document, after) = (
-            &rest[..range.start],
-            &rest[range.clone()],
-            &rest[range.end..],
-        );
+        let (before, json) = rest.split_at(find_start(rest));
+        let (snapshot, length) = parse_first(json)?;
         line += count_line_breaks(before);
         found.runs.push(FoundRun {
-            snapshot: parse_document(document)?,
+            snapshot,
             first_line: line,
             is_complete: true,
         });
         Limit::RUNS.check(found.runs.len())?;
-        if found.runs.len() == 1 && before.is_empty() && after.trim().is_empty() {
+        rest = &json[length..];
+        if found.runs.len() == 1 && before.is_empty() && rest.trim().is_empty() {
             return Ok(found);
         }
-        let line_breaks = count_line_breaks(document);
+        let line_breaks = count_line_breaks(&json[..length]);
         line += line_breaks;
         found.other_text.push_str(before);
         found.other_text.push_str(&"\n".repeat(line_breaks));
-        rest = after;
         if !is_in(rest) {
             found.other_text.push_str(rest);
             return Ok(found);
@@ -175,13 +120,15 @@ fn count_line_breaks(text: &str) -> usize {
     text.matches('\n').count()
 }
 
+/// This bounds the memory that parsing takes, so the other limits can wait for its result.
 fn check_token_count(text: &str) -> Result<(), Limit> {
     // Each token takes a byte at least, so a short text need not be counted.
-    if text.len() <= Limit::TOKENS.most {
+    if text.len() <= Limit::OBJECTS.most {
         return Ok(());
     }
-    let starts_token = |byte: &u8| matches!(byte, b',' | b':' | b'[' | b'{');
-    Limit::TOKENS.check(text.bytes().filter(starts_token).count())
+    let count = |signs: &[u8]| text.bytes().filter(|byte| signs.contains(byte)).count();
+    Limit::OBJECTS.check(count(b"{"))?;
+    Limit::TOKENS.check(count(b",:[{"))
 }
 
 /// Where the first snapshot begins, which is at the first object that starts a line and does not end
@@ -202,35 +149,57 @@ fn find_start(text: &str) -> usize {
     }
 }
 
-/// Finds the first snapshot, and checks its version and its limits.
-fn find_document(text: &str) -> Result<Range<usize>, JsonError> {
-    let start = find_start(text);
-    let json = &text[start..];
-    let mut documents = serde_json::Deserializer::from_str(json).into_iter::<SnapshotOutline>();
-    let outline = documents.next().ok_or(JsonError::CutOff)?;
-    // A later version may have another outline, and must be refused for its version.
-    let version = match &outline {
-        Ok(outline) => outline.version,
-        Err(_) => {
-            SnapshotHeader::deserialize(&mut serde_json::Deserializer::from_str(json))?.version
-        }
-    };
+/// The snapshot with which the text begins, and its length.
+fn parse_first(json: &str) -> Result<(Snapshot, usize), JsonError> {
+    let version = version_of(json)?;
     if version > VERSION {
         return Err(JsonError::Newer(version));
     }
-    let length = documents.byte_offset();
-    outline?.check_limits(length)?;
-    Ok(start..start + length)
+    let mut snapshots = serde_json::Deserializer::from_str(json).into_iter();
+    let snapshot = snapshots.next().ok_or(JsonError::CutOff)??;
+    let length = snapshots.byte_offset();
+    check_counts(&snapshot)?;
+    if length > Limit::PART_BYTES.most {
+        check_sizes(snapshot.clone())?;
+    }
+    Ok((snapshot, length))
 }
 
-fn parse_document(document: &str) -> Result<Snapshot, JsonError> {
-    let snapshot: Snapshot = serde_json::from_str(document)?;
-    for platform in &snapshot.platforms {
-        for device in &platform.devices {
-            Limit::IMAGE_LISTS.check(device.image_formats.as_ref().map_or(0, Vec::len))?;
-        }
+/// Only a file of another version, or one whose keys were sorted, has to be searched for it.
+fn version_of(json: &str) -> Result<u64, serde_json::Error> {
+    let usual_start = format!(r#"{{"format":"{FORMAT}","version":{VERSION},"#);
+    let start = json.bytes().filter(|byte| !byte.is_ascii_whitespace());
+    if start.take(usual_start.len()).eq(usual_start.bytes()) {
+        return Ok(VERSION);
     }
-    Ok(snapshot)
+    let header = SnapshotHeader::deserialize(&mut serde_json::Deserializer::from_str(json))?;
+    Ok(header.version)
+}
+
+fn check_counts(snapshot: &Snapshot) -> Result<(), Limit> {
+    Limit::DRIVERS.check(snapshot.drivers.len())?;
+    Limit::TRIALS.check(snapshot.trials.len())?;
+    Limit::PLATFORMS.check(snapshot.platforms.len())?;
+    Limit::DEVICES.check(snapshot.devices().count())?;
+    for at in snapshot.devices() {
+        Limit::IMAGE_LISTS.check(at.device.image_formats.as_ref().map_or(0, Vec::len))?;
+    }
+    Ok(())
+}
+
+/// Takes the snapshot apart, and holds each part to the limit.
+fn check_sizes(mut snapshot: Snapshot) -> Result<(), Limit> {
+    for mut platform in std::mem::take(&mut snapshot.platforms) {
+        for device in std::mem::take(&mut platform.devices) {
+            check_size(&device)?;
+        }
+        check_size(&platform)?;
+    }
+    check_size(&snapshot)
+}
+
+fn check_size(part: &impl Serialize) -> Result<(), Limit> {
+    Limit::PART_BYTES.check(serde_json::to_vec(part).map_or(0, |json| json.len()))
 }
 
 /// Writes a whole snapshot, and lists for each platform and device the queries that it did not record.

@@ -54,6 +54,10 @@ impl Limit {
         most: 4_000_000,
         of: "keys, values and lists",
     };
+    pub const OBJECTS: Self = Self {
+        most: 500_000,
+        of: "JSON objects",
+    };
     pub const PART_BYTES: Self = Self {
         most: 2 << 20,
         of: "bytes for one device, one platform or the rest",

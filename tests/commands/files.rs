@@ -145,11 +145,17 @@ fn an_unusable_file_gets_its_cause_within_a_gigabyte() {
     let mut long = saved_machine();
     attributes(&mut long, 0)["CL_DEVICE_NAME"] = "x".repeat(3 << 20).into();
     let desk = desk().file("long.json", long);
-    let devices = r#"{ printf '{"format":"clexplore","version":1,"platforms":[{"devices":['; yes {}, | head -5000; echo '{}]}]}'; }"#;
+    let devices = r#"{ printf '{"format":"clexplore","version":1,"platforms":[{"index":0,"attributes":{},"devices":['; yes '{"index":0,"attributes":{}}' | head -240000 | paste -sd,; echo ']}]}'; }"#;
+    let trials =
+        r#"{ printf '{"format":"clexplore","version":1,"trials":['; yes {}, | head -1900000; }"#;
     for (input, cause) in [
         (
             r#"echo '{"format": "clexplore", "version": 2, "platforms": 7}'"#,
             "format version 2",
+        ),
+        (
+            r#"echo '{"format": "clexplore", "platforms": [], "version": 12}'"#,
+            "format version 12",
         ),
         ("head -c 9000 h200.json", "cut off"),
         (
@@ -157,6 +163,7 @@ fn an_unusable_file_gets_its_cause_within_a_gigabyte() {
             "CL_DEVICE_MAX_COMPUTE_UNITS",
         ),
         (devices, "more than 4096 devices"),
+        (trials, "more than 500000 JSON objects"),
         ("clexplore show h200.json", "clexplore save FILE"),
         (
             "clexplore show --brief h200.json | sed 's/^/> /'",
