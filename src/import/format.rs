@@ -24,6 +24,8 @@ pub struct LineFormat {
     /// Queries that the program prints for every device, in its order. The first one begins a
     /// device and the last one ends it. When one is missing, lines were cut out.
     pub device_order: &'static [QueryId],
+    /// True when the program prints more after its last device, so that a report without that was cut off.
+    pub has_appendix: bool,
     /// True when a label followed by a single space is more likely a sentence than an entry.
     pub has_value_column: bool,
 }

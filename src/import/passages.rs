@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::format::{Arrangement, LineFormat, LineMeaning};
 use super::paste::line::TextLine;
-use super::paste::{signs, wrap};
+use super::paste::signs;
 use super::survey::{FormatSurvey, survey};
 
 /// The lines between two prompts or code fences, which at most one command has printed.
@@ -52,11 +52,7 @@ pub fn split_into_blocks(
 
 /// A value such as `CPU @ 2.30GHz>` can look like a prompt.
 fn is_part_of_report(line: &TextLine, formats: &[&LineFormat]) -> bool {
-    let text = line.trimmed();
-    text.starts_with(['{', '"'])
-        || formats
-            .iter()
-            .any(|format| (format.recognize)(text).is_some())
+    line.trimmed().starts_with(['{', '"']) || line.entries(formats).next().is_some()
 }
 
 fn ends_at_fence(block: &PastedBlock, line: &TextLine, formats: &[&LineFormat]) -> bool {
@@ -66,7 +62,7 @@ fn ends_at_fence(block: &PastedBlock, line: &TextLine, formats: &[&LineFormat]) 
     match line.fences_before {
         0 => false,
         // People sometimes open the fence a line or two after the report has begun.
-        1 => !wrap::begins_entry(previous, formats) || !wrap::begins_entry(line, formats),
+        1 => !previous.begins_entry(formats) || !line.begins_entry(formats),
         _ => true,
     }
 }
@@ -76,9 +72,7 @@ pub fn split_at_counts(lines: &[TextLine], formats: &[&LineFormat]) -> Vec<Range
     let mut ranges = Vec::new();
     let mut start = 0;
     for (position, line) in lines.iter().enumerate().skip(1) {
-        let mut entries = formats
-            .iter()
-            .filter_map(|format| (format.recognize)(line.trimmed()));
+        let mut entries = line.entries(formats);
         if entries.any(|entry| matches!(entry.meaning, LineMeaning::PlatformCount(_))) {
             ranges.push(start..position);
             start = position;

@@ -28,6 +28,7 @@ pub static FORMAT: LineFormat = LineFormat {
     arrangement: Arrangement::Fixed,
     platform_order: PLATFORM_ORDER,
     device_order: DEVICE_ORDER,
+    has_appendix: false,
     has_value_column: false,
 };
 

@@ -282,6 +282,7 @@ impl<'a> ReportEntry<'a> {
 /// Whether the text is one word, or two like the first row's, followed at most by part of a version.
 fn starts_like_row(text: &str, first_rows: &str) -> bool {
     let name = text.split(" 0").next().unwrap_or(text).trim_end();
-    let is_one_name = !name.contains([' ', ':']) && name.contains(['_', '.']);
+    let is_one_name =
+        !name.contains([' ', ':']) && name.contains(['_', '.']) && !name.contains("..");
     is_one_name || first_rows.starts_with(name)
 }

@@ -14,7 +14,7 @@ use crate::import::paste::line::{LineEnd, TextLine};
 use crate::import::paste::{signs, wrap};
 use crate::import::runs::builder::{FileTotals, RunBuilder};
 use crate::import::runs::record::{EntryPlace, RecordStart};
-use crate::import::runs::run::RunSource;
+use crate::import::runs::run::{PlatformSection, RunSource};
 use crate::snapshot::Extra;
 
 /// A part of a report whose lines look like a device's, and describe none of the machine's.
@@ -54,6 +54,7 @@ pub fn read_passage(
         arrangement: format.arrangement,
         platform_order: format.platform_order,
         device_order: format.device_order,
+        has_appendix: format.has_appendix,
     };
     let first_line = lines.first().map_or(0, |line| line.number);
     let last_entry = lines
@@ -179,7 +180,11 @@ impl<'a> LineReader<'a, '_> {
         could_end_anywhere
             && !is_last_word
             && wrap::WRAP_WIDTHS.contains(&self.widest_line)
-            && wrap::could_continue(entry.last_line, next, self.widest_line)
+            && wrap::LinePair {
+                line: entry.last_line,
+                next,
+            }
+            .could_be_wrapped_at(self.widest_line)
     }
 
     fn keep(&mut self, extra: Extra) {
@@ -242,7 +247,10 @@ impl<'a> LineReader<'a, '_> {
                 self.keep_line(&head);
             }
             LineMeaning::PlatformOrDevice(of_platform, of_device) => {
-                let is_platforms = self.builder.device().is_none();
+                let is_past_platform = |section: &PlatformSection| {
+                    !section.devices.is_empty() || section.platform.has(of_platform)
+                };
+                let is_platforms = !self.builder.section().is_some_and(is_past_platform);
                 head.meaning =
                     LineMeaning::Query(if is_platforms { of_platform } else { of_device });
                 self.open(head, line);

@@ -142,6 +142,9 @@ impl<'a> RunBuilder<'a> {
         if self.has_platform() || self.run.announced.is_some() {
             self.cut_mark.get_or_insert(self.line);
         }
+        if let Some(section) = self.run.sections.last_mut() {
+            section.has_mark |= !self.run.is_past_devices;
+        }
     }
 
     pub fn follows_cut_mark(&self) -> bool {

@@ -1,92 +1,172 @@
-//! Decides what to do where the middle of a report was cut out.
+//! Removes what a cut in the middle of a report has left without a certain owner.
 //!
-//! The lines after a cut look like those before it, but they may describe another device. The counts
-//! in the report decide. If every platform and device is accounted for, the cut stayed within one
-//! device and nothing changes. Otherwise the lines from the cut to the next device are not recorded.
-//!
-//! - A *gap* is any sign that lines are missing. It is a *mark*, such as `[...]`, or a *skip*, where
-//!   a line that the program always prints is absent.
-//! - A *cut* is a gap that may have taken the start of another device or platform with it.
-//! - A *tail* is the end of a device whose start is missing.
-//! - A *section* is a platform with its devices. In `clinfo --raw`, each of its lines begins with
-//!   the platform's *suffix*, as in `[NV/0]`.
-//! - A device is *abridged* if lines are missing all through it, as after `grep`.
+//! The lines after a cut look like those before it, but they may describe another device. `counts`
+//! says whether anything is missing, and `gaps` says where. If nothing is, the cut stayed within one
+//! device, which keeps its values. [`resolve_sections`] lists the steps for all other cases.
 
-use std::collections::HashMap;
-
-use super::record::{Gap, GapKind, Record, RecordStart};
+use super::counts::{Missing, Sequel};
+use super::gaps::{SkipCounts, first_cut};
+use super::record::{Gap, Record, RecordStart};
 use super::run::{PlatformSection, ReportRun, RunWarnings};
-
-/// Whether a platform or a device is missing from the file.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Shortfall {
-    RuledOut,
-    /// The report has no count by which to tell.
-    Possible,
-    Certain,
-}
-
-/// What the rest of the run shows about one section.
-struct SectionContext {
-    missing_platforms: Shortfall,
-    /// How many of the listed platforms right after this one have no section.
-    next_platforms_lost: usize,
-    /// True when the report goes on after this section, so that it was not merely cut off.
-    end_is_seen: bool,
-}
-
-/// How many devices of the run have each kind of skip. A skip that several have is the work of a
-/// filter or of the program itself, and no cut.
-type SkipCounts = HashMap<GapKind, usize>;
+use crate::import::format::Arrangement;
 
 /// Removes from the list of platforms what may belong to an entry whose start was cut out.
 pub fn resolve_list(run: &mut ReportRun) {
-    let shortfall = shortfall(run.announced, run.listed.len());
+    let missing = match run.list_lacks_entries() {
+        true => Missing::Yes,
+        false => Missing::by_count(run.announced, run.listed.len()),
+    };
     for entry in &mut run.listed {
-        let is_abridged = entry.is_abridged();
-        let is_cut = |gap: &Gap| match gap.kind {
-            GapKind::Marked => shortfall != Shortfall::RuledOut,
-            GapKind::Skipped { .. } => {
-                shortfall == Shortfall::Certain
-                    && !is_before_first_line(gap)
-                    && (!is_abridged || entry.gaps.len() == 1)
-            }
-        };
-        if let Some(gap) = entry.gaps.iter().find(|gap| is_cut(gap)).cloned() {
-            truncate(entry, &gap, &mut run.warnings);
+        let mut skips = entry.gaps.clone();
+        let is_filtered = entry.is_abridged() && skips.len() > 1;
+        skips.retain(|gap| !is_filtered && !gap.is_at_start());
+        if let Some(cut) = first_cut(entry, &skips, missing) {
+            truncate(entry, &cut, &mut run.warnings);
         }
         entry.gaps.clear();
     }
+    // No cut has shown so far, so any entry may end with another's lines.
+    let is_fixed = run.source.arrangement == Arrangement::Fixed;
+    if missing == Missing::Yes && is_fixed && !run.warnings.is_incomplete {
+        for entry in &mut run.listed {
+            doubt(entry, &mut run.warnings);
+        }
+    }
 }
 
-/// Removes or moves what a cut has left without a certain owner.
 pub fn resolve_sections(
     run: &mut ReportRun,
     sections: &mut Vec<PlatformSection>,
     platform_count: Option<usize>,
 ) {
-    let contexts: Vec<SectionContext> = (0..sections.len())
-        .map(|position| context_of(run, sections, position, platform_count))
+    let sequels: Vec<Sequel> = (0..sections.len())
+        .map(|position| Sequel::of(position, sections, run, platform_count))
         .collect();
-    for (section, context) in sections.iter_mut().zip(&contexts) {
-        note_early_ends(run, section, context);
+    for (section, sequel) in sections.iter_mut().zip(&sequels) {
+        note_early_ends(section, sequel, run);
     }
-    let skip_counts = count_skips(sections);
-    for (position, context) in contexts.iter().enumerate() {
+    let skip_counts = SkipCounts::of(sections);
+
+    for (position, sequel) in sequels.iter().enumerate() {
         let section = &mut sections[position];
-        let cuts = resolve_section(section, context, &skip_counts, &mut run.warnings);
-        let Some(&first_after) = cuts.first() else {
-            warn_of_hidden_cut(run, section, context);
-            continue;
-        };
-        // A cut after the last device leaves nothing to place.
-        if let Some(device) = section.devices.get(first_after) {
-            let line = device.first_line;
-            run.warnings.add(format!(
-                "the devices from line {line} on follow a cut, so their indexes may not be those \
-                 of the machine"
+        drop_tails(section, sequel, &mut run.warnings);
+        // For each cut, the position of the first device after it.
+        let mut cuts = Vec::from_iter(cut_heading(section, sequel, &mut run.warnings));
+        cuts.extend(cut_devices(
+            section,
+            sequel,
+            &skip_counts,
+            &mut run.warnings,
+        ));
+        cuts.dedup();
+        if !cuts.is_empty() {
+            place_later_devices(sections, position, &cuts, sequel, &mut run.warnings);
+        } else if hides_a_cut(section, sequel, run) {
+            doubt_section(sections, position, sequel, &mut run.warnings);
+        }
+    }
+}
+
+/// Gives a gap to each device that stops early although the report goes on.
+fn note_early_ends(section: &mut PlatformSection, sequel: &Sequel, run: &ReportRun) {
+    let device_count = section.devices.len();
+    for (position, device) in section.devices.iter_mut().enumerate() {
+        let report_goes_on = position + 1 < device_count || sequel.goes_on;
+        let ends_with_mark = device.marks().any(|mark| device.ends_with(mark));
+        if report_goes_on && run.stops_early(device) && !ends_with_mark {
+            device.note_early_end();
+        }
+    }
+}
+
+/// Drops each *tail*, which is the end of a device whose start is missing.
+fn drop_tails(section: &mut PlatformSection, sequel: &Sequel, warnings: &mut RunWarnings) {
+    // If the counts add up with them, the tails are devices that lack only their first lines.
+    let tails_are_devices = sequel.platform_is_missing == Missing::No
+        && section.announced == Some(section.devices.len());
+    // Where no device has its start, a filter has removed that line from all of them.
+    let mut has_seen_start = false;
+    for device in std::mem::take(&mut section.devices) {
+        has_seen_start |= device.start == RecordStart::Seen;
+        let is_tail = device.start == RecordStart::Missing && has_seen_start;
+        let is_quoted = device.start == RecordStart::AfterOtherText;
+        if let Some(previous) = section.devices.last_mut().filter(|_| is_tail || is_quoted) {
+            // A tail is noticed at its first repeated query. Its lines before that went to the previous device.
+            let is_joint = |gap: &&Gap| gap.is_mark() || previous.ends_with(gap);
+            if let Some(joint) = previous.gaps.iter().find(is_joint).cloned() {
+                truncate(previous, &joint, warnings);
+            }
+            if is_tail {
+                previous.note_cut_mark(device.first_line);
+            }
+        }
+        if is_quoted || is_tail && !tails_are_devices {
+            warnings.add_unplaced(device.first_line, device.last_line);
+        } else {
+            section.devices.push(device);
+        }
+    }
+}
+
+/// Deals with a mark between the platform's own lines and its first device.
+fn cut_heading(
+    section: &mut PlatformSection,
+    sequel: &Sequel,
+    warnings: &mut RunWarnings,
+) -> Option<usize> {
+    let platform = &mut section.platform;
+    let cut = first_cut(platform, &[], sequel.platform_is_missing)?;
+    // A platform that was paired with the list has its values from there.
+    if platform.first_line < cut.line && cut.line < platform.last_line {
+        truncate(platform, &cut, warnings);
+    }
+    Some(0)
+}
+
+/// Ends each device at its first cut, and gives the positions of the devices that follow those cuts.
+fn cut_devices(
+    section: &mut PlatformSection,
+    sequel: &Sequel,
+    skip_counts: &SkipCounts,
+    warnings: &mut RunWarnings,
+) -> Vec<usize> {
+    let missing = section.device_is_missing().max(sequel.platform_is_missing);
+    let mut cuts = Vec::new();
+    for mut device in std::mem::take(&mut section.devices) {
+        let mut skips = skip_counts.unusual_in(&device);
+        // A report that is shortened all through and then stops may simply have been cut off.
+        if device.is_abridged() && skips.len() > 1 && !sequel.goes_on {
+            skips.clear();
+        }
+        let cut = first_cut(&device, &skips, missing);
+        if let Some(cut) = &cut {
+            truncate(&mut device, cut, warnings);
+        }
+        warn_of_skips(&mut device, &skips, warnings);
+
+        let is_announced = section.announced.is_some() && cut.is_none();
+        if device.has_answers() || device.index.is_some() || is_announced {
+            section.devices.push(device);
+        }
+        if cut.is_some() {
+            cuts.push(section.devices.len());
+        }
+    }
+    cuts
+}
+
+/// Warns of unmarked cuts in a device that is otherwise whole, and removes the values they fell in.
+fn warn_of_skips(device: &mut Record, skips: &[Gap], warnings: &mut RunWarnings) {
+    if device.is_abridged() {
+        return;
+    }
+    for skip in skips {
+        device.remove_rows_in(skip);
+        if !skip.is_at_start() {
+            let line = skip.line;
+            warnings.add_missing(format!(
+                "lines seem to be missing at line {line} or soon after it"
             ));
-            place_later_devices(sections, position, &cuts, context);
         }
     }
 }
@@ -96,327 +176,94 @@ fn place_later_devices(
     sections: &mut Vec<PlatformSection>,
     position: usize,
     cuts: &[usize],
-    context: &SectionContext,
+    sequel: &Sequel,
+    warnings: &mut RunWarnings,
 ) {
     let section = &mut sections[position];
-    let first_after = cuts[0];
-    let has_one_cut = cuts.len() == 1;
-    if context.missing_platforms == Shortfall::RuledOut || !has_identity(section) {
-        if has_one_cut {
-            number_from_end(section, first_after);
+    let first = cuts[0];
+    let Some(line) = section.devices.get(first).map(|device| device.first_line) else {
+        return;
+    };
+    warnings.add(format!(
+        "the devices from line {line} on follow a cut, so their indexes may not be those of the machine"
+    ));
+    if sequel.platform_is_missing == Missing::No || !section.has_heading() {
+        if cuts.len() == 1 {
+            section.number_from_end(first);
         }
         return;
     }
     // They belong to the last platform that was skipped if the next section follows them, or if no
     // other platform has room for them.
-    let skipped = context.next_platforms_lost;
-    let was_full = section
-        .announced
-        .is_some_and(|announced| first_after >= announced);
-    let owner_is_known =
-        has_one_cut && (skipped > 0 && context.end_is_seen || skipped == 1 && was_full);
-    let devices = section.devices.split_off(first_after);
-    if owner_is_known {
+    let skipped = sequel.skipped_platforms;
+    let was_full = section.announced.is_some_and(|count| first >= count);
+    let devices = section.devices.split_off(first);
+    if cuts.len() == 1 && (skipped > 0 && sequel.goes_on || skipped == 1 && was_full) {
         sections[position + skipped].devices = devices;
     } else {
-        sections.push(PlatformSection {
-            devices,
-            ..PlatformSection::default()
-        });
+        sections.push(PlatformSection::without_heading(devices));
     }
 }
 
-/// Warns when a device is missing although every device looks whole. Usually someone has removed it
-/// as a whole, but a cut from one device to the same place in the next looks no different.
-fn warn_of_hidden_cut(run: &mut ReportRun, section: &PlatformSection, context: &SectionContext) {
-    let [first, ..] = &section.devices[..] else {
-        return;
+/// Whether the counts prove a cut in a section that shows none.
+///
+/// Someone may have removed whole devices. But a cut from one device to the same place in another
+/// looks no different, and leaves a device with the other's values.
+fn hides_a_cut(section: &PlatformSection, sequel: &Sequel, run: &ReportRun) -> bool {
+    let Some(last) = section.devices.last() else {
+        return false;
     };
-    let lacks_devices = shortfall(section.announced, section.devices.len()) == Shortfall::Certain;
-    let lacks_any =
-        lacks_devices || context.missing_platforms == Shortfall::Certain && context.end_is_seen;
-    let look_whole = section
-        .devices
-        .iter()
-        .all(|device| run.is_finished(device) && device.gaps.is_empty());
-    if lacks_any && look_whole && section.suffix.is_none() {
-        let line = first.first_line;
-        run.warnings.add(format!(
-            "some lines are missing after line {line}, and the text does not show where; \
-             if the gap starts within a device, the values after it belong to another device"
+    let lacks_any = sequel.lacks_section || section.device_is_missing() == Missing::Yes;
+    let ends_within_value = last.last_query.is_some_and(|id| last.value(id).is_none());
+    let lacks_end = run.stops_early(last) || ends_within_value || run.source.has_appendix;
+    let is_cut_off = lacks_end && !sequel.goes_on;
+    lacks_any && !section.has_mark && !is_cut_off
+}
+
+/// Removes all that such a cut may have taken from another device or platform.
+fn doubt_section(
+    sections: &mut Vec<PlatformSection>,
+    position: usize,
+    sequel: &Sequel,
+    warnings: &mut RunWarnings,
+) {
+    let mut devices = std::mem::take(&mut sections[position].devices);
+    // One cut spoils one device, so two that agree are whole.
+    let has_twin = |one: &Record| {
+        let mut alike = devices.iter().filter(|other| one.is_twin_of(other));
+        alike.nth(1).is_some()
+    };
+    let have_twins: Vec<bool> = devices.iter().map(has_twin).collect();
+    for (device, has_twin) in devices.iter_mut().zip(have_twins) {
+        if !has_twin {
+            doubt(device, warnings);
+        }
+    }
+    // Where no list has the lost platform, the cut may also lie among this one's own lines.
+    if sequel.lacks_section && sequel.skipped_platforms == 0 {
+        doubt(&mut sections[position].platform, warnings);
+    }
+    if sequel.lacks_section && sections[position].has_heading() {
+        sections.push(PlatformSection::without_heading(devices));
+    } else {
+        sections[position].devices = devices;
+    }
+}
+
+/// Keeps only the first entry, which says whose record it is.
+fn doubt(record: &mut Record, warnings: &mut RunWarnings) {
+    if record.keep_entries_before(1) {
+        let (first, last) = (record.first_line + 1, record.last_line);
+        warnings.add_missing(format!(
+            "lines {first} to {last} are not recorded: the counts show a cut, and the text does not \
+             show where; if you know, put a line `[...]` there"
         ));
     }
 }
 
-/// Whether the missing lines are those with which the format begins a platform or a device.
-fn is_before_first_line(gap: &Gap) -> bool {
-    matches!(gap.kind, GapKind::Skipped { expected: 0, .. })
-}
-
-fn has_identity(section: &PlatformSection) -> bool {
-    section.platform.has_answers() || section.platform.index.is_some()
-}
-
-fn shortfall(announced: Option<usize>, found: usize) -> Shortfall {
-    match announced {
-        Some(announced) if found < announced => Shortfall::Certain,
-        Some(_) => Shortfall::RuledOut,
-        None => Shortfall::Possible,
-    }
-}
-
-fn context_of(
-    run: &ReportRun,
-    sections: &[PlatformSection],
-    position: usize,
-    platform_count: Option<usize>,
-) -> SectionContext {
-    let section = &sections[position];
-    let later = &sections[position + 1..];
-    let next_platforms_lost = later
-        .iter()
-        .take_while(|later| later.is_only_listed)
-        .count();
-    let skipped = &later[..next_platforms_lost];
-    // The suffix on each line shows a change of platform, unless the two platforms share it.
-    let could_pass_for_this =
-        |other: &PlatformSection| section.has_suffix_of(&other.platform) != Some(false);
-    // Without counts, the report was filtered, and the filter may have removed the headings.
-    let has_counts = run.announced.is_some() || section.announced.is_some();
-    let next_lacks_heading =
-        has_identity(section) && later.first().is_some_and(|next| !has_identity(next));
-    let missing_platforms =
-        if has_counts && (next_lacks_heading || skipped.iter().any(could_pass_for_this)) {
-            Shortfall::Certain
-        } else if section.suffix.is_some() && platform_count.is_none() {
-            Shortfall::RuledOut
-        } else if !has_counts {
-            Shortfall::Possible
-        } else {
-            shortfall(platform_count, sections.len())
-        };
-    SectionContext {
-        missing_platforms,
-        next_platforms_lost,
-        end_is_seen: run.is_past_devices || next_platforms_lost < later.len(),
-    }
-}
-
-/// Gives a gap to each device that stops early although the report goes on.
-fn note_early_ends(run: &ReportRun, section: &mut PlatformSection, context: &SectionContext) {
-    let has_order = !run.source.device_order.is_empty();
-    let device_count = section.devices.len();
-    for (position, device) in section.devices.iter_mut().enumerate() {
-        let report_goes_on = position + 1 < device_count || context.end_is_seen;
-        let is_marked =
-            |gap: &Gap| gap.kind == GapKind::Marked && gap.positions.start == device.entry_count();
-        if has_order
-            && report_goes_on
-            && !run.is_finished(device)
-            && !device.gaps.iter().any(is_marked)
-        {
-            device.note_early_end();
-        }
-    }
-}
-
-fn count_skips(sections: &[PlatformSection]) -> SkipCounts {
-    let mut counts = SkipCounts::new();
-    for device in sections.iter().flat_map(|section| &section.devices) {
-        for gap in &device.gaps {
-            *counts.entry(gap.kind).or_default() += 1;
-        }
-    }
-    counts
-}
-
-/// Removes what has no certain owner. Gives, for each cut that may have taken a device or a platform
-/// with it, the position of the first device after that cut.
-fn resolve_section(
-    section: &mut PlatformSection,
-    context: &SectionContext,
-    skip_counts: &SkipCounts,
-    warnings: &mut RunWarnings,
-) -> Vec<usize> {
-    let is_tail = find_tails(section);
-    let whole_count = is_tail.iter().filter(|is_tail| !**is_tail).count();
-    let missing_devices = match section.suffix {
-        Some(_) => Shortfall::RuledOut,
-        None => shortfall(section.announced, whole_count),
-    };
-    let section_shortfall = missing_devices.max(context.missing_platforms);
-    // If the counts add up with them, the tails are the missing devices and lack only their starts.
-    let tails_are_devices = context.missing_platforms == Shortfall::RuledOut
-        && section.announced == Some(section.devices.len());
-
-    let mut cuts = Vec::new();
-    if resolve_heading(section, context, warnings) {
-        cuts.push(0);
-    }
-    let mut kept = Vec::new();
-    for (position, mut device) in std::mem::take(&mut section.devices).into_iter().enumerate() {
-        let is_excess = section.announced == Some(kept.len()) && context.next_platforms_lost > 0;
-        if is_tail[position] && !(tails_are_devices && device.start == RecordStart::Missing) {
-            warnings.add_unplaced(device.first_line, device.last_line);
-            if device.start == RecordStart::Missing && section_shortfall != Shortfall::RuledOut {
-                cuts.push(kept.len());
-            }
-            continue;
-        }
-        if is_excess && cuts.is_empty() {
-            cuts.push(kept.len());
-        }
-        let precedes_tail = is_tail.get(position + 1) == Some(&true);
-        // A tail that counts as a device is the very one that seemed to be missing.
-        let device_shortfall = if is_tail[position] {
-            Shortfall::RuledOut
-        } else {
-            section_shortfall
-        };
-        let cut = find_cut(
-            &device,
-            device_shortfall,
-            context,
-            skip_counts,
-            precedes_tail,
-        );
-        remove_uncertain_values(&mut device, cut.as_ref(), skip_counts, warnings);
-        let is_announced = section.announced.is_some() && cut.is_none();
-        if device.has_answers() || device.index.is_some() || is_announced {
-            kept.push(device);
-        }
-        if cut.is_some() && device_shortfall != Shortfall::RuledOut {
-            cuts.push(kept.len());
-        }
-    }
-    section.devices = kept;
-    cuts.dedup();
-    cuts
-}
-
-fn remove_uncertain_values(
-    device: &mut Record,
-    cut: Option<&Gap>,
-    skip_counts: &SkipCounts,
-    warnings: &mut RunWarnings,
-) {
-    if let Some(gap) = cut {
-        truncate(device, gap, warnings);
-    }
-    warn_of_skips(device, skip_counts, warnings);
-}
-
-/// Says whether a cut between the platform's own lines and its devices may have reached another platform.
-fn resolve_heading(
-    section: &mut PlatformSection,
-    context: &SectionContext,
-    warnings: &mut RunWarnings,
-) -> bool {
-    let platform = &mut section.platform;
-    let mark = platform.gaps.iter().find(|gap| gap.kind == GapKind::Marked);
-    let Some(gap) = mark
-        .filter(|_| context.missing_platforms != Shortfall::RuledOut)
-        .cloned()
-    else {
-        return false;
-    };
-    // A platform that was paired with the list has its values from there.
-    if platform.first_line < gap.line && gap.line < platform.last_line {
-        truncate(platform, &gap, warnings);
-    }
-    true
-}
-
-/// For each device, whether it is the end of one whose start is missing, after one that has a start.
-/// Where no device has its start, a filter has removed that line from all of them.
-fn find_tails(section: &PlatformSection) -> Vec<bool> {
-    let mut has_seen_start = false;
-    let mut is_tail = Vec::new();
-    for device in &section.devices {
-        is_tail.push(match device.start {
-            RecordStart::Seen => false,
-            RecordStart::Missing => has_seen_start,
-            RecordStart::AfterOtherText => true,
-        });
-        has_seen_start |= device.start == RecordStart::Seen;
-    }
-    is_tail
-}
-
-/// The first gap after which the entries may be another device's.
-fn find_cut(
-    device: &Record,
-    shortfall: Shortfall,
-    context: &SectionContext,
-    skip_counts: &SkipCounts,
-    precedes_tail: bool,
-) -> Option<Gap> {
-    let skips = unusual_skips(device, skip_counts);
-    // A report that is shortened all through and then stops may simply have been cut off.
-    let skips_are_cuts = context.end_is_seen || skips.len() == 1 || !device.is_abridged();
-    let mut cuts: Vec<&Gap> = Vec::new();
-    if shortfall == Shortfall::Certain && skips_are_cuts {
-        cuts.extend(skips);
-    }
-    for gap in &device.gaps {
-        let is_last = gap.positions.end == device.entry_count();
-        let is_marked = gap.kind == GapKind::Marked;
-        if is_marked && shortfall != Shortfall::RuledOut || is_last && precedes_tail {
-            cuts.push(gap);
-        }
-    }
-    // A mark shows exactly where the lines are missing that the skip around it only hints at.
-    let is_around_mark = |skip: &Gap| {
-        let range = skip.positions.start..=skip.positions.end;
-        let mut marks = device.gaps.iter().filter(|gap| gap.kind == GapKind::Marked);
-        skip.kind != GapKind::Marked && marks.any(|mark| range.contains(&mark.positions.start))
-    };
-    cuts.retain(|gap| !is_around_mark(gap));
-    cuts.into_iter()
-        .min_by_key(|gap| gap.positions.start)
-        .cloned()
-}
-
-fn unusual_skips<'a>(device: &'a Record, skip_counts: &SkipCounts) -> Vec<&'a Gap> {
-    let is_unusual = |gap: &&Gap| gap.kind != GapKind::Marked && skip_counts[&gap.kind] == 1;
-    device.gaps.iter().filter(is_unusual).collect()
-}
-
-/// Warns of unmarked cuts in a device that is otherwise whole, and removes the values they fell in.
-fn warn_of_skips(device: &mut Record, skip_counts: &SkipCounts, warnings: &mut RunWarnings) {
-    let has_mark = device.gaps.iter().any(|gap| gap.kind == GapKind::Marked);
-    if has_mark || device.is_abridged() {
-        return;
-    }
-    let skips: Vec<Gap> = unusual_skips(device, skip_counts)
-        .into_iter()
-        .cloned()
-        .collect();
-    for gap in skips {
-        device.remove_rows_in(&gap);
-        if !is_before_first_line(&gap) {
-            let line = gap.line;
-            warnings.add_missing(format!(
-                "lines seem to be missing at line {line} or soon after it"
-            ));
-        }
-    }
-}
-
-fn truncate(record: &mut Record, gap: &Gap, warnings: &mut RunWarnings) {
-    if record.truncate_at(gap) {
+fn truncate(record: &mut Record, cut: &Gap, warnings: &mut RunWarnings) {
+    if record.keep_entries_before(cut.positions.start) {
         warnings.is_incomplete = true;
-        warnings.add_unplaced(gap.line, record.last_line);
-    }
-}
-
-/// The devices after the only cut of a section are its last ones, which gives them their indexes.
-fn number_from_end(section: &mut PlatformSection, first_after_cut: usize) {
-    let Some(announced) = section.announced else {
-        return;
-    };
-    let missing_count = announced.saturating_sub(section.devices.len());
-    for (position, device) in section.devices.iter_mut().enumerate().skip(first_after_cut) {
-        device.index.get_or_insert(position + missing_count);
+        warnings.add_unplaced(cut.line, record.last_line);
     }
 }

@@ -97,10 +97,9 @@ fn resolve_uncertain_start(section: &mut PlatformSection, warnings: &mut RunWarn
         return;
     };
     let follows_cut = !section.platform.gaps.is_empty();
-    let has_heading = section.announced.is_some() || section.platform.has_answers();
     let last_lacks_name = first.has(DEVICE_NAME) && !last.has(DEVICE_NAME);
     let last_is_shorter = last.entry_count() < first.entry_count();
-    if follows_cut && last_is_shorter || !has_heading && last_lacks_name {
+    if follows_cut && last_is_shorter || last_lacks_name {
         warnings.add_unplaced(first.first_line, last.last_line);
         for device in &mut section.devices {
             device.keep_only(DEVICE_NAME);

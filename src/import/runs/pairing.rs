@@ -12,7 +12,7 @@ pub fn pair_sections(run: &mut ReportRun) -> Vec<PlatformSection> {
         return without_list(run);
     }
     let list_is_whole = run.announced == Some(run.listed.len());
-    let list_lacks_entries = run.announced.is_some() && !list_is_whole;
+    let list_lacks_entries = run.list_lacks_entries();
     let mut entries = VecDeque::from(std::mem::take(&mut run.listed));
     let mut sections = VecDeque::from(std::mem::take(&mut run.sections));
     let mut paired = Vec::new();

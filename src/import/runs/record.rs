@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use crate::catalog::{QueryId, query};
+use crate::catalog::{QueryId, Variation, query};
 use crate::import::fact::{Fact, ReportedAnswer};
 use crate::snapshot::{Extra, Value};
 
@@ -80,6 +80,17 @@ pub struct EntryPlace {
     pub line: usize,
     /// True when the value takes several lines, so that a cut can fall within it.
     pub has_rows: bool,
+}
+
+impl Gap {
+    pub fn is_mark(&self) -> bool {
+        self.kind == GapKind::Marked
+    }
+
+    /// Whether the missing lines are those with which the format begins a platform or a device.
+    pub fn is_at_start(&self) -> bool {
+        matches!(self.kind, GapKind::Skipped { expected: 0, .. })
+    }
 }
 
 impl Record {
@@ -163,6 +174,21 @@ impl Record {
         });
     }
 
+    pub fn marks(&self) -> impl Iterator<Item = &Gap> {
+        self.gaps.iter().filter(|gap| gap.is_mark())
+    }
+
+    pub fn ends_with(&self, gap: &Gap) -> bool {
+        gap.positions.end == self.entry_count
+    }
+
+    /// Whether the two agree in all but what tells one card of a model from another.
+    pub fn is_twin_of(&self, other: &Self) -> bool {
+        let agrees =
+            |id: &QueryId| id.variation != Variation::None || self.answer(*id) == other.answer(*id);
+        self.answers.len() == other.answers.len() && self.answers.keys().all(agrees)
+    }
+
     pub fn add_extra(&mut self, extra: Extra) {
         self.extras.push((self.entry_count, extra));
     }
@@ -206,7 +232,7 @@ impl Record {
     /// rather than cut in one or two places.
     pub fn is_abridged(&self) -> bool {
         const STEPS_FOR_EACH_SKIP: usize = 3;
-        let skips = self.gaps.iter().filter(|gap| gap.kind != GapKind::Marked);
+        let skips = self.gaps.iter().filter(|gap| !gap.is_mark());
         self.steps_in_order < skips.count() * STEPS_FOR_EACH_SKIP
     }
 
@@ -228,9 +254,8 @@ impl Record {
         }
     }
 
-    /// Removes the entries from the gap on. Says whether there were any.
-    pub fn truncate_at(&mut self, gap: &Gap) -> bool {
-        let end = gap.positions.start;
+    /// Removes the entries from this position on. Says whether there were any.
+    pub fn keep_entries_before(&mut self, end: usize) -> bool {
         self.answers.retain(|_, answer| answer.position < end);
         self.extras.retain(|(position, _)| *position < end);
         end < self.entry_count

@@ -1,5 +1,6 @@
 //! One run of a program: a list of platforms, and then a section of devices for each of them.
 
+use super::counts::Missing;
 use super::record::Record;
 use crate::catalog::{QueryId, query};
 use crate::import::format::Arrangement;
@@ -15,6 +16,7 @@ pub struct RunSource {
     pub arrangement: Arrangement,
     pub platform_order: &'static [QueryId],
     pub device_order: &'static [QueryId],
+    pub has_appendix: bool,
 }
 
 pub struct ReportRun {
@@ -41,6 +43,8 @@ pub struct PlatformSection {
     pub devices: Vec<Record>,
     /// True for a platform that is in the list and has no section in the file.
     pub is_only_listed: bool,
+    /// True when a mark such as `[...]` stands in it or right after it.
+    pub has_mark: bool,
 }
 
 #[derive(Default)]
@@ -77,6 +81,12 @@ impl ReportRun {
         self.announced.or(has_list.then_some(self.listed.len()))
     }
 
+    /// In JSON, the count is the length of the list, and only a section too many shows it to be short.
+    pub fn list_lacks_entries(&self) -> bool {
+        self.announced
+            .is_some_and(|count| self.listed.len() < count.max(self.sections.len()))
+    }
+
     /// Whether a report with a count of platforms has not yet come to its first section.
     pub fn is_before_sections(&self) -> bool {
         self.announced.is_some() && self.sections.is_empty()
@@ -94,6 +104,11 @@ impl ReportRun {
             .last()
             .is_some_and(|last| device.has(*last) || device.next_rank() == order.len())
     }
+
+    /// A listing has no such entry, so there an early end does not show.
+    pub fn stops_early(&self, device: &Record) -> bool {
+        !self.source.device_order.is_empty() && !self.is_finished(device)
+    }
 }
 
 impl PlatformSection {
@@ -101,6 +116,37 @@ impl PlatformSection {
         Self {
             platform,
             ..Self::default()
+        }
+    }
+
+    /// The place of devices whose platform the text does not show.
+    pub fn without_heading(devices: Vec<Record>) -> Self {
+        Self {
+            devices,
+            ..Self::default()
+        }
+    }
+
+    pub fn has_heading(&self) -> bool {
+        self.platform.has_answers() || self.platform.index.is_some()
+    }
+
+    /// Where each line has a tag, none can pass for another device's, so it does not matter.
+    pub fn device_is_missing(&self) -> Missing {
+        match self.suffix {
+            Some(_) => Missing::No,
+            None => Missing::by_count(self.announced, self.devices.len()),
+        }
+    }
+
+    /// Takes the devices from `first` on for the platform's last ones, which gives them their indexes.
+    pub fn number_from_end(&mut self, first: usize) {
+        let missing_count = self
+            .announced
+            .unwrap_or(0)
+            .saturating_sub(self.devices.len());
+        for (position, device) in self.devices.iter_mut().enumerate().skip(first) {
+            device.index.get_or_insert(position + missing_count);
         }
     }
 

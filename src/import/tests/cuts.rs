@@ -5,6 +5,7 @@ use serde_json::json;
 use super::full_reports;
 use super::support::*;
 use crate::catalog::query;
+use crate::snapshot::Origin;
 
 /// Replaces the lines from the one that holds `from` up to, but not including, the one that holds `to`.
 fn cut_out(report: &str, from: &str, to: &str, mark: &str) -> String {
@@ -149,8 +150,49 @@ fn names_of_equal_length_are_no_edge() {
 }
 
 #[test]
-fn a_cut_that_leaves_no_trace_gets_a_warning_of_its_own() {
-    let found = snapshot(&cut_out(&full_reports::human(), "1100MHz", "1200MHz", ""));
-    assert_warns(&found, "announces 3 device(s) and describes 2");
-    assert_warns(&found, "the values after it belong to another device");
+fn a_cut_that_cannot_be_placed_leaves_only_the_first_line_of_each_device_in_doubt() {
+    for report in [
+        full_reports::human(),
+        full_reports::amd(),
+        full_reports::listing(),
+    ] {
+        for other_device in ["2589934592", "4589934592"] {
+            let found = snapshot(&cut_out(&report, "1589934592", other_device, ""));
+            let in_doubt = found
+                .devices()
+                .find(|at| at.device.attributes.iter().count() == 1);
+            assert_eq!(in_doubt.unwrap().device.index, 0);
+            assert!(!json!(found).to_string().contains(other_device));
+            // Only a list of platforms shows that the cut lies before the last one.
+            let has_last = json!(found).to_string().contains("5589934592");
+            assert!(has_last || found.origin == Origin::Listing);
+            assert_warns(&found, "the text does not show where");
+        }
+    }
+}
+
+#[test]
+fn a_mark_or_the_end_of_the_file_places_a_cut() {
+    let report = full_reports::human();
+    let second_device = report[..report.find("Anvil 2000").unwrap()]
+        .rfind('\n')
+        .unwrap()
+        + 1;
+    let second_heading =
+        report.rfind("  Platform Name                                   Acme Legacy");
+    let (start, rest) = (&report[..second_device], &report[second_heading.unwrap()..]);
+    for text in [start.to_owned(), format!("{start}[...]\n{rest}")] {
+        assert_eq!(attributes(&text), attributes(&report));
+    }
+}
+
+#[test]
+fn twins_vouch_for_each_other_where_a_cut_cannot_be_placed() {
+    let device = include_str!("samples/device-amd.txt").replace('§', "1");
+    let report = |count| {
+        let counts = "Number of platforms: 1\n  Platform Name: Acme\nNumber of devices: 4\n";
+        counts.to_owned() + &device.repeat(count)
+    };
+    assert_eq!(attributes(&report(2)), attributes(&report(4)));
+    assert_eq!(attributes(&report(1)).as_object().unwrap().len(), 1);
 }

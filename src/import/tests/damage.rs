@@ -1,10 +1,10 @@
 //! However a good report is damaged, each value that is read is the true one.
 
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use proptest::test_runner::RngSeed;
 
 use super::full_reports;
 use super::support::*;
@@ -32,6 +32,29 @@ enum Damage {
     Fold(usize),
     WrapWords(usize),
     QuoteFragment(Index, usize),
+}
+
+/// The least percentage of a report's values that must be read, on average, after each kind of damage.
+const FLOORS: [(&str, usize); 6] = [
+    ("marked cut", 45),
+    ("unmarked cut", 42),
+    ("lost start", 33),
+    ("lost end", 33),
+    ("edge", 92),
+    ("nothing lost", 98),
+];
+
+impl Damage {
+    fn name(&self) -> &'static str {
+        match self {
+            Self::CutMiddle(.., Some(_)) => "marked cut",
+            Self::CutMiddle(.., None) => "unmarked cut",
+            Self::CutStart(_) => "lost start",
+            Self::CutEnd(_) => "lost end",
+            Self::CutAtEdge(_) => "edge",
+            _ => "nothing lost",
+        }
+    }
 }
 
 fn damage() -> impl Strategy<Value = Damage> {
@@ -88,27 +111,18 @@ fn apply(damage: &Damage, report: &str) -> Option<String> {
     Some(damaged)
 }
 
-/// Whether a cut from `start` up to `end` joins two lines that could as well be neighbours.
+/// Whether a cut from `start` up to `end` leaves what could be an undamaged report.
 ///
-/// That is so when it ends within a few lines of where it began, but in another device or platform.
-/// A listing has no fixed order, so there a line that is skipped does not show either.
+/// JSON counts no devices, so there a cut may end near where it began, but in another device. A
+/// listing has no order, so there the first device may lack its start.
 fn leaves_no_trace(lines: &[&str], start: usize, end: usize) -> bool {
-    let is_listing = lines[0].starts_with("Number of platforms: 3");
-    let nearby = &lines[start.saturating_sub(2)..lines.len().min(start + 3)];
-    is_listing
-        || nearby
-            .iter()
-            .any(|line| label_of(line) == label_of(lines[end]))
-}
-
-/// The start of a line without its tag, its digits and its value.
-fn label_of(line: &str) -> String {
-    let line = line
-        .split_once("]  ")
-        .map_or(line, |(_, entry)| entry)
-        .trim();
-    let label = line.split("  ").next().unwrap().split(':').next().unwrap();
-    label.replace(|c: char| c.is_ascii_digit(), "")
+    let key_of = |line: &str| line.split(':').next().map(str::to_owned);
+    let mut nearby = lines.iter().skip(start.saturating_sub(2)).take(5);
+    match lines[0] {
+        "{\n" => nearby.any(|line| key_of(line) == key_of(lines[end])),
+        "Number of platforms: 3\n" => !nearby.all(|line| line.contains("CL_D")),
+        _ => false,
+    }
 }
 
 /// Whether everything that was read about a subject is true of this one.
@@ -162,27 +176,38 @@ fn the_full_reports_are_read_whole() {
     }
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 800,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
-
-    #[test]
-    fn each_value_of_a_damaged_report_is_true_or_unknown(
-        format in 0..6_usize,
-        damage in damage(),
-        prefix in prop::option::of(select(&PREFIXES[..])),
-    ) {
+#[test]
+fn each_value_of_a_damaged_report_is_true_or_unknown_and_most_are_read() {
+    // For each kind of damage: how many values were read, and how many the whole reports have.
+    let mut tally: BTreeMap<&str, (usize, usize)> = BTreeMap::new();
+    let inputs = (
+        0..6_usize,
+        damage(),
+        prop::option::of(select(&PREFIXES[..])),
+    );
+    for_each_case(800, inputs, |(format, damage, prefix)| {
         let (report, original) = &ORIGINALS[format];
         let Some(damaged) = apply(&damage, report) else {
-            return Ok(());
+            return;
         };
-        let text = each_line(&damaged, |_, line| format!("{}{line}", prefix.unwrap_or_default()));
-        if let Ok(found) = read(&text) {
-            prop_assert!(is_true_part(&found, original), "{:?}\nfrom:\n{text}", found.warnings);
-        }
+        let text = each_line(&damaged, |_, line| {
+            format!("{}{line}", prefix.unwrap_or_default())
+        });
+        let found = read(&text).unwrap_or_default();
+        assert!(
+            is_true_part(&found, original),
+            "{damage:?} {:?}\nfrom:\n{text}",
+            found.warnings
+        );
+        let (read, whole) = tally.entry(damage.name()).or_default();
+        *read += count_device_values(&found);
+        *whole += count_device_values(original);
+    });
+    for (name, percent) in FLOORS {
+        let (read, whole) = tally[name];
+        assert!(
+            read * 100 >= whole * percent,
+            "{name}: {read} of {whole} values"
+        );
     }
 }

@@ -2,7 +2,6 @@
 
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use proptest::test_runner::RngSeed;
 use serde_json::json;
 
 use super::support::*;
@@ -13,6 +12,9 @@ const PIECES: [&str; 20] = [
     "\n", " ", "\t", ":", "\"", "\\", "{", "}", "[", "]", "<", ">", "`", "\x1b[", "é", "💥", "0x", "-1",
     "99999999999999999999", "18446744073709551615",
 ];
+
+/// A report is recognised by about its first line.
+const LONGEST_REFUSED_START: usize = 80;
 
 #[derive(Clone, Debug)]
 enum Mutation {
@@ -45,30 +47,49 @@ fn apply(text: &mut String, place: Index, change: Mutation) {
     text.replace_range(range, &piece);
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig { cases: 500, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
-
-    #[test]
-    fn a_mutated_report_gives_a_snapshot_that_can_be_saved(
-        sample in select(&[HUMAN, RAW, JSON, AMD, OCLINFO, LISTING][..]),
-        changes in prop::collection::vec((any::<Index>(), mutation()), 1..12),
-    ) {
+#[test]
+fn a_mutated_report_mostly_gives_a_snapshot_and_that_can_be_saved() {
+    let samples = select(&[HUMAN, RAW, JSON, AMD, OCLINFO, LISTING][..]);
+    let changes = prop::collection::vec((any::<Index>(), mutation()), 1..12);
+    let (mut refused, mut values_read, mut values_in_samples) = (0, 0, 0);
+    for_each_case(500, (samples, changes), |(sample, changes)| {
         let mut text = sample.to_owned();
         for (place, change) in changes {
             apply(&mut text, place, change);
         }
-        if let Ok(found) = read(&text) {
-            prop_assert_eq!(serde_json::from_str::<Snapshot>(&json!(found).to_string()).unwrap(), found);
-        }
-    }
+        values_in_samples += count_device_values(&snapshot(sample));
+        let Ok(found) = read(&text) else {
+            refused += 1;
+            return;
+        };
+        values_read += count_device_values(&found);
+        let saved: Snapshot = serde_json::from_str(&json!(found).to_string()).unwrap();
+        assert_eq!(saved, found, "{text}");
+    });
+    assert!(refused <= 35, "{refused} were refused");
+    assert!(
+        values_read * 100 >= values_in_samples * 42,
+        "{values_read} of {values_in_samples}"
+    );
 }
 
 #[test]
 fn a_report_cut_within_a_line_gives_no_wrong_value_without_saying_so() {
     for sample in SAMPLES {
         let whole = answers(&snapshot(sample));
+        let mut most_answers = 0;
         for cut in (0..sample.len()).step_by(3).map(|length| &sample[..length]) {
-            let Ok(found) = read(cut) else { continue };
+            let Ok(found) = read(cut) else {
+                assert!(cut.len() < LONGEST_REFUSED_START, "{cut}");
+                continue;
+            };
+            // A longer start gives no less, unless it ends where a report may end.
+            let is_in_doubt = found.warnings.concat().contains("does not show where");
+            assert!(
+                is_in_doubt || answers(&found).len() + 2 >= most_answers,
+                "{cut}"
+            );
+            most_answers = most_answers.max(answers(&found).len());
             let wrong: Vec<_> = answers(&found)
                 .into_iter()
                 .filter(|(name, answer)| whole.get(name) != Some(answer))
@@ -82,5 +103,6 @@ fn a_report_cut_within_a_line_gives_no_wrong_value_without_saying_so() {
                 "{wrong:?} from:\n{cut}"
             );
         }
+        assert!(most_answers + 1 >= whole.len());
     }
 }

@@ -156,9 +156,9 @@ fn a_missing_end_gives_what_there_is() {
 #[test]
 fn a_count_that_is_not_met_is_a_warning() {
     let text = AMD.replace("\t 2\n", "\t 3\n");
-    assert_eq!(
-        snapshot(&text).warnings,
-        ["platform 0 announces 3 device(s) and describes 2"]
+    assert_warns(
+        &snapshot(&text),
+        "platform 0 announces 3 device(s) and describes 2",
     );
 }
 

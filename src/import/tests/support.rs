@@ -1,5 +1,7 @@
 //! The samples, ways to damage a text, and ways to look at what was read.
 
+use proptest::strategy::{Strategy, ValueTree};
+use proptest::test_runner::TestRunner;
 use serde_json::{Map, Value as Json, json};
 
 use crate::import::{ReadError, parse};
@@ -138,4 +140,19 @@ pub fn wrap_words(line: &str, width: usize) -> String {
 /// Cuts each line off at the edge of a window.
 pub fn cut_at_edge(text: &str, width: usize) -> String {
     each_line(text, |_, line| line.chars().take(width).collect())
+}
+
+/// Runs a check on the same random inputs each time.
+pub fn for_each_case<S: Strategy>(count: u32, inputs: S, check: impl FnMut(S::Value)) {
+    let mut runner = TestRunner::deterministic();
+    let cases = (0..count).map(|_| inputs.new_tree(&mut runner).unwrap().current());
+    cases.for_each(check);
+}
+
+/// How many of the devices' values were read, which shows a reader that avoids mistakes by refusing.
+pub fn count_device_values(snapshot: &Snapshot) -> usize {
+    snapshot
+        .devices()
+        .map(|at| answers_of(at.device).len())
+        .sum()
 }

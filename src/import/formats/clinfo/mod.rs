@@ -29,6 +29,7 @@ pub static HUMAN: LineFormat = LineFormat {
     arrangement: Arrangement::Fixed,
     platform_order: order::PLATFORM_ORDER,
     device_order: order::DEVICE_ORDER,
+    has_appendix: true,
     has_value_column: true,
 };
 

@@ -21,6 +21,7 @@ pub static FORMAT: LineFormat = LineFormat {
     arrangement: Arrangement::AnyOrder,
     platform_order: &[],
     device_order: &[],
+    has_appendix: false,
     has_value_column: false,
 };
 

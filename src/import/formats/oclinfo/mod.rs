@@ -27,6 +27,7 @@ pub(in crate::import) static FORMAT: LineFormat = LineFormat {
     arrangement: Arrangement::Fixed,
     platform_order: &table::queries_of::<{ table::PLATFORM.len() }>(table::PLATFORM),
     device_order: &table::queries_of::<{ table::DEVICE.len() }>(table::DEVICE),
+    has_appendix: false,
     has_value_column: false,
 };
 

@@ -149,6 +149,7 @@ fn run_source(root: &JsonNode) -> RunSource {
         } else {
             Arrangement::Fixed
         },
+        has_appendix: true,
         platform_order: PLATFORM_ORDER,
         device_order: if has_names_only { &[] } else { DEVICE_ORDER },
     }
@@ -255,7 +256,7 @@ impl ClinfoJsonReader<'_> {
         let Some(gap) = std::mem::take(&mut record.gaps).into_iter().next() else {
             return Ok(());
         };
-        record.truncate_at(&gap);
+        record.keep_entries_before(gap.positions.start);
         Err(Interruption::Cut(gap.line))
     }
 
