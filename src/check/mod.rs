@@ -8,6 +8,7 @@ pub mod command;
 mod file;
 mod image_format;
 mod judge;
+mod machines;
 mod numbers;
 mod parse;
 mod parse_value;

@@ -105,8 +105,14 @@ impl<'a> CheckReport<'a> {
     /// The verdict and its reasons in one line, such as a scheduler shows beside a drained node.
     /// `whole` is the machine with all its devices, whose failed drivers are reasons too.
     pub fn one_line(&self, whole: &Snapshot) -> Text {
+        let verdict = if self.passed { "passed" } else { "failed" };
+        Text::from(format!("OpenCL check {verdict}: {}", self.reasons(whole))).cut(LONGEST_LINE)
+    }
+
+    /// Why the machine passes or fails.
+    pub fn reasons(&self, whole: &Snapshot) -> String {
         if self.passed {
-            return format!("OpenCL check passed: {}", self.tally()).into();
+            return self.tally();
         }
         let mut reasons: Vec<_> = self.missing_devices().collect();
         if !whole.has_devices() {
@@ -120,7 +126,7 @@ impl<'a> CheckReport<'a> {
             reasons.push(problem.line());
         }
         reasons.extend(self.failures_by_reason());
-        Text::from(format!("OpenCL check failed: {}", reasons.join("; "))).cut(LONGEST_LINE)
+        reasons.join("; ")
     }
 
     fn missing_devices(&self) -> impl Iterator<Item = String> {

@@ -1,5 +1,6 @@
 //! `clexplore completions`: scripts that complete commands, options and the catalog's names.
 
+use crate::snapshot::Property;
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgAction, Command};
 use clap_complete::Shell;
@@ -36,14 +37,13 @@ pub fn run(shell: Shell, definition: &Command) -> Outcome {
 
 /// What to offer for an argument that takes a name, although the parser accepts any text there.
 fn values_of(command: &str, argument: &Arg) -> Option<Vec<String>> {
-    let short_names = || QueryId::all().map(names::short);
+    let short_names = || Property::all_but_lists().map(|property| property.typed_name());
     let query_names = || short_names().chain(QueryId::all_names().map(String::from));
     let extension_names = || extensions::all().map(|known| known.name.to_owned());
     let values = match (command, argument.get_id().as_str()) {
         (_, "devices") => ["cpu", "gpu", "accelerator"].map(String::from).to_vec(),
-        ("show", "props") | ("diff", "ignore") | ("table", "columns" | "sort") => {
-            short_names().collect()
-        }
+        ("show", "props") => QueryId::all().map(names::short).collect(),
+        ("diff", "ignore") | ("table", "columns" | "sort") => short_names().collect(),
         ("get", "name") => query_names().chain(extension_names()).collect(),
         ("explain", "name") => {
             let errors = constants::ERRORS.iter().map(|error| error.name);

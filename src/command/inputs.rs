@@ -23,12 +23,22 @@ const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 pub struct UnreadableFile {
     file: String,
     error: String,
+    #[serde(skip)]
+    host: String,
+}
+
+/// A machine that gives no device to an inventory, and must not vanish from it for that.
+pub struct Absentee<'a> {
+    pub file: &'a str,
+    pub host: &'a str,
+    pub reason: String,
 }
 
 impl UnreadableFile {
-    fn new(file: &BatchFile, error: &anyhow::Error) -> Self {
+    pub fn new(file: &BatchFile, error: &anyhow::Error) -> Self {
         Self {
             file: file.name.clone(),
+            host: file.host.clone(),
             error: error.root_cause().to_string(),
         }
     }
@@ -90,6 +100,44 @@ pub struct Machines {
     /// How many devices `-d` selected in all.
     pub devices: usize,
     pub unreadable: Vec<UnreadableFile>,
+    /// The positions of those on which no device was selected.
+    without_devices: Vec<usize>,
+    has_selectors: bool,
+}
+
+impl Machines {
+    pub fn files_without_devices(&self) -> Vec<&str> {
+        let positions = self.without_devices.iter();
+        positions.map(|position| &*self.names[*position]).collect()
+    }
+
+    /// There are none if only one machine was given, since its empty answer says it all.
+    pub fn absentees(&self) -> Vec<Absentee<'_>> {
+        let mut absentees = Vec::new();
+        if self.names.len() + self.unreadable.len() == 1 {
+            return absentees;
+        }
+        let reason = if self.has_selectors {
+            "no selected device"
+        } else {
+            "no device"
+        };
+        for &position in &self.without_devices {
+            absentees.push(Absentee {
+                file: &self.names[position],
+                host: &self.hosts[position],
+                reason: reason.to_owned(),
+            });
+        }
+        for unreadable in &self.unreadable {
+            absentees.push(Absentee {
+                file: &unreadable.file,
+                host: &unreadable.host,
+                reason: format!("unreadable: {}", unreadable.error),
+            });
+        }
+        absentees
+    }
 }
 
 /// Reads files and folders as [`read_batch`] does, or this machine if there are none.
@@ -103,22 +151,17 @@ pub fn read_machines<'a, T: Send>(
     extract: impl Fn(Snapshot) -> T + Sync,
     mut consume: impl FnMut(usize, T),
 ) -> anyhow::Result<Machines> {
-    let Some(first) = arguments.first() else {
+    if arguments.is_empty() {
         let (machines, snapshot) =
             take_this_machine(Source::open_for(None, properties, common)?, common);
         consume(0, extract(snapshot));
         return Ok(machines);
-    };
-    if common.demo {
-        bail!(
-            "--demo and {} cannot be used together; give one of them",
-            first.display()
-        );
     }
-
-    let batch = Batch::collect(arguments)?;
-    let mut machines = Machines::default();
-    let mut without_devices = Vec::new();
+    let batch = collect_batch(arguments, common)?;
+    let mut machines = Machines {
+        has_selectors: !common.devices.is_empty(),
+        ..Machines::default()
+    };
     let with_count = |snapshot: Snapshot| (snapshot.devices().count(), extract(snapshot));
     machines.unreadable = read_batch(
         &batch,
@@ -131,14 +174,14 @@ pub fn read_machines<'a, T: Send>(
             machines.hosts.push(file.host.clone());
             machines.devices += devices;
             if devices == 0 {
-                without_devices.push(file.name.as_str());
+                machines.without_devices.push(machines.names.len() - 1);
             }
         },
     );
     if machines.names.is_empty() {
         bail!("no file could be read");
     }
-    // A node that has lost its GPU must not vanish from an inventory in silence.
+    let without_devices = machines.files_without_devices();
     if !without_devices.is_empty() {
         let what = if common.devices.is_empty() {
             "there is no device"
@@ -150,13 +193,24 @@ pub fn read_machines<'a, T: Send>(
     Ok(machines)
 }
 
+/// Lists the files that the arguments name, of which there is at least one.
+pub fn collect_batch(arguments: &[PathBuf], common: &Common) -> anyhow::Result<Batch> {
+    if common.demo {
+        bail!(
+            "--demo and {} cannot be used together; give one of them",
+            arguments[0].display()
+        );
+    }
+    Batch::collect(arguments)
+}
+
 fn take_this_machine(source: Source, common: &Common) -> (Machines, Snapshot) {
     let snapshot = source.warn_and_select(&common.devices);
     let machines = Machines {
         names: vec![source.name.clone()],
         hosts: vec![source.name],
         devices: snapshot.devices().count(),
-        unreadable: Vec::new(),
+        ..Machines::default()
     };
     (machines, snapshot)
 }

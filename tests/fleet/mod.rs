@@ -2,8 +2,11 @@
 
 mod audit;
 mod audit_cases;
+mod broken_nodes;
 mod common;
 mod diff;
+mod properties;
+mod speeds;
 mod table;
 mod vendor_values;
 

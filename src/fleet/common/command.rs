@@ -1,5 +1,7 @@
 //! The `common` command: what a program may rely on across all devices of any number of machines.
 
+use crate::command::hosts::host_ranges;
+use crate::document::Text;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
@@ -99,6 +101,7 @@ struct CommonJson<'a> {
     image_formats: Option<&'a [ImageFormats]>,
     image_formats_unknown: usize,
     unreadable: &'a [UnreadableFile],
+    without_devices: Vec<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -122,11 +125,30 @@ struct PlaceJson<'a> {
 }
 
 impl CommonAnswer {
+    /// A sentence for each reason why machines are not covered by the answer.
+    fn left_out(&self) -> Vec<Text> {
+        let absentees = self.machines.absentees();
+        let mut by_reason: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+        for absentee in &absentees {
+            by_reason
+                .entry(&absentee.reason)
+                .or_default()
+                .push(absentee.host);
+        }
+        let sentence = |(reason, hosts)| format!("Not covered: {} ({reason})", host_ranges(hosts));
+        by_reason
+            .into_iter()
+            .map(sentence)
+            .map(Text::from)
+            .collect()
+    }
+
     fn print_document(&self, format: OutputFormat, common: &Common) -> anyhow::Result<()> {
         let report = CommonReport {
             inventory: &self.inventory,
             common: &self.ground,
             hosts: &self.machines.hosts,
+            left_out: &self.left_out(),
             view: common.view(),
         };
         output::print_document(&report.document(), format)
@@ -134,7 +156,11 @@ impl CommonAnswer {
 
     fn print_requirements(&self) -> Outcome {
         let sections = common_requirements(&self.inventory, &self.ground);
-        output::print(requirements_file(&sections, self.ground.devices))?;
+        output::print(requirements_file(
+            &sections,
+            self.ground.devices,
+            &self.left_out(),
+        ))?;
         let mut lines = sections.iter().flat_map(|section| &section.lines);
         if lines.all(|line| line.unknown > 0) {
             output::warn(
@@ -173,6 +199,7 @@ impl CommonAnswer {
             image_formats: ground.image_formats.lists.as_deref(),
             image_formats_unknown: ground.image_formats.unknown,
             unreadable: &self.machines.unreadable,
+            without_devices: self.machines.files_without_devices(),
         }
     }
 

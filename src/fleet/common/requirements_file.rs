@@ -1,10 +1,14 @@
 //! The file that `common --format requirements` writes and `check --requirements` reads.
 
 use super::requirements::RequirementSection;
-use crate::document::count;
+use crate::document::{Text, count};
 
 /// A requirement that is unknown for some device stands as a comment, for the reader to decide.
-pub fn requirements_file(sections: &[RequirementSection], devices: usize) -> String {
+pub fn requirements_file(
+    sections: &[RequirementSection],
+    devices: usize,
+    left_out: &[Text],
+) -> String {
     let mut file = format!(
         "# What {} in common. Delete the lines that your program does not need,\n\
          # and test a machine with: clexplore check --requirements FILE\n",
@@ -14,6 +18,9 @@ pub fn requirements_file(sections: &[RequirementSection], devices: usize) -> Str
             format!("{devices} devices have")
         }
     );
+    for sentence in left_out {
+        file += &format!("# {sentence}\n");
+    }
     for section in sections {
         file += &format!("\n# {}\n", section.title);
         for line in &section.lines {

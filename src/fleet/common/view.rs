@@ -64,12 +64,17 @@ pub struct CommonReport<'a> {
     pub common: &'a CommonGround,
     /// The short name of each source of the inventory.
     pub hosts: &'a [String],
+    /// The sentences on the machines that gave no device.
+    pub left_out: &'a [Text],
     pub view: View,
 }
 
 impl CommonReport<'_> {
     pub fn document(&self) -> Vec<Block> {
         let mut blocks = vec![Block::title(self.title())];
+        for sentence in self.left_out {
+            blocks.push(Block::Paragraph(Tone::Warning.of(sentence.clone())));
+        }
         self.add_attributes(&mut blocks);
         self.add_image_formats(&self.common.image_formats, &mut blocks);
         self.add_capabilities("OpenCL C features", &self.common.features, &mut blocks);

@@ -14,6 +14,7 @@ mod machines;
 mod pairing;
 mod properties;
 mod rules;
+mod slow;
 mod summary;
 pub mod view;
 

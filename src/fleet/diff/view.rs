@@ -1,6 +1,7 @@
 //! The differences that `diff` found, as a document.
 
 use super::change_rows::change_rows;
+use super::slow::SlowFigure;
 use super::{
     DiffEntry, DiffRules, EntryKind, EntryStatus, EntrySubject, SharedChanges, share_changes,
 };
@@ -95,8 +96,43 @@ impl DiffStyle<'_> {
     }
 }
 
-pub fn fleet_totals(machines: usize, groups: usize) -> String {
-    if groups == 1 && machines > 1 {
+/// `name_of` gives the file of a source.
+pub fn slow_devices<'a>(
+    slow: &[SlowFigure],
+    name_of: impl Fn(usize) -> &'a str,
+    view: View,
+) -> Vec<Block> {
+    let heads = ["Machine", "Device", "Figure", "Measured", "Usual"];
+    let mut rows = Vec::new();
+    for figure in slow {
+        let place = figure.device.place;
+        let device = format!(
+            "{}:{} {}",
+            place.platform,
+            place.device,
+            figure.device.name()
+        );
+        rows.push(vec![
+            Tone::Plain.of(name_of(place.source)),
+            Tone::Plain.of(device),
+            Tone::Plain.of(view.label(&figure.property)),
+            Tone::Bad.of(view.answer(&figure.property, figure.answer).text),
+            view.answer(&figure.property, figure.usual),
+        ]);
+    }
+    vec![
+        Block::title("More than a fifth slower than most of their model"),
+        Block::Table(heads.map(Text::from).to_vec(), rows),
+    ]
+}
+
+pub fn fleet_totals(machines: usize, groups: usize, has_slow_devices: bool) -> String {
+    if groups == 1 && has_slow_devices {
+        format!(
+            "{} in 1 group, and not all devices are equally fast.",
+            count(machines, "machine")
+        )
+    } else if groups == 1 && machines > 1 {
         format!("All {machines} machines agree.")
     } else {
         format!(

@@ -127,6 +127,7 @@ pub fn run(args: &TableArgs, common: &Common) -> Outcome {
     let table = DeviceTable {
         columns: &shown,
         rows: &rows,
+        absentees: machines.absentees(),
     };
     print(&table, &machines, format, common)?;
     Ok((!rows.is_empty()).into())
@@ -158,7 +159,7 @@ fn print(
     match format {
         TableFormat::Json => print_json(table, machines),
         TableFormat::Csv => print_csv(table, machines),
-        _ if table.rows.is_empty() => Ok(()),
+        _ if table.rows.is_empty() && table.absentees.is_empty() => Ok(()),
         TableFormat::Markdown => output::print_document(&document(), OutputFormat::Markdown),
         TableFormat::Text => output::print_document(&document(), OutputFormat::Text),
     }
@@ -176,6 +177,7 @@ fn print_csv(table: &DeviceTable, machines: &Machines) -> anyhow::Result<()> {
 struct TableJson<'a> {
     rows: Vec<RowJson<'a>>,
     unreadable: &'a [UnreadableFile],
+    without_devices: Vec<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -209,6 +211,7 @@ fn print_json(table: &DeviceTable, machines: &Machines) -> anyhow::Result<()> {
     output::print_json(&TableJson {
         rows: rows.collect(),
         unreadable: &machines.unreadable,
+        without_devices: machines.files_without_devices(),
     })
 }
 

@@ -1,20 +1,23 @@
 //! The rows of `table` in words for people, and as exact records for a spreadsheet.
 
 use super::DeviceRow;
+use crate::command::inputs::Absentee;
 use crate::document::values::{NOT_SUPPORTED, bare};
-use crate::document::{Block, Text, Tone, View};
+use crate::document::{Block, Span, Text, Tone, View};
 use crate::snapshot::{Answer, Property};
 
 pub struct DeviceTable<'a> {
     pub columns: &'a [Property],
     /// A row may have more cells than there are columns, such as the one that it was sorted by.
     pub rows: &'a [DeviceRow],
+    /// Each gets a row after the devices, with its reason in a last column.
+    pub absentees: Vec<Absentee<'a>>,
 }
 
 impl DeviceTable<'_> {
     /// `hosts` names each source. With only one, the column of hosts is left out.
     pub fn document(&self, hosts: &[String], view: View) -> Vec<Block> {
-        let names_hosts = hosts.len() > 1;
+        let names_hosts = hosts.len() > 1 || !self.absentees.is_empty();
         let mut heads: Vec<Text> = Vec::new();
         if names_hosts {
             heads.push("Machine".into());
@@ -34,13 +37,25 @@ impl DeviceTable<'_> {
             }
             rows.push(row);
         }
+        if !self.absentees.is_empty() {
+            heads.push("Problem".into());
+            for row in &mut rows {
+                row.push(Span::default());
+            }
+        }
+        for absentee in &self.absentees {
+            let mut row = vec![Tone::Plain.of(absentee.host)];
+            row.resize(heads.len() - 1, Tone::Faint.of("–"));
+            row.push(Tone::Bad.of(absentee.reason.as_str()));
+            rows.push(row);
+        }
         vec![Block::Table(heads, rows)]
     }
 
     /// The header, and then a record for each row. `sources` names each source.
     ///
     /// A rounded size stays a number, so that a spreadsheet can work with it. If there is any, a
-    /// last column names the cells of each row that were rounded.
+    /// further column names the cells of each row that were rounded.
     pub fn records(&self, sources: &[String]) -> Vec<Vec<String>> {
         let has_rounded = self
             .rows
@@ -52,6 +67,11 @@ impl DeviceTable<'_> {
             header.push("rounded".to_owned());
         }
 
+        if !self.absentees.is_empty() {
+            header.push("problem".to_owned());
+        }
+
+        let width = header.len();
         let mut records = vec![header];
         for row in self.rows {
             // A spreadsheet would read `0:1` as a time of day, so each index has its own column.
@@ -66,6 +86,13 @@ impl DeviceTable<'_> {
             if has_rounded {
                 record.push(self.rounded_keys(row).join(" "));
             }
+            record.resize(width, String::new());
+            records.push(record);
+        }
+        for absentee in &self.absentees {
+            let mut record = vec![absentee.file.to_owned()];
+            record.resize(width - 1, String::new());
+            record.push(absentee.reason.clone());
             records.push(record);
         }
         records

@@ -3,6 +3,10 @@
 //! Every file is read once and reduced to a digest. Then one machine of each group is read again to
 //! show how the group differs, so that few snapshots are ever in memory.
 
+use crate::command::hosts::host_ranges;
+use crate::fleet::diff::slow::{MeasuredDevice, SlowFigure, slow_figures};
+use crate::fleet::diff::view::slow_devices;
+use crate::snapshot::Value;
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
@@ -32,6 +36,7 @@ struct Fleet<'a> {
     /// The machines whose reports have a warning, such as that they are cut off.
     damaged: HashSet<usize>,
     unreadable: Vec<UnreadableFile>,
+    measured: Vec<MeasuredDevice>,
 }
 
 #[derive(Serialize)]
@@ -39,7 +44,19 @@ struct FleetJson<'a> {
     same: bool,
     machines: usize,
     groups: Vec<GroupJson<'a>>,
+    slow: Vec<SlowJson<'a>>,
     unreadable: &'a [UnreadableFile],
+}
+
+#[derive(Serialize)]
+struct SlowJson<'a> {
+    source: &'a str,
+    platform: usize,
+    device: usize,
+    name: String,
+    /// It is `null` if the measurement failed.
+    value: Option<Value>,
+    usual: Option<Value>,
 }
 
 #[derive(Serialize)]
@@ -56,7 +73,8 @@ pub fn run(
     format: OutputFormat,
     common: &Common,
 ) -> anyhow::Result<Option<bool>> {
-    let fleet = Fleet::read(Batch::collect(arguments)?, rules, common);
+    let grouping_rules = rules.without_speeds();
+    let fleet = Fleet::read(Batch::collect(arguments)?, &grouping_rules, common);
     if fleet.has_nothing_selected() {
         output::note(
             "-d matches no device of any machine; `clexplore list FILE` shows what one has",
@@ -70,16 +88,18 @@ pub fn run(
             "{name}: it has less than half as many values as the others of its group"
         ));
     }
+    fleet.warn_of_busy_devices();
+    let slow = slow_figures(&fleet.measured, rules);
     match format {
-        OutputFormat::Json => fleet.print_json(&groups)?,
-        _ => fleet.print_document(&groups, format)?,
+        OutputFormat::Json => fleet.print_json(&groups, &slow)?,
+        _ => fleet.print_document(&groups, &slow, format)?,
     }
     // A machine that could not be read may be the odd one, so this is neither yes nor no.
     if !fleet.unreadable.is_empty() {
         let files = count(fleet.batch.files.len(), "file");
         bail!("{} of {files} could not be read", fleet.unreadable.len());
     }
-    Ok(Some(groups.len() == 1))
+    Ok(Some(groups.len() == 1 && slow.is_empty()))
 }
 
 impl<'a> Fleet<'a> {
@@ -87,9 +107,14 @@ impl<'a> Fleet<'a> {
         let mut digests = Vec::new();
         let mut kept = HashMap::new();
         let mut damaged = HashSet::new();
+        let mut measured = Vec::new();
         let with_digest = |snapshot| (Digest::of_machine(&snapshot, rules), snapshot);
         let unreadable = read_batch(&batch, common, with_digest, |member, (digest, snapshot)| {
             digests.push((member, digest));
+            for mut device in MeasuredDevice::all_in(&snapshot) {
+                device.place.source = member;
+                measured.push(device);
+            }
             if !snapshot.warnings.is_empty() {
                 damaged.insert(member);
             }
@@ -105,6 +130,18 @@ impl<'a> Fleet<'a> {
             kept,
             damaged,
             unreadable,
+            measured,
+        }
+    }
+
+    fn warn_of_busy_devices(&self) {
+        let busy = self.measured.iter().filter(|device| device.was_busy);
+        let files: Vec<_> = busy.map(|device| self.name(device.place.source)).collect();
+        if !files.is_empty() {
+            output::warn(format_args!(
+                "a device was busy while it was measured, so its speed is not compared: {}",
+                host_ranges(files)
+            ));
         }
     }
 
@@ -174,12 +211,26 @@ impl<'a> Fleet<'a> {
         hosts
     }
 
-    fn print_document(&self, groups: &[Cluster], format: OutputFormat) -> anyhow::Result<()> {
-        let totals = fleet_totals(self.digests.len(), groups.len());
+    fn print_document(
+        &self,
+        groups: &[Cluster],
+        slow: &[SlowFigure],
+        format: OutputFormat,
+    ) -> anyhow::Result<()> {
+        let totals = fleet_totals(self.digests.len(), groups.len(), !slow.is_empty());
         output::print_document(&[Block::paragraph(totals)], format)?;
-        if groups.len() < 2 {
-            return Ok(());
+        if groups.len() > 1 {
+            self.print_groups(groups, format)?;
         }
+        if !slow.is_empty() {
+            let document = slow_devices(slow, |member| self.name(member), self.common.view());
+            output::print("\n")?;
+            output::print_document(&document, format)?;
+        }
+        Ok(())
+    }
+
+    fn print_groups(&self, groups: &[Cluster], format: OutputFormat) -> anyhow::Result<()> {
         let reference = self.reference(groups)?;
         let style = DiffStyle {
             rules: self.rules,
@@ -193,7 +244,19 @@ impl<'a> Fleet<'a> {
         Ok(())
     }
 
-    fn print_json(&self, groups: &[Cluster]) -> anyhow::Result<()> {
+    fn slow_json(&self, figure: &SlowFigure) -> SlowJson<'_> {
+        let place = figure.device.place;
+        SlowJson {
+            source: self.name(place.source),
+            platform: place.platform,
+            device: place.device,
+            name: figure.property.key().into_owned(),
+            value: figure.answer.value(),
+            usual: figure.usual.value(),
+        }
+    }
+
+    fn print_json(&self, groups: &[Cluster], slow: &[SlowFigure]) -> anyhow::Result<()> {
         let reference = self.reference(groups)?;
         let mut json_groups = Vec::new();
         for group in groups {
@@ -207,9 +270,10 @@ impl<'a> Fleet<'a> {
             });
         }
         output::print_json(&FleetJson {
-            same: groups.len() == 1,
+            same: groups.len() == 1 && slow.is_empty(),
             machines: self.digests.len(),
             groups: json_groups,
+            slow: slow.iter().map(|figure| self.slow_json(figure)).collect(),
             unreadable: &self.unreadable,
         })
     }

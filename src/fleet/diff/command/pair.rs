@@ -1,5 +1,7 @@
 //! `diff` of two devices or of two machines.
 
+use crate::snapshot::Property;
+use crate::snapshot::property::derived;
 use std::path::PathBuf;
 
 use anyhow::bail;
@@ -10,7 +12,6 @@ use crate::command::{output, source};
 use crate::document::{Block, Tone, machine};
 use crate::fleet::diff::view::DiffStyle;
 use crate::fleet::diff::{DiffEntry, DiffRules, compare_machines, device_entry};
-use crate::probe::Extent;
 use crate::snapshot::DeviceAt;
 use crate::snapshot::select::{Selector, narrow};
 
@@ -28,7 +29,7 @@ pub fn run(
     format: OutputFormat,
     common: &Common,
 ) -> anyhow::Result<Option<bool>> {
-    let (first, second) = open_sources(paths, common)?;
+    let (first, second) = open_sources(paths, rules, common)?;
     first.warn();
     if let Some(second) = &second {
         second.warn();
@@ -61,7 +62,11 @@ pub fn run(
 }
 
 /// The two sources, or one if two of its own devices are compared.
-fn open_sources(paths: &[PathBuf], common: &Common) -> anyhow::Result<(Source, Option<Source>)> {
+fn open_sources(
+    paths: &[PathBuf],
+    rules: &DiffRules,
+    common: &Common,
+) -> anyhow::Result<(Source, Option<Source>)> {
     let open_file = |path: &PathBuf| -> anyhow::Result<Source> {
         let mut source = Source::file(path, common)?;
         source.name = source::short_name(path, paths);
@@ -73,13 +78,20 @@ fn open_sources(paths: &[PathBuf], common: &Common) -> anyhow::Result<(Source, O
         ([path], _) => {
             let file = open_file(path)?;
             // The slow questions are worth asking only if the file has answers to compare with.
-            let deep = file
-                .snapshot
-                .devices()
-                .any(|at| at.device.image_formats.is_some());
-            Ok((file, Some(open_this_machine(deep, common)?)))
+            let mut properties = vec![Property::from(&derived::KERNEL_VERSION)];
+            for at in file.snapshot.devices() {
+                if at.device.image_formats.is_some() {
+                    properties.push(Property::ImageFormats);
+                }
+                if at.device.self_test.is_some() {
+                    properties.push(Property::from(&derived::RUNS_A_KERNEL));
+                }
+            }
+            properties.retain(|property| rules.counts(property));
+            let this_machine = Source::open_for(None, &properties, common)?;
+            Ok((file, Some(this_machine)))
         }
-        (_, 2) => Ok((open_this_machine(false, common)?, None)),
+        (_, 2) => Ok((Source::open_for(None, [], common)?, None)),
         (_, 3..) => {
             bail!("diff compares two devices; use `clexplore table` or the explorer for more")
         }
@@ -87,14 +99,6 @@ fn open_sources(paths: &[PathBuf], common: &Common) -> anyhow::Result<(Source, O
             bail!("nothing to compare: give two devices (-d A -d B), one or two files, or a folder")
         }
     }
-}
-
-fn open_this_machine(deep: bool, common: &Common) -> anyhow::Result<Source> {
-    let extent = Extent {
-        deep,
-        ..Extent::default()
-    };
-    Source::open(None, extent, common)
 }
 
 fn compare_two_machines(
