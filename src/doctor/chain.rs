@@ -1,5 +1,7 @@
 //! The chain that an application depends on, and how each link holds.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 
 use super::code::Link;
@@ -73,29 +75,57 @@ pub fn follow(facts: &Facts, findings: &[Finding]) -> Vec<LinkCheck> {
     }
     links
         .into_iter()
-        .map(|(link, contents)| check(link, contents, findings))
+        .map(|(link, contents)| check(facts, link, contents, findings))
         .collect()
 }
 
-fn check(link: Link, contents: Option<LinkContents>, findings: &[Finding]) -> LinkCheck {
-    let against_it = findings.iter().filter(|finding| finding.link == link);
-    let blame = match against_it.map(|finding| finding.severity).min() {
-        Some(Severity::Error) => Some(LinkState::Broken),
-        Some(Severity::Warning) => Some(LinkState::Warning),
-        _ => None,
-    };
+fn check(
+    facts: &Facts,
+    link: Link,
+    contents: Option<LinkContents>,
+    findings: &[Finding],
+) -> LinkCheck {
+    let mut against_it = Vec::from_iter(findings);
+    against_it.retain(|finding| finding.link == link && finding.severity != Severity::Note);
+    let blame = against_it.first().map(|gravest| match gravest.severity {
+        Severity::Error => LinkState::Broken,
+        _ => LinkState::Warning,
+    });
     let (state, detail) = match contents {
         None if blame.is_some() => (LinkState::Unchecked, "see the findings".to_owned()),
         None => (LinkState::Unchecked, "not checked".to_owned()),
         Some(contents) if contents.detail.is_empty() => (LinkState::Empty, "none".to_owned()),
         Some(contents) if contents.has_flaw => (LinkState::Warning, contents.detail),
-        Some(contents) => (LinkState::Ok, contents.detail),
+        // A mark beside a list of things that work would seem to blame them.
+        Some(contents) => match stopped_at(facts, link, &against_it) {
+            Some(names) => (
+                LinkState::Ok,
+                format!("stops {names} (found: {})", contents.detail),
+            ),
+            None => (LinkState::Ok, contents.detail),
+        },
     };
     LinkCheck {
         link,
         state: blame.unwrap_or(state),
         detail,
     }
+}
+
+/// The GPUs, or else the drivers, that get no further than this link.
+fn stopped_at(facts: &Facts, link: Link, findings: &[&Finding]) -> Option<String> {
+    if matches!(link, Link::Loader | Link::SelfTest | Link::Program) {
+        return None;
+    }
+    let losses = BTreeSet::from_iter(findings.iter().flat_map(|finding| &finding.losses));
+    let drivers = BTreeSet::from_iter(findings.iter().flat_map(|finding| &finding.drivers));
+    let gpus = losses
+        .iter()
+        .map(|index| wording::missing_gpus(&facts.losses[**index].gpus));
+    let names = drivers
+        .iter()
+        .map(|index| facts.snapshot.drivers[**index].name());
+    wording::list_if_any(gpus).or_else(|| wording::list_if_any(names))
 }
 
 fn gpus(facts: &Facts) -> Option<LinkContents> {
@@ -128,7 +158,10 @@ fn kernel_drivers(facts: &Facts) -> Option<LinkContents> {
 }
 
 fn nodes(facts: &Facts) -> Option<LinkContents> {
-    let names = list(facts.host.nodes.iter().map(node_name));
+    let host = facts.host;
+    let closed = host.closed_files.iter();
+    let others = closed.filter(|file| file.path.starts_with("/dev/") && file.kind().is_none());
+    let names = list(host.nodes.iter().chain(others).map(node_name));
     facts.host.is_linux().then(|| LinkContents::new(names))
 }
 
@@ -200,8 +233,13 @@ fn libraries(facts: &Facts) -> Option<LinkContents> {
         return knows_drivers(facts).then(|| LinkContents::new(String::new()));
     }
     let loaded = drivers.iter().filter(|driver| has_loaded(driver)).count();
+    let is_for_others = |driver: &&Driver| facts.is_for_other_programs(driver);
+    let for_others = drivers.iter().filter(is_for_others).count();
     let mut contents = LinkContents::new(format!("{loaded} of {} loaded", drivers.len()));
-    contents.has_flaw = loaded < drivers.len();
+    contents.has_flaw = loaded + for_others < drivers.len();
+    if for_others > 0 {
+        contents.add_remark(&format!("{for_others} for programs of another word size"));
+    }
 
     let mut faults = Vec::new();
     for (driver, own_faults) in drivers.iter().zip(&facts.faults) {

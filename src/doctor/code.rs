@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Serialize, Serializer};
 
 /// A link in the chain that leads from a GPU to a kernel that runs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Link {
     Gpu,
@@ -24,7 +24,7 @@ pub enum Link {
 /// Defines [`FindingCode`] from rows of a variant, its name, its link and its meaning.
 macro_rules! finding_codes {
     ($($variant:ident $name:literal $link:ident $meaning:literal)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum FindingCode {
             $(#[doc = $meaning] $variant,)*
         }
@@ -68,9 +68,11 @@ finding_codes! {
     NvidiaUvm "nvidia-uvm" DeviceNode
         "The node /dev/nvidia-uvm is absent, or the NVIDIA GPU is gone after a suspend."
     NodePermission "node-permission" DeviceNode
-        "The user may not open a device node of a missing GPU."
+        "The user may not open a device node that a missing GPU or a failing driver needs."
     NodeMissing "node-missing" DeviceNode
         "A device node is absent, most often because a container or a job was not given the GPU."
+    GpuPoweredOff "gpu-powered-off" Gpu
+        "A card does not answer on the bus, because it is switched off or has failed."
     DisplayOnly "display-only" Gpu
         "The only graphics are a server's console, a virtual display or a chip from before OpenCL."
     GpuTooOld "gpu-too-old" Gpu
@@ -98,7 +100,7 @@ finding_codes! {
     RegistryEntryIgnored "registry-entry-ignored" Registration
         "On Windows, a driver's entry in the registry is disabled or has the wrong type."
     NotRegistered "not-registered" Registration
-        "A well-known driver is installed, and no .icd file names it."
+        "A driver is installed, and no .icd file names it."
     NoRuntime "no-runtime" Registration
         "No OpenCL driver is installed for a GPU."
     RegisteredTwice "registered-twice" Registration
@@ -110,6 +112,10 @@ finding_codes! {
     DependencyOffPath "dependency-off-path" DriverLibrary "A library that a driver needs is installed where the dynamic linker does not look."
     LibraryNotLoaded "library-not-loaded" DriverLibrary
         "The dynamic linker or the loader refuses a driver's library for another reason."
+    OtherWordSize "other-word-size" DriverLibrary
+        "An .icd file is for 32-bit programs, so a 64-bit program passes it over."
+    FilePermission "file-permission" DriverLibrary
+        "A driver names a file that the user may not open."
     LibraryShadowed "library-shadowed" DriverLibrary
         "A library from the search path or from an application takes the place of the one that drivers need."
     PreloadFault "preload-fault" DriverLibrary
@@ -133,7 +139,7 @@ finding_codes! {
     IntelNewKernel "intel-new-kernel" Platform
         "An old release of Intel's driver finds no GPU on Linux 6.8 or later."
     IntelLegacy "intel-legacy" Platform
-        "Intel's driver has no device for a GPU of Gen8 to Gen11, which releases after 24.35 have dropped."
+        "Intel's driver has no device for a GPU of Gen8 to Gen11, which its usual packages lack from 24.35 on."
     HiddenByVariable "hidden-by-variable" Device
         "A variable such as CUDA_VISIBLE_DEVICES hides devices."
     BrokenByVariable "broken-by-variable" Device

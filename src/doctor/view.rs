@@ -101,10 +101,19 @@ pub fn finding(finding: &Finding) -> Vec<Block> {
         Block::Title(tone.of(title)),
         Block::item(Tone::Faint, "Culprit:", &*finding.culprit),
     ];
-    blocks.extend(evidence(&finding.evidence));
     blocks.extend(log(&finding.log));
-    for step in &finding.fix {
-        blocks.push(Block::item(Tone::Good, "Fix:    ", &*step.advice));
+    blocks.extend(evidence(&finding.evidence));
+    if !finding.refused_calls.is_empty() {
+        blocks.push(seen("The kernel refused these calls of the driver:"));
+        blocks.push(code(&finding.refused_calls));
+    }
+    for (position, step) in finding.fix.iter().enumerate() {
+        let label = match position {
+            0 => "Fix:    ",
+            _ if step.is_alternative => "Or:     ",
+            _ => "Then:   ",
+        };
+        blocks.push(Block::item(Tone::Good, label, &*step.advice));
         if !step.commands.is_empty() {
             blocks.push(code(&step.commands));
         }

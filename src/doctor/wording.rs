@@ -5,7 +5,9 @@ use crate::snapshot::loader_rules::EnvironmentChanges;
 use crate::snapshot::{Extra, Failure, FailureKind, Fault, Gpu, Host, Stage, WriteObstacle};
 
 /// The most different items that a list names.
-const LONGEST_LIST: usize = 32;
+pub const LONGEST_LIST: usize = 32;
+/// The most characters of a variable's value that are quoted.
+const LONGEST_VALUE: usize = 400;
 
 /// `1 device`, `no device`, `2 devices`.
 pub fn count(number: usize, noun: &str) -> String {
@@ -43,6 +45,14 @@ pub fn list_if_any<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> Option<
     Some(list(items)).filter(|text| !text.is_empty())
 }
 
+/// The start of a text, with a sign if there is more.
+pub fn shortened(text: &str, most_characters: usize) -> String {
+    match text.char_indices().nth(most_characters) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
 /// The line of a report that this was read from.
 pub fn report_line(Extra { label, value }: &Extra) -> String {
     format!("{label} {value}").trim_end().to_owned()
@@ -53,7 +63,7 @@ pub fn with_environment(changes: &EnvironmentChanges) -> String {
     let mut parts = Vec::new();
     for (name, value) in changes {
         parts.push(match value {
-            Some(value) => format!("{name}={value}"),
+            Some(value) => format!("{name}={}", shortened(value, LONGEST_VALUE)),
             None => format!("{name} unset"),
         });
     }
@@ -65,7 +75,7 @@ pub fn setting(name: &str, value: &str) -> String {
     if value.is_empty() {
         format!("{name} is set and empty.")
     } else {
-        format!("{name} is \"{value}\".")
+        format!("{name} is \"{}\".", shortened(value, LONGEST_VALUE))
     }
 }
 
@@ -100,6 +110,7 @@ pub fn obstacle(obstacle: WriteObstacle) -> &'static str {
         WriteObstacle::ReadOnly => "is on a read-only file system",
         WriteObstacle::Denied => "is read-only for this user",
         WriteObstacle::Full => "is on a file system that is full",
+        WriteObstacle::Absent => "does not exist",
         WriteObstacle::NoExec => "is mounted with noexec, so that no code can run from it",
         WriteObstacle::Other => "cannot be written to",
     }

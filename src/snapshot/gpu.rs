@@ -22,6 +22,9 @@ pub struct Gpu {
     /// The size in bytes of the largest window (BAR) through which the CPU reaches it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub largest_bar: Option<u64>,
+    /// True if it does not answer on the bus. That is looked at only when a GPU is missing.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_powered_off: bool,
 }
 
 /// A GPU that is part of a board's main chip, as on most ARM machines.

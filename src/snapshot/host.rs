@@ -57,6 +57,9 @@ pub struct Host {
     /// The version of NVIDIA's kernel module, if it is loaded.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub nvidia_module: Option<String>,
+    /// Whether that is NVIDIA's open module, as opposed to the proprietary one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub nvidia_module_is_open: Option<bool>,
     /// Whether the kernel refuses modules that are not signed, as it does under Secure Boot.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub signed_modules_only: bool,
@@ -73,6 +76,15 @@ pub struct Host {
     pub wsl: Option<Wsl>,
     /// The loaders, drivers and drivers' compilers that are installed, in use or not.
     pub libraries: Vec<Library>,
+    /// The files that are named like a library which a driver does not find.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub namesakes: Vec<Namesake>,
+    /// Of the files that a driver names or is refused, those that the user may not open.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub closed_files: Vec<DeviceNode>,
+    /// Of the files that a driver names, those that are not there.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub absent_files: Vec<String>,
     /// The folder that the loader reads, and the system's own. One that does not exist is left out.
     pub vendors_folders: Vec<VendorsFolder>,
     /// The layers that a loader is told to put between programs and drivers.
@@ -108,7 +120,7 @@ pub struct BlockedModule {
     pub module: String,
     /// The words that block it, such as `nomodeset` or `blacklist amdgpu`.
     pub setting: String,
-    /// The file under `/etc/modprobe.d` that has them. Absent for the kernel's command line.
+    /// The file in a `modprobe.d` folder that has them. Absent for the kernel's command line.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub file: Option<String>,
 }
@@ -131,6 +143,17 @@ pub struct Library {
     /// A driver's release. It is looked up only when a GPU is missing.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub release: Option<Release>,
+}
+
+/// Another version of a library, a build for another word size, or a copy in another place.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(default)]
+pub struct Namesake {
+    pub path: String,
+    /// Its word size in bits, if that is not the word size of clexplore.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub other_word_size: Option<u8>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -187,6 +210,8 @@ pub enum WriteObstacle {
     /// The user may not write there.
     Denied,
     Full,
+    /// The folder for temporary files does not exist.
+    Absent,
     /// Files can be written there, and a kernel that was compiled into one cannot be run.
     NoExec,
     #[default]

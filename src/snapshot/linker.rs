@@ -148,6 +148,14 @@ impl LinkerError {
         }
     }
 
+    /// The file of which there is no copy that this program could load, if that is the error.
+    pub fn lacking_file(&self) -> Option<&str> {
+        match self {
+            Self::NotFound { file } | Self::WrongWordSize { file } => Some(file),
+            _ => None,
+        }
+    }
+
     /// The file that is not there, if that is the error.
     pub fn missing_file(&self) -> Option<&str> {
         match self {
@@ -155,6 +163,12 @@ impl LinkerError {
             _ => None,
         }
     }
+}
+
+/// What all versions of a library have in common: `libLLVM` for `libLLVM-15.so.1` and `libLLVM.so.19`.
+pub fn library_stem(path: &str) -> Option<&str> {
+    let (name, _) = super::file_name(path).split_once(".so")?;
+    Some(name.trim_end_matches(|c: char| c.is_ascii_digit() || ".-_".contains(c)))
 }
 
 /// The file that stands before `words`, and what follows them. Whoever printed the message may have

@@ -45,8 +45,8 @@ pub use error_code::ErrorCode;
 pub use failure::{Call, Failure, FailureKind, Fault, Stage, Wait};
 pub use gpu::{Access, BoardGpu, DeviceNode, Gpu, NodeKind};
 pub use host::{
-    BlockedModule, CondaEnvironment, Distribution, Host, Layer, Library, UnwritableFolder,
-    VendorsFile, VendorsFolder, WriteObstacle, Wsl,
+    BlockedModule, CondaEnvironment, Distribution, Host, Layer, Library, Namesake,
+    UnwritableFolder, VendorsFile, VendorsFolder, WriteObstacle, Wsl,
 };
 pub use ignored_driver::{IgnoreReason, IgnoredDriver};
 pub use images::{Formats, ImageFormats};

@@ -43,6 +43,9 @@ pub struct Trial {
     /// What the dynamic linker did, in a trial of one driver alone.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub trace: Option<LinkerTrace>,
+    /// For `system_calls`, the last few that failed for a reason that is not routine, as strace shows them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub refused_calls: Vec<String>,
 }
 
 /// How a trial differs from the first probe.
@@ -54,6 +57,8 @@ pub enum TrialKind {
     NormalExit,
     /// One registered driver, in a process that exits as an application does.
     Alone,
+    /// One registered driver, under strace.
+    SystemCalls,
     /// All drivers but one.
     LeftOut,
     /// A library that the loader does not get to, alone.

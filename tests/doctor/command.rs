@@ -119,3 +119,14 @@ fn explain_lists_the_codes() {
     let listed = clexplore(&["explain", "codes", "--json"]).run().json();
     assert_eq!(listed["matches"][0]["kind"], "doctor code");
 }
+
+#[test]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs a loader")]
+fn a_long_library_path_is_no_fault() {
+    let folders = (0..1000).map(|number| format!("/opt/software/linux-x86_64/package{number}/lib"));
+    let path = Vec::from_iter(folders).join(":");
+    let machine = Machine::new()
+        .with_mock("sound", "")
+        .env("LD_LIBRARY_PATH", &path);
+    super::findings::doctor_without_kernels(&machine).has_no_problem();
+}

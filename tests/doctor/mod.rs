@@ -7,6 +7,7 @@ mod loaders;
 mod native;
 mod program;
 mod real_drivers;
+mod refusals;
 mod registration;
 mod reports;
 mod shared_causes;

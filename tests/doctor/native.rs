@@ -74,3 +74,25 @@ pub fn driver_linked_to(machine: Machine, libraries: &[&str]) -> Machine {
     let driver = shared_library(&machine, "libopener.so", SOURCE, &options);
     machine.register("opener.icd", driver)
 }
+
+/// Registers a driver that runs these C statements when it is asked for its platforms, and offers none.
+pub fn driver_that_does(machine: Machine, statements: &str) -> Machine {
+    let source = format!(
+        r#"#include <fcntl.h>
+        #include <stdio.h>
+        #include <stdlib.h>
+        #include <string.h>
+        #include <sys/ioctl.h>
+        static int platforms(unsigned room, void *list, unsigned *count) {{
+            {statements};
+            if (count) *count = 0;
+            return -1001;
+        }}
+        void *clGetExtensionFunctionAddress(const char *name) {{
+            return strcmp(name, "clIcdGetPlatformIDsKHR") ? 0 : platforms;
+        }}
+        int clGetPlatformInfo(void) {{ return -30; }}"#
+    );
+    let driver = shared_library(&machine, "libdoer.so", &source, &[]);
+    machine.register("doer.icd", driver)
+}

@@ -132,3 +132,35 @@ fn an_empty_platform_is_a_warning_only_when_it_comes_first() {
     emptied(0).prints("warning[empty-platform]: The first platform");
     emptied(1).omits("warning[");
 }
+
+#[test]
+fn a_snapshot_with_huge_lists_gets_a_report_of_bounded_size() {
+    let mut saved = saved_machine();
+    let gpu = |number: u16| json!({"address": number.to_string(), "vendor_id": 0x1002, "device_id": 0x7000 + number, "kernel_driver": "amdgpu"});
+    let node = |number| json!({"path": format!("/dev/dri/renderD{number}"), "access": "denied", "gpu": format!("{number}")});
+    saved["host"]["gpus"] = (0..5000).map(gpu).collect();
+    saved["host"]["nodes"] = (0..5000).map(node).collect();
+    let run = doctor(saved).prints("usable device");
+    assert!(run.stdout.len() < 50_000);
+}
+
+#[test]
+fn a_further_fix_is_an_alternative_or_a_next_step() {
+    let mut saved = saved_machine();
+    saved["platforms"] = json!([]);
+    saved["drivers"] = json!([]);
+    saved["host"] = json!({
+        "os": "linux",
+        "distribution": {"name": "Fedora", "ids": ["fedora"]},
+        "gpus": [{"address": "a", "vendor_id": 0x1002, "device_id": 0x744c, "kernel_driver": "amdgpu"}],
+        "nodes": [{"path": "/dev/dri/renderD128", "access": "granted", "gpu": "a"}],
+    });
+    saved["loader"] = json!({});
+    doctor(&saved)
+        .prints("Fix: Install ROCm")
+        .prints("Or: Install Mesa's rusticl");
+    saved["host"]["gpus"][0]["kernel_driver"] = json!(null);
+    doctor(&saved)
+        .prints("Fix: Load the amdgpu module")
+        .prints("Then: If it is loaded already");
+}

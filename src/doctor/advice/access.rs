@@ -8,9 +8,24 @@ const GROUP_READ_WRITE: u32 = 0o060;
 /// What Linux shows in place of a group that is not mapped into a container.
 const UNMAPPED_GROUP: u32 = 65534;
 
+const ROOTS_NODES: [&str; 3] = ["/dev/mem", "/dev/kmem", "/dev/port"];
+
+pub fn let_read(path: &str, host: &Host) -> FixStep {
+    let advice =
+        "Unless it is meant to be private, let everyone read it and enter the folders above it.";
+    FixStep::new(advice).run_as_root(host, "sudo chmod a+rX {}", &[path])
+}
+
 /// How the user, or the program that was asked about, comes to open a node.
 pub fn open_up(node: &DeviceNode, host: &Host) -> FixStep {
     let group_id = node.group_id;
+    if ROOTS_NODES.contains(&node.path.as_str()) {
+        return FixStep::new(format!(
+            "Run the program as root. Whoever may open {} controls the whole machine, so leave \
+             its permissions as they are.",
+            node.path
+        ));
+    }
     if host.sandbox == Some(Sandbox::Podman) && group_id != 0 {
         return FixStep::new(
             "Join the node's group on the host, and start the container with --group-add \

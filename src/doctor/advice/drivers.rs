@@ -1,11 +1,11 @@
 //! Which OpenCL driver to install for a GPU, and from where.
 
 use super::packages::{self, Package};
-use super::place::SoftwareSource;
-use super::{access, environment};
+use super::place::{SoftwareSource, release_of};
+use super::{environment, nvidia};
 use crate::doctor::finding::FixStep;
 use crate::doctor::gpus::{MakerSupport, MissingGpus};
-use crate::snapshot::{Host, Runtime, Sandbox, Vendor};
+use crate::snapshot::{Host, Runtime, Vendor};
 
 const INTELS_RELEASES: &str = "https://github.com/intel/compute-runtime/releases";
 
@@ -25,17 +25,12 @@ pub fn for_gpus(gpus: &MissingGpus, host: &Host) -> Vec<FixStep> {
         (Some(Runtime::IntelGpu), Some(MakerSupport::Until(_))) => {
             steps.push(intel_for_old_gpu(host))
         }
-        (Some(Runtime::Nvidia), Some(MakerSupport::Until(last)))
-            if host.nvidia_module.is_none() =>
-        {
-            steps.push(older_nvidia_series(last));
-        }
         (Some(runtime), support) => {
             let step = install(runtime, &format!("Install {}", runtime.name()), host);
             steps.extend(step.map(|step| with_first_release(step, runtime, support)));
         }
     }
-    if gpus.vendor != Vendor::Intel || is_debian_13(host) {
+    if gpus.vendor != Vendor::Intel || !has_intels_package(host) {
         steps.extend(use_rusticl(gpus, host));
     }
     steps
@@ -55,22 +50,26 @@ fn with_first_release(step: FixStep, runtime: Runtime, support: Option<MakerSupp
 pub fn install(runtime: Runtime, advice: &str, host: &Host) -> Option<FixStep> {
     let source = SoftwareSource::of(host);
     Some(match runtime {
-        Runtime::Nvidia => install_nvidia(advice, host),
+        Runtime::Nvidia => nvidia::install(advice, host),
         _ if source.is_sealed() => packages::nothing_to_install(source),
         Runtime::Rocm if source == SoftwareSource::NixOs => packages::ROCM.install(advice, host),
         Runtime::Rocm => packages::ROCM
             .install(advice, host)
             .adding("If your distribution lacks it, use AMD's own repository."),
-        Runtime::IntelGpu if is_debian_13(host) => FixStep::new(format!(
-            "{advice} from {INTELS_RELEASES}. Debian 13 has no package of it."
-        )),
-        Runtime::IntelGpu if source == SoftwareSource::Debian && debian_release(host).is_none() => {
+        Runtime::IntelGpu => {
             let step = packages::INTEL.install(advice, host);
-            step.adding(&format!(
-                "Debian 13 has no such package: there, take it from {INTELS_RELEASES}."
-            ))
+            let is_undated_debian =
+                source == SoftwareSource::Debian && release_of(host, "debian").is_none();
+            if !has_intels_package(host) {
+                step.adding(&format!("Take it from {INTELS_RELEASES}."))
+            } else if is_undated_debian {
+                step.adding(&format!(
+                    "Debian 13 has no such package: there, take it from {INTELS_RELEASES}."
+                ))
+            } else {
+                step
+            }
         }
-        Runtime::IntelGpu => packages::INTEL.install(advice, host),
         Runtime::Pocl => packages::POCL.install(advice, host),
         Runtime::Rusticl | Runtime::Clover => packages::MESA.install(advice, host),
         Runtime::Mali => FixStep::new(format!(
@@ -84,71 +83,15 @@ pub fn install(runtime: Runtime, advice: &str, host: &Host) -> Option<FixStep> {
     })
 }
 
-/// Debian's own release number. Its rolling branches, testing and sid, have none.
-fn debian_release(host: &Host) -> Option<u32> {
-    let distribution = host.distribution.as_ref()?;
-    let version = distribution.version.as_ref()?;
-    version
-        .parse()
-        .ok()
-        .filter(|_| distribution.ids.first().is_some_and(|id| id == "debian"))
-}
-
-fn is_debian_13(host: &Host) -> bool {
-    debian_release(host) == Some(13)
-}
-
-/// NVIDIA's libraries must match the kernel module, so a sandbox gets them from its host.
-fn install_nvidia(advice: &str, host: &Host) -> FixStep {
-    match host.sandbox {
-        Some(Sandbox::Flatpak) => {
-            let advice = "Flatpak needs its own copy of NVIDIA's driver, in the host's version. \
-                          Fetch it on the host.";
-            return FixStep::new(advice).run("flatpak update", &[]);
-        }
-        Some(Sandbox::Lxc) => {
-            return FixStep::new(
-                "Inside the container, install NVIDIA's libraries in exactly the host's version, \
-                 without the kernel module.",
-            );
-        }
-        Some(sandbox) => return access::pass_in(sandbox, Vendor::Nvidia, &[]),
-        None => {}
-    }
-    // Ubuntu has a package for each series of the driver.
-    let series = host
-        .nvidia_module
-        .as_deref()
-        .and_then(|version| version.split('.').next());
-    let ubuntu = format!("libnvidia-compute-{}", series.unwrap_or("SERIES"));
-    let package = Package {
-        ubuntu: &ubuntu,
-        ..packages::NVIDIA
-    };
-    match SoftwareSource::of(host) {
-        SoftwareSource::Ubuntu if series.is_none() => {
-            FixStep::new(format!("{advice}.")).run_as_root(host, "sudo ubuntu-drivers install", &[])
-        }
-        SoftwareSource::Debian => package.install(advice, host).adding("It is in non-free."),
-        SoftwareSource::Fedora => package.install(advice, host).adding("It is in RPM Fusion."),
-        SoftwareSource::Suse => package
-            .install(advice, host)
-            .adding("It is in NVIDIA's repository."),
-        _ => package.install(advice, host),
-    }
-}
-
-pub fn older_nvidia_series(last: &str) -> FixStep {
-    FixStep::new(format!(
-        "Install NVIDIA's driver of the series {last}, which is the last that has this GPU."
-    ))
+fn has_intels_package(host: &Host) -> bool {
+    packages::INTEL.name_on(host).is_some()
 }
 
 /// For a GPU of Gen8 to Gen11, where no driver of Intel's is installed yet.
 fn intel_for_old_gpu(host: &Host) -> FixStep {
     let source = SoftwareSource::of(host);
     let has_old_release = match source {
-        SoftwareSource::Debian => debian_release(host).is_some_and(|release| release <= 12),
+        SoftwareSource::Debian => matches!(release_of(host, "debian"), Some("11" | "12")),
         SoftwareSource::Ubuntu => {
             let version = host
                 .distribution
@@ -161,17 +104,18 @@ fn intel_for_old_gpu(host: &Host) -> FixStep {
     if has_old_release {
         return packages::INTEL.install("Install Intel's driver", host);
     }
-    let mut step = install_intel_legacy(host).adding("Releases after 24.35 have dropped this GPU.");
-    if source != SoftwareSource::NixOs && !is_debian_13(host) {
+    let mut step =
+        install_intel_legacy(host).adding("The usual packages lack this GPU from 24.35 on.");
+    if source != SoftwareSource::NixOs && has_intels_package(host) {
         let package = packages::INTEL.name_in(source);
         step = step.adding(&format!(
-            "If your distribution's {package} is not newer than that, it works too."
+            "If your distribution's {package} is older than that, it works too."
         ));
     }
     step
 }
 
-/// Intel keeps release 24.35 alive, as its legacy driver, for the GPUs that later releases dropped.
+/// Intel keeps release 24.35 alive, as its legacy driver, for the GPUs that its usual packages dropped then.
 pub fn install_intel_legacy(host: &Host) -> FixStep {
     const ADVICE: &str = "Install Intel's legacy driver";
     let from_intel = format!("intel-opencl-icd-legacy1 from {INTELS_RELEASES}");
@@ -187,7 +131,7 @@ pub fn install_intel_legacy(host: &Host) -> FixStep {
         SoftwareSource::Arch => FixStep::new(format!(
             "{ADVICE}, intel-compute-runtime-legacy from the AUR."
         )),
-        SoftwareSource::Debian if debian_release(host).is_none() => FixStep::new(format!(
+        SoftwareSource::Debian if release_of(host, "debian").is_none() => FixStep::new(format!(
             "{ADVICE}: intel-opencl-icd-legacy in Debian sid, and otherwise {from_intel}."
         )),
         _ => FixStep::new(format!("{ADVICE}, {from_intel}.")),

@@ -1,11 +1,11 @@
 //! How to change a variable so that the change reaches the program.
 
 use super::place::SoftwareSource;
-use super::windows;
+use super::{shell, windows};
 use crate::doctor::finding::FixStep;
 use crate::doctor::wording;
-use crate::snapshot::Host;
 use crate::snapshot::loader_rules::EnvironmentChanges;
+use crate::snapshot::{Host, Sandbox};
 
 pub fn set(advice: &str, name: &str, value: &str, host: &Host) -> FixStep {
     let changes = EnvironmentChanges::from([(name.to_owned(), Some(value.to_owned()))]);
@@ -46,7 +46,50 @@ pub fn change(advice: &str, changes: &EnvironmentChanges, host: &Host) -> FixSte
         )),
         None => step,
     };
+    let step = match for_the_container(&changes, host) {
+        Some(sentence) => step
+            .adding(&sentence)
+            .adding("The lines below last only for this shell."),
+        None => step,
+    };
     in_shell(step, &changes)
+}
+
+/// A container gets its variables from whatever starts it, and reads no profile.
+fn for_the_container(changes: &EnvironmentChanges, host: &Host) -> Option<String> {
+    let (template, place, origin) = match host.sandbox? {
+        Sandbox::Docker | Sandbox::Podman => (
+            "-e {}={}",
+            "the command that starts the container",
+            "the container's -e options and the image's ENV lines",
+        ),
+        Sandbox::Apptainer => (
+            "--env {}={}",
+            "the command that starts Apptainer",
+            "the shell that starts Apptainer and the image's %environment",
+        ),
+        Sandbox::Kubernetes => (
+            "{}={}",
+            "env in the pod's specification",
+            "env in the pod's specification and the image's ENV lines",
+        ),
+        _ => return None,
+    };
+    let (mut options, mut unset) = (Vec::new(), Vec::new());
+    for (name, value) in changes {
+        match value {
+            Some(value) => options.extend(shell::fill(template, &[name, value])),
+            None => unset.push(name),
+        }
+    }
+    let mut sentences = Vec::new();
+    if !options.is_empty() {
+        sentences.push(format!("Add `{}` to {place}.", options.join(" ")));
+    }
+    if let Some(names) = wording::list_if_any(unset) {
+        sentences.push(format!("Take {names} out of {origin}."));
+    }
+    Some(sentences.join(" ")).filter(|text| !text.is_empty())
 }
 
 /// Has the dynamic linker search a library's folder for every program, where that can be set up.
@@ -56,7 +99,7 @@ pub fn add_to_linker_cache(library: &str, host: &Host) -> Option<FixStep> {
         return None;
     }
     let (folder, _) = library.rsplit_once('/')?;
-    let step = FixStep::new("Or have the dynamic linker search that folder for every program.")
+    let step = FixStep::new("Have the dynamic linker search that folder for every program.")
         .run_as_root(host, ADD_FOLDER, &[folder])
         .run_as_root(host, "sudo ldconfig", &[]);
     Some(step)

@@ -1,6 +1,6 @@
 //! What distributions call the things that a fix installs, and how each installs them.
 
-use super::place::SoftwareSource;
+use super::place::{SoftwareSource, release_of};
 use crate::doctor::finding::FixStep;
 use crate::snapshot::{Host, Sandbox, file_name};
 
@@ -22,7 +22,10 @@ enum PackageAction {
 }
 
 /// Takes the names in Debian and Ubuntu, in Fedora, in Arch and in openSUSE.
-const fn package<'a>([debian, fedora, arch, suse]: [&'a str; 4], nixos: &'a str) -> Package<'a> {
+pub const fn package<'a>(
+    [debian, fedora, arch, suse]: [&'a str; 4],
+    nixos: &'a str,
+) -> Package<'a> {
     Package {
         debian,
         ubuntu: debian,
@@ -33,6 +36,7 @@ const fn package<'a>([debian, fedora, arch, suse]: [&'a str; 4], nixos: &'a str)
     }
 }
 
+const ONE_OF_THREE: &str = "Run the line for apt, dnf or pacman, whichever you have.";
 const NIXOS_LOADER: &str = r#"environment.variables.LD_LIBRARY_PATH = "${pkgs.ocl-icd}/lib";"#;
 
 pub const LOADER: Package = package(
@@ -88,15 +92,6 @@ pub const INTEL: Package = package(
     ],
     "hardware.graphics.extraPackages = [ pkgs.intel-compute-runtime ];",
 );
-pub const NVIDIA: Package = package(
-    [
-        "nvidia-opencl-icd",
-        "xorg-x11-drv-nvidia-cuda",
-        "opencl-nvidia",
-        "nvidia-compute-G06",
-    ],
-    r#"services.xserver.videoDrivers = [ "nvidia" ];"#,
-);
 pub const BINUTILS: Package = package(
     ["binutils"; 4],
     "environment.systemPackages = [ pkgs.binutils ];",
@@ -111,7 +106,29 @@ const CLANG: Package = package(["clang"; 4], "environment.systemPackages = [ pkg
 const LIBCLC: Package = package([MESA.debian, "libclc", "libclc", "libclc"], MESA.nixos);
 pub const ROCM_DEVICE_LIBRARIES: Package = package(["rocm-device-libs"; 4], ROCM.nixos);
 
+/// Where one release of a distribution has a package under another name, or not at all.
+const EXCEPTIONS: [(&str, &str, &str, Option<&str>); 3] = [
+    ("debian", "12", ROCM.debian, None),
+    ("debian", "13", INTEL.debian, None),
+    (
+        "debian",
+        "13",
+        ROCM_DEVICE_LIBRARIES.debian,
+        Some("rocm-device-libs-17"),
+    ),
+];
+
 impl<'a> Package<'a> {
+    /// Its name where the user is, unless that release of the distribution is known to lack it.
+    pub fn name_on(self, host: &Host) -> Option<&'a str> {
+        let name = self.name_in(SoftwareSource::of(host));
+        let mut rows = EXCEPTIONS.iter();
+        let row = rows.find(|(id, release, usual, _)| {
+            *usual == name && release_of(host, id) == Some(release)
+        });
+        row.map_or(Some(name), |(.., other)| *other)
+    }
+
     /// The same package under another name in Debian and Ubuntu, which put releases into names.
     pub fn in_debian_as(self, name: &'a str) -> Self {
         Self {
@@ -142,13 +159,19 @@ impl<'a> Package<'a> {
             ));
             return step.run_as_root(host, "sudo nixos-rebuild switch", &[]);
         }
-        if let Some((template, name)) = self.command(source, action) {
+        if let Some((template, _)) = self.command(source, action) {
+            let Some(name) = self.name_on(host) else {
+                return FixStep::new(format!(
+                    "{advice}. This release of the distribution has no package of it."
+                ));
+            };
             let step = FixStep::new(format!("{advice}{}.", where_to_install(host)));
             return step.run_as_root(host, template, &[name]);
         }
 
         let mut step = FixStep::new(format!("{advice} ({}).", self.all_names()));
         if source == SoftwareSource::NotRecorded {
+            step = step.adding(ONE_OF_THREE);
             step.is_one_for_each_system = true;
             let common = [
                 SoftwareSource::Debian,
@@ -280,6 +303,9 @@ pub fn search(file: &str, host: &Host) -> FixStep {
     let name = file_name(file);
     let mut step = FixStep::new(format!("Find the package that has {name}, and install it."));
     step.is_one_for_each_system = templates.len() > 1;
+    if templates.len() > 1 {
+        step = step.adding(ONE_OF_THREE);
+    }
     for template in templates {
         step = step.run(template, &[name]);
     }

@@ -61,3 +61,10 @@ pub fn is_distributions(path: &str) -> bool {
         .iter()
         .any(|start| path.starts_with(start))
 }
+
+/// The number of the release, if this is that very distribution. A rolling branch has none.
+pub fn release_of<'a>(host: &'a Host, id: &str) -> Option<&'a str> {
+    let distribution = host.distribution.as_ref()?;
+    let version = distribution.version.as_deref();
+    version.filter(|_| distribution.ids.first().is_some_and(|own| own == id))
+}

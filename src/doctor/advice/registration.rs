@@ -23,7 +23,12 @@ pub fn register(library: &str, loader: &Loader, host: &Host) -> FixStep {
     if host.vendors_folder(folder).is_none() {
         step = step.run_as_root(host, "sudo mkdir -p {}", &[folder]);
     }
-    write_icd_file(step, &format!("{folder}/{stem}.icd"), library, host)
+    // A file of that name may register another copy, which other GPUs or programs need.
+    let mut file = format!("{folder}/{stem}.icd");
+    if host.vendors_files().any(|known| known.path == file) {
+        file = format!("{folder}/{stem}-added.icd");
+    }
+    write_icd_file(step, &file, library, host)
 }
 
 /// Sets the variables under which this loader loads one driver and no other.

@@ -9,7 +9,14 @@ impl FixStep {
             advice: advice.into(),
             commands: Vec::new(),
             is_one_for_each_system: false,
+            is_alternative: true,
         }
+    }
+
+    /// Makes it follow the steps before it. Otherwise it is offered in their place.
+    pub fn afterwards(mut self) -> Self {
+        self.is_alternative = false;
+        self
     }
 
     /// Adds a sentence to the advice.
@@ -34,7 +41,7 @@ impl FixStep {
     }
 }
 
-fn fill(template: &str, words: &[&str]) -> Option<String> {
+pub(super) fn fill(template: &str, words: &[&str]) -> Option<String> {
     let mut parts = template.split("{}");
     let mut line = parts.next()?.to_owned();
     for (word, part) in words.iter().zip(parts) {

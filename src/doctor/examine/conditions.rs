@@ -6,6 +6,7 @@ use std::time::Duration;
 use std::{env, fs, io};
 
 use super::scratch::TrialFolder;
+use super::system_calls;
 use super::trace::{self, TracedProcess};
 use crate::probe::host::system_files::SystemFiles;
 use crate::probe::os::CAN_LOAD_ONE_DRIVER;
@@ -41,6 +42,8 @@ pub struct TrialOutcome {
 pub enum TrialError {
     #[error("it needs a temporary folder, and there is none to write to")]
     NoFolder(#[from] io::Error),
+    #[error("strace is not installed, or may not trace here")]
+    NotTraced,
     #[error(transparent)]
     Probe(#[from] ProbeError),
 }
@@ -85,7 +88,13 @@ impl Conditions {
             options.environment.extend(trace::request(folder.path()));
         }
 
-        let snapshot = run(&options, |_| {})?;
+        let snapshot = if trial.change == TrialKind::SystemCalls {
+            let (snapshot, calls) = system_calls::probe(options).ok_or(TrialError::NotTraced)?;
+            trial.refused_calls = calls;
+            snapshot
+        } else {
+            run(&options, |_| {})?
+        };
         record(&snapshot, &mut trial);
         let mut processes = Vec::new();
         if let Some(folder) = trace_folder {

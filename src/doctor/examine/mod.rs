@@ -6,9 +6,10 @@
 pub(super) mod conditions;
 #[cfg(unix)]
 mod interruption;
-pub mod plan;
+pub(super) mod plan;
 pub(super) mod rounds;
 pub(super) mod scratch;
+mod system_calls;
 pub(super) mod trace;
 
 use std::time::Duration;

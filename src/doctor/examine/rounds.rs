@@ -1,9 +1,10 @@
-//! The course of one examination: the first probe, the host's facts, and two rounds of trials.
+//! The course of one examination: the first probe, the host's facts, and three rounds of trials.
 
 use std::thread;
 
-use super::conditions::{self, Conditions};
+use super::conditions::{self, Conditions, TrialError};
 use super::plan;
+use crate::doctor::facts::Facts;
 use crate::probe::{Extent, ProbeError, Progress, host};
 use crate::snapshot::{DeviceSummary, Snapshot, Trial};
 
@@ -15,18 +16,25 @@ pub fn examine_under(
     let mut snapshot = conditions.first_probe(|progress| {
         status(&describe(&progress, conditions.extent));
     })?;
-    let host = host::gather_from(&conditions.files, &snapshot);
+    snapshot.host = Some(host::gather_from(&conditions.files, &snapshot));
     snapshot.trials.extend(conditions::as_trial(&snapshot));
+    if snapshot.loader.is_none() {
+        return Ok(snapshot);
+    }
 
-    // The second round tries out the suspects that the first round has brought to light.
-    for round in [plan::first_round, plan::second_round] {
-        let planned = round(&snapshot, &host);
-        if !planned.is_empty() {
-            status("Trying drivers alone and under other settings");
-            make_trials(planned, conditions, &mut snapshot);
+    // Each round tries out what the one before has brought to light.
+    for round in [plan::first_round, plan::second_round, plan::last_round] {
+        let planned = round(&Facts::new(&snapshot, &[]));
+        if planned.is_empty() {
+            continue;
+        }
+        status("Trying drivers alone and under other settings");
+        make_trials(planned, conditions, &mut snapshot);
+        if let Some(mut host) = snapshot.host.take() {
+            host::follow_up(&conditions.files, &snapshot, &mut host);
+            snapshot.host = Some(host);
         }
     }
-    snapshot.host = Some(host);
     Ok(snapshot)
 }
 
@@ -44,6 +52,8 @@ pub fn make_trials(planned: Vec<Trial>, conditions: &Conditions, snapshot: &mut 
     for outcome in outcomes {
         match outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic)) {
             Ok(outcome) => outcome.add_to(snapshot),
+            // The finding then gives the command for the user to run.
+            Err(TrialError::NotTraced) => {}
             Err(error) => {
                 let warning = format!("a trial was left out: {error}");
                 if !snapshot.warnings.contains(&warning) {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::health::{alone_trial, kernel_failure};
 use super::symptom::Symptom;
-use crate::snapshot::{DeviceSummary, Driver, Fault, Platform, Snapshot, Stage, Trial, TrialKind};
+use crate::snapshot::{DeviceSummary, Fault, Snapshot, Stage, Trial, TrialKind};
 
 pub struct Improvement<'a> {
     pub trial: &'a Trial,
@@ -33,11 +33,6 @@ impl Improvement<'_> {
         self.devices.iter().any(|(device, _)| device.gpu)
     }
 
-    /// Whether something that failed works, as opposed to a device merely appearing.
-    pub fn mends_a_failure(&self) -> bool {
-        self.symptoms().len() > self.devices.len()
-    }
-
     /// The library that was tried alone, or an empty text if all were loaded.
     pub fn library(&self) -> &str {
         self.trial.sole_library().unwrap_or_default()
@@ -47,12 +42,25 @@ impl Improvement<'_> {
 /// How many there are of each device.
 type DeviceCounts<'a> = HashMap<&'a DeviceSummary, usize>;
 
-/// The first probe, which each trial is held against.
-struct FirstProbe<'a, 'b> {
-    snapshot: &'a Snapshot,
-    listed: DeviceCounts<'b>,
-    faults: &'b [Vec<&'a Fault>],
+/// The first probe and the trials of each driver alone, which every other trial is held against.
+struct Baseline<'a> {
+    listed: DeviceCounts<'a>,
+    /// For each library that got as far as listing them, its devices when it was alone.
+    listed_alone: HashMap<&'a str, DeviceCounts<'a>>,
+    failed_drivers: Vec<FailedDriver<'a>>,
+    /// The index of each platform on which kernels fail for a lasting reason, and those devices.
+    failed_kernels: Vec<(usize, Vec<DeviceSummary>)>,
     joint_fault: Option<&'a Fault>,
+    /// The libraries that take part in a joint fault.
+    loaded: Vec<&'a str>,
+}
+
+struct FailedDriver<'a> {
+    index: usize,
+    library: &'a str,
+    /// The latest stage at which it crashed or hung.
+    last_fault: Option<Stage>,
+    works_alone: bool,
 }
 
 pub fn find<'a>(
@@ -61,11 +69,15 @@ pub fn find<'a>(
     faults: &[Vec<&'a Fault>],
     joint_fault: Option<&'a Fault>,
 ) -> Vec<Improvement<'a>> {
-    let first = FirstProbe {
-        snapshot,
+    let drivers = snapshot.drivers.iter();
+    let loaded = drivers.filter(|driver| !driver.failed() || !driver.faults.is_empty());
+    let first = Baseline {
         listed: count_devices(listed),
-        faults,
+        listed_alone: listed_alone(snapshot),
+        failed_drivers: failed_drivers(snapshot, faults),
+        failed_kernels: failed_kernels(snapshot),
         joint_fault,
+        loaded: loaded.map(|driver| driver.library.as_str()).collect(),
     };
     let mut numbers = HashMap::new();
     let mut improvements = Vec::new();
@@ -133,26 +145,94 @@ fn tries_a_cause(trial: &Trial) -> bool {
     )
 }
 
-/// Whether a trial made the call at which this fault struck.
-fn reaches(trial: &Trial, fault: &Fault) -> bool {
-    trial.in_full || fault.call.stage <= Stage::Query
+/// Whether a trial made the calls of this stage.
+fn reaches(trial: &Trial, stage: Stage) -> bool {
+    trial.in_full || stage <= Stage::Query
 }
 
-impl<'a> FirstProbe<'a, '_> {
-    fn devices_gained_in(&self, trial: &'a Trial) -> Vec<&'a DeviceSummary> {
-        // A setting is tried on a driver alone, and must not take the credit for what being alone does.
-        let alone = trial
-            .sole_library()
-            .and_then(|library| alone_trial(self.snapshot, library));
-        match alone {
-            Some(alone) if trial.change != TrialKind::Alone && got_past_listing(alone) => {
-                beyond(&trial.devices, &count_devices(&alone.devices))
-            }
-            _ => beyond(&trial.devices, &self.listed),
+fn has_loaded(trial: &Trial, library: &str) -> bool {
+    trial
+        .working_drivers
+        .iter()
+        .any(|working| working == library)
+}
+
+fn listed_alone(snapshot: &Snapshot) -> HashMap<&str, DeviceCounts<'_>> {
+    let mut counts = HashMap::new();
+    for trial in &snapshot.trials {
+        if trial.change == TrialKind::Alone
+            && got_past_listing(trial)
+            && let Some(library) = trial.sole_library()
+        {
+            counts.insert(library, count_devices(&trial.devices));
         }
     }
+    counts
+}
 
-    fn failures_mended_by(&self, trial: &'a Trial) -> Improvement<'a> {
+fn failed_drivers<'a>(snapshot: &'a Snapshot, faults: &[Vec<&Fault>]) -> Vec<FailedDriver<'a>> {
+    let mut failed = Vec::new();
+    for (index, driver) in snapshot.drivers.iter().enumerate() {
+        if !driver.failed() && faults[index].is_empty() {
+            continue;
+        }
+        let all_faults = driver.faults.iter().chain(faults[index].iter().copied());
+        let last_fault = all_faults.map(|fault| fault.call.stage).max();
+        let works_alone = alone_trial(snapshot, &driver.library).is_some_and(|alone| {
+            alone.fault.is_none()
+                && has_loaded(alone, &driver.library)
+                && last_fault.is_none_or(|stage| reaches(alone, stage))
+        });
+        failed.push(FailedDriver {
+            index,
+            library: &driver.library,
+            last_fault,
+            works_alone,
+        });
+    }
+    failed
+}
+
+fn failed_kernels(snapshot: &Snapshot) -> Vec<(usize, Vec<DeviceSummary>)> {
+    let mut platforms = Vec::new();
+    for platform in &snapshot.platforms {
+        let failed = platform
+            .devices()
+            .filter(|at| kernel_failure(at.device).is_some());
+        let failed: Vec<_> = failed.map(DeviceSummary::from).collect();
+        // A kernel that also runs with nothing changed failed for a passing reason.
+        let driver = snapshot.driver_of(platform);
+        let alone = driver.and_then(|driver| alone_trial(snapshot, &driver.library));
+        let passes_in = |trial: &Trial| beyond(&failed, &count_devices(&trial.passed)).is_empty();
+        if !failed.is_empty() && !alone.is_some_and(passes_in) {
+            platforms.push((platform.index, failed));
+        }
+    }
+    platforms
+}
+
+impl FailedDriver<'_> {
+    fn is_mended_by(&self, trial: &Trial) -> bool {
+        let has_gone_well = match self.last_fault {
+            None => trial.sole_library().is_none() || !self.works_alone,
+            // A crash that does not come again with the driver alone may have stayed away here by chance.
+            Some(stage) => trial.fault.is_none() && reaches(trial, stage) && !self.works_alone,
+        };
+        has_gone_well && has_loaded(trial, self.library)
+    }
+}
+
+impl Baseline<'_> {
+    fn devices_gained_in<'t>(&self, trial: &'t Trial) -> Vec<&'t DeviceSummary> {
+        // A setting is tried on a driver alone, and must not take the credit for what being alone does.
+        let library = trial
+            .sole_library()
+            .filter(|_| trial.change != TrialKind::Alone);
+        let alone = library.and_then(|library| self.listed_alone.get(library));
+        beyond(&trial.devices, alone.unwrap_or(&self.listed))
+    }
+
+    fn failures_mended_by<'t>(&self, trial: &'t Trial) -> Improvement<'t> {
         let mut improvement = Improvement {
             trial,
             devices: Vec::new(),
@@ -163,68 +243,24 @@ impl<'a> FirstProbe<'a, '_> {
         if !tries_a_cause(trial) {
             return improvement;
         }
-        for (index, driver) in self.snapshot.drivers.iter().enumerate() {
-            if self.mends_driver(trial, driver, &self.faults[index]) {
-                improvement.mended_drivers.push(index);
+        for driver in &self.failed_drivers {
+            if driver.is_mended_by(trial) {
+                improvement.mended_drivers.push(driver.index);
             }
         }
-        for platform in &self.snapshot.platforms {
-            if self.mends_kernels(trial, platform) {
-                improvement.mended_platforms.push(platform.index);
+        let passed = count_devices(&trial.passed);
+        for (index, devices) in &self.failed_kernels {
+            if devices.len() <= trial.passed.len() && beyond(devices, &passed).is_empty() {
+                improvement.mended_platforms.push(*index);
             }
         }
-        improvement.mends_joint_fault = self.mends_joint_fault(trial);
+        // A trial that merely keeps the faulty driver from loading has mended nothing.
+        improvement.mends_joint_fault = self.joint_fault.is_some_and(|fault| {
+            trial.sole_library().is_none()
+                && trial.fault.is_none()
+                && reaches(trial, fault.call.stage)
+                && self.loaded.iter().all(|library| has_loaded(trial, library))
+        });
         improvement
-    }
-
-    fn mends_driver(&self, trial: &Trial, driver: &Driver, faults: &[&Fault]) -> bool {
-        let has_failed = driver.failed() || !faults.is_empty();
-        if !has_failed || !trial.working_drivers.contains(&driver.library) {
-            return false;
-        }
-        let all_faults = Vec::from_iter(driver.faults.iter().chain(faults.iter().copied()));
-        if all_faults.is_empty() {
-            return trial.sole_library().is_none() || !self.works_alone(driver, &[]);
-        }
-        // A crash that does not come again with the driver alone may have stayed away here by chance.
-        trial.fault.is_none()
-            && all_faults.iter().all(|fault| reaches(trial, fault))
-            && !self.works_alone(driver, &all_faults)
-    }
-
-    fn works_alone(&self, driver: &Driver, faults: &[&Fault]) -> bool {
-        alone_trial(self.snapshot, &driver.library).is_some_and(|alone| {
-            alone.fault.is_none()
-                && alone.working_drivers.contains(&driver.library)
-                && faults.iter().all(|fault| reaches(alone, fault))
-        })
-    }
-
-    fn mends_kernels(&self, trial: &Trial, platform: &Platform) -> bool {
-        if trial.passed.is_empty() {
-            return false;
-        }
-        let failed = platform
-            .devices()
-            .filter(|at| kernel_failure(at.device).is_some());
-        let failed: Vec<_> = failed.map(DeviceSummary::from).collect();
-        let all_pass_in = |trial: &Trial| beyond(&failed, &count_devices(&trial.passed)).is_empty();
-        // A kernel that also runs with nothing changed failed for a passing reason.
-        let driver = self.snapshot.driver_of(platform);
-        let alone = driver.and_then(|driver| alone_trial(self.snapshot, &driver.library));
-        !failed.is_empty() && all_pass_in(trial) && !alone.is_some_and(all_pass_in)
-    }
-
-    /// A trial that merely keeps the faulty driver from loading has mended nothing.
-    fn mends_joint_fault(&self, trial: &Trial) -> bool {
-        let Some(fault) = self.joint_fault else {
-            return false;
-        };
-        let drivers = self.snapshot.drivers.iter();
-        let mut involved = drivers.filter(|driver| !driver.failed() || !driver.faults.is_empty());
-        trial.sole_library().is_none()
-            && trial.fault.is_none()
-            && reaches(trial, fault)
-            && involved.all(|driver| trial.working_drivers.contains(&driver.library))
     }
 }

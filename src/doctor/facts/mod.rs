@@ -1,22 +1,27 @@
-//! What a snapshot shows, worked out once for all the rules. Nothing here blames or advises.
+//! What a snapshot shows, worked out once for the rules and for the choice of trials.
+//! Nothing here blames or advises.
 
 pub mod build_log;
+mod drivers;
 mod health;
 mod improvements;
 mod losses;
 mod symptom;
+mod trouble;
 
+use std::collections::HashMap;
 use std::sync::LazyLock;
 
 pub use self::health::{Health, kernel_failure, kernel_log, tells_of_crash};
 pub use self::improvements::Improvement;
 pub use self::losses::Loss;
 pub use self::symptom::Symptom;
+pub use self::trouble::{hangs_early, is_hang};
 use super::finding::Severity;
 use crate::snapshot::select::Selector;
 use crate::snapshot::{
-    DeviceAt, DeviceSummary, Driver, DriverStatus, Fault, Host, Library, LinkerTrace, Loader,
-    Release, Runtime, Snapshot, Trial, TrialKind, VendorsFolder, file_name,
+    DeviceAt, DeviceSummary, Fault, Host, Library, Loader, Runtime, Snapshot, Trial, TrialKind,
+    VendorsFolder,
 };
 
 static NO_HOST: LazyLock<Host> = LazyLock::new(Host::default);
@@ -37,6 +42,13 @@ pub struct Facts<'a> {
     pub faults: Vec<Vec<&'a Fault>>,
     /// What strikes a program that has all drivers loaded, at start-up or at exit.
     pub joint_fault: Option<&'a Fault>,
+    /// The installed libraries, the proven ones first, and without those that a trial could not load.
+    libraries: Vec<&'a Library>,
+    /// The families of drivers of which there is any sign.
+    present: Vec<Runtime>,
+    /// How many devices each registered library has.
+    device_counts: HashMap<&'a str, usize>,
+    has_trial_with_gpu: bool,
     health: Vec<Health>,
     improvements: Vec<Improvement<'a>>,
 }
@@ -54,6 +66,8 @@ impl<'a> Facts<'a> {
             .map(|driver| health::faults_of(snapshot, driver))
             .collect();
         let joint_fault = health::joint_fault(snapshot);
+        let improvements = improvements::find(snapshot, &listed, &faults, joint_fault);
+        let libraries = drivers::usable_libraries(snapshot, host);
         Self {
             snapshot,
             host,
@@ -62,7 +76,11 @@ impl<'a> Facts<'a> {
             usable_devices: health.iter().filter(|own| **own == Health::Usable).count(),
             lists_gpu: listed.iter().any(|device| device.gpu),
             losses: losses::find(snapshot, host, &listed),
-            improvements: improvements::find(snapshot, &listed, &faults, joint_fault),
+            present: drivers::present_runtimes(snapshot, host, &libraries),
+            device_counts: drivers::count_devices(snapshot),
+            has_trial_with_gpu: improvements.iter().any(Improvement::brings_out_gpu),
+            libraries,
+            improvements,
             listed,
             faults,
             joint_fault,
@@ -72,59 +90,6 @@ impl<'a> Facts<'a> {
 
     pub fn count_devices(&self, health: Health) -> usize {
         self.health.iter().filter(|own| **own == health).count()
-    }
-
-    /// Each driver with its position in the snapshot.
-    pub fn drivers(&self) -> impl Iterator<Item = (usize, &'a Driver)> + use<'a> {
-        self.snapshot.drivers.iter().enumerate()
-    }
-
-    pub fn has_devices(&self, driver: &Driver) -> bool {
-        self.snapshot.devices_from(&driver.library).next().is_some()
-    }
-
-    pub fn is_registered(&self, runtime: Runtime) -> bool {
-        self.drivers()
-            .any(|(_, driver)| driver.runtime() == Some(runtime))
-    }
-
-    /// The library of this family, registered or not.
-    pub fn installed(&self, runtime: Runtime) -> Option<&'a Library> {
-        self.host.libraries_of(runtime).next()
-    }
-
-    /// Whether there is any sign of this driver: a library, or a registration in use or not.
-    pub fn is_present(&self, runtime: Runtime) -> bool {
-        self.installed(runtime).is_some()
-            || self.is_registered(runtime)
-            || self
-                .host
-                .vendors_files()
-                .any(|file| file.runtime() == Some(runtime))
-    }
-
-    /// The driver of this family, if the loader could load one.
-    pub fn loaded(&self, runtime: Runtime) -> Option<&'a Driver> {
-        self.snapshot.drivers.iter().find(|driver| {
-            driver.runtime() == Some(runtime)
-                && matches!(driver.status, DriverStatus::Ok | DriverStatus::NoPlatform)
-        })
-    }
-
-    /// The known releases of this family's loaded drivers or, if none is loaded, of its libraries.
-    pub fn releases(&self, runtime: Runtime) -> Vec<&'a Release> {
-        let is_loaded = |library: &&Library| {
-            let mut drivers = self.snapshot.drivers.iter();
-            drivers.any(|driver| driver.path.as_ref() == Some(&library.target))
-        };
-        let mut libraries: Vec<_> = self.host.libraries_of(runtime).collect();
-        if libraries.iter().any(is_loaded) {
-            libraries.retain(is_loaded);
-        }
-        libraries
-            .iter()
-            .filter_map(|library| library.release.as_ref())
-            .collect()
     }
 
     pub fn folder_in_force(&self) -> Option<&'a VendorsFolder> {
@@ -137,41 +102,16 @@ impl<'a> Facts<'a> {
         self.selectors.is_empty() || self.selectors.iter().any(|selector| selector.selects(at))
     }
 
-    /// The missing GPUs that would be listed if this driver worked.
-    pub fn losses_of(&self, driver: &Driver) -> Vec<&Loss<'a>> {
-        match driver.runtime() {
-            Some(runtime) => self.losses_of_runtime(runtime),
-            None => self.losses_by_name(&driver.library, &driver.registration),
-        }
-    }
-
-    pub fn losses_of_runtime(&self, runtime: Runtime) -> Vec<&Loss<'a>> {
-        let depends_on_it = |loss: &&Loss| {
-            let own_runtime = loss.gpus.own_runtime();
-            // Mesa is the one to count on only where the maker's own driver is absent.
-            let counts_on_mesa = loss.gpus.mesa_driver().is_some()
-                && !own_runtime.is_some_and(|own| self.is_present(own));
-            own_runtime == Some(runtime) || (runtime == Runtime::Rusticl && counts_on_mesa)
-        };
-        self.losses.iter().filter(depends_on_it).collect()
-    }
-
-    /// For a driver of no known family, the missing GPUs of the maker that its files are named after.
-    fn losses_by_name(&self, library: &str, registration: &str) -> Vec<&Loss<'a>> {
-        let names = format!("{} {}", file_name(library), file_name(registration)).to_lowercase();
-        let is_named = |loss: &&Loss| names.contains(&loss.gpus.vendor.name().to_lowercase());
-        self.losses.iter().filter(is_named).collect()
-    }
-
-    /// The registered drivers that ought to list these GPUs.
-    pub fn drivers_for(&self, loss: &Loss) -> Vec<(usize, &'a Driver)> {
-        let serves = |driver: &Driver| {
-            let losses = self.losses_of(driver);
-            losses.iter().any(|own| own.symptom == loss.symptom)
-        };
-        self.drivers()
-            .filter(|(_, driver)| serves(driver))
-            .collect()
+    /// The missing GPUs whose way to their driver is worth following. That leaves out those that no
+    /// driver serves, and those whose driver has been removed, which takes its other parts along.
+    pub fn awaited_losses(&self) -> impl Iterator<Item = &Loss<'a>> {
+        self.losses.iter().filter(|loss| {
+            let drivers = self.drivers_for(loss);
+            let is_removed =
+                !drivers.is_empty() && drivers.iter().all(|(_, driver)| self.is_absent(driver));
+            let is_in_vain = is_removed || loss.gpus.why_no_driver_serves().is_some();
+            loss.is_passed_through() || !is_in_vain
+        })
     }
 
     /// An error if nothing works, and otherwise `milder`.
@@ -202,16 +142,9 @@ impl<'a> Facts<'a> {
         trials.filter(move |trial| trial.change == kind)
     }
 
-    /// What the dynamic linker did for this driver while it was alone.
-    pub fn trace_of(&self, driver: &Driver) -> Option<&'a LinkerTrace> {
-        health::alone_trial(self.snapshot, &driver.library)?
-            .trace
-            .as_ref()
-    }
-
     /// Whether any trial has listed a GPU that the first probe did not.
     pub fn has_trial_with_gpu(&self) -> bool {
-        self.improvements.iter().any(Improvement::brings_out_gpu)
+        self.has_trial_with_gpu
     }
 
     /// The trials of this kind in which something went better.

@@ -37,6 +37,7 @@ use MakerSupport::{DisplayOnly, Never, Since, Until};
 
 /// A series that NVIDIA still maintains.
 const NVIDIAS_LAST_FOR_PASCAL: &str = "580";
+const NVIDIAS_FIRST_FOR_BLACKWELL: &str = "570";
 
 const fn family(
     name: &'static str,
@@ -67,7 +68,7 @@ const NVIDIA: &[GpuFamily] = &[
     family("Hopper", "nvidia", Since("520"), &[0x2300..=0x237f]),
     family("Ampere", "nvidia", Since("450"), &[0x2080..=0x25ff]),
     family("Ada", "nvidia", Since("520"), &[0x2680..=0x28ff]),
-    family("Blackwell", "nvidia", Since("570"), &[0x2b00..=0x2fff]),
+    family("Blackwell", "nvidia", Since(NVIDIAS_FIRST_FOR_BLACKWELL), &[0x2b00..=0x2fff]),
 ];
 
 #[rustfmt::skip]
@@ -87,23 +88,29 @@ const AMD: &[GpuFamily] = &[
 
 #[rustfmt::skip]
 const INTEL: &[GpuFamily] = &[
-    family("Gen8 to Gen11", "i915", Until("24.35"), &[
-        0x0a84..=0x0a84, 0x1600..=0x16ff, 0x1900..=0x1aff, 0x2200..=0x22ff, 0x3100..=0x31ff, 0x3e00..=0x3eff, 0x4500..=0x45ff,
+    family("Gen8 to Gen11", "i915", Until("24.31"), &[
+        0x0a84..=0x0a84, 0x1600..=0x16ff, 0x1900..=0x1aff, 0x3100..=0x31ff, 0x3e00..=0x3eff, 0x4500..=0x45ff,
         0x4e00..=0x4eff, 0x5900..=0x5aff, 0x8700..=0x87ff, 0x8a00..=0x8aff, 0x9b00..=0x9bff]),
+    family("Braswell", "i915", Never, &[0x22b0..=0x22bf]),
     family("Gen7", "i915", Never, &[0x0150..=0x016f, 0x0400..=0x04ff, 0x0a00..=0x0aff, 0x0c00..=0x0dff, 0x0f30..=0x0f3f]),
     family("Gen6 or older", "i915", DisplayOnly, &[
         0x0000..=0x014f, 0x08c0..=0x08cf, 0x0be0..=0x0bef, 0x1132..=0x1132, 0x2500..=0x2fff, 0x3577..=0x358e, 0x4100..=0x410f,
         0x7121..=0x7125, 0x7800..=0x7800, 0x8108..=0x8109, 0xa001..=0xa011]),
     family("Tiger Lake", "i915", Since("19.40"), &[0x9a00..=0x9aff]),
     family("Rocket Lake or DG1", "i915", Since("20.20"), &[0x4905..=0x4909, 0x4c80..=0x4c9f]),
-    family("Alder Lake-N or Raptor Lake", "i915", Since("22.01"), &[0x46d0..=0x46df, 0xa700..=0xa7ff]),
+    family("Alder Lake-N", "i915", Since("22.25"), &[0x46d0..=0x46d2]),
+    family("Twin Lake", "i915", Since("24.13"), &[0x46d3..=0x46df]),
+    family("Raptor Lake-P", "i915", Since("22.16"), &[0xa720..=0xa721, 0xa7a0..=0xa7af]),
+    family("Raptor Lake", "i915", Since("22.01"), &[0xa700..=0xa7ff]),
     family("Alder Lake", "i915", Since("21.01"), &[0x4600..=0x46cf]),
     family("Alchemist", "i915", Since("22.01"), &[0x4f80..=0x4f8f, 0x5690..=0x56cf]).since_linux("6.2"),
-    family("Arrow Lake", "i915", Since("23.40"), &[0x7d41..=0x7d41, 0x7d51..=0x7d51, 0x7d67..=0x7d67, 0x7dd1..=0x7dd1]).since_linux("6.7"),
+    family("Arrow Lake", "i915", Since("23.52"), &[0x7d51..=0x7d51]).since_linux("6.7"),
+    family("Arrow Lake", "i915", Since("23.40"), &[0x7d41..=0x7d41, 0x7d67..=0x7d67, 0x7dd1..=0x7dd1]).since_linux("6.7"),
     family("Meteor Lake", "i915", Since("22.49"), &[0x7d00..=0x7dff]).since_linux("6.7"),
     family("Lunar Lake", "xe", Since("24.22"), &[0x6420..=0x64bf]).since_linux("6.12"),
     family("Battlemage", "xe", Since("24.26"), &[0xe200..=0xe2ff]).since_linux("6.12"),
     family("Panther Lake", "xe", Since("24.52"), &[0xb080..=0xb0bf]).since_linux("6.17"),
+    family("Wildcat Lake", "xe", Since("24.52"), &[0xfd80..=0xfd8f]).since_linux("6.17"),
 ];
 
 impl GpuFamily {
@@ -120,6 +127,15 @@ impl GpuFamily {
     /// Whether its maker gave it up years ago. Such cards live on to drive a screen.
     pub fn is_obsolete(&self) -> bool {
         matches!(self.support, Never | Until(_)) && self.support != Until(NVIDIAS_LAST_FOR_PASCAL)
+    }
+
+    /// For a card of NVIDIA's, whether it needs the open kernel module (true) or the other one (false).
+    pub fn needs_open_module(&self) -> Option<bool> {
+        match self.support {
+            Until(_) => Some(false),
+            Since(NVIDIAS_FIRST_FOR_BLACKWELL) => Some(true),
+            _ => None,
+        }
     }
 
     fn has(&self, device_id: u16) -> bool {
@@ -153,13 +169,29 @@ mod tests {
     }
 
     #[test]
+    fn intels_small_chips_came_later_than_their_generation() {
+        for (device_id, first) in [
+            (0x46d1, "22.25"),
+            (0x46d4, "24.13"),
+            (0xa7a0, "22.16"),
+            (0x7d51, "23.52"),
+        ] {
+            assert_eq!(support(Vendor::Intel, device_id), Since(first));
+        }
+        assert_eq!(
+            GpuFamily::of(Vendor::Intel, 0xfd80).unwrap().kernel_driver,
+            "xe"
+        );
+    }
+
+    #[test]
     fn intels_first_chips_do_not_compute_and_gen7_is_too_old() {
         for device_id in [
             0x7121, 0x7125, 0x1132, 0x3577, 0x2562, 0x3582, 0x358e, 0x0126,
         ] {
             assert_eq!(support(Vendor::Intel, device_id), DisplayOnly);
         }
-        for device_id in [0x0166, 0x0412, 0x0a16, 0x0d22, 0x0f31] {
+        for device_id in [0x0166, 0x0412, 0x0a16, 0x0d22, 0x0f31, 0x22b1] {
             assert_eq!(support(Vendor::Intel, device_id), Never);
         }
     }

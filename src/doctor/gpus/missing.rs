@@ -9,6 +9,9 @@ use crate::snapshot::{
     BoardGpu, DeviceNode, DeviceSummary, Gpu, Host, NodeKind, Runtime, Snapshot, Vendor,
 };
 
+/// Every rule goes through the kinds of missing GPU. Only a made-up machine has more of one maker.
+const MOST_KINDS: usize = 16;
+
 /// GPUs of one model and one kernel driver, none of which OpenCL lists.
 #[derive(Clone, Debug)]
 pub struct MissingGpus<'a> {
@@ -16,11 +19,14 @@ pub struct MissingGpus<'a> {
     pub hardware: GpuHardware<'a>,
     /// Whether OpenCL lists other GPUs of this maker.
     pub others_are_listed: bool,
+    /// How many cards of the very same model it lists.
+    pub listed_twins: usize,
 }
 
 /// How missing GPUs were seen.
 #[derive(Clone, Debug)]
 pub enum GpuHardware<'a> {
+    /// In the order of their addresses.
     Cards(Vec<&'a Gpu>),
     Board(&'a BoardGpu),
     /// The PCI bus does not show them, and NVIDIA's device nodes give them away.
@@ -35,7 +41,7 @@ impl<'a> MissingGpus<'a> {
         }
         let mut listed = snapshot.devices().map(DeviceSummary::from);
         if !listed.any(|device| device.is_board_gpu()) {
-            missing.extend(host.board_gpus.iter().filter_map(Self::on_a_board));
+            missing.extend(host.board_gpus.first().and_then(Self::on_a_board));
         }
         missing
     }
@@ -51,22 +57,31 @@ impl<'a> MissingGpus<'a> {
         if !listed.is_subset(&on_the_bus) {
             return Vec::new();
         }
-        let missing = |hardware| Self {
+        let missing = |hardware, listed_twins| Self {
             vendor,
             hardware,
             others_are_listed: !listed.is_empty(),
+            listed_twins,
         };
         if cards.is_empty() && vendor == Vendor::Nvidia && host.has_node(NodeKind::NvidiaGpu) {
-            return vec![missing(GpuHardware::NodesOnly)];
+            return vec![missing(GpuHardware::NodesOnly, 0)];
         }
 
-        let mut unlisted = cards;
-        unlisted.retain(|card| !listed.contains(card.address.as_str()));
-        unlisted.sort_by_key(|card| (card.device_id, &card.kernel_driver));
-        unlisted
-            .chunk_by(|a, b| a.device_id == b.device_id && a.kernel_driver == b.kernel_driver)
-            .map(|alike| missing(GpuHardware::Cards(alike.to_vec())))
-            .collect()
+        let is_listed = |card: &&Gpu| listed.contains(card.address.as_str());
+        let (listed_cards, mut unlisted): (Vec<_>, Vec<_>) = cards.into_iter().partition(is_listed);
+        let kind = |card: &'a Gpu| (card.device_id, &card.kernel_driver, card.is_powered_off);
+        unlisted.sort_by_key(|card| (kind(card), &card.address));
+        let mut kinds = Vec::new();
+        for alike in unlisted
+            .chunk_by(|a, b| kind(a) == kind(b))
+            .take(MOST_KINDS)
+        {
+            let twins = listed_cards
+                .iter()
+                .filter(|card| card.device_id == alike[0].device_id);
+            kinds.push(missing(GpuHardware::Cards(alike.to_vec()), twins.count()));
+        }
+        kinds
     }
 
     fn on_a_board(gpu: &'a BoardGpu) -> Option<Self> {
@@ -74,6 +89,7 @@ impl<'a> MissingGpus<'a> {
             vendor: gpu.vendor()?,
             hardware: GpuHardware::Board(gpu),
             others_are_listed: false,
+            listed_twins: 0,
         })
     }
 
@@ -132,6 +148,28 @@ impl<'a> MissingGpus<'a> {
             .filter(|_| fits_kernel_driver && ever_had_it)
     }
 
+    /// A sentence, if neither their maker nor Mesa has an OpenCL driver for them today.
+    pub fn why_no_driver_serves(&self) -> Option<String> {
+        match (self.vendor, self.family()) {
+            (Vendor::Intel, Some(family)) if family.support == MakerSupport::Never => {
+                Some(format!(
+                    "Its generation is {}, which neither Intel's driver nor Mesa's rusticl has. \
+                 Beignet, which served it, is no longer maintained.",
+                    family.name
+                ))
+            }
+            _ if self.kernel_driver() == Some("lima") => {
+                Some("It is a Mali-400 or Mali-450, which cannot run compute kernels.".to_owned())
+            }
+            (Vendor::Broadcom, _) if self.mesa_driver().is_none() => Some(
+                "It is the VideoCore IV of a Raspberry Pi 3 or older. Only the experimental VC4CL \
+                 serves it, which has to be built from source."
+                    .to_owned(),
+            ),
+            _ => None,
+        }
+    }
+
     /// Whether this driver is one that could list them.
     pub fn could_be_listed_by(&self, runtime: Runtime) -> bool {
         self.own_runtime() == Some(runtime)
@@ -170,8 +208,8 @@ impl<'a> MissingGpus<'a> {
             }
             _ if self.kernel_driver() == Some("nvidia") => false,
             _ => {
-                let mut addresses = self.cards().iter().map(|card| &card.address);
-                addresses.any(|address| node.gpu.as_ref() == Some(address))
+                let by_address = |card: &&Gpu| Some(&card.address).cmp(&node.gpu.as_ref());
+                self.cards().binary_search_by(by_address).is_ok()
             }
         }
     }

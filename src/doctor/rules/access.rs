@@ -42,19 +42,20 @@ pub fn permission(facts: &Facts) -> Vec<FindingDraft> {
         if !drivers.is_empty() || !facts.lists_gpu {
             draft = draft.at_least(loss.severity);
         }
-        let idle = drivers.iter().filter(|(_, driver)| !driver.failed());
-        draft = draft
-            .evidence(format!(
-                "OpenCL does not list {}.",
-                wording::missing_gpus(&loss.gpus)
-            ))
-            .explains([loss.symptom])
-            .explains(idle.map(|(index, _)| Symptom::Driver(*index)));
+        let names = wording::missing_gpus(&loss.gpus);
+        draft = draft.evidence(format!("OpenCL does not list {names}."));
+        // Where a driver or another node is lacking too, that is a second cause.
+        if !drivers.is_empty() && absent_nodes(facts, loss).is_empty() {
+            let idle = drivers.iter().filter(|(_, driver)| !driver.failed());
+            draft = draft
+                .explains([loss.symptom])
+                .explains(idle.map(|(index, _)| Symptom::Driver(*index)));
+        }
     }
-    for node in nodes {
+    for node in nodes.into_iter().take(wording::LONGEST_LIST) {
         draft = draft
             .evidence(mode_and_group(node))
-            .fix(access::open_up(node, facts.host));
+            .fix(access::open_up(node, facts.host).afterwards());
     }
     vec![draft]
 }
@@ -69,23 +70,27 @@ pub fn mode_and_group(node: &DeviceNode) -> String {
 
 pub fn missing_nodes(facts: &Facts) -> Vec<FindingDraft> {
     let wholly_lost = facts
-        .losses
-        .iter()
+        .awaited_losses()
         .filter(|loss| !loss.gpus.others_are_listed);
     wholly_lost
         .filter_map(|loss| out_of_reach(facts, loss))
         .collect()
 }
 
-fn out_of_reach(facts: &Facts, loss: &Loss) -> Option<FindingDraft> {
-    let (host, vendor) = (facts.host, loss.gpus.vendor);
-    let mut absent = loss.absent_nodes(host);
-    let mut nodes = host.nodes.iter();
+fn absent_nodes<'a>(facts: &Facts, loss: &Loss<'a>) -> Vec<&'a str> {
+    let mut absent = loss.absent_nodes(facts.host);
+    let mut nodes = facts.host.nodes.iter();
     let has_kfd =
         nodes.any(|node| node.kind() == Some(NodeKind::Kfd) && node.access != Access::Filtered);
     if depends_on_rocm(facts, loss) && !has_kfd {
         absent.push("/dev/kfd");
     }
+    absent
+}
+
+fn out_of_reach(facts: &Facts, loss: &Loss) -> Option<FindingDraft> {
+    let (host, vendor) = (facts.host, loss.gpus.vendor);
+    let absent = absent_nodes(facts, loss);
     let paths = wording::list_if_any(&absent)?;
 
     let (place, fix) = match (host.sandbox, &host.scheduler) {

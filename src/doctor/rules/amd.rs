@@ -1,48 +1,12 @@
-//! Cards that ROCm leaves out, or takes only when it is asked to.
+//! Cards that ROCm leaves out.
 
 use super::draft::FindingDraft;
-use super::proof::HelpfulSetting;
-use super::settings::use_rusticl;
+use super::rusticl::use_rusticl;
+use crate::doctor::advice;
 use crate::doctor::code::FindingCode;
 use crate::doctor::facts::{Facts, Symptom};
-use crate::doctor::finding::Severity;
 use crate::doctor::gpus::MakerSupport;
-use crate::doctor::{advice, wording};
-use crate::snapshot::{GFX_OVERRIDE, Runtime, TrialKind, Vendor};
-
-pub fn pre_vega(facts: &Facts) -> Vec<FindingDraft> {
-    let setting = HelpfulSetting {
-        code: FindingCode::RocmPreVega,
-        mildest: Severity::Note,
-        culprit: "ROC_ENABLE_PRE_VEGA",
-        summary: "ROCm lists GPUs older than Vega only when asked",
-        advice: "Set the variable that asks for them.",
-    };
-    let improvements = facts.improvements(TrialKind::RocmPreVega);
-    improvements
-        .map(|improvement| setting.proved_by(facts, improvement))
-        .collect()
-}
-
-pub fn needs_override(facts: &Facts) -> Vec<FindingDraft> {
-    let setting = HelpfulSetting {
-        code: FindingCode::RocmNeedsOverride,
-        mildest: Severity::Warning,
-        culprit: GFX_OVERRIDE,
-        summary: "ROCm works with this GPU once it is told to treat it as a related chip",
-        advice: "Set the variable. AMD does not support this, so check your program's results.",
-    };
-    let mut drafts = Vec::new();
-    for improvement in facts.improvements(TrialKind::RocmOverride) {
-        let present_value = wording::setting_on(facts.host, GFX_OVERRIDE);
-        drafts.push(
-            setting
-                .proved_by(facts, improvement)
-                .all_evidence(present_value),
-        );
-    }
-    drafts
-}
+use crate::snapshot::{Runtime, Vendor};
 
 /// For someone who has installed ROCm for a card that it cannot drive.
 pub fn never_supported(facts: &Facts) -> Vec<FindingDraft> {

@@ -4,7 +4,7 @@
 //! kernel driver that Linux itself has.
 
 use super::draft::FindingDraft;
-use super::settings::use_rusticl;
+use super::rusticl::use_rusticl;
 use crate::doctor::code::FindingCode;
 use crate::doctor::facts::{Facts, Symptom};
 use crate::doctor::finding::FixStep;
@@ -31,7 +31,7 @@ pub fn library_for_another_kernel(facts: &Facts) -> Vec<FindingDraft> {
         let (name, module) = (runtime.name(), gpus.kernel_driver().unwrap_or_default());
         let summary = format!("{name} cannot use the {module} kernel driver, which runs this GPU");
         let keep_library = format!(
-            "Or, to keep {name}, boot the board maker's kernel, and keep {module} from loading \
+            "To keep {name}, boot the board maker's kernel, and keep {module} from loading \
              there."
         );
         let mut draft =

@@ -9,11 +9,12 @@ use super::libraries::replace_old_copy;
 use super::proof::{self, proved};
 use crate::doctor::advice::{environment, packages};
 use crate::doctor::code::FindingCode;
-use crate::doctor::facts::{Facts, Symptom, kernel_failure, kernel_log};
+use crate::doctor::facts::Facts;
 use crate::doctor::finding::{FixStep, Severity};
 use crate::doctor::wording;
+use crate::snapshot::linker::library_stem;
 use crate::snapshot::loader_rules::is_loader_file;
-use crate::snapshot::{Driver, FailedOpen, LinkerError, Runtime, Stage, TrialKind, file_name};
+use crate::snapshot::{Driver, FailedOpen, LinkerError, Namesake, TrialKind, file_name};
 
 /// The starts of the names of libraries without which their driver cannot work.
 const ESSENTIAL: [&str; 14] = [
@@ -33,15 +34,19 @@ const ESSENTIAL: [&str; 14] = [
     "libtbb.",
 ];
 /// The starts of the names of plug-ins that fail to load on many a healthy machine.
-const OPTIONAL: [&str; 7] = [
+const OPTIONAL: [&str; 8] = [
     "hwloc_",
     "libnss_",
     "libhsa-amd-aqlprofile",
     "libpocl-devices-cuda",
     "libpocl-devices-level0",
+    "libpocl-devices-vulkan",
     "libigfxdbg",
     "libva",
 ];
+
+/// As many as a live machine records.
+const MOST_FAILURES: usize = 64;
 
 fn is_among(starts: &[&str], library: &str) -> bool {
     starts
@@ -61,6 +66,7 @@ pub fn failed_opens<'a>(facts: &Facts<'a>, driver: &Driver) -> Vec<&'a FailedOpe
             && !is_among(&OPTIONAL, &failure.library)
             && (!is_for_wsl || facts.host.wsl.is_some())
     });
+    failures.truncate(MOST_FAILURES);
     failures
 }
 
@@ -81,11 +87,42 @@ fn cause<'a>(facts: &Facts<'a>, driver: &Driver, printed: &str) -> Option<&'a Fa
     })
 }
 
-fn blame(facts: &Facts, driver: &Driver, failure: &FailedOpen) -> FindingDraft {
+/// What else the machine has under the name of a library that is lacking.
+pub fn namesakes(facts: &Facts, lacking: &str) -> Vec<String> {
+    let mut sentences = Vec::new();
+    let mut other_versions = Vec::new();
+    for Namesake {
+        path,
+        other_word_size,
+    } in &facts.host.namesakes
+    {
+        let is_same_version = file_name(path) == file_name(lacking);
+        match other_word_size {
+            _ if library_stem(path) != library_stem(lacking) => {}
+            Some(bits) if is_same_version => {
+                sentences.push(format!("{path} is there, and is for {bits}-bit programs."))
+            }
+            Some(_) => {}
+            None if is_same_version => sentences.push(format!("There is a copy at {path}.")),
+            None => other_versions.push(path),
+        }
+    }
+    sentences.truncate(wording::LONGEST_LIST);
+    if let Some(paths) = wording::list_if_any(other_versions) {
+        sentences.push(format!(
+            "Another version is installed, which cannot take its place: {paths}."
+        ));
+    }
+    sentences
+}
+
+/// The finding on a library that a driver fails to open, if that can be taken for the cause.
+pub fn behind(facts: &Facts, driver: &Driver, printed: &str) -> Option<FindingDraft> {
+    let failure = cause(facts, driver, printed)?;
     let name = file_name(&driver.library);
     let file = failure.error.file().unwrap_or(&failure.library);
     let (code, summary, fix) = match &failure.error {
-        LinkerError::NotFound { file } => (
+        LinkerError::NotFound { file } | LinkerError::WrongWordSize { file } => (
             FindingCode::DependencyMissing,
             format!("{name} needs {file}, which is not there"),
             packages::search(file, facts.host),
@@ -102,12 +139,16 @@ fn blame(facts: &Facts, driver: &Driver, failure: &FailedOpen) -> FindingDraft {
         ),
     };
     let (opener, library) = (file_name(&failure.opened_by), &failure.library);
-    FindingDraft::for_broken_driver(facts, &facts.losses_of(driver), code, file, summary)
-        .evidence(format!(
-            "While it runs, {opener} opens {library}. That fails, since {}.",
-            failure.error
-        ))
-        .fix(fix)
+    let lacking = failure.error.lacking_file();
+    let draft =
+        FindingDraft::for_broken_driver(facts, &facts.losses_of(driver), code, file, summary)
+            .evidence(format!(
+                "While it runs, {opener} opens {library}. That fails, since {}.",
+                failure.error
+            ))
+            .all_evidence(lacking.into_iter().flat_map(|file| namesakes(facts, file)))
+            .fix(fix);
+    Some(draft)
 }
 
 /// A library that is installed, and with whose folder on the search path a trial went better.
@@ -133,75 +174,6 @@ pub fn off_the_search_path(facts: &Facts) -> Vec<FindingDraft> {
             ))
             .fixes(environment::add_to_linker_cache(file, facts.host));
         drafts.push(draft);
-    }
-    drafts
-}
-
-pub fn behind_a_fault(facts: &Facts) -> Vec<FindingDraft> {
-    let mut drafts = Vec::new();
-    for (index, driver) in facts.drivers() {
-        if let Some(fault) = facts.faults[index].first()
-            && fault.call.stage != Stage::Exit
-            && let Some(failure) = cause(facts, driver, &fault.output)
-        {
-            let draft = blame(facts, driver, failure)
-                .evidence(format!(
-                    "The driver then {}.",
-                    wording::fault_in_full(fault)
-                ))
-                .log(&fault.output)
-                .at_least(Severity::Error);
-            drafts.push(
-                draft
-                    .about([Symptom::Driver(index)])
-                    .explains([Symptom::JointFault]),
-            );
-        }
-    }
-    drafts
-}
-
-pub fn behind_an_empty_list(facts: &Facts) -> Vec<FindingDraft> {
-    let mut drafts = Vec::new();
-    for (index, driver) in facts.drivers() {
-        let needs_gpu = driver
-            .runtime()
-            .is_some_and(|runtime: Runtime| runtime.is_mesa() || runtime.vendor().is_some());
-        let has_no_hardware =
-            needs_gpu && facts.losses_of(driver).is_empty() && facts.host.gpus.is_some();
-        if driver.failed() || facts.has_devices(driver) || has_no_hardware {
-            continue;
-        }
-        if let Some(failure) = cause(facts, driver, &driver.output) {
-            let draft = blame(facts, driver, failure)
-                .evidence("The driver then lists no device.")
-                .log(&driver.output);
-            drafts.push(draft.about([Symptom::Driver(index)]));
-        }
-    }
-    drafts
-}
-
-pub fn behind_a_failed_kernel(facts: &Facts) -> Vec<FindingDraft> {
-    let mut drafts = Vec::new();
-    for platform in &facts.snapshot.platforms {
-        let mut selected = platform.devices().filter(|at| facts.is_selected(*at));
-        let Some(at) = selected.find(|at| kernel_failure(at.device).is_some()) else {
-            continue;
-        };
-        let log = kernel_log(at.device);
-        if let Some(driver) = facts.snapshot.driver_of(platform)
-            && let Some(failure) = cause(facts, driver, &log)
-        {
-            let draft = blame(facts, driver, failure)
-                .evidence(format!(
-                    "The test kernel then fails on device {}.",
-                    at.address()
-                ))
-                .log(&log)
-                .at_least(Severity::Error);
-            drafts.push(draft.about([Symptom::Kernels(platform.index)]));
-        }
     }
     drafts
 }

@@ -1,11 +1,16 @@
 //! A finding that a rule is putting together, with the symptoms that it accounts for.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::hash::Hash;
 
-use crate::doctor::code::FindingCode;
+use crate::doctor::code::{FindingCode, Link};
 use crate::doctor::facts::{Facts, Loss, Symptom};
 use crate::doctor::finding::{Finding, FixStep, Severity};
 use crate::doctor::wording;
+
+/// A text from a file can have any length, and many findings may repeat it.
+const LONGEST_SENTENCE: usize = 2000;
+const LONGEST_LOG: usize = 16 << 10;
 
 pub struct FindingDraft {
     finding: Finding,
@@ -28,10 +33,13 @@ impl FindingDraft {
             code,
             link: code.link(),
             severity,
-            culprit: culprit.into(),
-            summary: summary.into(),
+            culprit: wording::shortened(&culprit.into(), LONGEST_SENTENCE),
+            summary: wording::shortened(&summary.into(), LONGEST_SENTENCE),
             evidence: Vec::new(),
             log: String::new(),
+            refused_calls: Vec::new(),
+            losses: Vec::new(),
+            to_trace: Vec::new(),
             fix: Vec::new(),
             drivers: Vec::new(),
             platforms: Vec::new(),
@@ -105,15 +113,39 @@ impl FindingDraft {
 
     /// Adds each sentence of a list, or the one of an `Option`.
     pub fn all_evidence(mut self, sentences: impl IntoIterator<Item = String>) -> Self {
-        self.finding.evidence.extend(sentences);
+        let shorten = |sentence: String| wording::shortened(&sentence, LONGEST_SENTENCE);
+        self.finding
+            .evidence
+            .extend(sentences.into_iter().map(shorten));
         self
     }
 
     /// Quotes what a driver printed, unless something is quoted already.
     pub fn log(mut self, log: &str) -> Self {
         if self.finding.log.is_empty() {
-            self.finding.log = log.to_owned();
+            // A driver says last why it gave up.
+            let mut ends = (log.len().saturating_sub(LONGEST_LOG)..).map(|start| log.get(start..));
+            self.finding.log = ends.find_map(|end| end).unwrap_or_default().to_owned();
         }
+        self
+    }
+
+    /// Ends the summary with more words.
+    pub fn continuing(mut self, words: &str) -> Self {
+        self.finding.summary += words;
+        self
+    }
+
+    pub fn refused_calls(mut self, calls: &[String]) -> Self {
+        self.finding
+            .refused_calls
+            .extend(calls.iter().take(wording::LONGEST_LIST).cloned());
+        self
+    }
+
+    /// Asks for a trial that traces the system calls of the driver at this position.
+    pub fn ask_for_trace(mut self, index: usize) -> Self {
+        self.finding.to_trace.push(index);
         self
     }
 
@@ -123,11 +155,7 @@ impl FindingDraft {
 
     /// Adds each step of a list, or the one of an `Option`.
     pub fn fixes(mut self, steps: impl IntoIterator<Item = FixStep>) -> Self {
-        for step in steps {
-            if !self.finding.fix.contains(&step) {
-                self.finding.fix.push(step);
-            }
-        }
+        self.finding.fix.extend(steps);
         self
     }
 
@@ -172,6 +200,15 @@ impl FindingDraft {
         self
     }
 
+    pub fn severity(&self) -> Severity {
+        self.finding.severity
+    }
+
+    /// Its place among the drafts of one stage.
+    pub fn rank(&self) -> (bool, Link) {
+        (self.is_last_resort, self.finding.link)
+    }
+
     pub fn is_news(&self, explained: &HashSet<Symptom>) -> bool {
         if self.is_last_resort && explained.contains(&Symptom::AnyFailure) {
             return false;
@@ -187,17 +224,31 @@ impl FindingDraft {
         &self.explains
     }
 
-    pub fn finish(self, facts: &Facts) -> Finding {
+    fn merge(&mut self, other: Self) {
+        let (own, new) = (&mut self.finding, other.finding);
+        own.severity = own.severity.min(new.severity);
+        if own.culprit != new.culprit {
+            own.culprit += &format!(", {}", new.culprit);
+        }
+        own.evidence.extend(new.evidence);
+        own.fix.extend(new.fix);
+        own.to_trace.extend(new.to_trace);
+        self.explains.extend(other.explains);
+    }
+
+    fn finish(self, facts: &Facts) -> Finding {
         let mut finding = self.finding;
         for symptom in self.explains {
             match symptom {
                 Symptom::Driver(index) => finding.drivers.push(index),
+                Symptom::MissingGpus(index) => finding.losses.push(index),
                 Symptom::Kernels(index) | Symptom::EmptyPlatform(index) => {
                     finding.platforms.push(index)
                 }
                 _ => {}
             }
         }
+        drop_repeats(&mut finding.drivers);
         for platform in &facts.snapshot.platforms {
             if platform
                 .driver
@@ -206,10 +257,36 @@ impl FindingDraft {
                 finding.platforms.push(platform.index);
             }
         }
-        for indexes in [&mut finding.drivers, &mut finding.platforms] {
-            indexes.sort_unstable();
-            indexes.dedup();
+        drop_repeats(&mut finding.platforms);
+        drop_repeats(&mut finding.evidence);
+        drop_repeats(&mut finding.refused_calls);
+        drop_repeats(&mut finding.fix);
+        if let Some(first) = finding.fix.first_mut() {
+            first.is_alternative = false;
         }
         finding
     }
+}
+
+/// Rules go through GPUs model by model, and one cause may strike several. Drafts that say the same become one finding.
+pub fn finish_all(facts: &Facts, drafts: Vec<FindingDraft>) -> Vec<Finding> {
+    let mut merged: Vec<FindingDraft> = Vec::new();
+    let mut positions = HashMap::new();
+    for draft in drafts {
+        let key = (draft.finding.code, draft.finding.summary.clone());
+        let position = *positions.entry(key).or_insert(merged.len());
+        match merged.get_mut(position) {
+            Some(known) => known.merge(draft),
+            None => merged.push(draft),
+        }
+    }
+    merged
+        .into_iter()
+        .map(|draft| draft.finish(facts))
+        .collect()
+}
+
+fn drop_repeats<T: Clone + Eq + Hash>(items: &mut Vec<T>) {
+    let mut seen = HashSet::new();
+    items.retain(|item| seen.insert(item.clone()));
 }

@@ -1,9 +1,10 @@
 //! Drivers that crash, hang or end the program, alone or beside another.
 //!
-//! These rules come after those for causes outside the drivers, so what is left is the drivers' own.
+//! Earlier stages have ruled out the causes that trials can prove, so what is left is the drivers' own.
 
 use super::draft::FindingDraft;
 use super::proof::{self, proved, weight_of_fault};
+use super::{causes, clues};
 use crate::doctor::advice::registration;
 use crate::doctor::code::FindingCode;
 use crate::doctor::facts::{Facts, Improvement, Symptom};
@@ -32,11 +33,7 @@ impl FaultyDriver<'_> {
     /// The symptoms that its fault accounts for, beside its own failure.
     fn consequences(&self, facts: &Facts) -> Vec<Symptom> {
         let mut symptoms = Vec::new();
-        let is_at_exit = |fault: &Fault| fault.call.stage == Stage::Exit;
-        if facts
-            .joint_fault
-            .is_some_and(|joint| is_at_exit(joint) == is_at_exit(self.first_fault))
-        {
+        if accounts_for_joint_fault(facts, self.first_fault) {
             symptoms.push(Symptom::JointFault);
         }
         if self.fails_at_start() {
@@ -46,7 +43,15 @@ impl FaultyDriver<'_> {
     }
 }
 
+fn accounts_for_joint_fault(facts: &Facts, own: &Fault) -> bool {
+    let is_at_exit = |fault: &Fault| fault.call.stage == Stage::Exit;
+    facts
+        .joint_fault
+        .is_some_and(|joint| is_at_exit(joint) == is_at_exit(own))
+}
+
 pub fn of_drivers(facts: &Facts) -> Vec<FindingDraft> {
+    let mut drafts = Vec::new();
     let mut groups: Vec<Vec<FaultyDriver>> = Vec::new();
     for (index, driver) in facts.drivers() {
         let Some(first_fault) = facts.faults[index].first() else {
@@ -57,13 +62,16 @@ pub fn of_drivers(facts: &Facts) -> Vec<FindingDraft> {
             driver,
             first_fault,
         };
+        if let Some(draft) = with_a_cause(facts, &faulty) {
+            drafts.push(draft);
+            continue;
+        }
         match groups.iter_mut().find(|group| group[0].fails_like(&faulty)) {
             Some(group) => group.push(faulty),
             None => groups.push(vec![faulty]),
         }
     }
 
-    let mut drafts = Vec::new();
     for group in groups {
         let is_one_library = group
             .iter()
@@ -75,6 +83,24 @@ pub fn of_drivers(facts: &Facts) -> Vec<FindingDraft> {
         }
     }
     drafts
+}
+
+fn with_a_cause(facts: &Facts, faulty: &FaultyDriver) -> Option<FindingDraft> {
+    let fault = faulty.first_fault;
+    if fault.call.stage == Stage::Exit {
+        return None;
+    }
+    let draft = causes::find(facts, faulty.driver, &fault.output)?
+        .evidence(format!(
+            "The driver then {}.",
+            wording::fault_in_full(fault)
+        ))
+        .at_least(Severity::Error);
+    Some(
+        draft
+            .about([Symptom::Driver(faulty.index)])
+            .explains([Symptom::JointFault]),
+    )
 }
 
 fn of_one_driver(facts: &Facts, faulty: &FaultyDriver) -> FindingDraft {
@@ -95,9 +121,8 @@ fn of_one_driver(facts: &Facts, faulty: &FaultyDriver) -> FindingDraft {
         &driver.library,
         summary,
     )
-    .all_evidence(faults.map(|fault| format!("It {}.", wording::fault_in_full(fault))))
-    .log(&first_fault.output)
-    .log(&driver.output);
+    .all_evidence(faults.map(|fault| format!("It {}.", wording::fault_in_full(fault))));
+    draft = clues::lead_with(draft, &first_fault.output).log(&driver.output);
     let died_in = facts
         .trace_of(driver)
         .and_then(|trace| trace.died_in.as_ref());
@@ -115,12 +140,15 @@ fn of_one_driver(facts: &Facts, faulty: &FaultyDriver) -> FindingDraft {
         draft =
             draft.evidence("The loader calls every driver, so this strikes every OpenCL program.");
     }
+    draft = draft.fix(registration::disable(
+        "Update the driver, or",
+        driver,
+        facts.host,
+    ));
+    if first_fault.call.stage != Stage::Exit {
+        draft = clues::add(draft, facts, index, &first_fault.output);
+    }
     draft
-        .fix(registration::disable(
-            "Update the driver, or",
-            driver,
-            facts.host,
-        ))
         .about([Symptom::Driver(index)])
         .explains(faulty.consequences(facts))
 }
@@ -156,16 +184,20 @@ fn alike(facts: &Facts, group: &[FaultyDriver]) -> FindingDraft {
         draft = draft.explains(faulty.consequences(facts));
         if has_sound_driver {
             let lead = "To use the drivers that work in the meantime,";
-            draft = draft.fix(registration::disable(lead, faulty.driver, facts.host));
+            draft = draft.fix(registration::disable(lead, faulty.driver, facts.host).afterwards());
         }
     }
-    draft
+    clues::add(draft, facts, group[0].index, &fault.output)
 }
 
 pub fn together(facts: &Facts) -> Vec<FindingDraft> {
     let Some(fault) = facts.joint_fault else {
         return Vec::new();
     };
+    let mut first_faults = facts.faults.iter().filter_map(|faults| faults.first());
+    if first_faults.any(|own| accounts_for_joint_fault(facts, own)) {
+        return Vec::new();
+    }
     let code = FindingCode::DriversFailTogether;
     let severity = weight_of_fault(fault);
     let suspects = drivers_whose_absence_helps(facts);
@@ -214,7 +246,7 @@ fn drivers_whose_absence_helps<'a>(facts: &Facts<'a>) -> Vec<&'a Driver> {
     let left_out: Vec<_> = cures.filter_map(|trial| trial.library.as_ref()).collect();
     let mut suspects = Vec::from_iter(&facts.snapshot.drivers);
     suspects.retain(|driver| left_out.contains(&&driver.library));
-    suspects.sort_by_cached_key(|driver| facts.snapshot.devices_from(&driver.library).count());
+    suspects.sort_by_cached_key(|driver| facts.count_devices_of(&driver.library));
     suspects
 }
 

@@ -1,39 +1,32 @@
 //! GPUs that have no OpenCL driver, and those whose absence nothing explains.
 
-use super::dependencies::failed_opens;
 use super::draft::FindingDraft;
+use super::{clues, rusticl};
 use crate::doctor::advice::drivers;
 use crate::doctor::advice::place::SoftwareSource;
 use crate::doctor::code::FindingCode;
 use crate::doctor::facts::{Facts, Loss};
-use crate::doctor::finding::{FixStep, Severity};
+use crate::doctor::finding::Severity;
 use crate::doctor::{advice, wording};
-use crate::snapshot::{Driver, NodeKind, Runtime, TrialKind};
+use crate::snapshot::{NodeKind, Runtime};
 
 /// Whether there is any sign of a driver that is meant for these GPUs, be it broken or set aside.
 fn has_a_driver(facts: &Facts, loss: &Loss) -> bool {
-    let mut with_rusticl = facts.improvements(TrialKind::RusticlEnabled);
-    let rusticl_lists_them = with_rusticl.any(|improvement| {
-        improvement
-            .devices
-            .iter()
-            .any(|(device, _)| loss.gpus.could_be(device))
-    });
-    let has_own_kind = match loss.gpus.own_runtime() {
-        // Many desktops have Mesa's drivers anyway, so they count only where they are all there is.
-        Some(runtime) => facts.is_present(runtime),
-        None => facts.is_present(Runtime::Rusticl),
-    };
-    let has_unknown_kind = facts
-        .drivers_for(loss)
-        .iter()
-        .any(|(_, driver)| driver.runtime().is_none());
-    rusticl_lists_them || has_own_kind || has_unknown_kind
+    let has_makers = loss
+        .gpus
+        .vendor
+        .runtime()
+        .is_some_and(|runtime| facts.is_present(runtime));
+    // Many desktops have Mesa's drivers anyway, so they count only where they are all there is.
+    let has_mesas = loss.gpus.own_runtime().is_none() && facts.is_present(Runtime::Rusticl);
+    let mut drivers = facts.drivers_for(loss).into_iter();
+    let has_other = drivers.any(|(_, driver)| driver.runtime().is_none() || driver.failed());
+    has_makers || has_mesas || has_other || rusticl::lists(facts, loss).is_some()
 }
 
 pub fn no_runtime(facts: &Facts) -> Vec<FindingDraft> {
     let mut drafts = Vec::new();
-    for loss in &facts.losses {
+    for loss in facts.awaited_losses() {
         if loss.gpus.others_are_listed || has_a_driver(facts, loss) {
             continue;
         }
@@ -48,15 +41,16 @@ pub fn no_runtime(facts: &Facts) -> Vec<FindingDraft> {
             }
             None => format!("No OpenCL driver is installed for the {maker} GPU"),
         };
-        let library = loss
-            .gpus
-            .own_runtime()
-            .unwrap_or(Runtime::Rusticl)
-            .library();
+        let runtime = loss.gpus.own_runtime().unwrap_or(Runtime::Rusticl);
+        let evidence = match facts.host.libraries_of(runtime).next() {
+            Some(library) => format!("{} was found and tried, and does not work.", library.path),
+            None => format!(
+                "{} is not registered, and a search did not find it.",
+                runtime.library()
+            ),
+        };
         let draft = FindingDraft::for_loss(facts, loss, FindingCode::NoRuntime, summary)
-            .evidence(format!(
-                "{library} is neither registered nor in the usual folders."
-            ))
+            .evidence(evidence)
             .fixes(drivers::for_gpus(&loss.gpus, facts.host));
         // Many a laptop leaves its second GPU without a driver, and many an image is for the CPU alone.
         let gravest = if facts.host.is_confined() {
@@ -75,14 +69,10 @@ pub fn unexplained(facts: &Facts) -> Vec<FindingDraft> {
         let awaits_registration = loss.gpus.own_runtime().is_some_and(|runtime| {
             facts.installed(runtime).is_some() && !facts.is_registered(runtime)
         });
-        if loss.gpus.others_are_listed {
-            // Containers and batch jobs see the whole bus and are given a part of it.
-            let summary = format!(
-                "OpenCL lists only some of the {} GPUs",
-                loss.gpus.vendor.name()
-            );
-            let draft = FindingDraft::for_loss(facts, loss, FindingCode::GpuNotListed, summary);
-            drafts.push(draft.at_most(Severity::Note));
+        if let Some(draft) = rusticl::for_gpus(facts, loss) {
+            drafts.push(draft);
+        } else if loss.gpus.others_are_listed {
+            drafts.push(only_some(facts, loss));
         } else if !awaits_registration {
             drafts.push(no_known_cause(facts, loss));
         }
@@ -90,50 +80,38 @@ pub fn unexplained(facts: &Facts) -> Vec<FindingDraft> {
     drafts
 }
 
-fn no_known_cause(facts: &Facts, loss: &Loss) -> FindingDraft {
+fn only_some(facts: &Facts, loss: &Loss) -> FindingDraft {
     let summary = format!(
-        "The {} GPU is missing, and no known cause fits",
+        "OpenCL lists only some of the {} GPUs",
         loss.gpus.vendor.name()
     );
-    let mut draft = FindingDraft::for_loss(facts, loss, FindingCode::GpuNotListed, summary);
-    let mut has_message = false;
-    for (_, driver) in facts.drivers_for(loss) {
-        draft = draft.all_evidence(clues(facts, driver));
-        has_message |= !driver.output.is_empty();
+    let draft = FindingDraft::for_loss(facts, loss, FindingCode::GpuNotListed, summary);
+    if loss.severity != Severity::Error {
+        return draft.at_most(Severity::Note);
     }
-    if has_message {
-        draft = draft.fix(FixStep::new("Start from what the driver said."));
-    }
+    let advice = "The card may have failed. Look for its address in the kernel's log.";
+    let draft = draft
+        .evidence("No container, scheduler or variable was found to keep it away.")
+        .fix(advice::read_kernel_log(advice, facts.host));
+    clues::add_for_loss(draft, facts, loss)
+}
+
+fn no_known_cause(facts: &Facts, loss: &Loss) -> FindingDraft {
+    let summary = format!("The {} GPU is missing", loss.gpus.vendor.name());
+    let draft = FindingDraft::for_loss(facts, loss, FindingCode::GpuNotListed, summary);
+    let mut drivers = facts.drivers_for(loss).into_iter();
+    let mut draft = match drivers.find(|(_, driver)| !driver.output.trim().is_empty()) {
+        Some((_, driver)) => clues::lead_with(draft, &driver.output),
+        None => draft.continuing(", and no known cause fits"),
+    };
     let advice =
         "Check that this release of the driver supports this GPU, and read the kernel's log.";
     draft = draft.fix(advice::read_kernel_log(advice, facts.host));
+    draft = clues::add_for_loss(draft, facts, loss);
     if SoftwareSource::of(facts.host).is_sealed() {
         return draft.fixes(drivers::for_gpus(&loss.gpus, facts.host));
     }
     draft.fixes(drivers::use_rusticl(&loss.gpus, facts.host))
-}
-
-/// What is known about a driver that lists nothing, for whoever takes the search further.
-fn clues(facts: &Facts, driver: &Driver) -> Vec<String> {
-    let mut clues = vec![format!(
-        "{} loads, and offers no device for it.",
-        driver.library
-    )];
-    if let Some(runtime) = driver.runtime() {
-        let releases = facts.releases(runtime);
-        clues.extend(
-            releases
-                .first()
-                .map(|release| format!("It is release {release}.")),
-        );
-        let settings = runtime.tuning_variables().iter();
-        clues.extend(settings.filter_map(|name| wording::setting_on(facts.host, name)));
-    }
-    let failures = failed_opens(facts, driver);
-    if let Some(names) = wording::list_if_any(failures.iter().map(|failure| &failure.library)) {
-        clues.push(format!("It fails to open {names}, which it may not need."));
-    }
-    clues
 }
 
 /// Said only where someone may be wondering why there is no GPU.

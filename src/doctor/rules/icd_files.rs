@@ -1,8 +1,8 @@
 //! `.icd` files that are miswritten or misnamed, or that name something other than a driver.
 
 use super::draft::FindingDraft;
-use super::libraries::with_proof_of;
-use crate::doctor::advice::{drivers, registration};
+use super::unregistered::with_proof_of;
+use crate::doctor::advice::{access, drivers, registration};
 use crate::doctor::code::FindingCode;
 use crate::doctor::facts::{Facts, Loss, Symptom};
 use crate::doctor::finding::{FixStep, Severity};
@@ -12,8 +12,14 @@ use crate::snapshot::{
     Driver, DriverStatus, LoadErrorKind, LoaderFamily, VendorsFile, file_name, is_icd_file,
 };
 
+/// As many as a snapshot can have drivers.
+const MOST_FILES: usize = 256;
+
 fn files_in_force<'a>(facts: &Facts<'a>) -> &'a [VendorsFile] {
-    facts.folder_in_force().map_or(&[], |folder| &folder.files)
+    let files = facts
+        .folder_in_force()
+        .map_or(&[][..], |folder| &folder.files);
+    &files[..files.len().min(MOST_FILES)]
 }
 
 fn losses_of<'a>(facts: &'a Facts, file: &VendorsFile) -> Vec<&'a Loss<'a>> {
@@ -94,14 +100,9 @@ fn miswritten(facts: &Facts, driver: &Driver, file: &VendorsFile) -> FindingDraf
             .all_evidence(error)
             .fix(reinstall),
         (None, _) if error_kind(driver) == Some(LoadErrorKind::FileDenied) => {
-            let fix = FixStep::new("Let everyone read it.").run_as_root(
-                host,
-                "sudo chmod a+r {}",
-                &[path],
-            );
             blame(format!("{name} cannot be read"))
                 .all_evidence(error)
-                .fix(fix)
+                .fix(access::let_read(path, host))
         }
         (None, _) => blame(format!("{name} cannot be read"))
             .all_evidence(error)

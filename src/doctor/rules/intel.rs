@@ -1,31 +1,13 @@
 //! What keeps Intel's GPU driver from a GPU that it supports.
 
 use super::draft::FindingDraft;
-use super::proof::HelpfulSetting;
 use crate::doctor::code::FindingCode;
 use crate::doctor::facts::{Facts, Loss};
-use crate::doctor::finding::{FixStep, Severity};
-use crate::snapshot::{Runtime, TrialKind};
+use crate::doctor::finding::FixStep;
+use crate::snapshot::Runtime;
 
 /// Without Resizable BAR, the firmware gives a card a window of this size.
 const SMALL_BAR: u64 = 256 << 20;
-
-pub fn new_kernel(facts: &Facts) -> Vec<FindingDraft> {
-    let mut drafts = Vec::new();
-    for improvement in facts.improvements(TrialKind::IntelAddressSpace) {
-        let setting = HelpfulSetting {
-            code: FindingCode::IntelNewKernel,
-            mildest: Severity::Warning,
-            culprit: improvement.library(),
-            summary: "This release of Intel's driver finds no GPU on Linux 6.8 or later",
-            advice: "Upgrade Intel's compute runtime. Until then, set these variables.",
-        };
-        let kernel = facts.host.kernel.as_ref();
-        let evidence = kernel.map(|release| format!("The kernel is {release}."));
-        drafts.push(setting.proved_by(facts, improvement).all_evidence(evidence));
-    }
-    drafts
-}
 
 /// The Intel GPUs for which Intel's driver loads and lists nothing.
 fn passed_over<'a>(facts: &'a Facts) -> Vec<&'a Loss<'a>> {

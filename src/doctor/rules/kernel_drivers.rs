@@ -1,12 +1,13 @@
 //! GPUs that are bound to no kernel driver, or to one that is of no use to OpenCL.
 
 use super::draft::FindingDraft;
+use super::{releases, rusticl};
 use crate::doctor::advice;
 use crate::doctor::advice::drivers;
 use crate::doctor::code::FindingCode;
 use crate::doctor::facts::{Facts, Loss};
 use crate::doctor::finding::{FixStep, Severity};
-use crate::snapshot::{BlockedModule, NodeKind, Release, Runtime, TrialKind, Vendor};
+use crate::snapshot::{BlockedModule, NodeKind, Release, Runtime, Vendor};
 
 /// The kernel drivers under which a maker's cards can compute, the usual one first.
 fn usable_modules(vendor: Vendor) -> &'static [&'static str] {
@@ -27,9 +28,13 @@ fn module_for(loss: &Loss) -> &'static str {
 
 pub fn not_bound(facts: &Facts) -> Vec<FindingDraft> {
     let mut drafts = Vec::new();
-    for loss in facts.losses.iter().filter(|loss| !is_driven(facts, loss)) {
+    for loss in facts.awaited_losses() {
         let draft = if loss.is_passed_through() {
             passed_through(facts, loss)
+        } else if loss.gpus.card().is_some_and(|card| card.is_powered_off) {
+            powered_off(facts, loss)
+        } else if is_driven(facts, loss) {
+            continue;
         } else if facts.host.sandbox.is_some() && loss.gpus.kernel_driver().is_none() {
             blame(facts, loss).fix(FixStep::new(
                 "Install or load the GPU's kernel driver on the host. That cannot be done from in \
@@ -38,9 +43,29 @@ pub fn not_bound(facts: &Facts) -> Vec<FindingDraft> {
         } else {
             why_not_loaded(facts, loss)
         };
-        drafts.push(draft.at_most(facts.error_unless_gpu(Severity::Warning)));
+        let gravest = loss.gravest_if_chosen(facts.error_unless_gpu(Severity::Warning));
+        drafts.push(draft.at_most(gravest));
     }
     drafts
+}
+
+fn powered_off(facts: &Facts, loss: &Loss) -> FindingDraft {
+    let summary = format!("The {} GPU is powered off", loss.gpus.vendor.name());
+    let draft = FindingDraft::for_loss(facts, loss, FindingCode::GpuPoweredOff, summary)
+        .evidence("It does not answer on the PCI bus.");
+    if loss.gpus.kernel_driver().is_some() || loss.gpus.listed_twins > 0 {
+        let advice = "It has probably fallen off the bus. Shut the machine down, check the card's \
+                      power and seat, and start again. The kernel's log says when it went.";
+        return draft.fix(advice::read_kernel_log(advice, facts.host));
+    }
+    let switch_on = "Switch it on in the laptop's GPU switcher, such as bbswitch, prime-select or \
+                     supergfxctl, or in the firmware's settings.";
+    draft
+        .fix(FixStep::new(switch_on))
+        .fix(FixStep::new(
+            "Start the program through the switcher's launcher, such as optirun.",
+        ))
+        .at_most(facts.error_unless_usable(Severity::Warning))
 }
 
 fn is_driven(facts: &Facts, loss: &Loss) -> bool {
@@ -51,8 +76,7 @@ fn is_driven(facts: &Facts, loss: &Loss) -> bool {
     match loss.gpus.kernel_driver() {
         // rusticl can drive a card on nouveau, and a trial has shown that it does.
         Some("nouveau") if !facts.is_present(Runtime::Nvidia) => {
-            let mut improvements = facts.improvements(TrialKind::RusticlEnabled);
-            improvements.any(|improvement| improvement.brings_out_gpu())
+            rusticl::lists(facts, loss).is_some()
         }
         Some(module) => usable_modules(vendor).contains(&module),
         // A sandbox can show the bus without the links to its drivers.
@@ -99,6 +123,9 @@ fn why_not_loaded(facts: &Facts, loss: &Loss) -> FindingDraft {
     } else if let Some(blocked) = blocked_modules.find(|blocked| blocked.module == module) {
         blocked_by_a_setting(blame(facts, loss), blocked)
             .at_most(facts.error_unless_usable(Severity::Warning))
+    } else if let Some(draft) = releases::of_nvidia(facts, loss) {
+        // NVIDIA's module does not bind to a GPU that it lacks.
+        draft
     } else if let Some(draft) = kernel_too_old(facts, loss) {
         draft
     } else if host.absent_modules.iter().any(|absent| absent == module) {
@@ -117,10 +144,12 @@ fn why_not_loaded(facts: &Facts, loss: &Loss) -> FindingDraft {
 fn nvidia_not_installed(facts: &Facts, loss: &Loss) -> FindingDraft {
     let advice = "Install NVIDIA's driver, with its kernel module, in the way that your \
                   distribution describes.";
+    let opencl = drivers::install(Runtime::Nvidia, "Install its part for OpenCL", facts.host);
     blame(facts, loss)
         .evidence("NVIDIA's driver is not installed.")
         .fix(FixStep::new(advice))
-        .fixes(drivers::for_gpus(&loss.gpus, facts.host))
+        .fixes(opencl.map(FixStep::afterwards))
+        .fixes(drivers::use_rusticl(&loss.gpus, facts.host))
 }
 
 fn kernel_too_old(facts: &Facts, loss: &Loss) -> Option<FindingDraft> {
@@ -157,7 +186,7 @@ fn for_no_known_reason(facts: &Facts, loss: &Loss) -> FindingDraft {
                   is a common reason.";
     blame(facts, loss)
         .fix(load.run_as_root(facts.host, "sudo modprobe {}", &[module]))
-        .fix(advice::read_kernel_log(advice, facts.host))
+        .fix(advice::read_kernel_log(advice, facts.host).afterwards())
 }
 
 fn blocked_by_a_setting(draft: FindingDraft, blocked: &BlockedModule) -> FindingDraft {
@@ -172,7 +201,8 @@ fn blocked_by_a_setting(draft: FindingDraft, blocked: &BlockedModule) -> Finding
             "`{setting}` in {place} keeps the {module} module from loading."
         ))
         .fix(FixStep::new(
-            "Unless the GPU is meant to be off, take that setting out, and reboot.",
+            "Unless the GPU is meant to be off, take that setting out, and reboot. If a GPU \
+             switcher such as prime-select wrote it, switch there.",
         ))
 }
 
@@ -181,7 +211,7 @@ fn secure_boot(facts: &Facts, loss: &Loss) -> FindingDraft {
     let summary = "Secure Boot probably keeps NVIDIA's kernel module from loading";
     let confirm =
         FixStep::new("Try to load the module. \"Key was rejected by service\" confirms the cause.");
-    let enrol = "Then enrol the key that the module is signed with, using `mokutil --import`, and \
+    let enrol = "Enrol the key that the module is signed with, using `mokutil --import`, and \
                  accept it at the next boot. Or install your distribution's signed build of the \
                  module, or switch Secure Boot off.";
     FindingDraft::for_loss(facts, loss, FindingCode::SecureBoot, summary)
@@ -189,5 +219,5 @@ fn secure_boot(facts: &Facts, loss: &Loss) -> FindingDraft {
         .evidence("NVIDIA's driver is installed, and its module is not loaded.")
         .evidence("The kernel takes only modules that are signed with a key that it knows.")
         .fix(confirm.run_as_root(host, "sudo modprobe nvidia", &[]))
-        .fix(FixStep::new(enrol))
+        .fix(FixStep::new(enrol).afterwards())
 }

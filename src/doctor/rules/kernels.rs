@@ -1,6 +1,7 @@
 //! Devices that are listed, and on which a kernel does not build or run.
 
 use super::draft::FindingDraft;
+use super::{causes, clues, dependencies, writable_folders};
 use crate::catalog::query;
 use crate::doctor::advice::place::SoftwareSource;
 use crate::doctor::advice::{environment, packages};
@@ -25,13 +26,6 @@ struct FailedKernel<'a> {
 }
 
 impl<'a> FailedKernel<'a> {
-    fn all(facts: &Facts<'a>) -> Vec<Self> {
-        let platforms = facts.snapshot.platforms.iter();
-        platforms
-            .filter_map(|platform| Self::on(facts, platform))
-            .collect()
-    }
-
     fn on(facts: &Facts<'a>, platform: &'a Platform) -> Option<Self> {
         let mut first = None;
         let mut evidence = Vec::new();
@@ -76,27 +70,48 @@ impl<'a> FailedKernel<'a> {
             .filter(|number| number.parse::<u8>().is_ok())
     }
 
-    /// A sentence on each variable that is set and that changes how the driver works.
-    fn tuning_settings(&self, facts: &Facts) -> Vec<String> {
-        let names = self.runtime().map_or(&[][..], Runtime::tuning_variables);
-        names
-            .iter()
-            .filter_map(|name| wording::setting_on(facts.host, name))
-            .collect()
+    fn blame(&self, code: FindingCode, culprit: &str, summary: impl Into<String>) -> FindingDraft {
+        self.put_down_to(FindingDraft::new(code, Severity::Error, culprit, summary))
     }
 
-    fn blame(&self, code: FindingCode, culprit: &str, summary: impl Into<String>) -> FindingDraft {
-        FindingDraft::new(code, Severity::Error, culprit, summary)
+    fn put_down_to(&self, cause: FindingDraft) -> FindingDraft {
+        cause
             .all_evidence(self.evidence.clone())
             .log(&self.log)
+            .at_least(Severity::Error)
             .about([Symptom::Kernels(self.at.platform.index)])
     }
 }
 
-pub fn no_nvvm(facts: &Facts) -> Vec<FindingDraft> {
+pub fn failed(facts: &Facts) -> Vec<FindingDraft> {
+    let platforms = facts.snapshot.platforms.iter();
+    let kernels = platforms.filter_map(|platform| FailedKernel::on(facts, platform));
+    let explain =
+        |kernel| cause(facts, &kernel).unwrap_or_else(|| for_no_known_reason(facts, &kernel));
+    kernels.map(explain).collect()
+}
+
+fn cause(facts: &Facts, kernel: &FailedKernel) -> Option<FindingDraft> {
+    // The fixes name the packages and the folders of Unix.
+    if facts.host.is_windows() {
+        return None;
+    }
+    // A file that could not be written is also one that the next tool misses.
+    if let Some(draft) = writable_folders::behind(facts, kernel.driver, &kernel.log) {
+        return Some(kernel.put_down_to(draft));
+    }
+    no_nvvm(facts, kernel)
+        .or_else(|| missing_piece(facts, kernel))
+        .or_else(|| unknown_target(facts, kernel))
+        .or_else(|| Some(kernel.put_down_to(causes::find(facts, kernel.driver?, &kernel.log)?)))
+}
+
+fn no_nvvm(facts: &Facts, kernel: &FailedKernel) -> Option<FindingDraft> {
     let host = facts.host;
-    if !host.is_linux() || host.libraries_named(NVVM).next().is_some() {
-        return Vec::new();
+    let fails_silently = kernel.stage == Stage::BuildKernel && kernel.log.is_empty();
+    let is_absent = host.is_linux() && host.libraries_named(NVVM).next().is_none();
+    if kernel.runtime() != Some(Runtime::Nvidia) || !fails_silently || !is_absent {
+        return None;
     }
     let advice = match host.sandbox {
         Some(_) => {
@@ -108,51 +123,36 @@ pub fn no_nvvm(facts: &Facts) -> Vec<FindingDraft> {
              LD_LIBRARY_PATH."
         }
     };
-    let mut drafts = Vec::new();
-    for kernel in FailedKernel::all(facts) {
-        if kernel.runtime() == Some(Runtime::Nvidia)
-            && kernel.stage == Stage::BuildKernel
-            && kernel.log.is_empty()
-        {
-            let summary = format!("NVIDIA's compiler, {NVVM}, is missing, so no kernel builds");
-            let draft = kernel
-                .blame(FindingCode::NvidiaNoNvvm, NVVM, summary)
-                .evidence(
-                    "The build log is empty, and the library is in none of the linker's folders.",
-                );
-            drafts.push(draft.fix(FixStep::new(advice)));
-        }
-    }
-    drafts
+    let summary = format!("NVIDIA's compiler, {NVVM}, is missing, so no kernel builds");
+    let draft = kernel
+        .blame(FindingCode::NvidiaNoNvvm, NVVM, summary)
+        .evidence("The build log is empty, and the library is in none of the linker's folders.")
+        .all_evidence(dependencies::namesakes(facts, NVVM));
+    Some(draft.fix(FixStep::new(advice)))
 }
 
-pub fn missing_piece(facts: &Facts) -> Vec<FindingDraft> {
-    let mut drafts = Vec::new();
-    for kernel in FailedKernel::all(facts) {
-        let Some(piece) = build_log::missing_piece(&kernel.log) else {
-            continue;
-        };
-        let name = &piece.name;
-        let draft = match piece.provider {
-            Provider::Binutils => kernel.blame(
-                FindingCode::PoclNoLinker,
-                name,
-                "The driver finds no linker, so it builds kernels and cannot run them",
-            ),
-            Provider::Libclc => kernel.blame(
-                FindingCode::CloverNoLibclc,
-                name,
-                "Mesa lacks a file of libclc, so no kernel builds",
-            ),
-            _ => kernel.blame(
-                FindingCode::BuildFileMissing,
-                name,
-                format!("The driver's compiler needs {name}, which is not there"),
-            ),
-        };
-        drafts.push(draft.fixes(provide(facts, &kernel, &piece)));
-    }
-    drafts
+fn missing_piece(facts: &Facts, kernel: &FailedKernel) -> Option<FindingDraft> {
+    let piece = build_log::missing_piece(&kernel.log)?;
+    let name = &piece.name;
+    let (code, summary) = match piece.provider {
+        Provider::Binutils => (
+            FindingCode::PoclNoLinker,
+            "The driver finds no linker, so it builds kernels and cannot run them".to_owned(),
+        ),
+        Provider::Libclc => (
+            FindingCode::CloverNoLibclc,
+            "Mesa lacks a file of libclc, so no kernel builds".to_owned(),
+        ),
+        _ => (
+            FindingCode::BuildFileMissing,
+            format!("The driver's compiler needs {name}, which is not there"),
+        ),
+    };
+    Some(
+        kernel
+            .blame(code, name, summary)
+            .fixes(provide(facts, kernel, &piece)),
+    )
 }
 
 fn provide(facts: &Facts, kernel: &FailedKernel, piece: &MissingPiece) -> Vec<FixStep> {
@@ -199,41 +199,31 @@ fn provide(facts: &Facts, kernel: &FailedKernel, piece: &MissingPiece) -> Vec<Fi
         search.advice = "If that does not help, find the package that has the file, and reinstall \
                          it."
         .to_owned();
-        steps.push(search);
+        steps.push(search.afterwards());
     }
     steps
 }
 
-pub fn unknown_target(facts: &Facts) -> Vec<FindingDraft> {
-    let mut drafts = Vec::new();
-    for kernel in FailedKernel::all(facts) {
-        let Some(target) = build_log::unknown_target(&kernel.log) else {
-            continue;
-        };
-        let name = kernel.at.device.name().unwrap_or("this device");
-        let culprit = kernel.driver.map_or(name, |driver| &driver.library);
-        let summary = format!("The driver's compiler, LLVM, does not know {name}");
-        let advice = "Install a build of the driver that uses a newer LLVM, from your \
-                      distribution's backports or from the driver's makers. In a virtual machine, \
-                      first pass the host's CPU model through.";
-        let draft = kernel
-            .blame(FindingCode::CompilerTooOld, culprit, summary)
-            .evidence(format!(
-                "It is asked to build for \"{target}\", and has no such target."
-            ))
-            .all_evidence(kernel.tuning_settings(facts))
-            .fix(FixStep::new(advice));
-        drafts.push(draft);
-    }
-    drafts
-}
-
-pub fn failed(facts: &Facts) -> Vec<FindingDraft> {
-    let kernels = FailedKernel::all(facts);
-    kernels
-        .iter()
-        .map(|kernel| for_no_known_reason(facts, kernel))
-        .collect()
+fn unknown_target(facts: &Facts, kernel: &FailedKernel) -> Option<FindingDraft> {
+    let target = build_log::unknown_target(&kernel.log)?;
+    let name = kernel.at.device.name().unwrap_or("this device");
+    let culprit = kernel.driver.map_or(name, |driver| &driver.library);
+    let summary = format!("The driver's compiler, LLVM, does not know {name}");
+    let advice = "Install a build of the driver that uses a newer LLVM, from your distribution's \
+                  backports or from the driver's makers. In a virtual machine, first pass the \
+                  host's CPU model through.";
+    let settings = kernel.runtime().map_or(&[][..], Runtime::tuning_variables);
+    let draft = kernel
+        .blame(FindingCode::CompilerTooOld, culprit, summary)
+        .evidence(format!(
+            "It is asked to build for \"{target}\", and has no such target."
+        ))
+        .all_evidence(
+            settings
+                .iter()
+                .filter_map(|name| wording::setting_on(facts.host, name)),
+        );
+    Some(draft.fix(FixStep::new(advice)))
 }
 
 fn for_no_known_reason(facts: &Facts, kernel: &FailedKernel) -> FindingDraft {
@@ -247,9 +237,8 @@ fn for_no_known_reason(facts: &Facts, kernel: &FailedKernel) -> FindingDraft {
         ),
     };
     let culprit = kernel.driver.map_or(name, |driver| &driver.library);
-    let mut draft = kernel
-        .blame(FindingCode::SelfTestFailed, culprit, summary)
-        .all_evidence(kernel.tuning_settings(facts));
+    let draft = kernel.blame(FindingCode::SelfTestFailed, culprit, summary);
+    let mut draft = clues::lead_with(draft, &kernel.log);
     let mut alone = facts.trials(TrialKind::Alone);
     if alone.any(|trial| {
         trial.sole_library() == Some(culprit) && trial.passed.contains(&kernel.at.into())
@@ -260,7 +249,7 @@ fn for_no_known_reason(facts: &Facts, kernel: &FailedKernel) -> FindingDraft {
         );
     }
     let advice = match kernel.stage {
-        Stage::CreateContext => {
+        Stage::CreateContext if kernel.log.is_empty() => {
             "See whether another program holds the device or its memory. If none does, update the \
              driver."
         }
@@ -273,7 +262,16 @@ fn for_no_known_reason(facts: &Facts, kernel: &FailedKernel) -> FindingDraft {
              makers."
         }
     };
-    draft.fix(FixStep::new(advice))
+    let draft = draft.fix(FixStep::new(advice));
+    match kernel
+        .at
+        .platform
+        .driver
+        .filter(|_| kernel.driver.is_some())
+    {
+        Some(index) => clues::add(draft, facts, index, &kernel.log),
+        None => draft,
+    }
 }
 
 /// The standard allows a device without a compiler, and FPGAs make use of that.

@@ -1,46 +1,62 @@
-//! Drivers' libraries that are absent, that the dynamic linker refuses, or that nothing registers.
+//! Drivers' libraries that are absent, or that the dynamic linker refuses.
 
+use super::dependencies;
 use super::draft::FindingDraft;
-use super::proof::{self, proved};
+use super::unregistered::with_proof_of;
 use crate::doctor::advice::place::is_distributions;
-use crate::doctor::advice::{drivers, packages, registration};
+use crate::doctor::advice::{access, drivers, packages, registration};
 use crate::doctor::code::FindingCode;
-use crate::doctor::facts::{Facts, Improvement, Loss, Symptom};
+use crate::doctor::facts::{Facts, Loss, Symptom};
 use crate::doctor::finding::{FixStep, Severity};
 use crate::doctor::wording;
-use crate::snapshot::{
-    Driver, DriverStatus, LinkerError, Runtime, TrialKind, Vendor, file_name, is_icd_file, linker,
-};
-
-/// Adds what came of loading the library that a registration was meant to name, if that was tried.
-pub fn with_proof_of(facts: &Facts, library: &str, draft: FindingDraft) -> FindingDraft {
-    let mut improvements = facts.improvements(TrialKind::UnusedLibrary);
-    match improvements.find(|improvement| improvement.library() == library) {
-        Some(improvement) => {
-            proof::back_up(draft, facts, improvement).evidence(when_loaded(facts, improvement))
-        }
-        None => draft,
-    }
-}
-
-fn when_loaded(facts: &Facts, improvement: &Improvement) -> String {
-    let condition = format!("With {} loaded", improvement.library());
-    proof::outcome_when(facts, improvement, &condition)
-}
+use crate::snapshot::{Driver, DriverStatus, LinkerError, Vendor, file_name, is_icd_file, linker};
 
 fn message(driver: &Driver) -> Option<String> {
     driver.error.as_ref().map(ToString::to_string)
 }
 
-fn is_absent(driver: &Driver) -> bool {
-    let error = driver.linker_error().unwrap_or_default();
-    error.missing_file() == Some(&driver.library)
+pub fn missing(facts: &Facts) -> Vec<FindingDraft> {
+    let mut drafts = Vec::new();
+    for (index, driver) in facts.drivers() {
+        let draft = if facts.is_for_other_programs(driver) {
+            for_other_programs(facts, driver)
+        } else if facts.is_absent(driver) {
+            absent_library(facts, driver)
+        } else {
+            continue;
+        };
+        let namesakes = dependencies::namesakes(facts, &driver.library);
+        drafts.push(
+            draft
+                .all_evidence(namesakes)
+                .about([Symptom::Driver(index)]),
+        );
+    }
+    drafts
 }
 
-pub fn missing(facts: &Facts) -> Vec<FindingDraft> {
-    let absent = facts.drivers().filter(|(_, driver)| is_absent(driver));
-    let draft = |(index, driver)| absent_library(facts, driver).about([Symptom::Driver(index)]);
-    absent.map(draft).collect()
+/// All programs read one vendors folder, and each passes over the libraries of the other word size.
+/// So the file must stay.
+fn for_other_programs(facts: &Facts, driver: &Driver) -> FindingDraft {
+    let is_for_others = |(_, driver): (_, &Driver)| facts.is_for_other_programs(driver);
+    let mut losses = facts.losses_of(driver);
+    losses.retain(|loss| facts.drivers_for(loss).into_iter().all(is_for_others));
+    let (name, file) = (driver.name(), &driver.registration);
+    if losses.is_empty() && !facts.drivers().all(is_for_others) {
+        let summary = format!("{name} is for programs of another word size");
+        return FindingDraft::new(FindingCode::OtherWordSize, Severity::Note, file, summary)
+            .evidence("Those programs need it, and it does no harm to the others.");
+    }
+    let summary = format!(
+        "{} is installed only for programs of another word size",
+        driver.library
+    );
+    let advice = "Leave the file as it is, and install the driver for this word size too";
+    let known = driver
+        .runtime()
+        .and_then(|runtime| drivers::install(runtime, advice, facts.host));
+    FindingDraft::for_broken_driver(facts, &losses, FindingCode::LibraryMissing, file, summary)
+        .fix(known.unwrap_or_else(|| FixStep::new(format!("{advice}."))))
 }
 
 fn blame_registration(facts: &Facts, driver: &Driver, losses: &[&Loss]) -> FindingDraft {
@@ -105,7 +121,10 @@ fn has_no_gpu_of(facts: &Facts, vendor: Vendor) -> bool {
 pub fn refused(facts: &Facts) -> Vec<FindingDraft> {
     let mut groups: Vec<RefusedDrivers> = Vec::new();
     for (index, driver) in facts.drivers() {
-        if driver.status != DriverStatus::NotLoaded || is_absent(driver) {
+        if driver.status != DriverStatus::NotLoaded
+            || facts.is_absent(driver)
+            || facts.is_for_other_programs(driver)
+        {
             continue;
         }
         let error = driver.linker_error().unwrap_or_default();
@@ -131,7 +150,9 @@ struct RefusedDrivers<'a> {
 impl RefusedDrivers<'_> {
     fn draft(&self, facts: &Facts) -> FindingDraft {
         let draft = match &self.error {
-            LinkerError::NotFound { file } => self.lack(facts, file),
+            LinkerError::NotFound { file } | LinkerError::WrongWordSize { file } => {
+                self.lack(facts, file)
+            }
             LinkerError::VersionMissing { file, .. } => self.need_a_newer(facts, file),
             LinkerError::Denied { file } => self.may_not_read(facts, file),
             _ => self.fail_otherwise(facts),
@@ -163,6 +184,7 @@ impl RefusedDrivers<'_> {
         let they_need = self.names_with("needs", "need");
         let summary = format!("{they_need} {file}, which is not there");
         self.blame(facts, FindingCode::DependencyMissing, file, summary)
+            .all_evidence(dependencies::namesakes(facts, file))
             .fix(packages::search(file, facts.host))
     }
 
@@ -183,10 +205,9 @@ impl RefusedDrivers<'_> {
     }
 
     fn may_not_read(&self, facts: &Facts, file: &str) -> FindingDraft {
-        let fix = FixStep::new("Let everyone read the file, and enter the folders above it.");
         let code = FindingCode::LibraryNotLoaded;
         self.blame(facts, code, file, self.do_not_load())
-            .fix(fix.run_as_root(facts.host, "sudo chmod a+r {}", &[file]))
+            .fix(access::let_read(file, facts.host))
     }
 
     fn fail_otherwise(&self, facts: &Facts) -> FindingDraft {
@@ -234,48 +255,4 @@ pub fn replace_old_copy() -> FixStep {
         linker::SEARCH_PATH,
         linker::PRELOAD
     ))
-}
-
-pub fn unregistered(facts: &Facts) -> Vec<FindingDraft> {
-    let mut drafts = Vec::new();
-    for runtime in Runtime::ALL {
-        let mut files = facts
-            .folder_in_force()
-            .into_iter()
-            .flat_map(|folder| &folder.files);
-        let has_a_file = files.any(|file| file.runtime() == Some(runtime));
-        if !facts.is_registered(runtime) && !has_a_file {
-            drafts.extend(unregistered_runtime(facts, runtime));
-        }
-    }
-    drafts
-}
-
-fn unregistered_runtime(facts: &Facts, runtime: Runtime) -> Option<FindingDraft> {
-    let code = FindingCode::NotRegistered;
-    let mut improvements = facts.improvements(TrialKind::UnusedLibrary);
-    let improvement = improvements
-        .find(|improvement| Runtime::of_library(improvement.library()) == Some(runtime));
-    let path = match improvement {
-        Some(improvement) => improvement.library(),
-        None => &facts.installed(runtime)?.path,
-    };
-    let summary = format!(
-        "{} is installed, and not registered with the loader",
-        file_name(path)
-    );
-    let draft = match improvement {
-        Some(improvement) => proved(facts, improvement, code, Severity::Note, path, summary)
-            .evidence(when_loaded(facts, improvement)),
-        None => {
-            let mut losses = facts.losses_of_runtime(runtime).into_iter();
-            let loss = losses.find(|loss| !loss.is_deliberate && !loss.gpus.others_are_listed)?;
-            // Registering it is needed and is not enough, so a later rule may name what else is wrong.
-            FindingDraft::for_loss(facts, loss, code, summary)
-                .culprit(path)
-                .alongside_others()
-        }
-    };
-    let draft = draft.evidence(format!("No .icd file that the loader reads names {path}."));
-    Some(draft.fix(registration::register(path, facts.loader, facts.host)))
 }

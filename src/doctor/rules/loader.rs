@@ -1,5 +1,7 @@
 //! The loader: whether there is one, which one wins, and whether it heeds the variables that are set.
 
+use std::cmp::Reverse;
+
 use super::draft::FindingDraft;
 use super::proof::{self, proved};
 use crate::doctor::advice::place::{SoftwareSource, is_distributions};
@@ -82,7 +84,11 @@ fn in_the_way(facts: &Facts, file: &str, error: &LoadError) -> FindingDraft {
         .libraries_named(LOADER_NAME)
         .all(|other| other.path == file)
     {
-        draft = draft.fix(packages::LOADER.install("Install a loader to take its place", host));
+        draft = draft.fix(
+            packages::LOADER
+                .install("Install a loader to take its place", host)
+                .afterwards(),
+        );
     }
     draft
 }
@@ -111,6 +117,7 @@ pub fn no_link(facts: &Facts) -> Vec<FindingDraft> {
 pub fn ignored_variable(facts: &Facts) -> Vec<FindingDraft> {
     let improvements = facts.improvements(TrialKind::LoaderVariable);
     improvements
+        .take(wording::LONGEST_LIST)
         .map(|improvement| variable_in_another_form(facts, improvement))
         .collect()
 }
@@ -135,7 +142,7 @@ fn ways_to_be_heeded(facts: &Facts, changes: &EnvironmentChanges) -> Vec<FixStep
     {
         return vec![
             registration::register(library, facts.loader, host),
-            environment::change("Or load that driver and no other.", changes, host),
+            environment::change("Load that driver and no other.", changes, host),
         ];
     }
     let advice = "Set the variables in the form that this loader reads.";
@@ -168,24 +175,10 @@ fn variable_in_another_form(facts: &Facts, improvement: &Improvement) -> Finding
     draft
 }
 
-/// A loader under which drivers fail that work under another.
-pub fn breaks_drivers(facts: &Facts) -> Vec<FindingDraft> {
-    let mut improvements = facts.improvements(TrialKind::OtherLoader);
-    let mending = improvements.find(|improvement| improvement.mends_a_failure());
-    // Another loader may mend things merely by knowing nothing of layers.
-    let layer_is_the_cause = facts.improvements(TrialKind::WithoutLayer).next().is_some();
-    let draft = mending
-        .filter(|_| !layer_is_the_cause)
-        .and_then(|improvement| worse_than_another(facts, improvement));
-    Vec::from_iter(draft)
-}
-
 pub fn shadowed(facts: &Facts) -> Vec<FindingDraft> {
-    let draft = match facts.improvements(TrialKind::OtherLoader).next() {
-        Some(improvement) => worse_than_another(facts, improvement),
-        None => before_the_distributions(facts),
-    };
-    Vec::from_iter(draft)
+    let improvements = facts.improvements(TrialKind::OtherLoader);
+    let best = improvements.min_by_key(|improvement| Reverse(improvement.symptoms().len()));
+    Vec::from_iter(best.and_then(|improvement| worse_than_another(facts, improvement)))
 }
 
 fn loader_in_use<'a>(facts: &Facts<'a>) -> Option<&'a String> {
@@ -232,15 +225,19 @@ fn worse_than_another(facts: &Facts, improvement: &Improvement) -> Option<Findin
     Some(draft)
 }
 
-fn before_the_distributions(facts: &Facts) -> Option<FindingDraft> {
-    let in_use = loader_in_use(facts)?;
+pub fn before_the_distributions(facts: &Facts) -> Vec<FindingDraft> {
+    let Some(in_use) = loader_in_use(facts) else {
+        return Vec::new();
+    };
     let others = other_loaders(facts, in_use);
-    if is_distributions(in_use) || !others.iter().any(|other| is_distributions(&other.target)) {
-        return None;
+    let hides_one =
+        !is_distributions(in_use) && others.iter().any(|other| is_distributions(&other.target));
+    if !hides_one || facts.improvements(TrialKind::OtherLoader).next().is_some() {
+        return Vec::new();
     }
     let summary = format!("The loader {in_use} wins over the distribution's");
     let draft = FindingDraft::new(FindingCode::LoaderShadowed, Severity::Note, in_use, summary);
-    Some(draft.evidence(also_installed(&others)))
+    vec![draft.evidence(also_installed(&others))]
 }
 
 /// The programs of a conda environment use its loader, although clexplore does not.
@@ -275,13 +272,14 @@ pub fn of_conda(facts: &Facts) -> Vec<FindingDraft> {
         ))
         .fix(registration::link_conda_to_system(prefix))
         .fix(environment::change(
-            "Or send the loader to the system's folder.",
+            "Send the loader to the system's folder.",
             &loader_rules::read_folder(folder),
             host,
         ))
         .fix(
             FixStep::new("To see what one program gets, name it.")
-                .run("clexplore doctor -- PROGRAM", &[]),
+                .run("clexplore doctor -- PROGRAM", &[])
+                .afterwards(),
         );
     vec![draft]
 }

@@ -1,11 +1,15 @@
-//! The rules, each a function from the facts to findings, and the order in which they have their say.
+//! The rules, each a function from the facts to findings, and the stages in which they have their say.
 //!
-//! What a trial proved comes first, then what is plainly broken, then what is likely, and last that no
-//! cause was found. A rule's finding is dropped if earlier ones have explained all that it is about.
+//! A finding is dropped if all that it is about has been explained, so that one cause gives one
+//! finding. An earlier stage has surer grounds, and comes first. Within a stage the earliest link of
+//! the chain comes first, since what breaks there causes all that follows. The order in which a stage
+//! names its rules means nothing.
 
 pub(super) mod access;
 mod amd;
 mod boards;
+mod causes;
+mod clues;
 mod dependencies;
 pub(super) mod draft;
 mod faults;
@@ -21,8 +25,10 @@ mod platforms;
 pub(super) mod proof;
 mod releases;
 mod report;
-mod settings;
+mod rusticl;
+pub mod settings;
 mod shared_causes;
+mod unregistered;
 mod vendors_folder;
 mod windows;
 mod writable_folders;
@@ -35,141 +41,152 @@ use super::facts::{Facts, Symptom};
 use super::finding::{Finding, Severity};
 use super::program::rules as program;
 
-type DoctorRule = fn(&Facts) -> Vec<FindingDraft>;
+type Rule = fn(&Facts) -> Vec<FindingDraft>;
+type Stage = &'static [Rule];
 
-const RULES: &[DoctorRule] = &[
-    // The loader and what it reads.
-    loader::missing,
+const STAGES: &[Stage] = &[
+    SETUP,
+    PROVED_HARMFUL,
+    PROVED_HELPFUL,
+    SEEN,
+    SUGGESTED,
+    UNEXPLAINED,
+    REMARKS,
+];
+
+/// The loader, or what it reads, is plainly wrong. A trial that helps has only got around that.
+const SETUP: Stage = &[
     icd_files::malformed,
     icd_files::not_a_driver,
     loader::ignored_variable,
-    vendors_folder::closed,
-    vendors_folder::misdirected,
-    // Causes outside the drivers, which must be ruled out before a driver is blamed.
-    loader::breaks_drivers,
-    shared_causes::proved_by_trials,
-    settings::breaking_variable,
-    writable_folders::pocl_cache,
-    writable_folders::proved_by_trial,
-    amd::needs_override,
-    program::lacks_variable,
-    dependencies::off_the_search_path,
-    dependencies::behind_a_fault,
-    // Drivers that fail.
-    faults::of_drivers,
-    faults::together,
-    faults::conflict,
-    libraries::missing,
-    libraries::refused,
-    report::crash,
-    report::linker_errors,
-    // Devices that a trial brought out.
-    libraries::unregistered,
-    loader::shadowed,
-    settings::hiding_variable,
-    amd::pre_vega,
-    intel::new_kernel,
-    // The way from the GPU to its driver.
-    releases::no_driver_at_all,
-    amd::never_supported,
-    releases::of_nvidias_driver,
-    kernel_drivers::not_bound,
-    nvidia::version_mismatch,
-    access::missing_nodes,
-    icd_files::set_aside_for_a_gpu,
-    boards::library_for_another_kernel,
-    hardware::no_runtime,
-    access::permission,
-    // What the program that was asked about lacks.
-    program::lost_devices,
-    // Drivers that load and list nothing.
-    dependencies::behind_an_empty_list,
-    boards::library_for_another_chip,
-    intel::small_bar,
-    intel::on_the_wrong_kernel_driver,
-    nvidia::uvm,
-    releases::of_other_drivers,
-    amd::skipped_by_the_kernel,
-    settings::rusticl_for_gpus,
-    releases::of_rusticl,
-    wsl::no_gpu,
-    hardware::unexplained,
-    // Kernels that do not run.
-    kernels::no_nvvm,
-    writable_folders::named_in_a_log,
-    kernels::missing_piece,
-    kernels::unknown_target,
-    dependencies::behind_a_failed_kernel,
-    kernels::failed,
-    // Last resorts, if there is nothing to use.
-    platforms::refuses_devices,
-    icd_files::set_aside,
-    settings::rusticl_as_last_resort,
-    platforms::nothing_usable,
-    // Remarks.
-    program::remarks,
-    vendors_folder::system_has_more,
-    loader::of_conda,
-    settings::rusticl_as_extra,
-    platforms::registered_twice,
-    platforms::listed_twice,
-    kernels::no_compiler,
-    platforms::empty,
-    platforms::driver_message,
-    hardware::display_only,
-    loader::no_link,
+    loader::missing,
+    vendors_folder::wrong,
 ];
 
-/// The findings, the gravest first and among those the surest.
+/// A trial went better without something, which is therefore the culprit.
+const PROVED_HARMFUL: Stage = &[
+    program::lacks_variable,
+    settings::harmful,
+    shared_causes::proved_by_trials,
+    writable_folders::proved_by_trials,
+];
+
+/// A trial went better with something more, or with something else.
+const PROVED_HELPFUL: Stage = &[
+    dependencies::off_the_search_path,
+    faults::conflict,
+    loader::shadowed,
+    settings::helpful,
+    unregistered::drivers,
+];
+
+/// The kernel, the dynamic linker or a driver shows what is broken.
+const SEEN: Stage = &[
+    access::missing_nodes,
+    access::permission,
+    amd::skipped_by_the_kernel,
+    boards::library_for_another_chip,
+    boards::library_for_another_kernel,
+    causes::of_idle_drivers,
+    faults::of_drivers,
+    faults::together,
+    hardware::no_runtime,
+    icd_files::set_aside_for_a_gpu,
+    kernel_drivers::not_bound,
+    kernels::failed,
+    libraries::missing,
+    libraries::refused,
+    nvidia::version_mismatch,
+    program::lost_devices,
+    report::crash,
+    report::linker_errors,
+];
+
+/// A table or experience suggests a cause.
+const SUGGESTED: Stage = &[
+    amd::never_supported,
+    intel::on_the_wrong_kernel_driver,
+    intel::small_bar,
+    nvidia::uvm,
+    nvidia::wrong_module,
+    releases::misfit,
+    releases::no_driver_at_all,
+    wsl::no_gpu,
+];
+
+/// No cause was found, so these give the clues and any way around.
+const UNEXPLAINED: Stage = &[
+    hardware::unexplained,
+    icd_files::set_aside,
+    platforms::nothing_usable,
+    platforms::refuses_devices,
+];
+
+/// What costs no device, and may explain a surprise.
+const REMARKS: Stage = &[
+    hardware::display_only,
+    kernels::no_compiler,
+    loader::before_the_distributions,
+    loader::no_link,
+    loader::of_conda,
+    platforms::driver_message,
+    platforms::empty,
+    platforms::listed_twice,
+    platforms::registered_twice,
+    program::remarks,
+    rusticl::as_extra,
+    vendors_folder::system_has_more,
+];
+
+/// The findings, the gravest first. Among those, a card comes before an integrated GPU.
 pub fn apply(facts: &Facts) -> Vec<Finding> {
-    let mut findings = Vec::new();
-    let mut explained = HashSet::new();
-    let rules = if facts.host.is_windows() {
-        windows::RULES
+    apply_in_order(facts, |stage| stage.to_vec())
+}
+
+/// For the test that the order within a stage means nothing.
+#[cfg(all(test, target_os = "linux"))]
+pub fn apply_backwards(facts: &Facts) -> Vec<Finding> {
+    apply_in_order(facts, |stage| stage.iter().rev().copied().collect())
+}
+
+fn apply_in_order(facts: &Facts, rules_of: fn(Stage) -> Vec<Rule>) -> Vec<Finding> {
+    let stages = if facts.host.is_windows() {
+        windows::STAGES
     } else {
-        RULES
+        STAGES
     };
-    for rule in rules {
-        for draft in rule(facts) {
-            if !draft.is_news(&explained) {
-                continue;
+    let mut accepted = Vec::new();
+    let mut explained = HashSet::new();
+    for stage in stages {
+        let rules = rules_of(stage);
+        let mut drafts = Vec::from_iter(rules.iter().flat_map(|rule| rule(facts)));
+        drafts.sort_by_key(FindingDraft::rank);
+        for draft in drafts {
+            if draft.is_news(&explained) {
+                explained.extend(draft.explained());
+                if draft.severity() == Severity::Error {
+                    explained.insert(Symptom::AnyFailure);
+                }
+                accepted.push(draft);
             }
-            explained.extend(draft.explained());
-            let finding = draft.finish(facts);
-            if finding.severity == Severity::Error {
-                explained.insert(Symptom::AnyFailure);
-            }
-            add_or_merge(&mut findings, finding);
         }
     }
-    findings.sort_by_key(|finding| finding.severity);
+    let mut findings = draft::finish_all(facts, accepted);
+    findings.sort_by_key(|finding| (finding.severity, place_by_gpu(facts, finding)));
     findings
 }
 
-/// Rules go through GPUs model by model, and one cause may strike several models.
-fn add_or_merge(findings: &mut Vec<Finding>, new: Finding) {
-    let is_same = |known: &&mut Finding| known.code == new.code && known.summary == new.summary;
-    let Some(known) = findings.iter_mut().rev().take(MERGE_REACH).find(is_same) else {
-        findings.push(new);
-        return;
-    };
-    known.severity = known.severity.min(new.severity);
-    if known.culprit != new.culprit {
-        known.culprit += &format!(", {}", new.culprit);
-    }
-    add_new(&mut known.evidence, new.evidence);
-    add_new(&mut known.fix, new.fix);
-    add_new(&mut known.drivers, new.drivers);
-    add_new(&mut known.platforms, new.platforms);
-}
-
-/// How many of the latest findings are searched for a twin. A twin comes from the same rule.
-const MERGE_REACH: usize = 16;
-
-fn add_new<T: PartialEq>(items: &mut Vec<T>, further: Vec<T>) {
-    for item in further {
-        if !items.contains(&item) {
-            items.push(item);
-        }
+/// People come for their card, and often do not know that the processor has a GPU too.
+fn place_by_gpu(facts: &Facts, finding: &Finding) -> u8 {
+    let mut gpus = finding
+        .losses
+        .iter()
+        .map(|index| &facts.losses[*index].gpus);
+    if finding.losses.is_empty() {
+        1
+    } else if gpus.all(|gpus| gpus.card().is_some_and(|card| card.is_integrated())) {
+        2
+    } else {
+        0
     }
 }

@@ -1,6 +1,7 @@
 //! NVIDIA's kernel modules.
 
 use super::draft::FindingDraft;
+use super::{clues, releases};
 use crate::doctor::advice::access;
 use crate::doctor::code::FindingCode;
 use crate::doctor::facts::{Facts, Loss};
@@ -8,6 +9,8 @@ use crate::doctor::finding::FixStep;
 use crate::snapshot::{NodeKind, Runtime, Sandbox, Vendor};
 
 const UVM: &str = "/dev/nvidia-uvm";
+pub const OTHERS_DEPEND_ON_IT: &str =
+    "One module drives all NVIDIA GPUs, so first make sure that it has those that work now.";
 
 /// The NVIDIA GPUs, if none at all is listed. A fault of the modules strikes them all.
 fn total_losses<'a>(facts: &'a Facts) -> Vec<&'a Loss<'a>> {
@@ -61,12 +64,58 @@ pub fn version_mismatch(facts: &Facts) -> Vec<FindingDraft> {
     total_losses(facts).into_iter().map(draft).collect()
 }
 
+/// NVIDIA has two modules, and only the generations from Turing to Ada and Hopper run on both.
+pub fn wrong_module(facts: &Facts) -> Vec<FindingDraft> {
+    let losses = facts.losses_of_runtime(Runtime::Nvidia).into_iter();
+    losses
+        .filter_map(|loss| needs_other_module(facts, loss))
+        .collect()
+}
+
+fn needs_other_module(facts: &Facts, loss: &Loss) -> Option<FindingDraft> {
+    let family = loss
+        .gpus
+        .family()
+        .filter(|_| loss.gpus.vendor == Vendor::Nvidia)?;
+    let needs_open = family.needs_open_module()?;
+    if facts.host.nvidia_module_is_open? == needs_open || releases::of_nvidia(facts, loss).is_some()
+    {
+        return None;
+    }
+    let (needed, loaded) = if needs_open {
+        ("open", "proprietary")
+    } else {
+        ("proprietary", "open")
+    };
+    let summary =
+        format!("This GPU needs NVIDIA's {needed} kernel module, and the {loaded} one is loaded");
+    let mut fix = FixStep::new(format!(
+        "Install the {needed} module of the same series, and reboot."
+    ));
+    if loss.gpus.others_are_listed {
+        fix = fix.adding(OTHERS_DEPEND_ON_IT);
+    }
+    let draft = FindingDraft::for_loss(facts, loss, FindingCode::WrongKernelDriver, summary);
+    Some(
+        draft
+            .evidence(format!("Its generation is {}.", family.name))
+            .fix(fix),
+    )
+}
+
 pub fn uvm(facts: &Facts) -> Vec<FindingDraft> {
     let draft = |loss| {
-        if !facts.host.has_node(NodeKind::NvidiaUvm) {
+        // A module that lacks the GPU has no use for the node.
+        if releases::of_nvidia(facts, loss).is_some() {
+            None
+        } else if !facts.host.has_node(NodeKind::NvidiaUvm) {
             Some(uvm_absent(facts, loss))
         } else if facts.host.suspends > 0 && facts.loaded(Runtime::Nvidia).is_some() {
-            Some(uvm_after_suspend(facts, loss))
+            Some(clues::add_for_loss(
+                uvm_after_suspend(facts, loss),
+                facts,
+                loss,
+            ))
         } else {
             None
         }
@@ -86,7 +135,7 @@ fn uvm_absent(facts: &Facts, loss: &Loss) -> FindingDraft {
         .fix(load)
         .fixes(
             host.sandbox
-                .map(|sandbox| access::pass_in(sandbox, Vendor::Nvidia, &[UVM])),
+                .map(|sandbox| access::pass_in(sandbox, Vendor::Nvidia, &[UVM]).afterwards()),
         )
 }
 

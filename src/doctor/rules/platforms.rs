@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::draft::FindingDraft;
-use super::{proof, vendors_folder};
+use super::{clues, proof, rusticl, vendors_folder};
 use crate::catalog::query;
 use crate::doctor::advice::{environment, packages, registration, windows};
 use crate::doctor::code::FindingCode;
@@ -29,6 +29,11 @@ pub fn refuses_devices(facts: &Facts) -> Vec<FindingDraft> {
         let Some(failure) = &platform.devices_failure else {
             continue;
         };
+        // The finding on the missing GPU tells of this.
+        let driver = facts.snapshot.driver_of(platform);
+        if driver.is_some_and(|driver| !facts.losses_of(driver).is_empty()) {
+            continue;
+        }
         let severity = match failure.kind {
             FailureKind::Error => facts.error_unless_usable(Severity::Warning),
             _ => Severity::Error,
@@ -41,12 +46,10 @@ pub fn refuses_devices(facts: &Facts) -> Vec<FindingDraft> {
         let mut draft = FindingDraft::new(FindingCode::DevicesNotListed, severity, name, summary)
             .evidence(format!("clGetDeviceIDs: {}.", failure.detail))
             .about(platform.driver.map(Symptom::Driver));
-        if let Some(driver) = facts.snapshot.driver_of(platform) {
-            draft = draft.log(&driver.output).fix(registration::disable(
-                "Update the driver, or",
-                driver,
-                facts.host,
-            ));
+        if let Some((index, driver)) = platform.driver.zip(driver) {
+            let fix = registration::disable("Update the driver, or", driver, facts.host);
+            draft = clues::lead_with(draft, &driver.output).fix(fix);
+            draft = clues::add(draft, facts, index, &driver.output);
         }
         drafts.push(draft);
     }
@@ -57,6 +60,12 @@ pub fn nothing_usable(facts: &Facts) -> Vec<FindingDraft> {
     if facts.usable_devices > 0 || facts.count_devices(Health::NotForProgram) > 0 {
         return Vec::new();
     }
+    let mut drafts = Vec::from_iter(rusticl::as_last_resort(facts));
+    drafts.push(for_no_known_reason(facts));
+    drafts
+}
+
+fn for_no_known_reason(facts: &Facts) -> FindingDraft {
     let platforms = wording::count(facts.snapshot.platforms.len(), "platform");
     let devices = wording::count(facts.listed.len(), "device");
     let culprit = facts.loader.vendors_folder.as_deref().unwrap_or("OpenCL");
@@ -68,11 +77,11 @@ pub fn nothing_usable(facts: &Facts) -> Vec<FindingDraft> {
     let draft = with_clues(facts, draft);
 
     let Some(names) = wording::list_if_any(reach::drivers_of_its_own(facts.snapshot)) else {
-        return vec![with_fix(facts, draft)];
+        return with_fix(facts, draft);
     };
     let evidence =
         format!("The program has found {names} by itself, so it may have devices all the same.");
-    vec![draft.evidence(evidence).at_most(Severity::Warning)]
+    draft.evidence(evidence).at_most(Severity::Warning)
 }
 
 /// Nothing needs to be installed if a trial has found a device in the system's folder.
@@ -82,7 +91,14 @@ fn with_fix(facts: &Facts, draft: FindingDraft) -> FindingDraft {
             .evidence(proof::outcome(facts, improvement))
             .fix(vendors_folder::use_system_folder(facts, improvement))
             .explains([Symptom::WrongFolder]),
-        None => draft.fix(way_to_a_device(facts)),
+        None => {
+            let draft = draft.fix(way_to_a_device(facts));
+            let mut drivers = facts.drivers();
+            match drivers.find(|(_, driver)| facts.is_oddly_idle(driver)) {
+                Some((index, driver)) => clues::add(draft, facts, index, &driver.output),
+                None => draft,
+            }
+        }
     }
 }
 
@@ -104,9 +120,8 @@ fn with_clues(facts: &Facts, mut draft: FindingDraft) -> FindingDraft {
     let mut drivers = facts.drivers();
     if let Some((index, driver)) = drivers.find(|(_, driver)| !driver.output.is_empty()) {
         let name = driver.name();
-        draft = draft
-            .evidence(format!("{name} lists no device, and prints something."))
-            .log(&driver.output)
+        draft = clues::lead_with(draft, &driver.output)
+            .evidence(format!("{name} lists no device, and prints that."))
             .explains([Symptom::Driver(index)]);
     }
     draft
@@ -209,8 +224,16 @@ pub fn empty(facts: &Facts) -> Vec<FindingDraft> {
             continue;
         }
         let hides_the_rest = position == 0 && facts.usable_devices > 0;
+        let mut trials = facts.improvements(TrialKind::RusticlEnabled);
+        let library = facts
+            .snapshot
+            .driver_of(platform)
+            .map(|driver| driver.library.as_str());
+        let is_just_off = trials.any(|improvement| Some(improvement.library()) == library);
         let mut draft = if hides_the_rest {
             empty_and_first(facts, platform)
+        } else if is_just_off {
+            continue;
         } else {
             let name = name_of(platform);
             FindingDraft::new(

@@ -1,7 +1,8 @@
 //! Starts the findings that a trial has proved, and words the proof.
 
+use std::collections::HashSet;
+
 use super::draft::FindingDraft;
-use crate::doctor::advice::environment;
 use crate::doctor::code::FindingCode;
 use crate::doctor::facts::{Facts, Improvement, Loss, Symptom};
 use crate::doctor::finding::Severity;
@@ -21,45 +22,21 @@ pub fn proved(
     back_up(draft, facts, improvement)
 }
 
-/// The wording of a finding whose fix is to keep the setting that a trial made.
-pub struct HelpfulSetting<'a> {
-    pub code: FindingCode,
-    pub mildest: Severity,
-    pub culprit: &'a str,
-    pub summary: &'a str,
-    pub advice: &'a str,
-}
-
-impl HelpfulSetting<'_> {
-    pub fn proved_by(&self, facts: &Facts, improvement: &Improvement) -> FindingDraft {
-        let changes = &improvement.trial.environment;
-        proved(
-            facts,
-            improvement,
-            self.code,
-            self.mildest,
-            self.culprit,
-            self.summary,
-        )
-        .evidence(outcome(facts, improvement))
-        .fix(environment::change(self.advice, changes, facts.host))
-    }
-}
-
 /// Gives a finding the weight of what a trial brought back, and lets it explain all of that.
 pub fn back_up(draft: FindingDraft, facts: &Facts, improvement: &Improvement) -> FindingDraft {
+    let regained = regained(facts, improvement);
+    let is_regained = |loss: &&Loss| regained.iter().any(|own| own.symptom == loss.symptom);
     let mut draft = draft
-        .at_least(weight(facts, improvement))
+        .at_least(weight(facts, improvement, &regained))
         .explains(improvement.symptoms())
-        .explains(regained(facts, improvement).iter().map(|loss| loss.symptom));
+        .explains(regained.iter().map(|loss| loss.symptom));
     for (index, driver) in facts.drivers() {
         let gains_devices = improvement.trial.sole_library().is_none()
             && !facts.has_devices(driver)
-            && facts
-                .losses_of(driver)
-                .iter()
-                .any(|loss| is_regained(loss, improvement));
-        if gains_devices || improvement.trial.sole_library() == Some(&driver.library) {
+            && facts.losses_of(driver).iter().any(is_regained);
+        let was_tried = improvement.trial.sole_library() == Some(&driver.library);
+        // More devices are no cure for a crash.
+        if (gains_devices || was_tried) && facts.faults[index].is_empty() {
             draft = draft.explains([Symptom::Driver(index)]);
         }
     }
@@ -78,16 +55,23 @@ pub fn regained<'a>(facts: &'a Facts, improvement: &Improvement) -> Vec<&'a Loss
         .collect()
 }
 
-fn is_regained(loss: &Loss, improvement: &Improvement) -> bool {
+pub fn is_regained(loss: &Loss, improvement: &Improvement) -> bool {
     let mut devices = improvement.devices.iter();
-    !loss.is_passed_through() && devices.any(|(device, _)| loss.gpus.could_be(device))
+    // The trial may merely list, through another driver, the twins that were never missing.
+    let alike = improvement
+        .trial
+        .devices
+        .iter()
+        .filter(|device| loss.gpus.could_be(device));
+    !loss.is_passed_through()
+        && devices.any(|(device, _)| loss.gpus.could_be(device))
+        && alike.count() > loss.gpus.listed_twins
 }
 
-fn weight(facts: &Facts, improvement: &Improvement) -> Severity {
+fn weight(facts: &Facts, improvement: &Improvement, regained: &[&Loss]) -> Severity {
     let mut severities = vec![facts.error_unless_usable(Severity::Note)];
-    for (device, _) in &improvement.devices {
-        severities.push(weight_of_device(facts, device));
-    }
+    severities.extend(regained.iter().map(|loss| loss.severity));
+    severities.extend(weight_of_unknown_gpu(facts, improvement));
     for index in &improvement.mended_drivers {
         severities.extend(
             facts.faults[*index]
@@ -104,21 +88,23 @@ fn weight(facts: &Facts, improvement: &Improvement) -> Severity {
     severities.into_iter().min().unwrap_or(Severity::Note)
 }
 
-/// A device weighs something only if it is a GPU, and no other of its maker is listed.
-fn weight_of_device(facts: &Facts, device: &DeviceSummary) -> Severity {
-    let mut listed = facts.listed.iter();
-    if !device.gpu || listed.any(|other| other.gpu && other.vendor_id == device.vendor_id) {
-        return Severity::Note;
-    }
-    let losses = facts
-        .losses
-        .iter()
-        .filter(|loss| loss.gpus.could_be(device));
-    match losses.map(|loss| loss.severity).min() {
-        Some(severity) => severity,
-        None if facts.host.scheduler.is_some() => Severity::Warning,
+/// For a GPU that the host's facts did not show to be missing, and of whose maker none is listed.
+fn weight_of_unknown_gpu(facts: &Facts, improvement: &Improvement) -> Option<Severity> {
+    let listed = facts.listed.iter().filter(|device| device.gpu);
+    let makers: HashSet<_> = listed.map(|gpu| gpu.vendor_id).collect();
+    let is_unknown = |device: &DeviceSummary| {
+        device.gpu
+            && !makers.contains(&device.vendor_id)
+            && !facts.losses.iter().any(|loss| loss.gpus.could_be(device))
+    };
+    let severity = match facts.host.scheduler {
+        Some(_) => Severity::Warning,
         None => Severity::Error,
-    }
+    };
+    let mut devices = improvement.devices.iter();
+    devices
+        .any(|(device, _)| is_unknown(device))
+        .then_some(severity)
 }
 
 /// By the time it exits, a program has done its work.

@@ -1,14 +1,16 @@
 //! GPUs that are too old for the installed release of their driver, or too new for it.
 
 use super::draft::FindingDraft;
-use super::settings::use_rusticl;
+use super::nvidia::OTHERS_DEPEND_ON_IT;
+use super::rusticl::use_rusticl;
+use super::{clues, rusticl};
 use crate::doctor::advice::place::SoftwareSource;
-use crate::doctor::advice::{drivers, packages};
+use crate::doctor::advice::{drivers, nvidia, packages};
 use crate::doctor::code::FindingCode;
 use crate::doctor::facts::{Facts, Loss};
 use crate::doctor::finding::{FixStep, Severity};
 use crate::doctor::gpus::MakerSupport;
-use crate::snapshot::{Release, Runtime, Vendor};
+use crate::snapshot::{Driver, Release, Runtime, Vendor};
 
 /// For each kernel driver, a release of Mesa before which rusticl does not drive its GPUs.
 const FIRST_RUSTICL: [(&str, &str); 7] = [
@@ -30,19 +32,8 @@ pub fn no_driver_at_all(facts: &Facts) -> Vec<FindingDraft> {
     let mut drafts = Vec::new();
     for loss in &facts.losses {
         let gpus = &loss.gpus;
-        let reason = match (gpus.vendor, gpus.kernel_driver()) {
-            (Vendor::Intel, _) if gpus.support() == Some(MakerSupport::Never) => {
-                "Its generation is Gen7. Intel's driver and Mesa's rusticl start at Gen8, and \
-                 Beignet, which served it, is no longer maintained."
-            }
-            (Vendor::Arm, Some("lima")) => {
-                "It is a Mali-400 or Mali-450, which cannot run compute kernels."
-            }
-            (Vendor::Broadcom, _) if gpus.mesa_driver().is_none() => {
-                "It is the VideoCore IV of a Raspberry Pi 3 or older. Only the experimental VC4CL \
-                 serves it, which has to be built from source."
-            }
-            _ => continue,
+        let Some(reason) = gpus.why_no_driver_serves() else {
+            continue;
         };
         let summary = format!(
             "The {} GPU is too old for any current OpenCL driver",
@@ -59,53 +50,48 @@ pub fn no_driver_at_all(facts: &Facts) -> Vec<FindingDraft> {
     drafts
 }
 
-/// NVIDIA's module does not bind to a GPU that it lacks, so this is looked at before the binding.
-pub fn of_nvidias_driver(facts: &Facts) -> Vec<FindingDraft> {
+pub fn misfit(facts: &Facts) -> Vec<FindingDraft> {
+    let draft = |loss| {
+        of_nvidia(facts, loss)
+            .or_else(|| of_intel_or_rocm(facts, loss))
+            .or_else(|| of_rusticl(facts, loss))
+    };
+    facts.losses.iter().filter_map(draft).collect()
+}
+
+pub fn of_nvidia(facts: &Facts, loss: &Loss) -> Option<FindingDraft> {
+    if loss.gpus.vendor != Vendor::Nvidia {
+        return None;
+    }
     let of_module = facts
         .host
         .nvidia_module
         .as_deref()
         .and_then(Release::at_start_of);
-    let Some(release) = of_module
-        .as_ref()
-        .or(facts.releases(Runtime::Nvidia).first().copied())
-    else {
-        return Vec::new();
-    };
-    let mut drafts = Vec::new();
-    for loss in &facts.losses {
-        if loss.gpus.vendor != Vendor::Nvidia || loss.is_passed_through() {
-            continue;
-        }
-        match loss.gpus.support() {
-            Some(MakerSupport::Since(first)) if release.is_before(first) => {
-                drafts.push(driver_too_old(facts, loss, Runtime::Nvidia, release, first));
+    let release = of_module.or(facts.releases(Runtime::Nvidia).first().copied().cloned())?;
+    // One module drives all NVIDIA GPUs, so another series could cost the one that works.
+    let others_work = loss.gpus.others_are_listed;
+    match loss.gpus.support()? {
+        MakerSupport::Since(first) if release.is_before(first) => {
+            let mut fix = nvidia::fitting_series("Install NVIDIA's driver", loss.gpus.family());
+            if others_work {
+                fix = fix.adding(OTHERS_DEPEND_ON_IT);
             }
-            Some(MakerSupport::Until(last)) if release.is_after(last) => {
-                let summary = format!("NVIDIA's driver {release} has dropped this GPU");
-                let draft = FindingDraft::for_loss(facts, loss, FindingCode::GpuTooOld, summary)
-                    .evidence(format!(
-                        "It is a {} GPU, and the last series for those is {last}.",
-                        family_name(loss)
-                    ));
-                // One module drives all NVIDIA GPUs, so an older series could cost the one that works.
-                let fix =
-                    (!loss.gpus.others_are_listed).then(|| drivers::older_nvidia_series(last));
-                drafts.push(
-                    draft
-                        .fixes(fix)
-                        .at_most(facts.error_unless_gpu(Severity::Warning)),
-                );
-            }
-            _ => {}
+            Some(too_old(facts, loss, Runtime::Nvidia, &release, first).fix(fix))
         }
+        MakerSupport::Until(last) if release.is_after(last) => {
+            let summary = format!("NVIDIA's driver {release} has dropped this GPU");
+            let name = family_name(loss);
+            let fix = nvidia::fitting_series("Install NVIDIA's driver", loss.gpus.family());
+            let draft = FindingDraft::for_loss(facts, loss, FindingCode::GpuTooOld, summary)
+                .evidence(format!(
+                    "It is a {name} GPU, and the last series for those is {last}."
+                ))
+                .fixes((!others_work).then_some(fix));
+            Some(draft.at_most(facts.error_unless_gpu(Severity::Warning)))
+        }
+        _ => None,
     }
-    drafts
-}
-
-pub fn of_other_drivers(facts: &Facts) -> Vec<FindingDraft> {
-    let draft = |loss| of_intel_or_rocm(facts, loss);
-    facts.losses.iter().filter_map(draft).collect()
 }
 
 fn of_intel_or_rocm(facts: &Facts, loss: &Loss) -> Option<FindingDraft> {
@@ -114,6 +100,9 @@ fn of_intel_or_rocm(facts: &Facts, loss: &Loss) -> Option<FindingDraft> {
         .own_runtime()
         .filter(|runtime| *runtime != Runtime::Nvidia)?;
     facts.loaded(runtime)?;
+    // Intel's legacy driver bears the number of the release that dropped its GPUs.
+    let is_legacy = |(_, driver): (_, &Driver)| driver.library.contains("_legacy");
+    let has_legacy = runtime == Runtime::IntelGpu && facts.drivers().any(is_legacy);
     // Two releases may be installed side by side, and one that fits is enough.
     let releases = facts.releases(runtime);
     match loss.gpus.support()? {
@@ -126,6 +115,8 @@ fn of_intel_or_rocm(facts: &Facts, loss: &Loss) -> Option<FindingDraft> {
                 first,
             ))
         }
+        // A release that lists their twins has not dropped them.
+        _ if has_legacy || loss.gpus.listed_twins > 0 => None,
         MakerSupport::Until(last) if releases.iter().all(|release| release.is_after(last)) => Some(
             dropped(facts, loss, runtime, releases.first().copied(), last),
         ),
@@ -141,7 +132,6 @@ fn driver_too_old(
     first: &str,
 ) -> FindingDraft {
     let name = runtime.name();
-    let summary = format!("The installed release of {name}, {release}, is older than this GPU");
     let source = SoftwareSource::of(facts.host);
     let fix = if source.is_sealed() {
         packages::nothing_to_install(source)
@@ -155,6 +145,18 @@ fn driver_too_old(
              own packages."
         ))
     };
+    too_old(facts, loss, runtime, release, first).fix(fix)
+}
+
+fn too_old(
+    facts: &Facts,
+    loss: &Loss,
+    runtime: Runtime,
+    release: &Release,
+    first: &str,
+) -> FindingDraft {
+    let name = runtime.name();
+    let summary = format!("The installed release of {name}, {release}, is older than this GPU");
     let generation = loss
         .gpus
         .family()
@@ -162,8 +164,7 @@ fn driver_too_old(
     let mut draft = FindingDraft::for_loss(facts, loss, FindingCode::DriverTooOld, summary)
         .evidence(format!(
             "No release before {first} has GPUs of its kind{generation}."
-        ))
-        .fix(fix);
+        ));
     if let Some(library) = facts.installed(runtime) {
         draft = draft.culprit(&library.path);
     }
@@ -209,28 +210,20 @@ fn dropped(
         }
         draft = draft.fix(fix);
     }
-    draft.fixes(use_rusticl(facts, loss))
+    draft = draft.fixes(use_rusticl(facts, loss));
+    match release {
+        Some(_) => draft,
+        None => clues::add_for_loss(draft, facts, loss),
+    }
 }
 
 /// For GPUs that count on rusticl alone.
-pub fn of_rusticl(facts: &Facts) -> Vec<FindingDraft> {
-    let Some(release) = facts.releases(Runtime::Rusticl).first().copied() else {
-        return Vec::new();
-    };
-    let mut drafts = Vec::new();
-    for loss in facts.losses_of_runtime(Runtime::Rusticl) {
-        let mut rows = FIRST_RUSTICL.iter();
-        if let Some((_, first)) = rows.find(|(module, _)| loss.gpus.kernel_driver() == Some(module))
-            && release.is_before(first)
-        {
-            drafts.push(driver_too_old(
-                facts,
-                loss,
-                Runtime::Rusticl,
-                release,
-                first,
-            ));
-        }
-    }
-    drafts
+fn of_rusticl(facts: &Facts, loss: &Loss) -> Option<FindingDraft> {
+    let release = *facts.releases(Runtime::Rusticl).first()?;
+    let mut rows = FIRST_RUSTICL.iter();
+    let (_, first) = rows.find(|(module, _)| loss.gpus.kernel_driver() == Some(module))?;
+    let mut awaiting = facts.losses_of_runtime(Runtime::Rusticl).into_iter();
+    let counts_on_it = awaiting.any(|other| other.symptom == loss.symptom);
+    (counts_on_it && release.is_before(first) && rusticl::lists(facts, loss).is_none())
+        .then(|| driver_too_old(facts, loss, Runtime::Rusticl, release, first))
 }

@@ -1,173 +1,150 @@
-//! Variables that hide devices or break a driver, and drivers that need one to show theirs.
+//! Variables that a trial has shown to harm or to help. Each is a row of data.
 
 use std::cmp::Reverse;
 
 use super::draft::FindingDraft;
-use super::proof::{self, HelpfulSetting, proved};
-use crate::doctor::advice::{drivers, environment};
+use super::proof::{self, proved};
+use crate::doctor::advice::environment;
 use crate::doctor::code::FindingCode;
-use crate::doctor::facts::{Facts, Improvement, Loss};
+use crate::doctor::facts::{Facts, Improvement};
 use crate::doctor::finding::{FixStep, Severity};
 use crate::doctor::wording;
-use crate::snapshot::{Host, TrialKind, file_name};
+use crate::snapshot::{Runtime, TrialKind, file_name};
 
-/// For each driver, the trial of this kind in which the fewest variables bring back the most.
-fn best_for_each_driver<'a>(facts: &'a Facts, kind: TrialKind) -> Vec<&'a Improvement<'a>> {
-    let mut improvements: Vec<_> = facts.improvements(kind).collect();
-    improvements.sort_by_key(|improvement| {
-        let trial = improvement.trial;
-        (
-            &trial.library,
-            Reverse(improvement.symptoms().len()),
-            trial.environment.len(),
-        )
-    });
-    improvements.dedup_by_key(|improvement| &improvement.trial.library);
-    improvements
+/// Names with their values.
+type Assignments = &'static [(&'static str, &'static str)];
+
+/// A finding whose fix is to keep the change that a trial made.
+pub struct Setting {
+    pub trial: TrialKind,
+    /// The driver that gets these variables in a trial when it lacks a GPU. Absent where they
+    /// depend on the machine, so that the plan works them out.
+    pub tried_for: Option<(Runtime, Assignments)>,
+    pub code: FindingCode,
+    /// The finding weighs more if the trial brought back more.
+    pub mildest: Severity,
+    /// Here and in the summary, `{variables}`, `{library}`, `{driver}` and `{devices}` are filled in.
+    pub culprit: &'static str,
+    pub summary: &'static str,
+    pub advice: &'static str,
 }
 
-/// The present values of the variables that a trial changed.
-fn settings(host: &Host, improvement: &Improvement) -> Vec<String> {
-    let names = improvement.trial.environment.keys();
-    names
-        .filter_map(|name| wording::setting_on(host, name))
-        .collect()
-}
+const HARMFUL: &[Setting] = &[
+    Setting {
+        trial: TrialKind::Untuned,
+        tried_for: None,
+        code: FindingCode::BrokenByVariable,
+        mildest: Severity::Warning,
+        culprit: "{variables}",
+        summary: "{variables} breaks {driver}",
+        advice: "Unset it, and take it out of the shell profile or the script that sets it.",
+    },
+    Setting {
+        trial: TrialKind::Unhidden,
+        tried_for: None,
+        code: FindingCode::HiddenByVariable,
+        mildest: Severity::Warning,
+        culprit: "{variables}",
+        summary: "{variables} hides {devices}",
+        advice: "Unless you or a scheduler meant it, unset it.",
+    },
+];
 
-pub fn hiding_variable(facts: &Facts) -> Vec<FindingDraft> {
-    let improvements = best_for_each_driver(facts, TrialKind::Unhidden);
-    improvements
-        .into_iter()
-        .map(|improvement| hidden(facts, improvement))
-        .collect()
-}
-
-fn hidden(facts: &Facts, improvement: &Improvement) -> FindingDraft {
-    let (host, changes) = (facts.host, &improvement.trial.environment);
-    let culprit = wording::list(changes.keys());
-    let summary = format!(
-        "{culprit} hides {}",
-        wording::count(improvement.devices.len(), "device")
-    );
-    let fix = match &host.scheduler {
-        Some(scheduler) => FixStep::new(format!(
-            "{scheduler} sets this for the job. Leave it, and ask {scheduler} for the GPUs that \
-             you need."
+pub const HELPFUL: &[Setting] = &[
+    Setting {
+        trial: TrialKind::RocmOverride,
+        tried_for: None,
+        code: FindingCode::RocmNeedsOverride,
+        mildest: Severity::Warning,
+        culprit: "{variables}",
+        summary: "ROCm works with this GPU once it is told to treat it as a related chip",
+        advice: "Set the variable. AMD does not support this, so check your program's results.",
+    },
+    Setting {
+        trial: TrialKind::RocmPreVega,
+        tried_for: Some((Runtime::Rocm, &[("ROC_ENABLE_PRE_VEGA", "1")])),
+        code: FindingCode::RocmPreVega,
+        mildest: Severity::Note,
+        culprit: "{variables}",
+        summary: "ROCm lists GPUs older than Vega only when asked",
+        advice: "Set the variable that asks for them.",
+    },
+    Setting {
+        trial: TrialKind::IntelAddressSpace,
+        tried_for: Some((
+            Runtime::IntelGpu,
+            &[("NEOReadDebugKeys", "1"), ("OverrideGpuAddressSpace", "48")],
         )),
-        None => environment::change(
-            "Unless you or a scheduler meant it, unset it.",
-            changes,
-            host,
-        ),
-    };
-    // To pick some of a driver's devices is what these variables are for.
-    let leaves_some = facts
-        .snapshot
-        .devices_from(improvement.library())
-        .next()
-        .is_some();
-    let mildest = if leaves_some {
-        Severity::Note
-    } else {
-        Severity::Warning
-    };
-    proved(
-        facts,
-        improvement,
-        FindingCode::HiddenByVariable,
-        mildest,
-        &culprit,
-        summary,
-    )
-    .all_evidence(settings(host, improvement))
-    .evidence(proof::outcome(facts, improvement))
-    .fix(fix)
+        code: FindingCode::IntelNewKernel,
+        mildest: Severity::Warning,
+        culprit: "{library}",
+        summary: "This release of Intel's driver finds no GPU on Linux 6.8 or later",
+        advice: "Upgrade Intel's compute runtime. Until then, set these variables.",
+    },
+];
+
+pub fn harmful(facts: &Facts) -> Vec<FindingDraft> {
+    HARMFUL.iter().flat_map(|row| row.drafts(facts)).collect()
 }
 
-pub fn breaking_variable(facts: &Facts) -> Vec<FindingDraft> {
-    let mut drafts = Vec::new();
-    for improvement in best_for_each_driver(facts, TrialKind::Untuned) {
-        let changes = &improvement.trial.environment;
-        let culprit = wording::list(changes.keys());
-        let summary = format!("{culprit} breaks {}", file_name(improvement.library()));
-        let advice = "Unset it, and take it out of the shell profile or the script that sets it.";
-        let draft = proved(
+pub fn helpful(facts: &Facts) -> Vec<FindingDraft> {
+    HELPFUL.iter().flat_map(|row| row.drafts(facts)).collect()
+}
+
+impl Setting {
+    /// For each driver, a finding on the trial in which the fewest variables bring back the most.
+    pub fn drafts(&self, facts: &Facts) -> Vec<FindingDraft> {
+        let mut improvements: Vec<_> = facts.improvements(self.trial).collect();
+        improvements.sort_by_cached_key(|improvement| {
+            let (trial, mended) = (improvement.trial, improvement.symptoms().len());
+            (&trial.library, Reverse(mended), trial.environment.len())
+        });
+        improvements.dedup_by_key(|improvement| &improvement.trial.library);
+        let draft = |improvement| self.proved_by(facts, improvement);
+        improvements.into_iter().map(draft).collect()
+    }
+
+    pub(super) fn proved_by(&self, facts: &Facts, improvement: &Improvement) -> FindingDraft {
+        let (host, changes) = (facts.host, &improvement.trial.environment);
+        let fill_in = |text: &str| {
+            text.replace(
+                "{devices}",
+                &wording::count(improvement.devices.len(), "device"),
+            )
+            .replace("{driver}", file_name(improvement.library()))
+            .replace("{library}", improvement.library())
+            .replace("{variables}", &wording::list(changes.keys()))
+        };
+        let mut mildest = self.mildest;
+        let mut fix = environment::change(self.advice, changes, host);
+        // To pick some of a driver's devices is what these variables are for.
+        if self.trial == TrialKind::Unhidden {
+            if facts.count_devices_of(improvement.library()) > 0 {
+                mildest = Severity::Note;
+            }
+            if let Some(scheduler) = &host.scheduler {
+                fix = FixStep::new(format!(
+                    "{scheduler} sets this for the job. Leave it, and ask {scheduler} for the GPUs \
+                     that you need."
+                ));
+            }
+        }
+        let culprit = fill_in(self.culprit);
+        proved(
             facts,
             improvement,
-            FindingCode::BrokenByVariable,
-            Severity::Warning,
+            self.code,
+            mildest,
             &culprit,
-            summary,
+            fill_in(self.summary),
         )
-        .all_evidence(settings(facts.host, improvement))
+        .all_evidence(
+            changes
+                .keys()
+                .filter_map(|name| wording::setting_on(host, name)),
+        )
         .evidence(proof::outcome(facts, improvement))
         .all_evidence(proof::mended_failures(facts, improvement))
-        .fix(environment::change(advice, changes, facts.host));
-        drafts.push(draft);
-    }
-    drafts
-}
-
-/// rusticl is the answer for a missing GPU only where nothing else explains the loss.
-pub fn rusticl_for_gpus(facts: &Facts) -> Vec<FindingDraft> {
-    let mut drafts = Vec::new();
-    for improvement in facts.improvements(TrialKind::RusticlEnabled) {
-        if improvement.brings_out_gpu() {
-            let losses = proof::regained(facts, improvement);
-            let draft =
-                rusticl_off(facts, improvement).about(losses.iter().map(|loss| loss.symptom));
-            drafts.push(draft.at_most(facts.error_unless_gpu(Severity::Note)));
-        }
-    }
-    drafts
-}
-
-/// Its CPU device is missed only when there is no other, and no other reason for that.
-pub fn rusticl_as_last_resort(facts: &Facts) -> Vec<FindingDraft> {
-    if facts.usable_devices > 0 {
-        return Vec::new();
-    }
-    let improvements = facts.improvements(TrialKind::RusticlEnabled);
-    improvements
-        .map(|improvement| rusticl_off(facts, improvement).unless_error_found())
-        .collect()
-}
-
-pub fn rusticl_as_extra(facts: &Facts) -> Vec<FindingDraft> {
-    let improvements = facts.improvements(TrialKind::RusticlEnabled);
-    improvements
-        .map(|improvement| rusticl_off(facts, improvement).at_most(Severity::Note))
-        .collect()
-}
-
-fn rusticl_off(facts: &Facts, improvement: &Improvement) -> FindingDraft {
-    const VARIABLE: &str = "RUSTICL_ENABLE";
-    let summary = match facts.host.variable(VARIABLE) {
-        None | Some("") => format!("rusticl is off until {VARIABLE} asks for it"),
-        Some(value) => format!("{VARIABLE} is \"{value}\", which leaves a driver of rusticl off"),
-    };
-    let setting = HelpfulSetting {
-        code: FindingCode::RusticlOff,
-        mildest: Severity::Note,
-        culprit: VARIABLE,
-        summary: &summary,
-        advice: "To use it, set the variable.",
-    };
-    setting.proved_by(facts, improvement)
-}
-
-/// The way to Mesa's rusticl, with the very setting that a trial found to work, if one did.
-pub fn use_rusticl(facts: &Facts, loss: &Loss) -> Option<FixStep> {
-    let mut improvements = facts.improvements(TrialKind::RusticlEnabled);
-    match improvements.find(|improvement| improvement.brings_out_gpu()) {
-        Some(improvement) => {
-            let advice = "Use Mesa's rusticl, which lists the GPU once it is switched on.";
-            Some(environment::change(
-                advice,
-                &improvement.trial.environment,
-                facts.host,
-            ))
-        }
-        None => drivers::use_rusticl(&loss.gpus, facts.host),
+        .fix(fix)
     }
 }

@@ -1,6 +1,7 @@
 //! Layers, preloaded libraries and libraries on the search path that break drivers which are sound.
 
 use std::cmp::Reverse;
+use std::collections::HashSet;
 use std::path::Path;
 
 use super::draft::FindingDraft;
@@ -25,9 +26,10 @@ pub fn proved_by_trials(facts: &Facts) -> Vec<FindingDraft> {
     for kind in KINDS {
         improvements.extend(facts.improvements(kind));
     }
-    improvements.retain(|improvement| !only_swaps_the_loader(facts, improvement));
     // The trial that mends the most comes first, which leaves the others with nothing to explain.
-    improvements.sort_by_key(|improvement| Reverse(improvement.symptoms().len()));
+    improvements.sort_by_cached_key(|improvement| Reverse(improvement.symptoms().len()));
+    improvements.truncate(wording::LONGEST_LIST);
+    improvements.retain(|improvement| !only_swaps_the_loader(facts, improvement));
 
     let draft = |improvement: &Improvement| match improvement.trial.change {
         TrialKind::WithoutLayer => layer(facts, improvement),
@@ -40,11 +42,9 @@ pub fn proved_by_trials(facts: &Facts) -> Vec<FindingDraft> {
 
 /// Taking a folder off the search path can help by bringing in another loader, which has its own rule.
 fn only_swaps_the_loader(facts: &Facts, improvement: &Improvement) -> bool {
-    let symptoms = improvement.symptoms();
-    let mends_the_same = |other: &Improvement| {
-        let mended = other.symptoms();
-        symptoms.iter().all(|symptom| mended.contains(symptom))
-    };
+    let symptoms = HashSet::<_>::from_iter(improvement.symptoms());
+    let mends_the_same =
+        |other: &Improvement| symptoms.is_subset(&HashSet::from_iter(other.symptoms()));
     improvement.trial.change == TrialKind::WithoutFolder
         && facts
             .improvements(TrialKind::OtherLoader)
@@ -102,7 +102,7 @@ fn layer(facts: &Facts, improvement: &Improvement) -> FindingDraft {
     .all_evidence(proof::mended_failures(facts, improvement));
     let advice = "The drivers are not at fault. Do without the layer, or update it.";
     draft = draft.fix(environment::change(advice, &trial.environment, host));
-    for layer in layers {
+    for layer in layers.into_iter().take(wording::LONGEST_LIST) {
         let source = layer.file.as_deref().unwrap_or(loader_rules::LAYERS);
         draft = draft.evidence(format!("{source} names {}.", layer.library));
         if let Some(file) = &layer.file {
@@ -164,7 +164,7 @@ fn shadowing_library(facts: &Facts, improvement: &Improvement) -> FindingDraft {
     let mut folder_trials = facts.improvements(TrialKind::WithoutFolder);
     if is_programs_own(facts, file) {
         // Its folder has to stay on the search path, since the program needs its other libraries.
-        let rename = FixStep::new("Or rename the program's copy, so that it uses the system's.");
+        let rename = FixStep::new("Rename the program's copy, so that it uses the system's.");
         draft = draft
             .evidence("The program brings this copy, and the drivers then have to use it too.")
             .fix(preload_first)
@@ -260,5 +260,6 @@ fn suspect_files(facts: &Facts) -> Vec<String> {
     }
     files.sort();
     files.dedup();
+    files.truncate(wording::LONGEST_LIST);
     files
 }

@@ -2,7 +2,7 @@
 
 use super::draft::FindingDraft;
 use super::proof::{self, proved};
-use crate::doctor::advice::{environment, registration};
+use crate::doctor::advice::{access, environment, registration};
 use crate::doctor::code::FindingCode;
 use crate::doctor::facts::{Facts, Improvement, Symptom};
 use crate::doctor::finding::{FixStep, Severity};
@@ -10,27 +10,20 @@ use crate::doctor::wording;
 use crate::snapshot::TrialKind;
 use crate::snapshot::loader_rules::{VENDOR_PATH, VENDORS};
 
-pub fn closed(facts: &Facts) -> Vec<FindingDraft> {
-    let Some(folder) = facts.folder_in_force() else {
-        return Vec::new();
-    };
-    let Some(error) = &folder.error else {
-        return Vec::new();
-    };
-    let path = &folder.path;
+pub fn wrong(facts: &Facts) -> Vec<FindingDraft> {
+    Vec::from_iter(closed(facts).or_else(|| misdirected(facts)))
+}
+
+fn closed(facts: &Facts) -> Option<FindingDraft> {
+    let folder = facts.folder_in_force()?;
+    let (path, error) = (&folder.path, folder.error.as_ref()?);
     let severity = facts.error_unless_usable(Severity::Warning);
     let summary = format!("The loader cannot list {path}");
-    let fix = FixStep::new("Let everyone read it.").run_as_root(
-        facts.host,
-        "sudo chmod a+rx {}",
-        &[path],
-    );
     let draft = FindingDraft::new(FindingCode::VendorsFolder, severity, path, summary)
         .evidence(error)
-        .fix(fix)
-        .about([Symptom::WrongFolder])
-        .explains_all_losses(facts);
-    vec![draft]
+        .fix(access::let_read(path, facts.host))
+        .about([Symptom::WrongFolder]);
+    Some(draft.explains_all_losses(facts))
 }
 
 /// The folder that the loader was sent to.
@@ -103,10 +96,8 @@ impl<'a> ChosenFolder<'a> {
     }
 }
 
-pub fn misdirected(facts: &Facts) -> Vec<FindingDraft> {
-    let Some(folder) = ChosenFolder::of(facts) else {
-        return Vec::new();
-    };
+fn misdirected(facts: &Facts) -> Option<FindingDraft> {
+    let folder = ChosenFolder::of(facts)?;
     // Someone who has filled a folder of their own does not miss the system's CPU drivers.
     let is_filled = facts
         .folder_in_force()
@@ -122,14 +113,11 @@ pub fn misdirected(facts: &Facts) -> Vec<FindingDraft> {
     let is_meant = is_users && is_filled;
     let mut improvements = facts.improvements(TrialKind::SystemFolder);
     let draft = match improvements.find(|improvement| !is_meant || improvement.brings_out_gpu()) {
-        Some(improvement) => Some(away_from_the_system(facts, &folder, improvement)),
-        None => to_nowhere(facts, &folder),
-    };
-    let Some(draft) = draft else {
-        return Vec::new();
+        Some(improvement) => away_from_the_system(facts, &folder, improvement),
+        None => to_nowhere(facts, &folder)?,
     };
     let mistaken = folder.mistaken_driver.map(Symptom::Driver);
-    vec![draft.about([Symptom::WrongFolder]).explains(mistaken)]
+    Some(draft.about([Symptom::WrongFolder]).explains(mistaken))
 }
 
 /// A folder that the user has filled is no fault. But if it gives no usable device, and the system's

@@ -3,10 +3,10 @@
 use super::draft::FindingDraft;
 use super::proof::{self, proved};
 use crate::doctor::code::FindingCode;
-use crate::doctor::facts::{Facts, Symptom, kernel_failure, kernel_log};
+use crate::doctor::facts::{Facts, Improvement, Loss};
 use crate::doctor::finding::{FixStep, Severity};
 use crate::doctor::wording;
-use crate::snapshot::{Runtime, TrialKind, UnwritableFolder};
+use crate::snapshot::{Driver, Runtime, TrialKind, UnwritableFolder};
 
 const POCL_CACHE: &str = "POCL_CACHE_DIR";
 const TEMPORARY: &str = "TMPDIR";
@@ -17,101 +17,97 @@ const WRITE_ERRORS: [&str; 3] = [
     "Disk quota exceeded",
 ];
 
-pub fn pocl_cache(facts: &Facts) -> Vec<FindingDraft> {
+pub fn proved_by_trials(facts: &Facts) -> Vec<FindingDraft> {
+    let for_pocl = facts.improvements(TrialKind::PoclCache).next();
+    let mut drafts = Vec::from_iter(for_pocl.map(|improvement| pocl_cache(facts, improvement)));
+    if let Some(improvement) = facts.improvements(TrialKind::WritableFolders).next() {
+        let outcome = proof::outcome_when(facts, improvement, "With a new folder to write to");
+        let draft = proof::back_up(blame_folders(facts, &[]), facts, improvement);
+        drafts.push(draft.evidence(outcome).about(improvement.symptoms()));
+    }
+    drafts
+}
+
+fn pocl_cache(facts: &Facts, improvement: &Improvement) -> FindingDraft {
     let host = facts.host;
-    let cache = host
-        .unwritable_folders
-        .iter()
-        .find(|folder| folder.variable != TEMPORARY);
+    let cache = folders(facts).find(|folder| folder.variable != TEMPORARY);
     let culprit = host
         .variable(POCL_CACHE)
         .or(cache.map(|folder| folder.path.as_str()));
+    let culprit = culprit.unwrap_or(POCL_CACHE);
     let summary = "PoCL cannot write to its cache, so it has no device";
-    let mut drafts = Vec::new();
-    for improvement in facts.improvements(TrialKind::PoclCache) {
-        let code = FindingCode::PoclCache;
-        let draft = proved(
-            facts,
-            improvement,
-            code,
-            Severity::Warning,
-            culprit.unwrap_or(POCL_CACHE),
-            summary,
-        )
-        .all_evidence(wording::setting_on(host, POCL_CACHE))
-        .all_evidence(cache.map(why_unwritable))
-        .evidence(proof::outcome_when(
-            facts,
-            improvement,
-            "With a new folder for the cache",
-        ))
-        .fix(give_new_folders(&[POCL_CACHE]));
-        drafts.push(draft);
-    }
-    drafts
+    let code = FindingCode::PoclCache;
+    proved(
+        facts,
+        improvement,
+        code,
+        Severity::Warning,
+        culprit,
+        summary,
+    )
+    .all_evidence(wording::setting_on(host, POCL_CACHE))
+    .all_evidence(cache.map(why_unwritable))
+    .evidence(proof::outcome_when(
+        facts,
+        improvement,
+        "With a new folder for the cache",
+    ))
+    .fix(give_new_folders(&[POCL_CACHE]))
 }
 
-pub fn proved_by_trial(facts: &Facts) -> Vec<FindingDraft> {
-    let mut drafts = Vec::new();
-    for improvement in facts.improvements(TrialKind::WritableFolders) {
-        let draft = proof::back_up(blame_folders(facts), facts, improvement).evidence(
-            proof::outcome_when(facts, improvement, "With a new folder to write to"),
-        );
-        drafts.push(draft.about(improvement.symptoms()));
-    }
-    drafts
-}
+/// A driver may ignore the variables, or there may be no other folder to try. Then what it printed,
+/// or what the kernel refused it, must do.
+pub fn behind(facts: &Facts, driver: Option<&Driver>, log: &str) -> Option<FindingDraft> {
+    let names_folder = |text: &str| folders(facts).any(|folder| text.contains(&folder.path));
+    let tells_of_writing = |text: &str| WRITE_ERRORS.iter().any(|error| text.contains(error));
+    let is_denied = |text: &str| names_folder(text) && text.contains("Permission denied");
 
-/// Where there is no folder at all to write to, no trial can be made. What a driver says must do.
-pub fn named_in_a_log(facts: &Facts) -> Vec<FindingDraft> {
-    let folders = &facts.host.unwritable_folders;
-    let tells_of_writing = |log: &str| {
-        WRITE_ERRORS.iter().any(|error| log.contains(error))
-            || folders
-                .iter()
-                .any(|folder| log.contains(&folder.path) && log.contains("Permission denied"))
-    };
-    let mut drafts = Vec::new();
-    for at in facts.snapshot.devices().filter(|at| facts.is_selected(*at)) {
-        let log = kernel_log(at.device);
-        if kernel_failure(at.device).is_some() && tells_of_writing(&log) {
-            let draft = blame_folders(facts).log(&log).at_least(Severity::Error);
-            drafts.push(draft.about([Symptom::Kernels(at.platform.index)]));
-        }
-    }
+    let calls = driver
+        .and_then(|driver| facts.refused_calls(driver))
+        .unwrap_or_default();
+    let is_refused =
+        |call: &String| is_denied(call) || (tells_of_writing(call) && names_folder(call));
     let was_tried = facts.trials(TrialKind::WritableFolders).next().is_some();
-    for (index, driver) in facts.drivers() {
-        let needs_cache =
-            driver.runtime() == Some(Runtime::Pocl) && !folders.is_empty() && !was_tried;
-        if !driver.failed()
-            && !facts.has_devices(driver)
-            && (needs_cache || tells_of_writing(&driver.output))
-        {
-            let draft =
-                blame_folders(facts).evidence(format!("{} lists no device.", driver.name()));
-            drafts.push(draft.log(&driver.output).about([Symptom::Driver(index)]));
-        }
+    // Many a driver gets on without its cache, so a refused call counts only if it was the last.
+    let gave_up = calls.last().is_some_and(is_refused);
+    let lacks_cache = driver.is_some_and(|driver| {
+        driver.runtime() == Some(Runtime::Pocl) && facts.is_oddly_idle(driver)
+    }) && folders(facts).next().is_some()
+        && !was_tried;
+    if !(tells_of_writing(log) || is_denied(log) || gave_up || lacks_cache) {
+        return None;
     }
-    drafts
+    let losses = driver.map_or(Vec::new(), |driver| facts.losses_of(driver));
+    let draft = blame_folders(facts, &losses).refused_calls(calls);
+    Some(if was_tried {
+        draft.evidence("Naming other folders in the variables did not help.")
+    } else {
+        draft
+    })
 }
 
-fn blame_folders(facts: &Facts) -> FindingDraft {
-    let folders = &facts.host.unwritable_folders;
-    let paths = wording::list_if_any(folders.iter().map(|folder| &folder.path));
+fn blame_folders(facts: &Facts, losses: &[&Loss]) -> FindingDraft {
+    let paths = wording::list_if_any(folders(facts).map(|folder| &folder.path));
     let paths = paths.unwrap_or("a folder".to_owned());
     let summary = format!("A driver has to write to {paths}, and cannot");
-    let variables: Vec<_> = folders
-        .iter()
-        .map(|folder| folder.variable.as_str())
-        .collect();
-    let severity = facts.error_unless_usable(Severity::Warning);
+    let variables = Vec::from_iter(folders(facts).map(|folder| folder.variable.as_str()));
     let mut fix = give_new_folders(&variables);
     if facts.host.sandbox.is_some() {
         fix = fix.adding("If the whole container is read-only, mount a tmpfs there.");
     }
-    FindingDraft::new(FindingCode::FolderReadOnly, severity, paths, summary)
-        .all_evidence(folders.iter().map(why_unwritable))
+    FindingDraft::for_broken_driver(facts, losses, FindingCode::FolderReadOnly, paths, summary)
+        .all_evidence(obstacles(facts))
         .fix(fix)
+}
+
+/// There is one at most for each of three variables.
+fn folders<'a>(facts: &Facts<'a>) -> impl Iterator<Item = &'a UnwritableFolder> + use<'a> {
+    facts.host.unwritable_folders.iter().take(3)
+}
+
+/// A sentence on each folder that drivers cannot write to.
+pub fn obstacles(facts: &Facts) -> Vec<String> {
+    folders(facts).map(why_unwritable).collect()
 }
 
 fn why_unwritable(folder: &UnwritableFolder) -> String {

@@ -11,12 +11,12 @@ const CAPE_VERDE: (u16, u16) = (0x1002, 0x683d);
 const OTHER_SLOT: &str = "0000:02:00.0";
 
 #[test]
-fn intels_driver_has_dropped_an_old_gpu_only_after_24_35() {
+fn intels_driver_has_dropped_an_old_gpu_from_24_35_on() {
     let mut rig = Rig::intel(COFFEE_LAKE);
     rig.lose_gpu()
         .package("intel-opencl-icd", "22.43.24595.41-1");
     rig.assert_only(Warning, "gpu-not-listed");
-    rig.package("intel-opencl-icd", "25.13.33276.16");
+    rig.package("intel-opencl-icd", "24.35.30872.22");
     rig.assert_only(Warning, "intel-legacy");
 }
 

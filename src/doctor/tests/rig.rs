@@ -2,7 +2,9 @@
 
 use serde_json::{Value as Json, json};
 
-use crate::doctor::{Finding, Severity, diagnose};
+use crate::doctor::examine::plan;
+use crate::doctor::facts::Facts;
+use crate::doctor::{Finding, Severity, diagnose, rules};
 use crate::probe::host::fake_system::FakeSystem;
 use crate::redact::Redactor;
 use crate::snapshot::{DeviceSummary, Driver, DriverStatus, Snapshot, Trial, TrialKind};
@@ -221,10 +223,8 @@ impl Rig {
 
     /// Makes the trials that the probe would plan. The GPU comes back in those of one kind, if any.
     pub fn try_all(&mut self, cure: Option<TrialKind>) -> &mut Self {
-        let planned = crate::doctor::examine::plan::first_round(
-            &self.snapshot,
-            &self.tree.describe(&self.snapshot),
-        );
+        self.snapshot.trials.clear();
+        let planned = plan::first_round(&Facts::new(&self.with_host(), &[]));
         let outcome = |trial: Trial| {
             let mut devices: Vec<_> = match &trial.library {
                 Some(library) => self
@@ -240,7 +240,12 @@ impl Rig {
                     .filter(|_| Some(trial.change) == cure)
                     .cloned(),
             );
-            Trial { devices, ..trial }
+            let working_drivers = Vec::from_iter(trial.library.clone());
+            Trial {
+                devices,
+                working_drivers,
+                ..trial
+            }
         };
         let first_probe = Trial::new(TrialKind::NormalExit);
         let trials = [first_probe].into_iter().chain(planned);
@@ -248,11 +253,16 @@ impl Rig {
         self
     }
 
-    pub fn findings(&self) -> Vec<Finding> {
-        let snapshot = Snapshot {
+    pub fn with_host(&self) -> Snapshot {
+        Snapshot {
             host: Some(self.tree.describe(&self.snapshot)),
             ..self.snapshot.clone()
-        };
+        }
+    }
+
+    /// Also asserts that neither redaction nor the order of a stage's rules changes them.
+    pub fn findings(&self) -> Vec<Finding> {
+        let snapshot = self.with_host();
         let findings = diagnose(&snapshot, &[]).findings;
         assert_eq!(
             diagnose(
@@ -261,6 +271,12 @@ impl Rig {
             )
             .findings,
             findings
+        );
+        let backwards = rules::apply_backwards(&Facts::new(&snapshot, &[]));
+        assert_eq!(backwards.len(), findings.len(), "{backwards:#?}");
+        assert!(
+            backwards.iter().all(|finding| findings.contains(finding)),
+            "{backwards:#?}"
         );
         findings
     }

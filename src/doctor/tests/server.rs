@@ -3,6 +3,7 @@
 use super::rig::Rig;
 use crate::doctor::Severity::{Error, Note};
 use crate::doctor::examine::plan;
+use crate::doctor::facts::Facts;
 use crate::snapshot::{LoaderFamily, TrialKind};
 
 const CUDA_LOADER: &str = "/usr/local/cuda/lib64/libOpenCL.so.1";
@@ -108,7 +109,8 @@ fn a_healthy_server_costs_no_further_process() {
     rig.tree
         .set("CUDA_VISIBLE_DEVICES", "0")
         .set("LD_LIBRARY_PATH", "/usr/local/cuda/lib64");
-    let host = rig.tree.describe(&rig.snapshot);
-    assert_eq!(plan::first_round(&rig.snapshot, &host), []);
-    assert_eq!(plan::second_round(&rig.snapshot, &host), []);
+    let snapshot = rig.with_host();
+    for round in [plan::first_round, plan::second_round, plan::last_round] {
+        assert_eq!(round(&Facts::new(&snapshot, &[])), []);
+    }
 }

@@ -25,6 +25,8 @@ impl FakeSystem {
             .tempdir()
             .unwrap();
         let root = folder.path().canonicalize().unwrap();
+        fs::create_dir(root.join("tmp")).unwrap();
+        fs::set_permissions(root.join("tmp"), Permissions::from_mode(0o777)).unwrap();
         Self {
             files: SystemFiles {
                 root,

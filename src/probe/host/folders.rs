@@ -58,7 +58,7 @@ fn vendors_folder(files: &SystemFiles, path: &str) -> Option<VendorsFolder> {
 
 /// A variable can make any folder the vendors folder, so files that are no registrations stay out
 /// of the snapshot.
-fn vendors_file(files: &SystemFiles, path: String) -> Option<VendorsFile> {
+pub fn vendors_file(files: &SystemFiles, path: String) -> Option<VendorsFile> {
     let text = start_of(files, &path);
     let is_registration = is_icd_file(&path) || text.as_deref().is_some_and(names_a_library);
     is_registration.then_some(VendorsFile {

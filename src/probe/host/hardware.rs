@@ -1,5 +1,8 @@
 //! GPUs and their device nodes, read from `/sys` and `/dev`.
 
+use std::fs::File;
+use std::io::Read;
+
 use super::system_files::SystemFiles;
 use crate::snapshot::{BoardGpu, DeviceNode, Gpu, NodeKind, Vendor, file_name};
 
@@ -41,7 +44,8 @@ fn gpu_at(files: &SystemFiles, folder: &str) -> Option<Gpu> {
         ACCELERATOR_CLASS => Vendor::with_pci_id(number("vendor")?) == Some(Vendor::Amd),
         _ => false,
     };
-    if !is_gpu {
+    // A virtual function is a slice of a GPU that is meant for a guest, and has a link to that GPU.
+    if !is_gpu || files.link_name(&format!("{folder}/physfn")).is_some() {
         return None;
     }
     Some(Gpu {
@@ -51,7 +55,24 @@ fn gpu_at(files: &SystemFiles, folder: &str) -> Option<Gpu> {
         kernel_driver: files.link_name(&format!("{folder}/driver")),
         in_kfd_topology: None,
         largest_bar: largest_bar(files, folder),
+        is_powered_off: false,
     })
+}
+
+/// A card without power answers every read of its configuration with ones.
+pub fn is_powered_off(files: &SystemFiles, gpu: &Gpu) -> bool {
+    let folder = format!("/sys/bus/pci/devices/{}", gpu.address);
+    let is_cold = files.read(&format!("{folder}/power_state")).as_deref() == Some("D3cold");
+    // A kernel driver puts an idle card to sleep, and the read would wake it for nothing.
+    if is_cold && gpu.kernel_driver.is_some() {
+        return false;
+    }
+    let mut vendor_id = [0; 2];
+    let config = File::open(files.path(&format!("{folder}/config")));
+    match config.and_then(|mut file| file.read_exact(&mut vendor_id)) {
+        Ok(()) => vendor_id == [0xff; 2],
+        Err(_) => is_cold,
+    }
 }
 
 fn hexadecimal(text: &str) -> Option<u64> {
@@ -124,7 +145,7 @@ pub fn nodes(files: &SystemFiles, user: Option<&str>) -> Vec<DeviceNode> {
 }
 
 #[cfg(unix)]
-fn node_at(files: &SystemFiles, path: String, user: Option<&str>) -> Option<DeviceNode> {
+pub fn node_at(files: &SystemFiles, path: String, user: Option<&str>) -> Option<DeviceNode> {
     use std::os::unix::fs::MetadataExt;
 
     use rustix::io::Errno;
@@ -133,8 +154,11 @@ fn node_at(files: &SystemFiles, path: String, user: Option<&str>) -> Option<Devi
 
     let file = files.path(&path);
     let metadata = file.metadata().ok()?;
-    let read_and_write = rustix::fs::Access::READ_OK | rustix::fs::Access::WRITE_OK;
-    let access = match rustix::fs::access(&file, read_and_write) {
+    let mut needed = rustix::fs::Access::READ_OK;
+    if path.starts_with("/dev/") && !metadata.is_dir() {
+        needed |= rustix::fs::Access::WRITE_OK;
+    }
+    let access = match rustix::fs::access(&file, needed) {
         Ok(()) => Access::Granted,
         Err(Errno::ACCESS) => Access::Denied,
         Err(Errno::PERM) => Access::Filtered,
@@ -159,6 +183,6 @@ fn node_at(files: &SystemFiles, path: String, user: Option<&str>) -> Option<Devi
 }
 
 #[cfg(windows)]
-fn node_at(_: &SystemFiles, _: String, _: Option<&str>) -> Option<DeviceNode> {
+pub fn node_at(_: &SystemFiles, _: String, _: Option<&str>) -> Option<DeviceNode> {
     None
 }

@@ -1,9 +1,19 @@
 //! The Linux kernel, and what keeps it from loading a GPU's module.
 
+use std::collections::HashSet;
+
 use super::system_files::SystemFiles;
 use crate::snapshot::{BlockedModule, Host, NodeKind, Wsl, file_name};
 
 const GPU_MODULES: [&str; 5] = ["nvidia", "amdgpu", "radeon", "i915", "xe"];
+/// Of two files with one name, modprobe reads only the one that comes first here.
+const MODPROBE_FOLDERS: [&str; 5] = [
+    "/etc/modprobe.d",
+    "/run/modprobe.d",
+    "/usr/local/lib/modprobe.d",
+    "/usr/lib/modprobe.d",
+    "/lib/modprobe.d",
+];
 const SECURE_BOOT_VARIABLE: &str =
     "/sys/firmware/efi/efivars/SecureBoot-8be4df61-93ca-11d2-aa0d-00e098032b8c";
 const MICROSOFT: u16 = 0x1414;
@@ -16,6 +26,11 @@ pub fn nvidia_module(files: &SystemFiles) -> Option<String> {
         .or_else(|| files.read("/sys/module/nvidia/version"))?;
     let mut words = banner.lines().next()?.split_whitespace();
     words.find(|word| is_version(word)).map(String::from)
+}
+
+pub fn nvidia_module_is_open(files: &SystemFiles) -> Option<bool> {
+    let banner = files.read("/proc/driver/nvidia/version")?;
+    Some(banner.contains("Open Kernel Module"))
 }
 
 fn is_version(word: &str) -> bool {
@@ -71,8 +86,12 @@ pub fn blocked_modules(files: &SystemFiles) -> Vec<BlockedModule> {
             }
         }
     }
-    let mut settings_files = files.entries("/etc/modprobe.d");
-    settings_files.retain(|file| file.ends_with(".conf"));
+    let mut settings_files = MODPROBE_FOLDERS
+        .map(|folder| files.entries(folder))
+        .concat();
+    let mut names = HashSet::new();
+    settings_files
+        .retain(|file| file.ends_with(".conf") && names.insert(file_name(file).to_owned()));
     for file in &settings_files {
         for line in files.read(file).unwrap_or_default().lines() {
             if let Some(module) = module_blocked_by(line) {

@@ -5,28 +5,28 @@ use std::fs::File;
 use std::path;
 
 use super::system_files::{OWN_WORD_SIZE, SystemFiles, word_size_of};
-use crate::snapshot::loader_rules::{LOADER_LINK_NAME, LOADER_NAME};
-use crate::snapshot::{Host, Library, Runtime, Snapshot, file_name};
+use super::{folders, search};
+use crate::snapshot::loader_rules::{LOADER_LINK_NAME, LOADER_NAME, is_loader_file};
+use crate::snapshot::{Host, Library, Runtime, Snapshot, file_name, is_icd_file};
 
 const LINKER_FOLDERS: [&str; 4] = ["/usr/lib64", "/usr/lib", "/lib64", "/lib"];
-/// Where drivers are put without telling the dynamic linker.
-const DRIVER_FOLDERS: [&str; 8] = [
+/// Where containers and NixOS put drivers without telling the dynamic linker.
+const DRIVER_FOLDERS: [&str; 3] = [
     "/usr/local/nvidia/lib64",
-    "/opt/rocm/lib",
-    "/opt/rocm/opencl/lib",
-    "/opt/amdgpu-pro/lib/x86_64-linux-gnu",
-    "/opt/intel/oneapi/compiler/latest/lib",
-    "/usr/local/lib/intel-opencl",
     "/.singularity.d/libs",
     "/run/opengl-driver/lib",
 ];
+/// Where software that is no part of the distribution is installed, each in a folder of its own.
+const ADD_ON_FOLDERS: [&str; 2] = ["/opt", "/usr/local"];
+/// The most drivers that a search adds to the snapshot.
+const MOST_STRAY_DRIVERS: usize = 16;
 const DRIVER_SUBFOLDERS: [&str; 2] = ["intel-opencl", "nvidia/current"];
 /// These count only where the dynamic linker looks.
 const LINKED_NAMES: [&str; 3] = [LOADER_NAME, LOADER_LINK_NAME, "libnvidia-nvvm.so.4"];
 
 pub fn installed(files: &SystemFiles, snapshot: &Snapshot, host: &Host) -> Vec<Library> {
     let linker_folders = linker_folders(files, snapshot, host);
-    let driver_folders = driver_folders(files, &linker_folders);
+    let driver_folders = driver_folders(&linker_folders);
 
     let mut libraries = Vec::new();
     for name in LINKED_NAMES {
@@ -40,6 +40,9 @@ pub fn installed(files: &SystemFiles, snapshot: &Snapshot, host: &Host) -> Vec<L
                 paths.extend(mali_files(files, folder));
             }
         }
+        if runtime == Runtime::IntelGpu {
+            paths.extend(paths_in(&driver_folders, "libigdrcl_legacy1.so"));
+        }
         paths.extend(
             snapshot
                 .drivers
@@ -50,6 +53,48 @@ pub fn installed(files: &SystemFiles, snapshot: &Snapshot, host: &Host) -> Vec<L
         libraries.extend(distinct(files, paths));
     }
     libraries
+}
+
+/// Searches for drivers that nothing may have registered: the well-known ones by their names, and
+/// any other by an `.icd` file that it has left in its own folder.
+pub fn add_stray_drivers(files: &SystemFiles, snapshot: &Snapshot, host: &mut Host) {
+    let roots = ADD_ON_FOLDERS.map(|folder| files.entries(folder)).concat();
+    let is_known = |name: &str| name.contains(".so") && Runtime::of_library(name).is_some();
+    let found = search::files_below(files, &roots, |name| is_known(name) || is_icd_file(name));
+    let (icd_files, mut paths): (Vec<_>, Vec<_>) =
+        found.into_iter().partition(|path| is_icd_file(path));
+
+    let mut bare_names = Vec::new();
+    for file in icd_files.into_iter().take(MOST_STRAY_DRIVERS) {
+        let file = folders::vendors_file(files, file).unwrap_or_default();
+        match file.library() {
+            Some(library) if library.starts_with('/') => paths.push(library.to_owned()),
+            Some(name) if !is_known(name) => bare_names.push(name.to_owned()),
+            _ => {}
+        }
+    }
+    if !bare_names.is_empty() {
+        let is_named = |name: &str| bare_names.iter().any(|bare| bare == name);
+        paths.extend(search::files_below(files, &roots, is_named));
+        let linker_folders = linker_folders(files, snapshot, host);
+        paths.extend(
+            bare_names
+                .iter()
+                .flat_map(|name| paths_in(&linker_folders, name)),
+        );
+    }
+
+    paths.retain(|path| {
+        !is_loader_file(path) && word_size_of(&files.path(path)) == Some(OWN_WORD_SIZE)
+    });
+    let mut strays = distinct(files, paths);
+    strays.retain(|stray| {
+        host.libraries
+            .iter()
+            .all(|known| known.target != stray.target)
+    });
+    host.libraries
+        .extend(strays.into_iter().take(MOST_STRAY_DRIVERS));
 }
 
 /// Whether a library is at its path or, if it has only a name, in a folder of the dynamic linker.
@@ -102,7 +147,7 @@ fn linker_stops_at(files: &SystemFiles, path: &str) -> bool {
 }
 
 /// Roughly in the dynamic linker's order, and last the loader's own folder, however it was found.
-fn linker_folders(files: &SystemFiles, snapshot: &Snapshot, host: &Host) -> Vec<String> {
+pub fn linker_folders(files: &SystemFiles, snapshot: &Snapshot, host: &Host) -> Vec<String> {
     let mut folders = Vec::new();
     for folder in host.search_folders() {
         if let Ok(absolute) = path::absolute(folder) {
@@ -143,17 +188,11 @@ fn configured_folders(files: &SystemFiles) -> Vec<String> {
     folders
 }
 
-fn driver_folders(files: &SystemFiles, linker_folders: &[String]) -> Vec<String> {
+fn driver_folders(linker_folders: &[String]) -> Vec<String> {
     let mut folders = linker_folders.to_vec();
     for subfolder in DRIVER_SUBFOLDERS {
         folders.extend(paths_in(linker_folders, subfolder));
     }
     folders.extend(DRIVER_FOLDERS.map(String::from));
-    // Each release of ROCm has a folder of its own, and the link to the newest is often left out.
-    let mut rocm_releases = files.entries("/opt");
-    rocm_releases.retain(|folder| folder.starts_with("/opt/rocm-"));
-    rocm_releases.reverse();
-    folders.extend(paths_in(&rocm_releases, "lib"));
-    folders.extend(paths_in(&rocm_releases, "opencl/lib"));
     folders
 }

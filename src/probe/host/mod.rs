@@ -1,5 +1,6 @@
 //! Facts about this machine, read from files and variables. Nothing here opens a device or loads a library.
 
+mod complaints;
 #[cfg(all(test, target_os = "linux"))]
 pub mod fake_system;
 mod folders;
@@ -7,6 +8,7 @@ mod hardware;
 mod kernel;
 mod libraries;
 mod releases;
+mod search;
 pub mod system;
 pub mod system_files;
 #[cfg(all(test, target_os = "linux"))]
@@ -14,6 +16,7 @@ mod tests;
 #[cfg(unix)]
 mod writable;
 
+pub use self::complaints::follow_up;
 use self::system_files::SystemFiles;
 use super::registrations::own_variables;
 use crate::snapshot::{Host, Snapshot};
@@ -36,6 +39,7 @@ pub fn gather_from(files: &SystemFiles, snapshot: &Snapshot) -> Host {
     host.board_gpus = hardware::board_gpus(files);
     host.nodes = hardware::nodes(files, host.user.as_deref());
     host.nvidia_module = kernel::nvidia_module(files);
+    host.nvidia_module_is_open = kernel::nvidia_module_is_open(files);
     host.suspends = kernel::suspends(files);
     host.wsl = kernel::wsl(files, &host);
     host.libraries = libraries::installed(files, snapshot, &host);
@@ -47,28 +51,29 @@ pub fn gather_from(files: &SystemFiles, snapshot: &Snapshot) -> Host {
         host.unwritable_folders = writable::unwritable_folders(files);
     }
 
-    // These facts take reading large files, and matter only for a GPU that is missing.
-    if has_gpu(&host) && may_lack_a_gpu(snapshot, &host) {
+    follow_up(files, snapshot, &mut host);
+
+    // These facts take reading large files and many folders, and matter only if something is missing.
+    if snapshot.loader.is_some() && may_lack_a_device(snapshot, &host) {
+        libraries::add_stray_drivers(files, snapshot, &mut host);
+        releases::look_up(files, &mut host.libraries);
         host.signed_modules_only = kernel::takes_signed_modules_only(files);
         host.blocked_modules = kernel::blocked_modules(files);
         host.absent_modules = kernel::absent_modules(files, host.kernel.as_deref());
-        releases::look_up(files, &mut host.libraries);
+        for gpu in host.gpus.iter_mut().flatten() {
+            gpu.is_powered_off = hardware::is_powered_off(files, gpu);
+        }
     }
     host
 }
 
-/// False if OpenCL lists a GPU, and every card is known to be among those that it lists.
-fn may_lack_a_gpu(snapshot: &Snapshot, host: &Host) -> bool {
+/// False if there is a device, and every GPU is known to be among those that OpenCL lists.
+fn may_lack_a_device(snapshot: &Snapshot, host: &Host) -> bool {
     let mut listed = Vec::from_iter(snapshot.devices().map(|at| at.device));
     listed.retain(|device| device.has_type("CL_DEVICE_TYPE_GPU") == Some(true));
     let is_listed = |address| listed.iter().any(|gpu| gpu.pci_address() == Some(address));
     let mut cards = host.gpus.iter().flatten();
-    listed.is_empty() || cards.any(|card| card.vendor().is_some() && !is_listed(&*card.address))
-}
-
-fn has_gpu(host: &Host) -> bool {
-    let mut cards = host.gpus.iter().flatten();
-    cards.any(|card| card.vendor().is_some())
-        || !host.board_gpus.is_empty()
-        || !host.nodes.is_empty()
+    let lacks_card = cards.any(|card| card.vendor().is_some() && !is_listed(&*card.address));
+    let has_other_gpu = !host.board_gpus.is_empty() || !host.nodes.is_empty();
+    lacks_card || (listed.is_empty() && has_other_gpu) || !snapshot.has_devices()
 }

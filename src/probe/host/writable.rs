@@ -20,7 +20,7 @@ pub fn unwritable_folders(files: &SystemFiles) -> Vec<UnwritableFolder> {
     let mut unwritable = Vec::new();
     for (variable, default) in folders {
         if let Some(path) = chosen(variable).or(default)
-            && let Some(obstacle) = obstacle(&files.path(path))
+            && let Some(obstacle) = obstacle(&files.path(path), variable)
         {
             unwritable.push(UnwritableFolder {
                 path: path.to_owned(),
@@ -32,8 +32,11 @@ pub fn unwritable_folders(files: &SystemFiles) -> Vec<UnwritableFolder> {
     unwritable
 }
 
-fn obstacle(folder: &Path) -> Option<WriteObstacle> {
-    // Drivers create the folder if they must, so what counts is the nearest one that exists.
+fn obstacle(folder: &Path, variable: &str) -> Option<WriteObstacle> {
+    if variable == "TMPDIR" && !folder.exists() {
+        return Some(WriteObstacle::Absent);
+    }
+    // Drivers create a cache if they must, so what counts is the nearest one that exists.
     let existing = folder.ancestors().find(|folder| folder.exists())?;
     let mount = statvfs(existing).ok()?;
     if mount.f_flag.contains(StatVfsMountFlags::RDONLY) {

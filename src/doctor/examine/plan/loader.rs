@@ -2,45 +2,55 @@
 
 use std::path::{self, Path};
 
-use super::symptoms::Symptoms;
+use crate::doctor::facts::Facts;
 use crate::probe::registrations::read_start;
 use crate::snapshot::loader_rules::EnvironmentChanges;
 use crate::snapshot::{Driver, Host, LoaderFamily, Trial, TrialKind, linker, loader_rules};
 
-pub fn trials(symptoms: &Symptoms) -> Vec<Trial> {
+pub fn trials(facts: &Facts) -> Vec<Trial> {
     let mut trials = Vec::new();
-    let hangs = symptoms.anything_hangs_early();
+    let hangs = facts.anything_hangs_early();
     if !hangs {
-        for changes in ignored_variables(symptoms) {
+        for changes in ignored_variables(facts) {
             trials.push(Trial::new(TrialKind::LoaderVariable).changing(changes));
         }
-        trials.extend(system_folders(symptoms));
+        trials.extend(system_folders(facts));
     }
-    let may_help = symptoms.anything_is_wrong() || symptoms.gpu_may_be_hidden();
-    if may_help && (!hangs || symptoms.hang_is_shared()) {
-        for mut trial in other_loaders(symptoms.host, symptoms.loader.path.as_deref()) {
-            trial.in_full = symptoms.anything_fails_late();
+    let may_help = facts.anything_is_wrong() || gpu_may_be_hidden(facts);
+    if may_help && !facts.one_driver_hangs_early() {
+        for mut trial in other_loaders(facts.host, facts.loader.path.as_deref()) {
+            trial.in_full = facts.anything_fails_late();
             trials.push(trial);
         }
     }
     trials
 }
 
+/// Whether another loader could bring out a GPU.
+fn gpu_may_be_hidden(facts: &Facts) -> bool {
+    let wholly_lost = facts
+        .losses
+        .iter()
+        .filter(|loss| !loss.gpus.others_are_listed);
+    let mut runtimes = wholly_lost.filter_map(|loss| loss.gpus.own_runtime());
+    !facts.lists_gpu || runtimes.any(|runtime| facts.installed(runtime).is_some())
+}
+
 /// Ways past a file that has the loader's name and does not work.
-pub fn in_place_of_a_broken_one(symptoms: &Symptoms) -> Vec<Trial> {
-    let Some(file) = symptoms.host.broken_loader(symptoms.loader) else {
+pub fn in_place_of_a_broken_one(facts: &Facts) -> Vec<Trial> {
+    let Some(file) = facts.host.broken_loader(facts.loader) else {
         return Vec::new();
     };
-    let mut trials = Vec::from_iter(off_the_search_path(symptoms.host, file));
-    trials.extend(other_loaders(symptoms.host, Some(file)));
+    let mut trials = Vec::from_iter(off_the_search_path(facts.host, file));
+    trials.extend(other_loaders(facts.host, Some(file)));
     trials
 }
 
 /// What the variables seem to ask for and this loader does not do, each in the form that it reads.
-fn ignored_variables(symptoms: &Symptoms) -> Vec<EnvironmentChanges> {
-    let host = symptoms.host;
-    let drivers = &symptoms.snapshot.drivers;
-    match symptoms.loader.family {
+fn ignored_variables(facts: &Facts) -> Vec<EnvironmentChanges> {
+    let host = facts.host;
+    let drivers = &facts.snapshot.drivers;
+    match facts.loader.family {
         Some(LoaderFamily::OclIcd) => {
             loader_rules::list_in(&host.variables, loader_rules::FILENAMES)
                 .filter(|library| drivers.iter().all(|driver| driver.library != *library))
@@ -78,17 +88,13 @@ fn for_khronos(
 }
 
 /// The system's folders, where the loader reads another.
-fn system_folders(symptoms: &Symptoms) -> Vec<Trial> {
-    if symptoms.loader.family == Some(LoaderFamily::Other) {
+fn system_folders(facts: &Facts) -> Vec<Trial> {
+    if facts.loader.family == Some(LoaderFamily::Other) {
         return Vec::new();
     }
-    let in_force = symptoms
-        .loader
-        .vendors_folder
-        .as_deref()
-        .unwrap_or_default();
+    let in_force = facts.loader.vendors_folder.as_deref().unwrap_or_default();
     let mut trials = Vec::new();
-    for folder in &symptoms.host.vendors_folders {
+    for folder in &facts.host.vendors_folders {
         if !folder.is_at(in_force) && !folder.files.is_empty() {
             let changes = loader_rules::read_folder(&folder.path);
             trials.push(Trial::new(TrialKind::SystemFolder).changing(changes));

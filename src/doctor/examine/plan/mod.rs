@@ -5,36 +5,35 @@
 
 mod drivers;
 mod loader;
-mod misplaced;
 mod suspects;
-mod symptoms;
 
-use self::symptoms::Symptoms;
+use crate::doctor::facts::Facts;
+use crate::doctor::rules;
 use crate::probe::os::CAN_RESTRICT_LOADER;
-use crate::snapshot::{Host, Snapshot, Trial};
+use crate::snapshot::Trial;
 
 /// The trials that follow from the first probe.
-pub fn first_round(snapshot: &Snapshot, host: &Host) -> Vec<Trial> {
-    let Some(symptoms) = Symptoms::of(snapshot, host) else {
-        return Vec::new();
-    };
-    if symptoms.loader.error.is_some() {
-        return loader::in_place_of_a_broken_one(&symptoms);
+pub fn first_round(facts: &Facts) -> Vec<Trial> {
+    if facts.loader.error.is_some() {
+        return loader::in_place_of_a_broken_one(facts);
     }
-    let mut trials = loader::trials(&symptoms);
-    trials.extend(drivers::trials(&symptoms));
-    trials
+    [loader::trials(facts), drivers::trials(facts)].concat()
 }
 
 /// The trials that look for a cause outside the drivers, going by what the first round traced.
-pub fn second_round(snapshot: &Snapshot, host: &Host) -> Vec<Trial> {
-    let Some(symptoms) = Symptoms::of(snapshot, host) else {
-        return Vec::new();
-    };
-    if !CAN_RESTRICT_LOADER || symptoms.loader.error.is_some() || !symptoms.anything_is_wrong() {
+pub fn second_round(facts: &Facts) -> Vec<Trial> {
+    if !CAN_RESTRICT_LOADER || facts.loader.error.is_some() || !facts.anything_is_wrong() {
         return Vec::new();
     }
-    let mut trials = suspects::trials(&symptoms);
-    trials.extend(misplaced::trials(&symptoms));
-    trials
+    suspects::trials(facts)
+}
+
+/// A trace of the system calls of each driver for whose trouble the rules still have no sure cause.
+pub fn last_round(facts: &Facts) -> Vec<Trial> {
+    let findings = rules::apply(facts);
+    let mut drivers = Vec::from_iter(findings.iter().flat_map(|finding| &finding.to_trace));
+    drivers.sort();
+    drivers.dedup();
+    let trial = |index: &usize| drivers::traced(facts, &facts.snapshot.drivers[*index]);
+    drivers.into_iter().filter_map(trial).collect()
 }

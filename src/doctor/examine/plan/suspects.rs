@@ -1,9 +1,10 @@
 //! Trials without the things that all drivers share: layers, preloaded libraries, libraries on the
 //! search path, and folders to write to.
 //!
-//! A driver that works once such a thing is gone is innocent, whichever driver it is.
+//! A driver that works once such a thing is gone is innocent, whichever driver it is. So is one that
+//! works once a library that it misses is put within reach.
 
-use super::symptoms::Symptoms;
+use crate::doctor::facts::Facts;
 use crate::snapshot::{
     Host, LinkerError, LinkerTrace, ShadowingLibrary, Trial, TrialKind, file_name, linker,
     loader_rules,
@@ -12,19 +13,22 @@ use crate::snapshot::{
 /// The most suspects of one kind that get a trial of their own.
 const MOST_SUSPECTS: usize = 6;
 
-pub fn trials(symptoms: &Symptoms) -> Vec<Trial> {
-    let host = symptoms.host;
+pub fn trials(facts: &Facts) -> Vec<Trial> {
+    let host = facts.host;
     let mut trials = without_layers(host);
     trials.extend(without_preloads(host));
-    if !symptoms.anything_hangs_early() || symptoms.hang_is_shared() {
-        trials.extend(with_system_libraries(symptoms));
-        trials.extend(without_search_folders(symptoms));
+    if !facts.one_driver_hangs_early() {
+        trials.extend(with_system_libraries(facts));
+        trials.extend(without_search_folders(facts));
     }
-    if !symptoms.anything_hangs_early() && !host.unwritable_folders.is_empty() {
+    if !facts.anything_hangs_early() {
+        trials.extend(with_more_folders(facts));
+    }
+    if !host.unwritable_folders.is_empty() {
         trials.push(Trial::new(TrialKind::WritableFolders));
     }
     for trial in &mut trials {
-        trial.in_full = symptoms.anything_fails_late();
+        trial.in_full = facts.anything_fails_late();
     }
     trials
 }
@@ -60,9 +64,9 @@ fn without_preloads(host: &Host) -> Vec<Trial> {
     )
 }
 
-fn without_search_folders(symptoms: &Symptoms) -> Vec<Trial> {
-    let folders = symptoms.host.search_folders();
-    let traces = traces(symptoms);
+fn without_search_folders(facts: &Facts) -> Vec<Trial> {
+    let folders = facts.host.search_folders();
+    let traces = traces(facts);
     let was_used = |folder: &&str| {
         let mut used = traces.iter().flat_map(|trace| &trace.search_folders);
         used.any(|used| used == folder)
@@ -102,19 +106,23 @@ fn without_each(
     trials
 }
 
-fn with_system_libraries(symptoms: &Symptoms) -> Vec<Trial> {
+fn with_system_libraries(facts: &Facts) -> Vec<Trial> {
     let mut shadows: Vec<&ShadowingLibrary> = Vec::new();
-    for shadow in traces(symptoms).iter().flat_map(|trace| &trace.shadows) {
+    for shadow in traces(facts).iter().flat_map(|trace| &trace.shadows) {
         if !shadows.contains(&shadow) {
             shadows.push(shadow);
         }
     }
-    let complained_of = files_in_linker_errors(symptoms);
-    shadows.sort_by_key(|shadow| !complained_of.contains(&shadow.path));
+    let errors = linker_errors(facts);
+    shadows.sort_by_key(|shadow| {
+        errors
+            .iter()
+            .all(|error| error.file() != Some(&shadow.path))
+    });
 
     let mut trials = Vec::new();
     for shadow in shadows.into_iter().take(MOST_SUSPECTS) {
-        let mut preloads = symptoms.host.preloads();
+        let mut preloads = facts.host.preloads();
         preloads.retain(|library| file_name(library) != file_name(&shadow.path));
         preloads.insert(0, &shadow.system_copy);
         let trial = Trial::new(TrialKind::SystemLibrary).suspecting(&shadow.path);
@@ -123,22 +131,42 @@ fn with_system_libraries(symptoms: &Symptoms) -> Vec<Trial> {
     trials
 }
 
-fn traces<'a>(symptoms: &Symptoms<'a>) -> Vec<&'a LinkerTrace> {
-    let trials = symptoms.snapshot.trials.iter();
+/// For a library that a driver misses, and that is installed where the dynamic linker does not look.
+fn with_more_folders(facts: &Facts) -> Vec<Trial> {
+    let errors = linker_errors(facts);
+    let mut missed = Vec::from_iter(errors.iter().filter_map(LinkerError::lacking_file));
+    missed.retain(|name| facts.drivers().all(|(_, driver)| driver.library != *name));
+
+    let mut trials = Vec::new();
+    let copies = facts.host.namesakes.iter();
+    for copy in copies.filter(|copy| copy.other_word_size.is_none()) {
+        if let Some((folder, name)) = copy.path.rsplit_once('/')
+            && missed.contains(&name)
+            && trials.len() < MOST_SUSPECTS
+        {
+            // The nearest copy comes first, and is the only one that is tried.
+            missed.retain(|other| *other != name);
+            let mut search_path = facts.host.search_folders();
+            search_path.push(folder);
+            let trial = Trial::new(TrialKind::WithFolder).suspecting(&copy.path);
+            trials.push(trial.setting_list(linker::SEARCH_PATH, &search_path));
+        }
+    }
+    trials
+}
+
+fn traces<'a>(facts: &Facts<'a>) -> Vec<&'a LinkerTrace> {
+    let trials = facts.snapshot.trials.iter();
     trials.filter_map(|trial| trial.trace.as_ref()).collect()
 }
 
-fn files_in_linker_errors(symptoms: &Symptoms) -> Vec<String> {
+fn linker_errors(facts: &Facts) -> Vec<LinkerError> {
     let mut errors = Vec::new();
-    for driver in &symptoms.snapshot.drivers {
+    for driver in &facts.snapshot.drivers {
         errors.extend(driver.linker_error());
     }
-    for failure in traces(symptoms)
-        .iter()
-        .flat_map(|trace| &trace.failed_opens)
-    {
+    for failure in traces(facts).iter().flat_map(|trace| &trace.failed_opens) {
         errors.push(failure.error.clone());
     }
-    let files = errors.iter().filter_map(LinkerError::file);
-    files.map(String::from).collect()
+    errors
 }

@@ -5,6 +5,7 @@ use crate::doctor::code::FindingCode;
 use crate::doctor::facts::{Facts, Symptom};
 use crate::doctor::finding::Severity;
 use crate::doctor::rules::draft::FindingDraft;
+use crate::doctor::wording;
 use crate::snapshot::{DisplayAdapter, Driver, Vendor};
 
 /// The adapters of those makers that offer OpenCL, and of which no GPU is listed.
@@ -15,6 +16,7 @@ fn missing<'a>(facts: &Facts<'a>) -> Vec<&'a DisplayAdapter> {
     };
     let adapters = facts.host.display_adapters.iter().flatten();
     adapters
+        .take(wording::LONGEST_LIST)
         .filter(|adapter| adapter.vendor().is_some() && !is_listed(adapter))
         .collect()
 }

@@ -8,8 +8,11 @@ use crate::doctor::rules::draft::FindingDraft;
 use crate::doctor::wording;
 use crate::snapshot::{IgnoreReason, IgnoredDriver, file_name};
 
+/// As many as a snapshot can have drivers.
+const MOST_ENTRIES: usize = 256;
+
 pub fn entries(facts: &Facts) -> Vec<FindingDraft> {
-    let entries = facts.loader.ignored_drivers.iter();
+    let entries = facts.loader.ignored_drivers.iter().take(MOST_ENTRIES);
     entries.filter_map(|entry| explain(facts, entry)).collect()
 }
 
@@ -68,7 +71,7 @@ fn of_wrong_type(facts: &Facts, entry: &IgnoredDriver) -> FindingDraft {
     ))
     .fix(windows::enable("Make it a DWORD of 0.", library))
     .fix(windows::remove_entry(
-        "Or remove it, if it names no driver.",
+        "Remove it, if it names no driver.",
         library,
     ))
 }
@@ -100,7 +103,7 @@ fn elevated(facts: &Facts, entry: &IgnoredDriver) -> FindingDraft {
         "Start the program from a terminal without an administrator's rights.",
     ))
     .fix(windows::enable(
-        "Or register the driver for every program.",
+        "Register the driver for every program.",
         library,
     ))
 }

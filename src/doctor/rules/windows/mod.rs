@@ -4,24 +4,23 @@ mod adapters;
 mod ignored;
 mod libraries;
 
-use super::{DoctorRule, faults, kernels, loader, platforms, settings};
+use super::{Stage, faults, kernels, loader, platforms, settings};
 
-/// In the same order as for other systems: proofs, then what is broken, then remarks.
-pub(super) const RULES: &[DoctorRule] = &[
-    loader::missing,
-    settings::breaking_variable,
+/// As for other systems: what was proved, then what was seen, then what is left.
+pub(super) const STAGES: &[Stage] = &[PROVED, DRIVERS_FAIL, DEVICES_FAIL, UNEXPLAINED, REMARKS];
+
+const PROVED: Stage = &[loader::missing, settings::harmful];
+const DRIVERS_FAIL: Stage = &[
     faults::of_drivers,
     faults::together,
-    libraries::not_loaded,
-    faults::conflict,
     ignored::entries,
-    settings::hiding_variable,
-    adapters::not_listed,
-    kernels::failed,
-    platforms::refuses_devices,
-    platforms::nothing_usable,
-    platforms::listed_twice,
+    libraries::not_loaded,
+];
+const DEVICES_FAIL: Stage = &[adapters::not_listed, faults::conflict, kernels::failed];
+const UNEXPLAINED: Stage = &[platforms::nothing_usable, platforms::refuses_devices];
+const REMARKS: Stage = &[
     kernels::no_compiler,
-    platforms::empty,
     platforms::driver_message,
+    platforms::empty,
+    platforms::listed_twice,
 ];
