@@ -20,12 +20,13 @@ use crate::snapshot::Snapshot;
 
 const EXAMPLES: &str = "\
 It changes no setting and needs no root. With -d, kernels are reported on for
-the chosen devices only. A program that it starts is never stopped.
+the chosen devices only. A program that it starts is never stopped. On a
+terminal it is watched until it ends or until Ctrl-C, elsewhere until --timeout.
 
 Examples:
   clexplore doctor                                this machine
-  clexplore doctor -- darktable                   why this program sees less
-  clexplore doctor --pid 4711                     the same for a running process
+  clexplore doctor -- darktable                   what this program does with OpenCL
+  clexplore doctor --pid 4711                     what a running process sees
   clexplore doctor --format markdown --redact     the text for a bug report
   clexplore doctor theirs.json                    a machine that someone saved";
 
@@ -52,7 +53,7 @@ pub struct DoctorArgs {
     /// Also save all that was seen, so that `doctor FILE` can read it
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
-    /// Start this program with its arguments, and diagnose what it sees
+    /// Start this program with its arguments, and watch what it does with OpenCL
     #[arg(last = true, value_name = "PROGRAM", conflicts_with = "file")]
     program: Vec<OsString>,
 }

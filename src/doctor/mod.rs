@@ -28,8 +28,8 @@ pub use self::code::{FindingCode, Link};
 use self::facts::Facts;
 pub use self::finding::{Finding, Severity};
 pub use self::no_device::why_empty;
-use crate::snapshot::Snapshot;
 use crate::snapshot::select::Selector;
+use crate::snapshot::{Snapshot, Usage};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Diagnosis {
@@ -39,6 +39,11 @@ pub struct Diagnosis {
     pub system: Option<String>,
     pub usable_devices: usize,
     pub chain: Vec<LinkCheck>,
+    /// What the program that was asked about did, if it was seen to call OpenCL.
+    pub usage: Option<Usage>,
+    /// What keeps a diagnosis without errors and warnings from being all clear.
+    #[serde(skip)]
+    pub reservation: Option<&'static str>,
     /// The gravest first, and among those the surest.
     pub findings: Vec<Finding>,
     /// What the snapshot gave no means to check.
@@ -60,11 +65,14 @@ impl Diagnosis {
 pub fn diagnose(snapshot: &Snapshot, selectors: &[Selector]) -> Diagnosis {
     let facts = Facts::new(snapshot, selectors);
     let findings = rules::apply(&facts);
+    let program = facts.host.program.as_ref();
     Diagnosis {
         sample: snapshot.sample,
         system: scope::system(facts.host),
         usable_devices: facts.usable_devices,
         chain: chain::follow(&facts, &findings),
+        usage: program.and_then(|own| own.usage.clone()),
+        reservation: program.and_then(program::view::reservation),
         unchecked: scope::unchecked(&facts),
         no_match: scope::no_match(&facts),
         findings,

@@ -26,6 +26,7 @@ pub fn document(diagnosis: &Diagnosis, notes: Notes) -> Vec<Block> {
         blocks.push(Block::Paragraph(Tone::Faint.of(system.as_str())));
     }
     blocks.extend(chain(&diagnosis.chain));
+    blocks.extend(diagnosis.usage.iter().flat_map(super::program::view::usage));
 
     let mut brief_notes = Vec::new();
     for one in &diagnosis.findings {
@@ -162,6 +163,10 @@ fn verdict(diagnosis: &Diagnosis) -> Block {
     let (in_errors, in_warnings) = (count(errors, "error"), count(warnings, "warning"));
     let (tone, outcome) = match (errors, warnings) {
         (0, 0) if diagnosis.no_match.is_some() => (Tone::Bad, "No other fault;".to_owned()),
+        (0, 0) if diagnosis.reservation.is_some() => {
+            let reservation = diagnosis.reservation.unwrap_or_default();
+            (Tone::Warning, format!("No fault found, but {reservation};"))
+        }
         (0, 0) if diagnosis.unchecked.is_empty() => (Tone::Good, "All clear:".to_owned()),
         (0, 0) => (Tone::Good, "All clear as far as checked:".to_owned()),
         (0, _) => (Tone::Warning, format!("{in_warnings};")),

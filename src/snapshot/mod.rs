@@ -2,6 +2,7 @@
 
 mod attributes;
 mod build;
+pub mod build_log;
 mod display_adapter;
 mod driver;
 mod error_code;
@@ -35,6 +36,7 @@ mod sensors;
 mod stored;
 mod subject;
 mod trial;
+mod usage;
 mod value;
 
 pub use attributes::{Attributes, Failures, Margins};
@@ -55,7 +57,7 @@ pub use load_error::{LoadError, LoadErrorKind};
 #[allow(unused_imports)]
 pub use measurement::{BandwidthAtSize, Figure, FigureUnit, Measurement, MeasurementStatus};
 pub use paths::{file_name, is_icd_file};
-pub use program::{Program, ProgramEvidence, ProgramState};
+pub use program::{Program, ProgramEvidence, ProgramState, Unwatched, UnwatchedReason, WaitEnd};
 pub use property::{Answer, Owner, Property};
 pub use record::{
     Device, DeviceAt, DevicePlace, Extra, Origin, Platform, SelfTest, Snapshot, Unadvertised,
@@ -67,4 +69,5 @@ pub use sandbox::Sandbox;
 pub use sensors::{DeviceUser, PcieLink, Sensors};
 pub use subject::{Subject, Unmet};
 pub use trial::{DeviceSummary, Trial, TrialKind};
+pub use usage::{DeviceUsage, FailedCall, ProgramDevice, Request, Usage};
 pub use value::{NameVersion, QueueFamily, Shape, Value, is_unsafe};

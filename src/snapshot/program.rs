@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::linker::{FailedOpen, LinkerError, ShadowingLibrary};
 use super::sandbox::Sandbox;
+use super::usage::Usage;
 
 /// An application, as it was started or found running. Its arguments are not kept.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -53,6 +54,62 @@ pub struct Program {
     pub absent_nodes: Vec<String>,
     /// The device nodes that were made after it started, and that it does not have open.
     pub later_nodes: Vec<String>,
+    /// The device nodes that it has open, if that could be read.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub open_nodes: Option<Vec<String>>,
+    /// Its SELinux label or AppArmor profile, if that confines it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub security_label: Option<String>,
+    /// Whether it has a filter on system calls that the shell which ran `doctor` has not.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub has_own_call_filter: bool,
+    /// Why `doctor` stopped waiting, if it started the program.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub wait_end: Option<WaitEnd>,
+    /// What it did with OpenCL, if it was seen to make any call.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub usage: Option<Usage>,
+    /// If it was not, the last of its executables that could not be watched.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unwatched: Vec<Unwatched>,
+    /// The well-known applications that it is or uses, such as `darktable` or `OpenCV`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub applications: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum WaitEnd {
+    Timeout,
+    /// The user pressed Ctrl-C.
+    Interrupt,
+    /// The program ended.
+    #[serde(other)]
+    End,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(default)]
+pub struct Unwatched {
+    pub path: String,
+    pub reason: UnwatchedReason,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "snake_case")]
+pub enum UnwatchedReason {
+    Static,
+    OtherWordSize,
+    /// It is set-user-id or set-group-id.
+    RaisedRights,
+    /// Its variables did not ask for the watcher, as after `env -i`.
+    VariablesReplaced,
+    #[default]
+    #[serde(other)]
+    Unknown,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -78,7 +135,9 @@ pub enum ProgramState {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum ProgramEvidence {
-    /// A trace of the dynamic linker, which shows failed attempts too.
+    /// The watcher inside the program, which shows failed attempts too.
+    Watcher,
+    /// A trace of the dynamic linker, in a snapshot from an earlier release.
     Trace,
     /// The list of the files that the running process has mapped.
     Mappings,
@@ -86,4 +145,38 @@ pub enum ProgramEvidence {
     #[default]
     #[serde(other)]
     Nothing,
+}
+
+impl Program {
+    pub fn is_running(&self) -> bool {
+        matches!(self.state, ProgramState::Running { .. })
+    }
+
+    /// Whether it ended badly. How it ends after Ctrl-C says nothing.
+    pub fn has_failed(&self) -> bool {
+        let has_bad_end = match self.state {
+            ProgramState::Exited { status } => status != 0,
+            ProgramState::Killed { .. } => true,
+            ProgramState::Running { .. } | ProgramState::Unknown => false,
+        };
+        has_bad_end && self.wait_end != Some(WaitEnd::Interrupt)
+    }
+
+    /// The signal that ended it, unless the user sent that with Ctrl-C.
+    pub fn crash_signal(&self) -> Option<&str> {
+        match &self.state {
+            ProgramState::Killed { signal } => {
+                let is_key = self.wait_end == Some(WaitEnd::Interrupt)
+                    && ["SIGINT", "SIGQUIT"].contains(&signal.as_str());
+                (!is_key).then_some(signal)
+            }
+            // A launcher script whose program has crashed exits with 128 more than the signal's number.
+            ProgramState::Exited { status: 132 } => Some("SIGILL"),
+            ProgramState::Exited { status: 134 } => Some("SIGABRT"),
+            ProgramState::Exited { status: 135 } => Some("SIGBUS"),
+            ProgramState::Exited { status: 136 } => Some("SIGFPE"),
+            ProgramState::Exited { status: 139 } => Some("SIGSEGV"),
+            _ => None,
+        }
+    }
 }

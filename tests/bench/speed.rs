@@ -1,6 +1,6 @@
 //! Measures clexplore beside clinfo and jq, on the drivers of this machine: `cargo bench [-- PART...]`.
 //!
-//! The parts are `commands`, `build`, `explorer` and `fleet`. `CLEXPLORE` names another binary to measure.
+//! The parts are `commands`, `build`, `explorer`, `fleet` and `watching`. `CLEXPLORE` names another binary to measure.
 
 #[cfg(target_os = "linux")]
 mod commands;
@@ -14,6 +14,8 @@ mod measure;
 #[path = "../support/mod.rs"]
 #[expect(dead_code, unused_imports, reason = "the tests use the rest")]
 mod support;
+#[cfg(target_os = "linux")]
+mod watching;
 
 #[cfg(target_os = "linux")]
 fn main() {
@@ -22,11 +24,12 @@ fn main() {
     let chosen: Vec<_> = arguments
         .filter(|argument| !argument.starts_with('-'))
         .collect();
-    let parts: [(&str, fn()); 4] = [
+    let parts: [(&str, fn()); 5] = [
         ("commands", commands::run),
         ("build", commands::build),
         ("explorer", explorer::run),
         ("fleet", fleet::run),
+        ("watching", watching::run),
     ];
 
     println!("| what | measured | target |\n| --- | --- | --- |");

@@ -18,6 +18,7 @@ pub use self::losses::Loss;
 pub use self::symptom::Symptom;
 pub use self::trouble::{hangs_early, is_hang};
 use super::finding::Severity;
+use super::program::reach;
 use crate::snapshot::select::Selector;
 use crate::snapshot::{
     DeviceAt, DeviceSummary, Fault, Host, Library, Loader, Runtime, Snapshot, Trial, TrialKind,
@@ -73,7 +74,8 @@ impl<'a> Facts<'a> {
             host,
             loader: snapshot.loader.as_ref().unwrap_or(&NO_LOADER),
             selectors,
-            usable_devices: health.iter().filter(|own| **own == Health::Usable).count(),
+            usable_devices: health.iter().filter(|own| **own == Health::Usable).count()
+                + reach::count_own_devices(host),
             lists_gpu: listed.iter().any(|device| device.gpu),
             losses: losses::find(snapshot, host, &listed),
             present: drivers::present_runtimes(snapshot, host, &libraries),

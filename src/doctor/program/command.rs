@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::fs::File;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::import;
@@ -17,6 +17,9 @@ pub fn is_report(path: &Path) -> bool {
     if import::is_stdin(path) {
         return true;
     }
+    if find_on_path(path).is_some() {
+        return false;
+    }
     if !path.is_file() {
         // A pipe is a report too. A folder that has a program's name must not hide the program.
         return path.exists() && !path.is_dir();
@@ -26,6 +29,26 @@ pub fn is_report(path: &Path) -> bool {
     read.is_ok() && !start.starts_with(b"\x7fELF") && !start.starts_with(b"#!")
 }
 
+/// The file that a shell would run for a name without a folder.
+pub fn find_on_path(name: &Path) -> Option<PathBuf> {
+    if name.parent() != Some(Path::new("")) {
+        return None;
+    }
+    let folders = std::env::var_os("PATH")?;
+    let mut files = std::env::split_paths(&folders).map(|folder| folder.join(name));
+    files.find(|file| file.is_file() && is_executable(file))
+}
+
+#[cfg(unix)]
+fn is_executable(file: &Path) -> bool {
+    rustix::fs::access(file, rustix::fs::Access::EXEC_OK).is_ok()
+}
+
+#[cfg(not(unix))]
+fn is_executable(_: &Path) -> bool {
+    false
+}
+
 #[cfg(target_os = "linux")]
 pub fn examine(
     pid: Option<u32>,
@@ -33,29 +56,26 @@ pub fn examine(
     timeout: Duration,
     extent: Extent,
 ) -> anyhow::Result<Snapshot> {
-    use super::examine::{examine_command, examine_process};
+    use super::examine::{examine_process, examine_run, run};
     use crate::command::output;
     use crate::command::output::Status;
     use crate::document::Block;
+    use crate::snapshot::ProgramState;
 
     let mut status = Status::default();
     let mut show = |doing: &str| status.show(doing);
     if let Some(pid) = pid {
         return Ok(examine_process(pid, timeout, extent, &mut show)?);
     }
-    let examined = examine_command(command, timeout, extent, &mut show)?;
-    status.clear();
-    if !examined.output.is_empty() {
+    let run = run(command, timeout, &|sentence| output::note(sentence))?;
+    if !run.output.is_empty() {
         let lead = Block::paragraph("The end of the program's output:");
-        output::tell(&[lead, Block::code(&examined.output)]);
+        output::tell(&[lead, Block::code(&run.output)]);
     }
-    if let Some(folder) = examined.folder_in_use {
-        output::note(format_args!(
-            "The program is left running. It writes to {}, which you can delete once it has ended.",
-            folder.display()
-        ));
+    if matches!(run.state, ProgramState::Running { .. }) {
+        output::note("The program is left running.");
     }
-    Ok(examined.snapshot)
+    Ok(examine_run(&run, timeout, extent, &mut show)?)
 }
 
 #[cfg(not(target_os = "linux"))]

@@ -1,8 +1,8 @@
 //! How far the program that was asked about gets with each of the machine's drivers and devices.
 
 use crate::snapshot::{
-    DeviceAt, DeviceNode, DeviceSummary, Driver, FailedOpen, Host, NodeKind, Program, Runtime,
-    Snapshot, Vendor, file_name,
+    Device, DeviceAt, DeviceNode, DeviceSummary, Driver, FailedOpen, Host, NodeKind, Program,
+    ProgramDevice, Runtime, Snapshot, Vendor, file_name,
 };
 
 /// What became of a driver in the program.
@@ -59,6 +59,21 @@ pub fn drivers_of_its_own(snapshot: &Snapshot) -> Vec<&String> {
     paths
 }
 
+/// How many devices the program has used that the probe knows nothing of.
+pub fn count_own_devices(host: &Host) -> usize {
+    let usage = host.program.as_ref().and_then(|own| own.usage.as_ref());
+    let devices = usage.iter().flat_map(|usage| &usage.devices);
+    let own = devices.filter(|own| own.device.address.is_none() && !own.device.name.is_empty());
+    own.count()
+}
+
+/// What the probe knows of a device of the program's.
+pub fn device_of<'a>(snapshot: &'a Snapshot, device: &ProgramDevice) -> Option<&'a Device> {
+    let address = device.address.as_ref()?;
+    let at = snapshot.devices().find(|at| at.address() == *address)?;
+    Some(at.device)
+}
+
 /// Whether a device works for clexplore, and is known not to for the program.
 pub fn is_out_of_reach(snapshot: &Snapshot, at: DeviceAt) -> bool {
     let Some(host) = &snapshot.host else {
@@ -67,6 +82,13 @@ pub fn is_out_of_reach(snapshot: &Snapshot, at: DeviceAt) -> bool {
     let Some(program) = &host.program else {
         return false;
     };
+    let used = program.usage.iter().flat_map(|usage| &usage.devices);
+    if used
+        .map(|own| &own.device.address)
+        .any(|own| *own == Some(at.address()))
+    {
+        return false;
+    }
     let driver = snapshot.driver_of(at.platform);
     let lacks_driver = matches!(
         driver.map(|driver| DriverInProgram::of(program, driver)),
@@ -97,6 +119,18 @@ pub fn needed_among<'a>(
     at: DeviceAt,
     driver: Option<&Driver>,
 ) -> Vec<&'a DeviceNode> {
+    let mut needs = needed_nodes(host, at, driver);
+    // Where several nodes could be the device's, it is lost for certain only if all are among them.
+    needs.retain(|nodes| nodes.iter().all(|node| paths.contains(&node.path)));
+    needs.concat()
+}
+
+/// For each kind of node that a listed GPU needs, the nodes that could be its own.
+pub fn needed_nodes<'a>(
+    host: &'a Host,
+    at: DeviceAt,
+    driver: Option<&Driver>,
+) -> Vec<Vec<&'a DeviceNode>> {
     let device = DeviceSummary::from(at);
     let is_rocm = driver.and_then(Driver::runtime) == Some(Runtime::Rocm);
     let needed: &[NodeKind] = match device.gpu_vendor() {
@@ -114,17 +148,14 @@ pub fn needed_among<'a>(
 
     let address = at.device.pci_address();
 
-    let mut lost = Vec::new();
+    let mut needs = Vec::new();
     for kind in needed {
         let mut nodes = Vec::from_iter(&host.nodes);
         nodes.retain(|node| node.kind() == Some(*kind));
         if address.is_some() && nodes.iter().any(|node| node.gpu.as_deref() == address) {
             nodes.retain(|node| node.gpu.as_deref() == address);
         }
-        // Where several nodes could be the device's, it is lost for certain only if all are among them.
-        if nodes.iter().all(|node| paths.contains(&node.path)) {
-            lost.extend(nodes);
-        }
+        needs.push(nodes);
     }
-    lost
+    needs
 }

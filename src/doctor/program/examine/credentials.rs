@@ -10,6 +10,7 @@ const READ_AND_WRITE: u32 = 0o6;
 const ACL_USER: u16 = 0x02;
 const ACL_GROUP: u16 = 0x08;
 
+#[derive(Clone)]
 pub struct Credentials {
     pub user_id: u32,
     group_id: u32,
@@ -19,8 +20,10 @@ pub struct Credentials {
 }
 
 impl Credentials {
-    /// Reads the text of `/proc/N/status`, where the real id comes first and the effective one second.
-    pub fn from_status(status: &str) -> Option<Self> {
+    /// Reads `/proc/N/status`, where the real id comes first and the effective one second.
+    pub fn of_process(pid: u32) -> Option<Self> {
+        let status = std::fs::read(format!("/proc/{pid}/status")).ok()?;
+        let status = String::from_utf8_lossy(&status);
         let numbers = |label| -> Vec<u32> {
             let line = status.lines().find_map(|line| line.strip_prefix(label));
             let words = line.unwrap_or_default().split_whitespace();
@@ -33,6 +36,10 @@ impl Credentials {
             groups: numbers("Groups:"),
             is_elevated: user_ids[0] != user_ids[1] || group_ids[0] != group_ids[1],
         })
+    }
+
+    pub fn are_our_own(&self) -> bool {
+        self.user_id == rustix::process::geteuid().as_raw()
     }
 
     /// Gives up root for good, in the calling thread alone.

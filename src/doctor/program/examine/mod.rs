@@ -7,57 +7,49 @@
 mod credentials;
 mod environment;
 mod error;
+mod interrupts;
 mod launch;
 mod observation;
 mod running;
-mod script;
+mod unwatched;
+mod watched;
+mod watcher;
 
-use std::ffi::OsString;
-use std::path::PathBuf;
 use std::thread;
 use std::time::Duration;
 
 use self::credentials::Credentials;
 use self::error::ProgramError;
-use self::launch::LaunchedProgram;
+pub use self::launch::{ProgramRun, run};
 use self::observation::ProgramObservation;
 use self::running::RunningProcess;
 use crate::doctor::examine::conditions::Conditions;
 use crate::doctor::examine::rounds::{examine_under, make_trials};
 use crate::probe::Extent;
 use crate::probe::host::system::recorded_variables;
-use crate::snapshot::{Program, Snapshot, Trial, TrialKind};
+use crate::snapshot::{Snapshot, Trial, TrialKind};
 
-/// The outcome of examining a program that was started for the purpose.
-pub struct ExaminedProgram {
-    pub snapshot: Snapshot,
-    /// The end of what it printed, unless that went straight to the terminal.
-    pub output: String,
-    /// The folder that it still writes its trace to, if it is still running.
-    pub folder_in_use: Option<PathBuf>,
-}
-
-/// Starts a program and examines its view. The program is never stopped.
-pub fn examine_command(
-    command: &[OsString],
+/// Examines the view of a program that has been watched.
+pub fn examine_run(
+    run: &ProgramRun,
     timeout: Duration,
     extent: Extent,
     status: &mut (dyn FnMut(&str) + Send),
-) -> Result<ExaminedProgram, ProgramError> {
-    let mut launched = LaunchedProgram::start(command)?;
-    launched.watch(timeout);
-    let examined = examine_view(launched.observe(), None, timeout, extent, status);
-    let ending = launched.finish();
-
-    let mut snapshot = examined?;
-    if let Some(program) = program_in(&mut snapshot) {
-        program.state = ending.state;
+) -> Result<Snapshot, ProgramError> {
+    let observation = watched::observe(run);
+    let mut snapshot = examine_view(&observation, timeout, extent, status)?;
+    let usage = run.log.usage(&snapshot);
+    if let Some(host) = &mut snapshot.host
+        && let Some(program) = &mut host.program
+    {
+        program.usage = usage;
+        if let Some(credentials) = &observation.credentials {
+            let nodes = host.nodes.iter().map(|node| node.path.clone());
+            let closed = nodes.filter(|path| credentials.may_open(path) == Some(false));
+            program.closed_nodes = closed.collect();
+        }
     }
-    Ok(ExaminedProgram {
-        snapshot,
-        output: ending.output,
-        folder_in_use: ending.folder_in_use,
-    })
+    Ok(snapshot)
 }
 
 /// Examines the view of a process that is running already. The process is only read about.
@@ -68,8 +60,7 @@ pub fn examine_process(
     status: &mut (dyn FnMut(&str) + Send),
 ) -> Result<Snapshot, ProgramError> {
     let process = RunningProcess::find(pid).ok_or(ProgramError::NoProcess(pid))?;
-    let credentials = process.credentials_to_take_on();
-    let mut snapshot = examine_view(process.observe(), credentials, timeout, extent, status)?;
+    let mut snapshot = examine_view(&process.observe(), timeout, extent, status)?;
     if let Some(host) = &mut snapshot.host
         && let Some(program) = &mut host.program
     {
@@ -78,13 +69,8 @@ pub fn examine_process(
     Ok(snapshot)
 }
 
-fn program_in(snapshot: &mut Snapshot) -> Option<&mut Program> {
-    snapshot.host.as_mut()?.program.as_mut()
-}
-
 fn examine_view(
-    observation: ProgramObservation,
-    credentials: Option<&Credentials>,
+    observation: &ProgramObservation,
     timeout: Duration,
     extent: Extent,
     status: &mut (dyn FnMut(&str) + Send),
@@ -106,7 +92,7 @@ fn examine_view(
         }
         // A worker may well be unable to start with another program's libraries.
         let further_trials = with_shell_values(&own_conditions, &program.own_variables);
-        view = as_user(credentials, || {
+        view = as_user(observation.credentials.as_ref(), || {
             let mut view = examine_under(&conditions, status).ok()?;
             if view.devices().count() < baseline.trial.devices.len() {
                 make_trials(further_trials, &conditions, &mut view);

@@ -3,14 +3,14 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::credentials::Credentials;
 use crate::doctor::examine::conditions::TrialOutcome;
-use crate::doctor::examine::trace;
-use crate::doctor::examine::trace::TracedProcess;
+
 use crate::probe::host::system_files::{OWN_WORD_SIZE, word_size_of};
 use crate::snapshot::loader_rules::{Variables, is_loader_file};
 use crate::snapshot::{
-    Driver, FailedOpen, Program, ProgramEvidence, Runtime, ShadowingLibrary, file_name, linker,
-    loader_rules,
+    Driver, FailedOpen, LinkerError, Program, ProgramEvidence, Runtime, ShadowingLibrary,
+    file_name, linker, loader_rules,
 };
 
 /// The parts of the C library, which cannot be swapped one by one in a running program.
@@ -22,13 +22,27 @@ const MOST_FAILURES: usize = 64;
 pub struct ProgramObservation {
     /// What is known without a look at the program's libraries.
     pub program: Program,
-    pub libraries: TracedProcess,
-    /// The files that the program has mapped and that are no longer there under their names.
-    pub replaced_files: Vec<String>,
+    pub libraries: Libraries,
     /// The variables to probe with. Absent if that would be meaningless or unsafe.
     pub variables: Option<Variables>,
     /// The folder from which the program's relative paths start, if it is not our own.
     pub working_folder: Option<PathBuf>,
+    /// Those to probe with, if they are not our own.
+    pub credentials: Option<Credentials>,
+}
+
+#[derive(Default)]
+pub struct Libraries {
+    pub loaded: Vec<String>,
+    /// Those whose OpenCL functions the program calls.
+    pub called: Vec<String>,
+    /// Those that are no longer there under their names.
+    pub replaced: Vec<String>,
+    /// Each name that was given to `dlopen`, with the library that gave it.
+    pub opens: Vec<(String, String)>,
+    pub failed: Vec<FailedOpen>,
+    /// True if its first call has not returned, so that it may yet load more drivers.
+    pub is_loading_drivers: bool,
 }
 
 /// Whether a library is a loader or a well-known driver.
@@ -41,17 +55,16 @@ impl ProgramObservation {
     pub fn describe(&self, baseline: &TrialOutcome) -> Program {
         let registered = &baseline.snapshot.drivers;
         let mut program = self.program.clone();
-        let loader = self
-            .libraries
-            .found
-            .iter()
-            .find(|path| is_loader_file(path));
+        let loader = self.loader();
         program.loader = loader.map(|path| self.real_path(path));
-        program.start_error = self.libraries.start_error.clone();
-        program.other_word_size = self.word_size().filter(|bits| *bits != OWN_WORD_SIZE);
+        if program.other_word_size.is_none() {
+            program.other_word_size = self.word_size().filter(|bits| *bits != OWN_WORD_SIZE);
+        }
 
-        for failure in self.libraries.failed_opens() {
-            if is_loader_file(&failure.opened_by) || names_a_driver(&failure, registered) {
+        for failure in self.libraries.failed.iter().cloned() {
+            if self.has_some_version_of(&failure.library) {
+                continue;
+            } else if is_loader_file(&failure.opened_by) || names_a_driver(&failure, registered) {
                 program.failed_drivers.push(failure);
             } else if is_for_want_of_a_loader(&failure, loader.is_some()) {
                 program.failed_loaders.push(failure);
@@ -59,8 +72,12 @@ impl ProgramObservation {
         }
         program.failed_drivers.truncate(MOST_FAILURES);
         program.failed_loaders.truncate(MOST_FAILURES);
-        program.drivers = self.loaded_drivers(registered, &program.failed_drivers);
-        program.replaced_drivers = self.replaced_files.clone();
+        if self.libraries.is_loading_drivers {
+            program.failed_drivers.clear();
+        } else {
+            program.drivers = self.loaded_drivers(registered);
+        }
+        program.replaced_drivers = self.libraries.replaced.clone();
         program
             .replaced_drivers
             .retain(|file| is_driver(file, registered));
@@ -70,40 +87,42 @@ impl ProgramObservation {
         program
     }
 
+    fn loader(&self) -> Option<&str> {
+        let Libraries {
+            called,
+            loaded,
+            failed,
+            ..
+        } = &self.libraries;
+        // A loader that is too old for a plug-in is unloaded with it, and named in the error.
+        let errors = failed.iter().map(|failure| &failure.error);
+        let too_old = errors.filter(|error| error.is_lack_in_loader());
+        let files = called.iter().chain(loaded).map(String::as_str);
+        let mut files = files.chain(too_old.filter_map(LinkerError::file));
+        files.find(|path| is_loader_file(path))
+    }
+
     fn word_size(&self) -> Option<u8> {
-        let mut files = self.libraries.found.iter();
-        let of_library = files.find_map(|path| word_size_of(Path::new(&self.real_path(path))));
-        // A program that cannot start may not have found a single library.
-        of_library.or_else(|| word_size_of(&self.executable()?))
+        let mut files = self.libraries.loaded.iter();
+        files.find_map(|path| word_size_of(Path::new(&self.real_path(path))))
     }
 
-    fn executable(&self) -> Option<PathBuf> {
-        let name = &self.libraries.name;
-        if name.contains('/') {
-            return Some(self.absolute(name));
-        }
-        let folders = loader_rules::list_in(self.variables.as_ref()?, "PATH");
-        folders
-            .map(|folder| Path::new(folder).join(name))
-            .find(|file| file.is_file())
+    /// Programs try one name of a library after another.
+    fn has_some_version_of(&self, library: &str) -> bool {
+        let stem = |path| file_name(path).split(".so").next();
+        let mut loaded = self.libraries.loaded.iter();
+        loaded.any(|path| stem(path) == stem(library))
     }
 
-    fn loaded_drivers(&self, registered: &[Driver], failed: &[FailedOpen]) -> Vec<String> {
+    fn loaded_drivers(&self, registered: &[Driver]) -> Vec<String> {
+        let opens = self.libraries.opens.iter();
+        let by_a_loader = opens.filter(|(_, opened_by)| is_loader_file(opened_by));
+        let names: Vec<_> = by_a_loader.map(|(name, _)| file_name(name)).collect();
         let mut drivers = Vec::new();
-        for attempt in &self.libraries.opens {
-            if let Ok(file) = &attempt.outcome
-                && is_loader_file(&attempt.opened_by)
-            {
-                drivers.push(self.real_path(file));
-            }
-        }
-        // A program may also have a loader built in, or be linked to a driver.
-        for file in &self.libraries.found {
-            let has_failed = failed
-                .iter()
-                .any(|open| file_name(&open.library) == file_name(file));
+        for file in &self.libraries.loaded {
             let path = self.real_path(file);
-            if !has_failed && is_driver(&path, registered) {
+            // A program may also have a loader built in, or be linked to a driver.
+            if names.contains(&file_name(file)) || is_driver(&path, registered) {
                 drivers.push(path);
             }
         }
@@ -139,7 +158,7 @@ impl ProgramObservation {
         // Mappings show a library with links resolved, such as `libz.so.1.2.11` for `libz.so.1`.
         let is_mapped = self.program.seen_through == ProgramEvidence::Mappings;
         let with_version = format!("{name}.");
-        let file = self.libraries.found.iter().find(|path| {
+        let file = self.libraries.loaded.iter().find(|path| {
             file_name(path) == name || (is_mapped && file_name(path).starts_with(&with_version))
         })?;
         let file = self.absolute(file);
@@ -148,12 +167,9 @@ impl ProgramObservation {
         by_name.or_else(|| file.canonicalize().ok())
     }
 
-    /// The program's variables, made to work from our own folder and without the trace.
+    /// The program's variables, made to work from our own folder.
     pub fn variables_to_probe_with(&self) -> Option<Variables> {
         let mut variables = self.variables.clone()?;
-        for name in trace::request(Path::new("")).keys() {
-            variables.remove(name);
-        }
         if self.working_folder.is_some() && variables.contains_key(linker::SEARCH_PATH) {
             let folders: Vec<_> = loader_rules::list_in(&variables, linker::SEARCH_PATH)
                 .map(|folder| self.absolute(folder).display().to_string())

@@ -3,13 +3,14 @@
 //! Of another user's process only `status`, `cgroup` and `mountinfo` can be read, unless root asks.
 
 use std::collections::HashSet;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
-use std::{env, fs};
 
 use super::credentials::Credentials;
-use super::environment;
 use super::observation::{ProgramObservation, belongs_to_opencl};
+use super::{environment, watcher};
+use crate::doctor::program::applications;
 use crate::probe::host::system;
 use crate::probe::host::system_files::SystemFiles;
 use crate::snapshot::loader_rules::Variables;
@@ -36,94 +37,53 @@ pub struct RunningProcess {
     credentials: Credentials,
 }
 
-/// How a program was started. What it changes later does not show here.
-#[derive(PartialEq)]
-pub struct StartingPoint {
-    /// The first word of its command line.
-    pub name: String,
-    pub variables: Variables,
-    pub other_working_folder: Option<PathBuf>,
-}
-
-impl StartingPoint {
-    pub fn of(pid: u32) -> Option<Self> {
-        let command_line = read(pid, "cmdline").filter(|line| !line.is_empty())?;
-        let environ = read(pid, "environ")?;
-        let folder = fs::read_link(format!("/proc/{pid}/cwd")).ok()?;
-        // A process that ends or calls `exec` in between reads as having too few variables, or others.
-        if read(pid, "cmdline")? != command_line {
-            return None;
-        }
-
-        let variables = environment::variables_in(&environ)?;
-        let is_own_folder = env::current_dir().is_ok_and(|own| own == folder);
-        Some(Self {
-            name: command_line.split('\0').next()?.to_owned(),
-            variables,
-            other_working_folder: (!is_own_folder).then_some(folder),
-        })
-    }
-}
-
 impl RunningProcess {
     pub fn find(pid: u32) -> Option<Self> {
         let status = read(pid, "status").filter(|_| is_alive(pid))?;
         Some(Self {
             pid,
             name: field(&status, "Name:")?.to_owned(),
-            credentials: Credentials::from_status(&status)?,
+            credentials: Credentials::of_process(pid)?,
         })
-    }
-
-    /// The credentials to probe with, if they are not our own.
-    pub fn credentials_to_take_on(&self) -> Option<&Credentials> {
-        let is_own_user = self.credentials.user_id == rustix::process::geteuid().as_raw();
-        (!is_own_user).then_some(&self.credentials)
-    }
-
-    pub fn uses_opencl(&self) -> bool {
-        let files = self.mapped_libraries().unwrap_or_default();
-        files.iter().any(|file| belongs_to_opencl(file))
     }
 
     pub fn observe(&self) -> ProgramObservation {
         let mut observation = ProgramObservation::default();
+        let credentials = Some(&self.credentials).filter(|own| !own.are_our_own());
+        observation.credentials = credentials.cloned();
         let program = &mut observation.program;
         program.name = self.name.clone();
         program.state = ProgramState::Running { pid: self.pid };
-        program.user = self.credentials_to_take_on().map(user_name);
+        program.user = credentials.map(|own| user_name(own.user_id));
         program.service = service(self.pid).filter(|unit| Some(unit) != own_service().as_ref());
         program.sandbox = self.sandbox();
+        program.security_label = security_label(self.pid);
+        program.has_own_call_filter = call_filters(self.pid) > call_filters(std::process::id());
 
-        if let Some(files) = self.mapped_libraries() {
+        if let Some(files) = mapped_libraries(self.pid) {
             program.seen_through = ProgramEvidence::Mappings;
             for file in files {
                 let name = file.trim_end_matches(" (deleted)");
-                observation.libraries.found.push(name.to_owned());
+                observation.libraries.loaded.push(name.to_owned());
                 if name != file {
-                    observation.replaced_files.push(name.to_owned());
+                    observation.libraries.replaced.push(name.to_owned());
                 }
             }
         }
-        if let Some(point) = StartingPoint::of(self.pid)
+        let files = observation.libraries.loaded.iter();
+        program.applications = applications::among(files.chain([&self.name]));
+        // What it has changed since its start does not show here.
+        if let Some(environ) = read(self.pid, "environ")
+            && let Some(mut variables) = environment::variables_in(&environ)
             && program.sandbox.is_none()
             && !self.credentials.is_elevated
         {
+            watcher::detach_from(&mut variables);
             program.variables_are_known = true;
-            observation.variables = Some(point.variables);
-            observation.working_folder = point.other_working_folder;
+            observation.variables = Some(variables);
+            observation.working_folder = fs::read_link(format!("/proc/{}/cwd", self.pid)).ok();
         }
         observation
-    }
-
-    fn mapped_libraries(&self) -> Option<Vec<String>> {
-        let maps = read(self.pid, "maps")?;
-        let mut seen = HashSet::new();
-        let paths = maps
-            .lines()
-            .filter_map(|line| Some(&line[line.find('/')?..]));
-        let libraries = paths.filter(|path| path.contains(".so") && seen.insert(*path));
-        Some(libraries.map(String::from).collect())
     }
 
     /// The sandbox that it runs in, if its root folder is not ours.
@@ -157,6 +117,11 @@ impl RunningProcess {
 
     /// Notes which of the machine's device nodes the process cannot get at.
     pub fn note_unreachable_nodes(&self, nodes: &[DeviceNode], program: &mut Program) {
+        let open_files = self.open_files();
+        program.open_nodes = open_files.map(|files| {
+            let paths = nodes.iter().map(|node| node.path.clone());
+            paths.filter(|path| files.contains(path)).collect()
+        });
         for node in nodes {
             if self.lacks(&node.path) {
                 program.absent_nodes.push(node.path.clone());
@@ -174,11 +139,16 @@ impl RunningProcess {
         if made_at.elapsed().ok()? >= self.age()? {
             return Some(false);
         }
+        Some(!self.open_files()?.contains(node))
+    }
+
+    /// A driver may map a node and then close its descriptor, so what is mapped counts too.
+    fn open_files(&self) -> Option<HashSet<String>> {
         let descriptors = fs::read_dir(format!("/proc/{}/fd", self.pid)).ok()?;
-        let mut open_files = descriptors
-            .flatten()
-            .flat_map(|entry| fs::read_link(entry.path()));
-        Some(open_files.all(|file| file != Path::new(node)))
+        let links = descriptors.flatten().map(|entry| entry.path());
+        let files = links.flat_map(fs::read_link);
+        let files = files.map(|file| file.display().to_string());
+        Some(files.chain(mapped_files(self.pid)?).collect())
     }
 
     /// How long ago the process started.
@@ -206,6 +176,40 @@ impl RunningProcess {
             .take_while(|path| *path != Path::new("/dev"));
         !below_dev.any(|path| mount_at(self.pid, &path.to_string_lossy()).is_some())
     }
+}
+
+fn mapped_files(pid: u32) -> Option<Vec<String>> {
+    let maps = read(pid, "maps")?;
+    let mut seen = HashSet::new();
+    let paths = maps.lines().filter_map(|line| line.get(line.find('/')?..));
+    let new_paths = paths.filter(|path| seen.insert(*path));
+    Some(new_paths.map(String::from).collect())
+}
+
+fn mapped_libraries(pid: u32) -> Option<Vec<String>> {
+    let mut files = mapped_files(pid)?;
+    files.retain(|path| path.contains(".so"));
+    Some(files)
+}
+
+pub fn uses_opencl(pid: u32) -> bool {
+    let files = mapped_libraries(pid).unwrap_or_default();
+    files.iter().any(|file| belongs_to_opencl(file))
+}
+
+fn security_label(pid: u32) -> Option<String> {
+    let label = read(pid, "attr/current").or_else(|| read(pid, "attr/apparmor/current"))?;
+    let label = label.trim_end_matches(['\0', '\n']);
+    // SELinux calls every process `kernel` while it has no policy.
+    let is_free = ["", "kernel", "_"].contains(&label) || label.contains("unconfined");
+    (!is_free).then(|| label.to_owned())
+}
+
+/// The number of its seccomp filters. Kernels before 5.9 say only whether there is any.
+fn call_filters(pid: u32) -> Option<u32> {
+    let status = read(pid, "status")?;
+    let number = field(&status, "Seccomp_filters:").or(field(&status, "Seccomp:"));
+    number?.parse().ok()
 }
 
 fn read(pid: u32, file: &str) -> Option<String> {
@@ -271,9 +275,9 @@ fn own_service() -> Option<String> {
     service(std::process::id())
 }
 
-fn user_name(credentials: &Credentials) -> String {
-    let name = SystemFiles::new(Variables::new()).user_name(credentials.user_id);
-    name.unwrap_or_else(|| credentials.user_id.to_string())
+pub fn user_name(user_id: u32) -> String {
+    let name = SystemFiles::new(Variables::new()).user_name(user_id);
+    name.unwrap_or_else(|| user_id.to_string())
 }
 
 #[cfg(test)]
@@ -291,7 +295,7 @@ mod tests {
 
         drop(open_file);
         assert_eq!(process.has_missed(&node), Some(true));
-        let own_file = env::current_exe().unwrap().display().to_string();
+        let own_file = std::env::current_exe().unwrap().display().to_string();
         assert_eq!(process.has_missed(&own_file), Some(false));
     }
 }

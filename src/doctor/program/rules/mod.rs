@@ -5,7 +5,10 @@
 
 mod devices;
 mod loader;
+mod refusals;
 mod remarks;
+mod unseen;
+mod usage;
 mod variables;
 
 use crate::doctor::facts::Facts;
@@ -42,15 +45,19 @@ pub fn lost_devices(facts: &Facts) -> Vec<FindingDraft> {
     )
 }
 
-/// What else is worth knowing about the program.
+/// What the program did with the devices that it got, and what else is worth knowing.
 pub fn remarks(facts: &Facts) -> Vec<FindingDraft> {
     apply(
         facts,
         &[
+            refusals::refused,
             remarks::crashed,
             remarks::outdated,
             remarks::started_early,
-            remarks::no_opencl,
+            remarks::holds_no_gpu,
+            usage::no_device,
+            usage::passes_over_gpu,
+            unseen::no_opencl,
         ],
     )
 }

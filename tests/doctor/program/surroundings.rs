@@ -1,21 +1,16 @@
-//! `doctor -- PROGRAM` and `doctor --pid N`.
+//! A program's own loader, libraries, variables and rights are found, and blamed where that is due.
 
 use std::fs;
 use std::process::Child;
 
-use rustix::process::{Pid, Signal, kill_process, test_kill_process};
 use serde_json::{Value, json};
 
-use super::findings::{Findings, library, path_in};
-use super::loaders::under_nvidias_loader;
-use super::native;
+use super::{app, doctor, findings};
+use crate::doctor::findings::{Findings, library};
+use crate::doctor::loaders::under_nvidias_loader;
+use crate::doctor::native;
 use crate::support::RealDriver::{Pocl, Rusticl};
 use crate::support::{Machine, Run, Runnable, clexplore, eventually, saved_machine};
-
-fn doctor(machine: &Machine, arguments: &[&str]) -> Findings {
-    let arguments = [&["doctor", "--json", "--no-self-test"], arguments].concat();
-    Findings::of(&mut machine.clexplore(&arguments))
-}
 
 fn wait_until_mapped(process: &Child, library: &str) {
     let maps = format!("/proc/{}/maps", process.id());
@@ -28,16 +23,25 @@ fn wait_until_mapped(process: &Child, library: &str) {
 fn with_own_libstdcxx() -> (Machine, String) {
     let machine = Machine::new().with(Pocl);
     let library = native::old_libstdcxx(&machine);
-    native::application(&machine, &[&library, "-Wl,-rpath,$ORIGIN/old"]);
+    let wait = "-DLAST=if (getenv(\"WAIT\")) pause()";
+    app(&machine, &[&library, "-Wl,-rpath,$ORIGIN/old", wait]);
     (machine, library)
 }
 
 #[test]
 #[cfg_attr(not(feature = "test-drivers"), ignore = "needs a loader")]
-fn a_program_that_sees_everything_gets_no_finding() {
-    let machine = Machine::new().with_mock("mock", "");
+fn drivers_that_load_slowly_are_not_missed() {
+    let mut machine = Machine::new();
+    for name in ["one", "two"] {
+        let slow =
+            "int usleep(int); __attribute__((constructor)) void load(void) { usleep(1500000); }";
+        machine = machine.with_mock(name, "");
+        let mock = library(&machine, name);
+        let front = native::shared_library(&machine, &format!("slow-{name}.so"), slow, &[&mock]);
+        machine = machine.register(&format!("{name}.icd"), front);
+    }
     native::application(&machine, &[]);
-    doctor(&machine, &["--", "./app"]).has_no_problem();
+    findings(&machine, &["./app"]).only("warning", "program-uses-no-device");
 }
 
 #[test]
@@ -80,7 +84,11 @@ fn a_programs_own_library_is_named_and_the_fix_works() {
 #[cfg_attr(not(feature = "test-drivers"), ignore = "needs PoCL")]
 fn a_running_process_gets_the_same_diagnosis() {
     let (machine, library) = with_own_libstdcxx();
-    let mut process = machine.command("./app", &["wait"]).spawn().unwrap();
+    let mut process = machine
+        .command("./app", &[])
+        .env("WAIT", "1")
+        .spawn()
+        .unwrap();
     wait_until_mapped(&process, &library);
 
     let findings = doctor(&machine, &["--pid", &process.id().to_string()]);
@@ -104,34 +112,6 @@ fn a_launchers_variable_is_named() {
         let finding = doctor(&machine, &["--", "sh", "launcher"]).only("error", code);
         finding.has("fix", "whatever starts it");
     }
-}
-
-#[test]
-#[cfg_attr(not(feature = "test-drivers"), ignore = "needs a loader")]
-fn a_program_that_never_exits_is_diagnosed_and_left_running() {
-    let machine = Machine::new().with_mock("mock", "");
-    let scratch = path_in(&machine, "");
-    let machine = machine.env("TMPDIR", &scratch);
-    native::application(&machine, &[]);
-    let arguments = [
-        "doctor",
-        "--no-self-test",
-        "--save",
-        "seen.json",
-        "--",
-        "./app",
-        "wait",
-    ];
-    let run = machine.clexplore(&arguments).run();
-
-    let seen = machine.command("cat", &["seen.json"]).run().json();
-    let pid = seen["host"]["program"]["state"]["pid"].as_i64().unwrap();
-    let pid = Pid::from_raw(pid.try_into().unwrap()).unwrap();
-    assert_eq!(test_kill_process(pid), Ok(()));
-    kill_process(pid, Signal::KILL).unwrap();
-    run.says("left running")
-        .prints("running as process")
-        .prints("1 usable device");
 }
 
 #[test]
@@ -214,7 +194,7 @@ fn what_only_the_program_shows_has_its_own_codes() {
         ),
         (
             json!({ "drivers": both, "state": killed }),
-            "warning[program-crashed]",
+            "error[program-crashed]",
         ),
     ] {
         with_saved_program(program).prints(title);
@@ -329,9 +309,71 @@ fn a_program_with_a_driver_of_its_own_gets_only_a_warning_whatever_the_systems_f
     let mut snapshot: Value = serde_json::from_slice(&saved).unwrap();
     let drivers = snapshot["host"]["program"]["drivers"].as_array_mut();
     drivers.unwrap().push(json!("/opt/app/libown.so"));
+    // Of a running process, the calls are not known.
+    snapshot["host"]["program"]["usage"].take();
+    snapshot["host"]["program"]["wait_end"].take();
 
     let machine = machine.file("own.json", snapshot);
     Findings::of(&mut machine.clexplore(&["doctor", "--json", "own.json"]))
         .only("warning", "no-usable-device")
         .has("evidence", "libown.so");
+}
+
+#[test]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs a loader")]
+fn a_program_that_cannot_start_is_found_behind_its_launcher() {
+    let machine = Machine::new().with_mock("mock", "");
+    let gone = native::shared_library(&machine, "libgone.so", "", &["-Wl,-soname,libgone.so"]);
+    native::application(&machine, &[&gone]);
+    for command in [&["./app"][..], &["sh", "-c", "./app; exit 5"]] {
+        findings(&machine, command)
+            .only("error", "program-does-not-start")
+            .has("culprit", "libgone.so");
+    }
+}
+
+#[test]
+fn a_process_that_holds_no_node_of_its_gpu_is_never_all_clear() {
+    let mut process = json!({
+        "drivers": ["/lib/libpocl.so.2", "/lib/libnvidia-opencl.so.1"],
+        "open_nodes": [],
+        "security_label": "system_u:system_r:worker_t:s0",
+    });
+    with_saved_program(process.clone())
+        .prints("warning[program-holds-no-gpu]")
+        .prints("confined by the SELinux label system_u:system_r:worker_t:s0")
+        .omits("All clear");
+
+    process["open_nodes"] = json!(["/dev/nvidiactl"]);
+    with_saved_program(process).omits("program-holds-no-gpu");
+}
+
+#[test]
+fn a_program_that_an_earlier_release_traced_is_kept_whole() {
+    let program = json!({
+        "name": "app", "state": { "kind": "exited", "status": 0 }, "seen_through": "trace",
+        "is_reproduced": true, "loader": "/lib/libOpenCL.so.1", "failed_loaders": [],
+        "drivers": ["/lib/libpocl.so.2", "/lib/libnvidia-opencl.so.1"], "failed_drivers": [],
+        "own_libraries": [], "replaced_drivers": [], "variables_are_known": false,
+        "own_variables": [], "closed_nodes": [], "absent_nodes": [], "later_nodes": [],
+    });
+    let mut saved = saved_machine();
+    saved["host"]["program"] = program.clone();
+    let machine = Machine::new().file("old.json", saved);
+    let mut command = machine.clexplore(&["doctor", "old.json", "--save", "new.json"]);
+    command
+        .run()
+        .exits(0)
+        .prints("whether the program uses a device");
+    let again = machine.command("cat", &["new.json"]).run().json();
+    assert_eq!(again["host"]["program"], program);
+}
+
+#[test]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs a loader")]
+fn a_name_on_the_path_is_a_program_beside_a_file_of_that_name() {
+    let machine = Machine::new()
+        .with_mock("mock", "")
+        .file("true", saved_machine());
+    findings(&machine, &["true"]).only("warning", "program-no-opencl");
 }
