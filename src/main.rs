@@ -11,6 +11,7 @@ mod explorer;
 mod fleet;
 mod import;
 mod kernels;
+mod measure;
 mod probe;
 mod redact;
 mod report;

@@ -12,4 +12,5 @@ mod dumps;
 mod explorer;
 mod faults;
 mod fleet;
+mod measure;
 mod support;

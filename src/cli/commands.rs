@@ -9,7 +9,7 @@ use crate::command::verdict::{Outcome, Verdict};
 use crate::fleet::{common, diff, table};
 use crate::import::json;
 use crate::report::{explain, get, list, oclinfo, save, show};
-use crate::{audit, check, doctor, kernels, run};
+use crate::{audit, check, doctor, kernels, measure, run};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -21,6 +21,8 @@ pub enum Command {
     Get(get::GetArgs),
     /// Explain a query, constant, extension, error or code of doctor
     Explain(explain::command::ExplainArgs),
+    /// Measure each device's speed, in about a second
+    Measure(measure::command::MeasureArgs),
     /// Save everything that is known about this machine as JSON
     Save(save::SaveArgs),
     /// Show what differs between devices, machines or a fleet
@@ -61,6 +63,7 @@ impl Command {
             Self::Show(args) => show::command::run(&args, common),
             Self::Get(args) => get::run(&args, common),
             Self::Explain(args) => explain::command::run(&args, common),
+            Self::Measure(args) => measure::command::run(&args, common),
             Self::Save(args) => save::run(&args, common),
             Self::Diff(args) => diff::command::run(&args, common),
             Self::Table(args) => table::command::run(&args, common),

@@ -23,6 +23,7 @@ const GROUPS: &[(&str, &[(&str, OptionIds)])] = &[
         ("list", &["devices", "bytes", "json", "color", "timeout", "demo", "run"]),
         ("show", ALL),
         ("get", &["devices", "cl_names", "json", "timeout", "demo", "run"]),
+        ("measure", &["devices", "json", "color", "timeout", "demo"]),
         ("explain", &["json", "color"]),
     ]),
     ("Find and fix problems", &[

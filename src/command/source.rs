@@ -16,7 +16,7 @@ use crate::import;
 use crate::probe::{self, Extent};
 use crate::snapshot::property::Basis;
 use crate::snapshot::select::{Selector, narrow};
-use crate::snapshot::{Property, Snapshot};
+use crate::snapshot::{DeviceAt, Figure, MeasurementStatus, Property, Snapshot};
 
 pub const THIS_MACHINE: &str = "this machine";
 
@@ -68,16 +68,35 @@ pub fn read(path: &Path, run: Option<NonZeroUsize>) -> anyhow::Result<Snapshot> 
 fn probe_with_status(extent: Extent, common: &Common) -> anyhow::Result<Snapshot> {
     let mut status = Status::default();
     let mut options = probe::Options::new(common.timeout, extent);
+    options.devices = common.devices.clone();
     if extent.self_test {
         // A kernel that PoCL cached earlier would hide that it can no longer build one.
         let no_cache = ("POCL_KERNEL_CACHE".to_owned(), Some("0".to_owned()));
         options.environment.push(no_cache);
     }
-    let snapshot = probe::run(&options, |progress| match progress.waits.first() {
-        Some(wait) => status.show(format!("waiting for {}", machine::awaited(wait))),
-        None => status.clear(),
+    let snapshot = probe::run(&options, |progress| {
+        let mut devices = progress.snapshot.devices();
+        match (progress.waits.first(), devices.find_map(measuring_line)) {
+            (Some(wait), _) => status.show(format!("waiting for {}", machine::awaited(wait))),
+            (None, Some(line)) => status.show(line),
+            (None, None) => status.clear(),
+        }
     })?;
     Ok(snapshot)
+}
+
+/// What to say of a device while it is being measured.
+pub fn measuring_line(at: DeviceAt) -> Option<String> {
+    let measurement = at.device.measurement.as_ref()?;
+    if measurement.status != MeasurementStatus::Running {
+        return None;
+    }
+    let mut line = format!("measuring {} {}", at.address(), machine::name(at.device));
+    let with_value = |figure: Figure| Some((figure, measurement.figure(figure)?));
+    if let Some((figure, value)) = Figure::ALL.into_iter().rev().find_map(with_value) {
+        line += &format!(": {} {}", figure.name(), figure.unit().spell(value));
+    }
+    Some(line)
 }
 
 impl Source {

@@ -2,6 +2,7 @@
 
 pub mod block;
 pub mod builds;
+pub mod csv;
 pub mod layout;
 pub mod machine;
 pub mod markdown;

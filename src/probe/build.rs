@@ -8,11 +8,10 @@ use std::sync::{Mutex, mpsc};
 use std::thread;
 use std::time::Duration;
 
-use super::options::{Extent, Options};
-use super::protocol::BuildTask;
-use super::step::{Owner, Place, PlatformPlace};
-use super::{os, results, runner};
-use crate::snapshot::{Build, BuildRequest, BuildStatus, DeviceAt, Driver, Snapshot};
+use super::one_device::OneDevice;
+use super::protocol::{BuildTask, Task};
+use super::runner;
+use crate::snapshot::{Build, BuildRequest, BuildStatus, DeviceAt, Snapshot};
 
 /// This many builds run at once even on fewer cores, so that one that hangs holds up no other.
 const FEWEST_AT_ONCE: usize = 4;
@@ -66,7 +65,7 @@ pub fn build_on_devices(
 
     // A driver that admits one process at a time may have been busy with another of our builds.
     for position in not_offered {
-        let detail = "the driver did not offer this device a second time";
+        let detail = OneDevice::NOT_OFFERED;
         let result = build(snapshot, &orders[position], timeout);
         on_built(
             position,
@@ -77,7 +76,17 @@ pub fn build_on_devices(
 
 /// Gives `None` if the worker was not offered the device.
 fn build(snapshot: &Snapshot, order: &BuildOrder, timeout: Duration) -> Option<Build> {
-    let seen = match runner::run(&options_for(snapshot, order, timeout), |_| {}) {
+    let mut probe = OneDevice::new(snapshot, order.device, timeout);
+    for (name, value) in WITHOUT_CACHES {
+        let variable = (name.to_owned(), Some(value.to_owned()));
+        probe.options.environment.push(variable);
+    }
+    probe.options.device_task = Some(Task::Build(BuildTask {
+        device: probe.place,
+        request: order.request.clone(),
+    }));
+
+    let seen = match runner::run(&probe.options, |_| {}) {
         Ok(seen) => seen,
         Err(error) => {
             return Some(Build::without_result(
@@ -86,45 +95,10 @@ fn build(snapshot: &Snapshot, order: &BuildOrder, timeout: Duration) -> Option<B
             ));
         }
     };
-    for at in seen.devices() {
-        if let Some(build) = &at.device.build {
-            return results::may_be_same(at.device, order.device.device).then(|| build.clone());
-        }
+    if let Some(build) = probe.result_in(&seen, |device| device.build.clone()) {
+        return Some(build);
     }
     // The worker itself failed, as when the system kills a compiler that takes too much memory.
     let own_failure = seen.warnings.first()?;
     Some(Build::without_result(BuildStatus::Crashed, own_failure))
-}
-
-fn options_for(snapshot: &Snapshot, order: &BuildOrder, timeout: Duration) -> Options {
-    let DeviceAt { platform, device } = order.device;
-    let mut options = Options::new(timeout, Extent::default());
-    for (name, value) in WITHOUT_CACHES {
-        options
-            .environment
-            .push((name.to_owned(), Some(value.to_owned())));
-    }
-    if os::CAN_LOAD_ONE_DRIVER {
-        options.alone = snapshot
-            .driver_of(platform)
-            .map(|driver| Driver::registered(&driver.registration, driver.library.clone()));
-    }
-
-    let owner = match platform.driver {
-        Some(_) if options.alone.is_some() => Owner::Driver(0),
-        Some(index) => Owner::Driver(index),
-        None => Owner::Unregistered,
-    };
-    let earlier = snapshot
-        .platforms
-        .iter()
-        .take_while(|other| other.index != platform.index);
-    let position = earlier
-        .filter(|other| other.driver == platform.driver)
-        .count();
-    options.build = Some(BuildTask {
-        device: Place::Device(PlatformPlace { owner, position }, device.index),
-        request: order.request.clone(),
-    });
-    options
 }

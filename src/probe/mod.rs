@@ -10,6 +10,8 @@ mod event;
 pub mod host;
 mod limits;
 mod log;
+mod measure;
+mod one_device;
 mod options;
 pub mod os;
 mod process;
@@ -17,6 +19,7 @@ mod protocol;
 pub mod registrations;
 mod results;
 mod runner;
+mod sensors;
 mod skip_list;
 mod step;
 mod supervisor;
@@ -24,6 +27,32 @@ pub mod worker;
 
 pub use build::{BuildOrder, build_on_devices};
 pub use error::ProbeError;
+pub use measure::measure;
 pub use options::{Extent, Options};
 pub use registrations::own_variables;
-pub use runner::{Progress, run};
+pub use runner::Progress;
+#[allow(unused_imports)]
+pub use sensors::SensorReader;
+
+use crate::snapshot::Snapshot;
+
+/// Probes this machine, and tells `watch` of results and slow calls on the way.
+pub fn run(options: &Options, mut watch: impl FnMut(Progress)) -> Result<Snapshot, ProbeError> {
+    let mut snapshot = runner::run(options, &mut watch)?;
+    if options.extent.measure {
+        measure::measure_each(
+            &mut snapshot,
+            &options.devices,
+            options.timeout,
+            |so_far, _| {
+                watch(Progress {
+                    snapshot: so_far.clone(),
+                    waits: Vec::new(),
+                });
+            },
+        );
+    } else if options.extent.sensors {
+        measure::read_sensors(&mut snapshot, &options.devices);
+    }
+    Ok(snapshot)
+}

@@ -3,8 +3,9 @@
 use std::env;
 use std::time::Duration;
 
-use super::protocol::{BuildTask, ContextTask, Task};
+use super::protocol::{ContextTask, Task};
 use crate::snapshot::Driver;
+use crate::snapshot::select::Selector;
 
 /// How many hardware queues NVIDIA's driver opens for a context. Opening the usual eight takes
 /// about half of the time that making the context does.
@@ -18,6 +19,8 @@ pub struct Options {
     /// How long one call may take, and how long one driver's slow calls may take together.
     pub timeout: Duration,
     pub extent: Extent,
+    /// The devices that are measured, or whose sensors are read. No selector means all.
+    pub devices: Vec<Selector>,
     pub environment: WorkerEnvironment,
     /// Load this driver and no other.
     pub alone: Option<Driver>,
@@ -25,7 +28,8 @@ pub struct Options {
     pub until_workers_end: bool,
     /// On Unix, a command such as `strace -f` under which each worker is started.
     pub tracer: Vec<String>,
-    pub(super) build: Option<BuildTask>,
+    /// A build or a measurement, on one device.
+    pub(super) device_task: Option<Task>,
 }
 
 /// What to do beyond asking the queries that a driver advertises.
@@ -40,10 +44,8 @@ pub struct Extent {
     /// Let the drivers unload as they would in an application, to see whether they survive it.
     pub exit: bool,
     /// Measure each device's speed, which also reads its sensors.
-    #[allow(dead_code)]
     pub measure: bool,
     /// Read each device's sensors.
-    #[allow(dead_code)]
     pub sensors: bool,
 }
 
@@ -52,11 +54,12 @@ impl Options {
         Self {
             timeout,
             extent,
+            devices: Vec::new(),
             environment: Vec::new(),
             alone: None,
             until_workers_end: false,
             tracer: Vec::new(),
-            build: None,
+            device_task: None,
         }
     }
 
@@ -73,9 +76,7 @@ impl Options {
         if extent.unadvertised {
             tasks.push(Task::AskUnadvertised);
         }
-        if let Some(build) = &self.build {
-            tasks.push(Task::Build(build.clone()));
-        }
+        tasks.extend(self.device_task.clone());
         tasks
     }
 
@@ -84,7 +85,8 @@ impl Options {
         let mut environment = Vec::new();
         // A self-test must meet what an application meets, so it gets no such help.
         let only_asks_questions = self.extent.deep && !self.extent.self_test;
-        if only_asks_questions && env::var_os(NVIDIA_WORK_QUEUES).is_none() {
+        let measures = matches!(self.device_task, Some(Task::Measure(_)));
+        if (only_asks_questions || measures) && env::var_os(NVIDIA_WORK_QUEUES).is_none() {
             environment.push((NVIDIA_WORK_QUEUES.to_owned(), Some("1".to_owned())));
         }
         environment.extend_from_slice(&self.environment);

@@ -1,7 +1,7 @@
 //! One worker's process, seen from outside: it is started, and what it does becomes events.
 
 use std::io::{self, BufRead, BufReader, PipeReader, PipeWriter, Read, Write};
-use std::process::{Child, Stdio};
+use std::process::Child;
 use std::sync::mpsc::SyncSender;
 use std::thread::{self, JoinHandle};
 
@@ -9,7 +9,7 @@ use super::event::{WorkerEvent, WorkerExit, WorkerId};
 use super::log;
 use super::options::WorkerEnvironment;
 use super::os::{self, ProcessFamily};
-use super::protocol::{GREETING, Job, WORKER_ARGUMENT};
+use super::protocol::{Errand, GREETING, WORKER_ARGUMENT};
 
 /// We write this into a worker's pipes once the worker has ended. Waiting for the pipes to close
 /// would not do, because a helper process that a driver forked can hold them open.
@@ -24,6 +24,8 @@ pub type EventSender = SyncSender<(WorkerId, WorkerEvent)>;
 /// Dropping this kills the worker, and the processes that its drivers started.
 pub struct WorkerProcess {
     pid: u32,
+    /// The worker ends itself when its input closes, so it cannot outlive us however we end.
+    input: PipeWriter,
     _family: ProcessFamily,
 }
 
@@ -44,19 +46,20 @@ struct WatchedPipe {
 impl WorkerProcess {
     pub fn start(
         id: WorkerId,
-        job: &Job,
+        errand: &Errand,
         environment: &WorkerEnvironment,
         tracer: &[String],
         events: &EventSender,
     ) -> io::Result<Self> {
         log::open()?;
-        let job_line = serde_json::to_string(job)? + "\n";
+        let job_line = serde_json::to_string(errand)? + "\n";
+        let (input_reader, input) = io::pipe()?;
         let (messages, messages_writer) = io::pipe()?;
         let (printed, printed_writer) = io::pipe()?;
 
         let mut command = os::worker_command(tracer)?;
         command.arg(WORKER_ARGUMENT);
-        command.stdin(Stdio::piped());
+        command.stdin(input_reader);
         command.stdout(messages_writer.try_clone()?);
         command.stderr(printed_writer.try_clone()?);
         for (name, value) in environment {
@@ -79,11 +82,20 @@ impl WorkerProcess {
             WatchedPipe::new(messages, messages_writer, &reporter, forward_messages)?,
             WatchedPipe::new(printed, printed_writer, &reporter, forward_printed)?,
         ];
-        thread::Builder::new().spawn(move || attend(child, &job_line, pipes, &reporter))?;
+        let job_input = input.try_clone()?;
+        thread::Builder::new()
+            .spawn(move || attend(child, job_input, &job_line, pipes, &reporter))?;
         Ok(Self {
             pid,
+            input,
             _family: family,
         })
+    }
+
+    /// Asks a worker that has answered once for a further answer.
+    pub fn ask_again(&mut self) {
+        // If the worker is dead, its end is on the way.
+        let _ = self.input.write_all(b"\n");
     }
 }
 
@@ -135,13 +147,16 @@ impl WatchedPipe {
 }
 
 /// Hands the worker its job, and reports its end.
-fn attend(mut child: Child, job_line: &str, pipes: [WatchedPipe; 2], reporter: &Reporter) {
-    // The worker ends itself when its input closes, so it cannot outlive us however we end.
-    let mut input = child.stdin.take();
-    if let Some(input) = &mut input {
-        // If the worker is dead already, its status says why.
-        let _ = input.write_all(job_line.as_bytes());
-    }
+fn attend(
+    mut child: Child,
+    mut input: PipeWriter,
+    job_line: &str,
+    pipes: [WatchedPipe; 2],
+    reporter: &Reporter,
+) {
+    // If the worker is dead already, its status says why.
+    let _ = input.write_all(job_line.as_bytes());
+    drop(input);
     let exit = match child.wait() {
         Ok(status) => os::worker_exit(status),
         Err(error) => WorkerExit::FromOutside(format!("an unknown cause ({error})")),

@@ -1,6 +1,6 @@
 //! What the supervisor and a worker say to each other.
 //!
-//! The worker reads one [`Job`] from its standard input. On its standard output it writes the
+//! The worker reads one [`Errand`] from its standard input. On its standard output it writes the
 //! [`GREETING`], and then one line of JSON for each [`Message`].
 
 use std::time::Duration;
@@ -10,7 +10,9 @@ use serde_json::value::RawValue;
 
 use super::skip_list::{FinishedDevice, SkipList};
 use super::step::{Owner, Place, Step};
-use crate::snapshot::{Build, BuildRequest, Driver, Failure, ImageFormats, Loader, SelfTest};
+use crate::snapshot::{
+    Build, BuildRequest, Driver, Failure, ImageFormats, Loader, Measurement, SelfTest, Sensors,
+};
 
 /// The first argument of a worker.
 pub const WORKER_ARGUMENT: &str = "__worker";
@@ -21,6 +23,25 @@ pub const GREETING: &str = concat!("clexplore worker ", env!("CARGO_PKG_VERSION"
 
 /// A call that takes no longer than this never counts against its driver.
 pub const QUICK_CALL: Duration = Duration::from_millis(30);
+
+/// What a worker is started for.
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Errand {
+    Probe(Job),
+    /// Answer with [`Message::Sensors`] at once, and again for each further line of input.
+    ReadSensors(Vec<Option<SensorSource>>),
+}
+
+/// The hardware behind a device.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum SensorSource {
+    Cpu,
+    /// The address is that on the PCI bus.
+    Card {
+        address: String,
+        is_nvidia: bool,
+    },
+}
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Job {
@@ -52,6 +73,15 @@ pub enum Task {
     AskUnadvertised,
     /// Build the user's program, on one device only.
     Build(BuildTask),
+    /// Measure the speed of one device.
+    Measure(MeasureTask),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct MeasureTask {
+    pub device: Place,
+    /// In bytes, if the sensors told it.
+    pub free_memory: Option<u64>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -93,6 +123,8 @@ pub enum Message {
     Started(Vec<Owner>),
     DeviceFinished(FinishedDevice),
     OwnerFinished(Owner),
+    /// A reading for each of the sources that the worker was given.
+    Sensors(Vec<Option<Sensors>>),
     /// Our own code failed, for this reason.
     OwnFailure(String),
 }
@@ -106,6 +138,8 @@ pub enum StepResult {
     ImageFormats(Vec<ImageFormats>),
     SelfTest(SelfTest),
     Build(Build),
+    /// All figures so far.
+    Measurement(Box<Measurement>),
 }
 
 impl JobTarget {

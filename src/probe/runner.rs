@@ -8,7 +8,7 @@ use super::error::ProbeError;
 use super::event::{WorkerEvent, WorkerId, WorkerOrder};
 use super::options::{Options, WorkerEnvironment};
 use super::process::{EventSender, WorkerProcess};
-use super::protocol::JobTarget;
+use super::protocol::{Errand, JobTarget};
 use super::supervisor::Supervisor;
 use super::{limits, os};
 use crate::snapshot::{Snapshot, Wait, loader_rules};
@@ -48,7 +48,7 @@ struct Runner<'a> {
     clock: ProbeClock,
 }
 
-/// Probes this machine, and tells `watch` of results and slow calls on the way.
+/// Starts workers until the supervisor needs no more, and tells `watch` of results and slow calls on the way.
 pub fn run(options: &Options, mut watch: impl FnMut(Progress)) -> Result<Snapshot, ProbeError> {
     let taken_at = humantime::format_rfc3339_seconds(SystemTime::now());
     let (events, inbox) = mpsc::sync_channel(QUEUE_LENGTH);
@@ -106,7 +106,8 @@ impl Runner<'_> {
                 WorkerOrder::Start(id, job) => {
                     let environment = self.environment_for(&job.target);
                     let tracer = &self.options.tracer;
-                    match WorkerProcess::start(id, &job, &environment, tracer, &self.events) {
+                    let errand = Errand::Probe(job);
+                    match WorkerProcess::start(id, &errand, &environment, tracer, &self.events) {
                         Ok(process) => {
                             self.processes.insert(id, process);
                             self.living_workers += 1;

@@ -33,6 +33,12 @@ pub enum StepChoice {
 }
 
 impl SkipList {
+    /// Whether an earlier worker died or hung in the task on one device, which is then over.
+    pub fn has_failed_device_task(&self) -> bool {
+        let mut steps = self.troubled_steps.iter();
+        steps.any(|step| step.purpose.is_device_task())
+    }
+
     pub fn choose(&self, step: Step) -> StepChoice {
         if self.troubled_steps.contains(&step) {
             return StepChoice::Omit;

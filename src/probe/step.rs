@@ -42,6 +42,15 @@ pub enum Purpose {
     Unadvertised,
     /// It is part of building the user's program. A fault is that build's result.
     UserBuild,
+    /// It is part of measuring a device. A fault is that measurement's result.
+    Measurement,
+}
+
+impl Purpose {
+    /// Whether the call is part of a task on one device, which is the last that its worker does.
+    pub fn is_device_task(self) -> bool {
+        matches!(self, Self::UserBuild | Self::Measurement)
+    }
 }
 
 /// One call into a driver.

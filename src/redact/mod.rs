@@ -58,7 +58,7 @@ impl Redactor {
             self.learn(kind, &name.unwrap_or_default());
         }
 
-        let mut json = serde_json::to_value(without_unknown_queries(snapshot))
+        let mut json = serde_json::to_value(without_what_cannot_be_judged(snapshot))
             .expect("a snapshot's keys are all strings");
         texts::visit(&mut json, &mut |place, text| self.learn_from(place, text));
         if !had_names {
@@ -116,13 +116,17 @@ impl Redactor {
     }
 }
 
-/// There is no telling what the answer to a query from a later catalog gives away.
-fn without_unknown_queries(snapshot: &Snapshot) -> Snapshot {
+/// There is no telling what the answer to a query from a later catalog gives away, or the name of
+/// a program that was using a device.
+fn without_what_cannot_be_judged(snapshot: &Snapshot) -> Snapshot {
     let mut snapshot = snapshot.clone();
     for platform in &mut snapshot.platforms {
         keep_known(platform);
         for device in platform.devices.iter_mut().map(Arc::make_mut) {
             keep_known(device);
+            if let Some(sensors) = &mut device.sensors {
+                sensors.processes = None;
+            }
         }
     }
     snapshot

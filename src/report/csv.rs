@@ -1,9 +1,10 @@
 //! A report as one rectangular table with exact values, for spreadsheets and scripts.
 
 use super::show::view::ReportPart;
+pub use crate::document::csv::{encode, inert};
 use crate::document::rows::{AttributeRow, RowKey};
 use crate::document::values::unit_name;
-use crate::document::{Text, View, machine};
+use crate::document::{View, machine};
 use crate::snapshot::Property;
 
 const COLUMNS: [&str; 10] = [
@@ -55,24 +56,4 @@ fn record(part: &ReportPart, row: &AttributeRow) -> Vec<String> {
     ];
     record.extend(texts.map(inert));
     record
-}
-
-pub fn encode(records: impl IntoIterator<Item = Vec<String>>) -> csv::Result<Vec<u8>> {
-    let mut writer = csv::Writer::from_writer(Vec::new());
-    for record in records {
-        writer.write_record(record)?;
-    }
-    writer
-        .into_inner()
-        .map_err(|error| error.into_error().into())
-}
-
-/// Makes text safe for a cell. A leading apostrophe keeps a spreadsheet from taking it for a formula.
-pub fn inert(raw: &str) -> String {
-    let text = Text::from(raw);
-    if text.trim_start().starts_with(['=', '+', '-', '@']) {
-        format!("'{text}")
-    } else {
-        text.to_string()
-    }
 }

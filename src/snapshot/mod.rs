@@ -17,10 +17,8 @@ mod load_error;
 #[cfg(unix)]
 pub mod loader_build;
 pub mod loader_rules;
-#[allow(dead_code)]
 mod measurement;
 mod paths;
-#[allow(dead_code)]
 pub mod peak;
 mod program;
 pub mod property;
@@ -31,7 +29,6 @@ mod sandbox;
 #[cfg(test)]
 mod schema;
 pub mod select;
-#[allow(dead_code)]
 mod sensors;
 mod stored;
 mod subject;
@@ -54,7 +51,6 @@ pub use ignored_driver::{IgnoreReason, IgnoredDriver};
 pub use images::{Formats, ImageFormats};
 pub use linker::{FailedOpen, LinkerError, LinkerTrace, ShadowingLibrary};
 pub use load_error::{LoadError, LoadErrorKind};
-#[allow(unused_imports)]
 pub use measurement::{BandwidthAtSize, Figure, FigureUnit, Measurement, MeasurementStatus};
 pub use paths::{file_name, is_icd_file};
 pub use program::{Program, ProgramEvidence, ProgramState, Unwatched, UnwatchedReason, WaitEnd};
@@ -65,7 +61,6 @@ pub use record::{
 pub use release::Release;
 pub use runtime::{GFX_OVERRIDE, Runtime, Vendor};
 pub use sandbox::Sandbox;
-#[allow(unused_imports)]
 pub use sensors::{DeviceUser, PcieLink, Sensors};
 pub use subject::{Subject, Unmet};
 pub use trial::{DeviceSummary, Trial, TrialKind};

@@ -9,7 +9,8 @@ use crate::measure::{clexplore, command, median_of, medians, ratio, time};
 
 const ROUNDS: usize = 31;
 const SLOW_ROUNDS: usize = 15;
-const CACHE_VARIABLES: [&str; 3] = ["POCL_CACHE_DIR", "CUDA_CACHE_PATH", "MESA_SHADER_CACHE_DIR"];
+pub const CACHE_VARIABLES: [&str; 3] =
+    ["POCL_CACHE_DIR", "CUDA_CACHE_PATH", "MESA_SHADER_CACHE_DIR"];
 
 pub fn run() {
     without_contexts();

@@ -1,7 +1,9 @@
-//! Measures clexplore beside clinfo and jq, on the drivers of this machine: `cargo bench [-- PART...]`.
+//! Measures clexplore beside clinfo, clpeak and jq, on the drivers of this machine: `cargo bench [-- PART...]`.
 //!
-//! The parts are `commands`, `build`, `explorer`, `fleet` and `watching`. `CLEXPLORE` names another binary to measure.
+//! The parts are `commands`, `build`, `measure`, `explorer`, `fleet` and `watching`. `CLEXPLORE` names another binary to measure.
 
+#[cfg(target_os = "linux")]
+mod clpeak;
 #[cfg(target_os = "linux")]
 mod commands;
 #[cfg(target_os = "linux")]
@@ -24,9 +26,10 @@ fn main() {
     let chosen: Vec<_> = arguments
         .filter(|argument| !argument.starts_with('-'))
         .collect();
-    let parts: [(&str, fn()); 5] = [
+    let parts: [(&str, fn()); 6] = [
         ("commands", commands::run),
         ("build", commands::build),
+        ("measure", clpeak::run),
         ("explorer", explorer::run),
         ("fleet", fleet::run),
         ("watching", watching::run),

@@ -6,7 +6,7 @@
 //!
 //! | misbehaviour | moment |
 //! | --- | --- |
-//! | `crash`, `hang`, `exit`, `abort` | `load`, `platforms`, `devices`, `context`, `build`, `exit` |
+//! | `crash`, `hang`, `exit`, `abort` | `load`, `platforms`, `devices`, `context`, `build`, `launch`, `exit` |
 //! | `slow` (1.5 s), `lag` (0.2 s), `dawdle` (1 ms) | `query`, which is the clock's query alone |
 //! | `killed` (by SIGKILL), `garble` (writes to every open file) | `queries`, which is all but the name's |
 //! | `fork` (leaves a helper process), `bomb` (a thread crashes 0.3 s later) | |
@@ -29,6 +29,7 @@
 //! | `twins` | all its devices have one name |
 //! | `no-compiler` | its devices have no compiler |
 //! | `compiler` | it gives contexts, and gets as far as building a program |
+//! | `runs` | it builds every program, and its kernels only count their launches |
 //! | `by-name` | it follows version 2 of cl_khr_icd, and leaves its table of functions empty |
 //!
 //! On Windows, `killed` and `garble` do nothing, and the rival is `rival.dll`.
@@ -36,6 +37,7 @@
 
 mod answers;
 mod faults;
+mod kernels;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod system;
@@ -96,13 +98,27 @@ struct Dispatch {
     devices: extern "C" fn(&Object, u64, u32, *mut &'static Object, Option<&mut u32>) -> i32,
     device_info: Info,
     create_context: Create6,
-    before_create_program: [usize; 21],
+    before_create_queue: [usize; 4],
+    create_queue: extern "C" fn(usize, usize, u64, Option<&mut i32>) -> Option<&'static Object>,
+    before_create_buffer: [usize; 4],
+    create_buffer:
+        extern "C" fn(usize, u64, usize, usize, Option<&mut i32>) -> Option<&'static Object>,
+    before_create_program: [usize; 11],
     create_program: Create5,
     before_build_program: [usize; 3],
     build_program: extern "C" fn() -> i32,
     before_build_info: [usize; 2],
     build_info: extern "C" fn(&Object, &Object, u32, usize, *mut u8, Option<&mut usize>) -> i32,
-    rest: [usize; 140],
+    create_kernel: extern "C" fn(usize, usize, Option<&mut i32>) -> Option<&'static Object>,
+    before_set_argument: [usize; 3],
+    set_argument: extern "C" fn() -> i32,
+    before_finish: [usize; 8],
+    finish: extern "C" fn() -> i32,
+    read_buffer: extern "C" fn(usize, usize, u32, usize, usize, &mut u32) -> i32,
+    write_buffer: extern "C" fn() -> i32,
+    before_launch: [usize; 9],
+    launch: extern "C" fn() -> i32,
+    rest: [usize; 114],
 }
 
 static DISPATCH: Dispatch = Dispatch {
@@ -111,13 +127,26 @@ static DISPATCH: Dispatch = Dispatch {
     devices,
     device_info,
     create_context,
-    before_create_program: [0; 21],
+    before_create_queue: [0; 4],
+    create_queue: kernels::create_queue,
+    before_create_buffer: [0; 4],
+    create_buffer: kernels::create_buffer,
+    before_create_program: [0; 11],
     create_program,
     before_build_program: [0; 3],
     build_program,
     before_build_info: [0; 2],
     build_info,
-    rest: [0; 140],
+    create_kernel: kernels::create_kernel,
+    before_set_argument: [0; 3],
+    set_argument: kernels::succeed,
+    before_finish: [0; 8],
+    finish: kernels::succeed,
+    read_buffer: kernels::read_buffer,
+    write_buffer: kernels::succeed,
+    before_launch: [0; 9],
+    launch: kernels::launch,
+    rest: [0; 114],
 };
 static EMPTY_TABLE: [usize; 176] = {
     let mut table = [0; 176];
@@ -125,7 +154,7 @@ static EMPTY_TABLE: [usize; 176] = {
     table[UNLOAD_COMPILER_SLOT] = SECOND_VERSION_TAG;
     table
 };
-/// The platform. It also serves as the context and as the program.
+/// The platform. It also serves as every other object that is no device.
 static PLATFORM: LazyLock<Object> = LazyLock::new(|| Object::new(0));
 static DEVICES: LazyLock<Vec<Object>> =
     LazyLock::new(|| (0..faults::device_count()).map(Object::new).collect());
@@ -199,7 +228,7 @@ fn give_reply(bytes: &[u8], room: usize, buffer: *mut u8, size: Option<&mut usiz
 }
 
 fn give_object(status: Option<&mut i32>) -> Option<&'static Object> {
-    let object = has("compiler").then_some(&*PLATFORM);
+    let object = (has("compiler") || has("runs")).then_some(&*PLATFORM);
     if let Some(status) = status {
         *status = if object.is_some() {
             0
@@ -308,7 +337,11 @@ extern "C" fn create_program(
 
 extern "C" fn build_program() -> i32 {
     misbehave("build");
-    BUILD_PROGRAM_FAILURE
+    if has("runs") {
+        0
+    } else {
+        BUILD_PROGRAM_FAILURE
+    }
 }
 
 extern "C" fn build_info(

@@ -176,6 +176,9 @@ fn fill_device(known: &mut Device, seen: &Device) {
     if known.build.is_none() {
         known.build = seen.build.clone();
     }
+    if known.measurement.is_none() {
+        known.measurement = seen.measurement.clone();
+    }
     if known.self_test.is_none() {
         known.self_test = seen.self_test.clone();
     }

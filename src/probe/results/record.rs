@@ -10,7 +10,8 @@ use crate::catalog::QueryId;
 use crate::probe::protocol::StepResult;
 use crate::probe::step::{Owner, Place, PlatformPlace, Purpose, Step};
 use crate::snapshot::{
-    Attributes, Build, Device, Driver, Failure, Failures, Platform, SelfTest, Shape, Stage,
+    Attributes, Build, Device, Driver, Failure, Failures, Measurement, Platform, SelfTest, Shape,
+    Stage,
 };
 
 /// How much is kept of what a worker printed.
@@ -125,6 +126,7 @@ impl WorkerRecord {
                 }
             }
             StepResult::Build(build) => self.set_build(step, build),
+            StepResult::Measurement(measurement) => self.set_measurement(step, *measurement),
             StepResult::SelfTest(result) => {
                 if let Some(device) = self.device(step.place) {
                     device.self_test = Some(result);
@@ -179,6 +181,10 @@ impl WorkerRecord {
             _ if step.purpose == Purpose::UserBuild => {
                 self.set_build(step, Build::from_failure(failure, log))
             }
+            _ if step.purpose == Purpose::Measurement => {
+                let measurement = Measurement::from_failure(failure, step.stage.activity());
+                self.set_measurement(step, measurement)
+            }
             _ if step.purpose == Purpose::Unadvertised => {}
             (Stage::ListDevices, _) => {
                 if let Some(record) = self.platform(step.place) {
@@ -203,6 +209,12 @@ impl WorkerRecord {
     fn set_build(&mut self, step: Step, build: Build) {
         if let Some(device) = self.device(step.place) {
             device.build = Some(build);
+        }
+    }
+
+    fn set_measurement(&mut self, step: Step, measurement: Measurement) {
+        if let Some(device) = self.device(step.place) {
+            device.measurement = Some(measurement);
         }
     }
 

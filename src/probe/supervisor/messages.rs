@@ -34,7 +34,7 @@ impl Supervisor {
             Message::Result(step, result) => self.on_result(id, step, result),
             Message::Loader(loader) if is_first => self.loader = Some(loader),
             Message::Registered(drivers) if is_first => self.registered = drivers,
-            Message::Loader(_) | Message::Registered(_) => {}
+            Message::Loader(_) | Message::Registered(_) | Message::Sensors(_) => {}
             Message::Inspected(index, driver) => {
                 self.worker_mut(id).record.add_driver(index, driver)
             }

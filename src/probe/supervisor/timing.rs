@@ -8,7 +8,7 @@
 use std::time::Duration;
 
 use crate::probe::protocol::QUICK_CALL;
-use crate::probe::step::{Purpose, Step};
+use crate::probe::step::Step;
 use crate::snapshot::{Failure, FailureKind, Stage};
 
 /// Times the calls that one worker makes for one owner. All times count from the probe's start.
@@ -110,8 +110,8 @@ impl CallTimer {
     }
 
     fn stalls_at(&self) -> Duration {
-        if self.is_user_build() {
-            // It is its worker's last call, so a replacement would have nothing to go on with.
+        if self.call.is_some_and(|step| step.purpose.is_device_task()) {
+            // A replacement would have nothing to go on with.
             return Duration::MAX;
         }
         let patience = match self.stage() {
@@ -157,11 +157,6 @@ impl CallTimer {
             );
             Failure::new(FailureKind::TooSlow, detail)
         }
-    }
-
-    fn is_user_build(&self) -> bool {
-        self.call
-            .is_some_and(|step| step.purpose == Purpose::UserBuild)
     }
 
     fn stage(&self) -> Option<Stage> {

@@ -2,12 +2,13 @@
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Write};
+use std::sync::mpsc::{self, Receiver};
 use std::sync::{Arc, Barrier, Mutex, PoisonError};
 use std::thread;
 use std::time::Instant;
 
 use crate::probe::os;
-use crate::probe::protocol::{GREETING, Job, Message, QUICK_CALL, StepResult};
+use crate::probe::protocol::{Errand, GREETING, Message, QUICK_CALL, StepResult};
 use crate::probe::skip_list::{SkipList, StepChoice};
 use crate::probe::step::{Purpose, Step};
 use crate::snapshot::{Failure, FailureKind, Value};
@@ -20,22 +21,27 @@ pub struct Channel {
 }
 
 impl Channel {
-    /// Takes standard input and output away from the drivers, and reads the job.
-    pub fn open() -> io::Result<(Self, Job)> {
+    /// Takes standard input and output away from the drivers, and reads the errand. The receiver
+    /// tells of each further line of input.
+    pub fn open() -> io::Result<(Self, Errand, Receiver<()>)> {
         let mut input = BufReader::new(os::duplicate_stream(io::stdin())?);
         let mut output = BufWriter::new(os::duplicate_stream(io::stdout())?);
         let mut line = String::new();
         input.read_line(&mut line)?;
-        let job: Job = serde_json::from_str(&line)?;
+        let errand = serde_json::from_str(&line)?;
 
         os::detach_stdio()?;
-        end_with_supervisor(input)?;
+        let requests = end_with_supervisor(input)?;
         output.write_all(GREETING.as_bytes())?;
+        let skip_list = match &errand {
+            Errand::Probe(job) => job.skip_list.clone(),
+            Errand::ReadSensors(_) => SkipList::default(),
+        };
         let channel = Self {
             output: Arc::new(Mutex::new(output)),
-            skip_list: job.skip_list.clone(),
+            skip_list,
         };
-        Ok((channel, job))
+        Ok((channel, errand, requests))
     }
 
     /// Buffers the message. It is flushed when the next step begins.
@@ -81,7 +87,8 @@ impl Channel {
         }
     }
 
-    fn make<T>(&self, step: Step, call: impl FnOnce() -> T) -> T {
+    /// Announces a step and makes it.
+    pub fn make<T>(&self, step: Step, call: impl FnOnce() -> T) -> T {
         self.send_now(&Message::Begin(step));
         let began = Instant::now();
         let result = call();
@@ -101,18 +108,21 @@ impl Channel {
     }
 }
 
-/// Starts a thread that ends this process when the supervisor is gone.
-fn end_with_supervisor(mut input: BufReader<File>) -> io::Result<()> {
+/// Starts a thread that ends this process when the supervisor is gone. Until then, it tells
+/// the receiver of each line that comes.
+fn end_with_supervisor(input: BufReader<File>) -> io::Result<Receiver<()>> {
+    let (sender, requests) = mpsc::channel();
     let has_started = Arc::new(Barrier::new(2));
     let is_starting = Arc::clone(&has_started);
     thread::Builder::new().spawn(move || {
         is_starting.wait();
-        // The supervisor writes nothing more, so this returns when its end of the pipe closes.
-        let _ = io::copy(&mut input, &mut io::sink());
+        for _ in input.lines().map_while(Result::ok) {
+            let _ = sender.send(());
+        }
         os::end_family();
     })?;
     // A thread cannot finish starting while a driver hangs in the dynamic linker, so no driver
     // may be loaded before this one runs.
     has_started.wait();
-    Ok(())
+    Ok(requests)
 }

@@ -2,7 +2,7 @@
 //!
 //! It does one [`Job`]: it starts up as an application would, works through each driver's
 //! platforms, and reports every call to the supervisor before making it. It decides nothing about
-//! faults, since it does not survive them.
+//! faults, since it does not survive them. A worker of another kind only reads [`sensors`].
 
 mod build;
 mod channel;
@@ -11,8 +11,10 @@ mod decode;
 mod drivers;
 mod ffi;
 mod images;
+mod measure;
 mod platforms;
 mod queries;
+mod sensors;
 mod start_up;
 
 use std::io::{self, Write};
@@ -23,7 +25,7 @@ use std::time::Instant;
 use self::channel::Channel;
 use self::start_up::Roster;
 use super::os;
-use super::protocol::{Job, JobEnding, JobTarget, Message, WORKER_ARGUMENT};
+use super::protocol::{Errand, Job, JobEnding, JobTarget, Message, WORKER_ARGUMENT};
 use super::step::{Owner, Place, Step};
 use crate::snapshot::Stage;
 
@@ -40,7 +42,7 @@ pub fn is_requested() -> bool {
 pub fn main() -> ExitCode {
     let started_at = Instant::now();
     os::prepare_worker();
-    let (channel, job) = match Channel::open() {
+    let (channel, errand, requests) = match Channel::open() {
         Ok(opened) => opened,
         Err(error) => {
             let _ = writeln!(io::stderr(), "the worker cannot take its job: {error}");
@@ -48,21 +50,30 @@ pub fn main() -> ExitCode {
         }
     };
     report_panics(channel.clone());
+    match errand {
+        Errand::Probe(job) => do_job(&job, started_at, &channel),
+        Errand::ReadSensors(sources) => {
+            sensors::serve(&sources, &requests, &channel);
+            ExitCode::SUCCESS
+        }
+    }
+}
 
-    let roster = start_up::start_up(&job.target, &channel);
+fn do_job(job: &Job, started_at: Instant, channel: &Channel) -> ExitCode {
+    let roster = start_up::start_up(&job.target, channel);
     let owners = match job.target.only_owner() {
         Some(owner) => vec![owner],
         None => roster.owners(),
     };
     channel.send_now(&Message::Started(owners.clone()));
 
-    let probe = |owner| probe_owner(owner, &roster, &job, &channel);
+    let probe = |owner| probe_owner(owner, &roster, job, channel);
     if matches!(job.target, JobTarget::SideBySide) {
         side_by_side(&owners, probe);
     } else {
         owners.into_iter().for_each(probe);
     }
-    end(job.ending, started_at, &channel)
+    end(job.ending, started_at, channel)
 }
 
 /// Makes a panic known as our own failure, which would otherwise look like a driver's exit.

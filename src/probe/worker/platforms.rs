@@ -6,7 +6,7 @@
 use super::channel::Channel;
 use super::ffi::{DeviceHandle, PlatformHandle};
 use super::queries::{self, DeviceAsker};
-use super::{build, context};
+use super::{build, context, measure};
 use crate::catalog::Version;
 use crate::probe::protocol::{Job, Message, StepResult, Task};
 use crate::probe::skip_list::FinishedDevice;
@@ -86,10 +86,14 @@ impl AskedPlatform {
                     context::use_context(place, handle, device, *task, channel);
                     channel.send(&Message::DeviceFinished(finished));
                 }
+                Task::Build(_) | Task::Measure(_) if job.skip_list.has_failed_device_task() => {}
                 Task::Build(task) if task.device == place => {
                     build::build(place, handle, device, &task.request, channel)
                 }
-                Task::Build(_) => {}
+                Task::Measure(task) if task.device == place => {
+                    measure::measure(task, handle, device, channel)
+                }
+                Task::Build(_) | Task::Measure(_) => {}
                 Task::AskUnadvertised => {
                     queries::try_unadvertised(place, device, &handle.info(), channel)
                 }

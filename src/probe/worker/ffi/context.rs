@@ -56,9 +56,13 @@ impl DeviceContext {
         })
     }
 
+    pub(super) fn runtime(&self) -> &'static cl3::OpenClRuntime {
+        self.device.platform.loader.0
+    }
+
     /// The channel order and the data type of each format.
     pub fn image_formats(&self, image_type: u32, access: u64) -> Result<Vec<(u32, u32)>, Failure> {
-        let runtime = self.device.platform.loader.0;
+        let runtime = self.runtime();
         let context = self.context.get();
         let blank = cl_image_format {
             image_channel_order: 0,

@@ -13,9 +13,11 @@ mod driver;
 mod loader;
 mod reply;
 mod self_test;
+mod speed_test;
 
 pub use context::{BuildFailure, BuiltProgram, DeviceContext, KernelHandle};
 pub use driver::{DirectPlatform, DriverLibrary};
 pub use loader::{DeviceHandle, OpenClLoader, PlatformHandle};
 pub use reply::{InfoCall, text};
 pub use self_test::{SELF_TEST_ITEMS, SelfTestKernel};
+pub use speed_test::{DeviceBuffer, SpeedKernels};

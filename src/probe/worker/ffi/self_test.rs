@@ -1,5 +1,5 @@
-//! Our own small kernel. It is the only one that is ever run, because only its source is known
-//! to stay inside its buffer.
+//! The small kernel of the self-test. Only our own kernels are ever run, because only their source
+//! is known to stay inside its buffers.
 
 use std::ffi::CStr;
 use std::mem::ManuallyDrop;
