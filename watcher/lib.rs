@@ -6,7 +6,10 @@
 //! It lives in other people's programs. It keeps no descriptor, starts no thread, takes no lock of
 //! its own and prints nothing, and where nobody listens it only passes calls on. `build.rs` compiles
 //! it without the standard library.
-
+#![allow(
+    unsafe_code,
+    reason = "it passes on the calls of a program that is written in C"
+)]
 #![no_std]
 #![cfg(all(
     target_os = "linux",

@@ -1,4 +1,8 @@
 //! The signals that must wait until the terminal is restored.
+#![allow(
+    unsafe_code,
+    reason = "it changes a signal's action through the C library"
+)]
 
 /// A signal that has arrived, and has had no effect yet.
 #[derive(Clone, Copy, Debug)]

@@ -33,6 +33,7 @@
 //! | `by-name` | it follows version 2 of cl_khr_icd, and leaves its table of functions empty |
 //!
 //! On Windows, `killed` and `garble` do nothing, and the rival is `rival.dll`.
+#![allow(unsafe_code, reason = "the loader calls it through C")]
 #![cfg(any(target_os = "linux", windows))]
 
 mod answers;

@@ -1,4 +1,5 @@
 //! Runs a command in a real pseudo-terminal, and reads its screen through a terminal emulator.
+#![allow(unsafe_code, reason = "it sends signals through the C library")]
 
 use std::io::{Read, Write};
 use std::num::NonZeroU16;

@@ -1,4 +1,5 @@
 //! Cleans up before a signal such as Ctrl-C ends this process.
+#![allow(unsafe_code, reason = "it asks the C library about signals")]
 
 use std::sync::Once;
 use std::{mem, ptr, thread};

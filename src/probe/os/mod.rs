@@ -3,6 +3,7 @@
 //! `unix` and `windows` offer the same functions. In each, `supervising` serves the process that
 //! the user started, `working` serves a worker, `libraries` asks the dynamic linker, and
 //! `registrations` finds the drivers as the system's loader does.
+#![allow(unsafe_code, reason = "it calls the system's C interface")]
 
 #[cfg(unix)]
 mod unix;

@@ -1,4 +1,5 @@
 //! Lets Ctrl-C and Ctrl-\ reach the program without ending `doctor`.
+#![allow(unsafe_code, reason = "it handles signals through the C library")]
 
 use std::mem;
 use std::sync::atomic::{AtomicBool, Ordering};

@@ -6,6 +6,7 @@
 //!
 //! Nothing is ever released. The process ends soon, a release can be slow, and `opencl3` panics
 //! when one fails.
+#![allow(unsafe_code, reason = "drivers are called through C")]
 
 mod context;
 mod dispatch;

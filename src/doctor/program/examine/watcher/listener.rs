@@ -2,6 +2,7 @@
 //!
 //! The log and the socket have no file, so nothing is left however `doctor` ends. Each user gets a
 //! log of their own: what it names is later loaded with that user's rights, and no more.
+#![allow(unsafe_code, reason = "it maps memory that the watched program shares")]
 
 use std::fs::File;
 use std::hash::{BuildHasher, RandomState};
