@@ -41,7 +41,8 @@ Exit status:
 
 Environment:
   NO_COLOR switches colours off. The loader and the drivers read their own
-  variables, such as OCL_ICD_VENDORS, as they would in any application.";
+  variables, such as OCL_ICD_VENDORS, as they would in any application.
+  CLEXPLORE_WORKER_LOG names a file that gets each call into a driver and its answer.";
 
 /// Explore OpenCL platforms and devices
 ///
