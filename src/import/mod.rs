@@ -57,6 +57,10 @@ pub enum ReadError {
         "it is clexplore's text report, whose values are rounded; to get a file that can be read back, run `clexplore save FILE`"
     )]
     OwnText,
+    #[error(
+        "it is a mail in the quoted-printable encoding, which breaks values apart; copy the report from a mail program, or decode it with `python3 -m quopri -d`"
+    )]
+    QuotedPrintable,
     #[error(transparent)]
     Json(#[from] JsonError),
     #[error(transparent)]
@@ -119,6 +123,9 @@ fn recover_from(error: JsonError, text: &str) -> Result<Vec<FoundRun>, ReadError
 }
 
 fn find_foreign_runs(text: &str) -> Result<Vec<FoundRun>, ReadError> {
+    if paste::markup::is_quoted_printable(text) {
+        return Err(ReadError::QuotedPrintable);
+    }
     let contents = report::read(text)?;
     if own_text::score(text).is_some_and(|score| score > 0 && score >= contents.score) {
         return Err(ReadError::OwnText);

@@ -19,8 +19,7 @@ pub fn parse(id: QueryId, text: &str, words: ConstantWords) -> Option<Value> {
 }
 
 fn parse_kind(kind: Kind, text: &str, words: ConstantWords) -> Option<Value> {
-    // Angle brackets hold an error, or something that a person has blanked out.
-    if text.starts_with('<') && text.ends_with('>') {
+    if is_placeholder(text) {
         return None;
     }
     let value = match kind {
@@ -48,6 +47,22 @@ fn parse_kind(kind: Kind, text: &str, words: ConstantWords) -> Option<Value> {
         Kind::BitsList(_) | Kind::QueueFamilies | Kind::Handle => return None,
     };
     Some(value)
+}
+
+/// Angle brackets hold an error, or something that a person has blanked out.
+fn is_placeholder(text: &str) -> bool {
+    text.starts_with('<') && text.ends_with('>')
+}
+
+/// Whether a text that gave no value should have given one, so that it is a sign of damage.
+pub fn should_be_readable(id: QueryId, text: &str) -> bool {
+    let is_never_read = matches!(
+        id.kind,
+        Kind::BitsList(_) | Kind::QueueFamilies | Kind::Handle
+    );
+    // Some programs have names of their own for constants, in reports that are quite whole.
+    let names_constants = id.kind.group().is_some() && text.starts_with("CL_");
+    !text.is_empty() && !is_placeholder(text) && !is_never_read && !names_constants
 }
 
 pub fn boolean(text: &str) -> Option<bool> {

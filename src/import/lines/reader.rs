@@ -15,6 +15,7 @@ use crate::import::paste::{signs, wrap};
 use crate::import::runs::builder::{FileTotals, RunBuilder};
 use crate::import::runs::record::{EntryPlace, RecordStart};
 use crate::import::runs::run::{PlatformSection, RunSource};
+use crate::import::values;
 use crate::snapshot::Extra;
 
 /// A part of a report whose lines look like a device's, and describe none of the machine's.
@@ -28,7 +29,8 @@ struct LineReader<'a, 'b> {
     format: &'a LineFormat,
     builder: RunBuilder<'b>,
     is_collapsed: bool,
-    widest_line: usize,
+    /// The least width at which the passage may have been wrapped.
+    wrap_width: usize,
     /// The number of the last line that the format recognises.
     last_entry_line: usize,
     /// The entry to which the next line may add.
@@ -60,15 +62,12 @@ pub fn read_passage(
     let last_entry = lines
         .iter()
         .rfind(|line| (format.recognize)(line.trimmed()).is_some());
+    let widest_line = lines.iter().map(|line| line.width.columns).max();
     let mut reader = LineReader {
         format,
         builder: RunBuilder::new(source, first_line, totals),
         is_collapsed,
-        widest_line: lines
-            .iter()
-            .map(|line| line.width.columns)
-            .max()
-            .unwrap_or(0),
+        wrap_width: widest_line.unwrap_or(0).min(wrap::NARROWEST_MAIL),
         last_entry_line: last_entry.map_or(0, |line| line.number),
         open_entry: None,
         side_part: None,
@@ -169,22 +168,22 @@ impl<'a> LineReader<'a, '_> {
         self.keep(extra_from_text(text));
     }
 
-    /// Whether `next` may be the rest of the entry's value. A wrapped file shows its width only by its
-    /// lists of extensions, so lines in a file without them have not been rejoined.
+    /// Whether `next` may be the rest of the entry's value, although the two were not rejoined.
     fn may_be_wrapped(&self, entry: &ReportEntry, next: &TextLine) -> bool {
-        let kind = entry.head.meaning.query().map(|id| id.kind);
-        let could_end_anywhere = matches!(kind, Some(Kind::Text | Kind::Numbers(_)));
+        let line = entry.last_line;
         // A capitalised word after the last entry is more likely a shell's `Aborted` or `Killed`.
         let is_last_word =
             next.number > self.last_entry_line && next.text.starts_with(char::is_uppercase);
-        could_end_anywhere
-            && !is_last_word
-            && wrap::WRAP_WIDTHS.contains(&self.widest_line)
-            && wrap::LinePair {
-                line: entry.last_line,
-                next,
+        let width = self.wrap_width.max(line.width.columns);
+        match entry.head.meaning.query().map(|id| id.kind) {
+            Some(Kind::Items(' ')) => wrap::in_list(next) && !next.text.contains(": "),
+            // Only these could end anywhere without a sign of it.
+            Some(Kind::Text | Kind::Numbers(_) | Kind::Items(_)) if !is_last_word => {
+                wrap::WRAP_WIDTHS.contains(&width)
+                    && wrap::LinePair { line, next }.could_be_wrapped_at(width)
             }
-            .could_be_wrapped_at(self.widest_line)
+            _ => false,
+        }
     }
 
     fn keep(&mut self, extra: Extra) {
@@ -312,6 +311,17 @@ impl<'a> LineReader<'a, '_> {
         };
         if entry.completeness != Completeness::Whole {
             self.warn_of_incomplete(&entry);
+        } else if let Some(id) = entry
+            .head
+            .meaning
+            .query()
+            .filter(|_| is_stored && !is_understood)
+            && values::should_be_readable(id, &entry.text)
+        {
+            let line = entry.first_line.number;
+            self.builder
+                .warnings()
+                .add_unreadable(entry.head.label, line);
         }
         // Where a program prints nothing for a value, there is nothing to keep.
         let is_blank = entry.text.is_empty() && !entry.has_rows();

@@ -5,10 +5,12 @@ use std::borrow::Cow;
 use super::line::{LineEnd, LineWidth, TextLine};
 use crate::import::limit::Limit;
 
-/// Only tags with known names are removed, because reports put errors in angle brackets too.
+/// Reports put errors in angle brackets too, so a tag without attributes needs a known name.
 #[rustfmt::skip]
-const INLINE_TAGS: [&str; 7] = ["code", "tt", "span", "font", "b", "details", "blockquote"];
-const LINE_BREAKING_TAGS: [&str; 4] = ["pre", "p", "div", "br"];
+const INLINE_TAGS: [&str; 13] = [
+    "code", "tt", "samp", "span", "font", "a", "b", "i", "u", "em", "strong", "details", "blockquote",
+];
+const LINE_BREAKING_TAGS: [&str; 7] = ["pre", "p", "div", "br", "li", "tr", "td"];
 
 /// `&amp;` comes last, so that nothing is decoded twice.
 #[rustfmt::skip]
@@ -94,11 +96,11 @@ fn without_html_tags(text: &str) -> Cow<'_, str> {
     let mut plain = start.to_owned();
     for piece in rest.split('<') {
         match piece.split_once('>') {
-            Some((tag, after)) if is_one_of(tag, &INLINE_TAGS) => plain.push_str(after),
             Some((tag, after)) if is_one_of(tag, &LINE_BREAKING_TAGS) => {
                 plain.push('\n');
                 plain.push_str(after);
             }
+            Some((tag, after)) if is_inline(tag) => plain.push_str(after),
             _ => {
                 plain.push('<');
                 plain.push_str(piece);
@@ -106,6 +108,10 @@ fn without_html_tags(text: &str) -> Cow<'_, str> {
         }
     }
     plain.into()
+}
+
+fn is_inline(tag: &str) -> bool {
+    tag.starts_with('/') || tag.contains("=\"") || is_one_of(tag, &INLINE_TAGS)
 }
 
 fn is_one_of(tag: &str, names: &[&str]) -> bool {
@@ -143,4 +149,15 @@ fn without_backticks(line: &str) -> &str {
     } else {
         line
     }
+}
+
+/// Whether the text is a mail's source, in which `=` ends broken lines and `=20` stands for a last space.
+pub fn is_quoted_printable(text: &str) -> bool {
+    let is_encoded = |line: &&str| {
+        let is_broken =
+            (73..=76).contains(&line.len()) && line.ends_with('=') && !line.ends_with("==");
+        is_broken || line.ends_with("=20") && !line.contains("CL_")
+    };
+    let has_header = text.contains("Encoding: quoted-printable");
+    text.lines().filter(is_encoded).count() >= if has_header { 1 } else { 3 }
 }

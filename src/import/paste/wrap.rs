@@ -12,8 +12,9 @@ use crate::catalog::extensions;
 use crate::import::format::{LineFormat, find_column_break};
 
 pub const WRAP_WIDTHS: RangeInclusive<usize> = 60..=400;
+pub const NARROWEST_MAIL: usize = 70;
 /// Mail programs wrap below this width.
-pub const NARROWEST_TERMINAL: usize = 80;
+const NARROWEST_TERMINAL: usize = 80;
 const LONGEST_WORD: usize = 56;
 /// No format begins its values further to the right.
 const LAST_VALUE_COLUMN: usize = 66;

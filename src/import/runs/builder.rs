@@ -196,7 +196,7 @@ impl<'a> RunBuilder<'a> {
         if self.run.is_past_devices {
             return true;
         }
-        if !self.unplaced.is_empty() || self.run.sections.is_empty() {
+        if !self.unplaced.is_empty() || self.run.sections.is_empty() || self.listing_has_room() {
             return false;
         }
         let is_name = |fact: &&Fact| fact.id == query!("CL_PLATFORM_NAME");
@@ -209,6 +209,13 @@ impl<'a> RunBuilder<'a> {
         let headings = self.run.sections.iter().map(|section| &section.platform);
         let is_described = listed_count > 0 && headings.filter(has_name).count() >= listed_count;
         is_described || self.run.announced.is_some() && self.run.has_every_section()
+    }
+
+    /// Whether this is a listing whose last platform may have further devices.
+    fn listing_has_room(&self) -> bool {
+        let last = self.run.sections.last();
+        self.run.source.arrangement == Arrangement::AnyOrder
+            && last.is_some_and(|last| !last.is_full())
     }
 
     pub fn open_section(&mut self, index: Option<usize>) -> &mut PlatformSection {
@@ -326,6 +333,17 @@ impl<'a> RunBuilder<'a> {
             return;
         }
         let mut entries = std::mem::take(&mut self.unplaced);
+        // Two platforms may be alike, and then a count shows that another one is due.
+        let awaits_platform = self.run.announced.is_some() && !self.run.has_every_section();
+        if devices_follow
+            && self.listing_has_room()
+            && let ([entry], Some(section)) = (&entries[..], self.run.sections.last_mut())
+            && entry.is_twin_of(&section.platform)
+            && (!awaits_platform || section.announced.is_some())
+        {
+            section.is_named_again = true;
+            return;
+        }
         let mut headings = entries.split_off(self.list_length(&entries, devices_follow));
         if self.starts_list_again(&entries) {
             self.begin_run(None);

@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::cuts;
 use super::pairing::pair_sections;
-use super::record::{Record, RecordStart};
+use super::record::RecordStart;
 use super::run::{PlatformSection, ReportRun, RunWarnings};
 use super::subjects::{into_device, into_platform};
+use super::{cuts, extension_lists};
 use crate::catalog::{QueryId, query};
 use crate::import::choice::FoundRun;
 use crate::import::format::Arrangement;
@@ -119,6 +119,16 @@ fn finish_section(
             "platform {index} announces {announced} device(s) and describes {found}"
         ));
     }
+    let mut names = section
+        .devices
+        .iter()
+        .map(|device| device.value(DEVICE_NAME));
+    let first_name = names.next().flatten();
+    if section.is_named_again && first_name.is_some() && names.any(|name| name == first_name) {
+        warnings.add(format!(
+            "platform {index} has a device twice, so the file may hold two runs"
+        ));
+    }
     let mut devices = Vec::new();
     let mut next_device_index = 0;
     for mut record in section.devices {
@@ -126,7 +136,7 @@ fn finish_section(
             query!("CL_DEVICE_EXTENSIONS"),
             query!("CL_DEVICE_EXTENSIONS_WITH_VERSION"),
         ];
-        compare_extension_lists(&mut record, lists, warnings);
+        extension_lists::review(&mut record, lists, warnings);
         let device_index = record.index.unwrap_or(next_device_index);
         next_device_index = device_index.saturating_add(1);
         devices.push(Arc::new(into_device(record, device_index)));
@@ -135,36 +145,6 @@ fn finish_section(
         query!("CL_PLATFORM_EXTENSIONS"),
         query!("CL_PLATFORM_EXTENSIONS_WITH_VERSION"),
     ];
-    compare_extension_lists(&mut section.platform, lists, warnings);
+    extension_lists::review(&mut section.platform, lists, warnings);
     into_platform(section.platform, index, devices)
-}
-
-/// The lists with and without versions name the same extensions, so each can show a cut in the other.
-fn compare_extension_lists(record: &mut Record, lists: [QueryId; 2], warnings: &mut RunWarnings) {
-    let [plain_id, versioned_id] = lists;
-    let (Some(plain), Some(versioned)) = (record.value(plain_id), record.value(versioned_id))
-    else {
-        return;
-    };
-    let plain: Vec<&str> = plain.names().collect();
-    let versioned: Vec<&str> = versioned.names().collect();
-    let lacks_rows = record.has_rows(versioned_id) && sorted(&plain) != sorted(&versioned);
-    let line = record.last_line;
-    if plain.len() < versioned.len() && versioned.starts_with(&plain) {
-        record.mark_cut_short(plain_id);
-        warnings.add(format!(
-            "the list of extensions at or above line {line} is cut short"
-        ));
-    } else if lacks_rows {
-        record.remove(versioned_id);
-        warnings.add(format!(
-            "the versions of the extensions at or above line {line} do not match the list of extensions, so they are not recorded"
-        ));
-    }
-}
-
-fn sorted<'a>(names: &[&'a str]) -> Vec<&'a str> {
-    let mut names = names.to_vec();
-    names.sort_unstable();
-    names
 }

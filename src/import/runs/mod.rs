@@ -8,6 +8,7 @@
 pub mod builder;
 mod counts;
 mod cuts;
+mod extension_lists;
 mod finish;
 mod gaps;
 mod pairing;

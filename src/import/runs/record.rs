@@ -245,13 +245,10 @@ impl Record {
         self.extras.clear();
     }
 
-    /// Keeps what was seen of a list, as a list that may be incomplete.
-    pub fn mark_cut_short(&mut self, id: QueryId) {
-        if let Some(recorded) = self.answers.get_mut(&id)
-            && let ReportedAnswer::Exact(list) = &recorded.answer
-        {
-            recorded.answer = ReportedAnswer::CutShort(list.clone());
-        }
+    pub fn replace(&mut self, id: QueryId, answer: ReportedAnswer) {
+        self.answers
+            .entry(id)
+            .and_modify(|recorded| recorded.answer = answer);
     }
 
     /// Removes the entries from this position on. Says whether there were any.

@@ -45,6 +45,8 @@ pub struct PlatformSection {
     pub is_only_listed: bool,
     /// True when a mark such as `[...]` stands in it or right after it.
     pub has_mark: bool,
+    /// True when a listing describes the platform again above a further device.
+    pub is_named_again: bool,
 }
 
 #[derive(Default)]
@@ -200,6 +202,12 @@ impl RunWarnings {
 
     pub fn add_missing_end(&mut self) {
         self.add_missing("the report is cut off or filtered, so some of it is not recorded");
+    }
+
+    pub fn add_unreadable(&mut self, label: &str, line: usize) {
+        self.add(format!(
+            "the value of {label:?} at line {line} cannot be read, so it is not recorded"
+        ));
     }
 
     /// Warns that the text does not show whose values these lines hold.

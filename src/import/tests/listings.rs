@@ -152,3 +152,19 @@ fn a_note_on_every_line_is_no_prefix() {
     let found = snapshot(&(device.replace('§', "1") + &device.replace('§', "2")));
     assert_eq!(outline(&found), ["0 ?", "0:0 Anvil 1", "0:1 Anvil 2"]);
 }
+
+#[test]
+fn a_platform_may_be_named_again_for_each_device() {
+    let device = "CL_PLATFORM_PROFILE = FULL_PROFILE\nCL_PLATFORM_NAME = Acme\n".to_owned()
+        + &KEYS.join("\n")
+        + "\n";
+    let [one, two] = ["1", "2"].map(|digit| device.replace('§', digit));
+    for count in ["", "Number of platforms: 1\n"] {
+        let found = snapshot(&format!("{count}{one}{two}"));
+        assert_eq!(outline(&found), ["0 Acme", "0:0 Anvil 1", "0:1 Anvil 2"]);
+        assert_eq!(found.warnings, [""; 0]);
+    }
+    let with_other = snapshot(&format!("{one}{two}{}", one.replace("= Acme", "= Zenith")));
+    assert_eq!(outline(&with_other)[3..], ["1 Zenith", "1:0 Anvil 1"]);
+    assert_warns(&snapshot(&one.repeat(2)), "may hold two runs");
+}

@@ -286,3 +286,82 @@ fn joined_lines() {
     let without_space = HUMAN.replace("\nNumber of devices", "Number of devices");
     assert_eq!(snapshot(&without_space), snapshot(HUMAN));
 }
+
+#[test]
+fn a_saved_web_page() {
+    assert_harmless_on_each_line(|number, line| {
+        let line = escape_html(line);
+        format!(
+            "<a id=\"l-{number}\" href=\"#l-{number}\"></a><x-line class=\"c\"><i>{line}</i></x-line>"
+        )
+    });
+    assert_harmless_on_each_line(|_, line| format!("<tr><td>{}</td></tr>", escape_html(line)));
+}
+
+#[test]
+fn extensions_that_lost_the_space_between_them() {
+    assert_harmless(|text| text.replace("_info cl_khr_semaphore cl_", "_infocl_khr_semaphorecl_"));
+    let text =
+        "Device Name   Anvil\nDevice Extensions   cl_acme_onecl_pocl_twocl_acme_opencl_three\n";
+    assert_eq!(
+        attributes(text)["CL_DEVICE_EXTENSIONS"],
+        json!(["cl_acme_one", "cl_pocl_two", "cl_acme_opencl_three"])
+    );
+}
+
+#[test]
+fn a_list_that_is_broken_within_a_name_proves_no_absence() {
+    for rest in [
+        " cl_khr_int64_ba se_atomics cl_khr_icd",
+        " cl_khr_int64_ base_atomics",
+        "\ncl_khr_int64_base_atomics cl_khr_i cd",
+    ] {
+        let found = snapshot(&format!(
+            "Device Name   Anvil\nDevice Extensions   cl_khr_fp16 cl_khr_fp64{rest}\n"
+        ));
+        let device = &found.platforms[0].devices[0];
+        assert_eq!(device.has_extension("cl_khr_fp16"), Some(true), "{rest}");
+        assert_eq!(device.has_extension("cl_khr_int64_base_atomics"), None);
+        assert_warns(&found, "cut short");
+    }
+}
+
+#[test]
+fn a_wrapped_name_is_noticed_beside_lines_that_are_not_wrapped() {
+    let found = snapshot(&HUMAN.replacen("Anvil 9000", "Anvil 9000 (rev 4.20.0,\nfirmware 7)", 1));
+    assert_eq!(outline(&found)[1], "0:0 ?");
+    assert_warns(&found, "may be cut short");
+}
+
+#[test]
+fn a_value_that_cannot_be_read_is_named() {
+    for sample in SAMPLES {
+        let found = snapshot(&sample.replace("8589934592", "8.589934592"));
+        assert!(!answers(&found).contains_key("0:0 CL_DEVICE_GLOBAL_MEM_SIZE"));
+        assert_warns(&found, "cannot be read, so it is not recorded");
+    }
+}
+
+#[test]
+fn whole_numbers_that_a_tool_wrote_with_a_point() {
+    for spelling in ["8589934592.0", "8.589934592e+9"] {
+        assert_eq!(
+            snapshot(&JSON.replace("8589934592", spelling)),
+            snapshot(JSON)
+        );
+    }
+}
+
+#[test]
+fn the_source_of_a_mail_is_refused_with_the_name_of_its_encoding() {
+    let broken = each_line(HUMAN, |_, line| fold(line, 75).replace('\n', "=\n"));
+    let with_header = "Content-Transfer-Encoding: quoted-printable\n\nDevice Name   Anvil=20\n";
+    for text in [&broken, with_header] {
+        assert!(
+            read(text)
+                .unwrap_err()
+                .to_string()
+                .contains("quoted-printable")
+        );
+    }
+}

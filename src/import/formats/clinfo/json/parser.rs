@@ -136,14 +136,15 @@ impl<'a> JsonParser<'a> {
         let end = if self.rest.starts_with('<') {
             self.rest.find(['>', '\n']).map(|last| last + 1)
         } else {
-            self.rest.find(|c: char| !c.is_ascii_alphanumeric())
+            self.rest
+                .find(|c: char| !c.is_ascii_alphanumeric() && !"+-.".contains(c))
         };
         let length = end.unwrap_or(self.rest.len());
         if self.rest[length..]
             .trim_start()
             .starts_with([',', '}', ']'])
         {
-            JsonNode::Scalar(self.take(length).into())
+            JsonNode::Scalar(without_point(self.take(length)))
         } else {
             JsonNode::Stray(self.take_line())
         }
@@ -165,6 +166,15 @@ impl<'a> JsonParser<'a> {
         let (taken, rest) = self.rest.split_at(length);
         self.rest = rest;
         taken
+    }
+}
+
+/// A tool that has only floating-point numbers writes 12 as `12.0` or `1.2e1`.
+fn without_point(word: &str) -> Cow<'_, str> {
+    const LARGEST_EXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
+    match word.parse::<f64>() {
+        Ok(number) if number.fract() == 0.0 && number < LARGEST_EXACT => number.to_string().into(),
+        _ => word.into(),
     }
 }
 

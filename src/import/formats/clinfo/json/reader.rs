@@ -12,11 +12,11 @@ use crate::import::formats::clinfo::lines::{meaning_of_name, raw_list};
 use crate::import::formats::clinfo::order::{DEVICE_ORDER, PLATFORM_ORDER};
 use crate::import::formats::clinfo::spelling::read_value;
 use crate::import::limit::Limit;
-use crate::import::partial;
 use crate::import::paste::line::{LineEnd, TextLine};
 use crate::import::runs::builder::{FileTotals, RunBuilder};
 use crate::import::runs::record::{EntryPlace, RecordStart};
 use crate::import::runs::run::RunSource;
+use crate::import::{partial, values};
 use crate::snapshot::{Extra, Origin};
 
 /// Lists that repeat one name, which clinfo writes as objects with repeated keys.
@@ -317,10 +317,15 @@ impl ClinfoJsonReader<'_> {
         let lost_repeated_keys = self.is_reformatted
             && LISTS_WITH_REPEATED_KEYS.contains(&id)
             && node.members().len() == 1;
-        if !node.is_whole() || lost_repeated_keys {
+        if lost_repeated_keys {
             return Ok(None);
         }
-        Ok(read_value(id, &text))
+        let fact = read_value(id, &text).filter(|_| node.is_whole());
+        if fact.is_none() && values::should_be_readable(id, &text) {
+            let line = self.builder.line;
+            self.builder.warnings().add_unreadable(id.name, line);
+        }
+        Ok(fact)
     }
 
     fn store(&mut self, id: QueryId, fact: Option<Fact>, has_rows: bool) {
