@@ -64,8 +64,11 @@ pub fn run(args: &AuditArgs, common: &Common) -> Outcome {
         .iter()
         .flat_map(|audit| &audit.violations)
         .any(Violation::is_error);
-    // Without a device nothing was audited, which must not pass for a clean result.
-    Ok((snapshot.has_devices() && !has_error).into())
+    // If no device was audited, that must not pass for a clean result.
+    let was_audited = |audit: &SubjectAudit| {
+        audit.device.is_some() && audit.exemption != Some(Exemption::UnknownVersion)
+    };
+    Ok((audits.iter().any(was_audited) && !has_error).into())
 }
 
 fn json<'a>(audits: &'a [SubjectAudit]) -> AuditJson<'a> {

@@ -190,7 +190,8 @@ fn what_was_not_audited_is_said() {
     ] {
         let mut machine = gpu_with(values);
         gpu_of(&mut machine)["attributes"]["CL_DEVICE_LOCAL_MEM_SIZE"] = 0.into();
-        let answer = audit_gpu(&machine, &["--json"]).exits(0).json();
+        let status = i32::from(reason == "unknown_version");
+        let answer = audit_gpu(&machine, &["--json"]).exits(status).json();
         assert_eq!(
             answer["not_audited"],
             json!([{ "platform": 0, "device": 0, "reason": reason }])
