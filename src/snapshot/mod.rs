@@ -18,6 +18,7 @@ mod load_error;
 pub mod loader_build;
 pub mod loader_rules;
 mod measurement;
+pub mod names;
 mod paths;
 pub mod peak;
 mod program;

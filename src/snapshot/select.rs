@@ -7,7 +7,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{DeviceAt, Platform, Snapshot};
+use super::{DeviceAt, Platform, Snapshot, names};
 use crate::catalog::query;
 
 /// A longer number is part of a model's name, as in `-d 4090`.
@@ -28,7 +28,7 @@ enum SelectorKind {
     Platform(usize),
     /// The name of a bit of `CL_DEVICE_TYPE`.
     Type(String),
-    /// Part of a device's or a platform's name, in lower case.
+    /// Part of a device's or a platform's name, in any form that the screen shows. It is in lower case.
     NamePart(String),
 }
 
@@ -64,7 +64,13 @@ impl SelectorKind {
             "cpu" | "gpu" | "accelerator" | "custom" => {
                 Self::Type(format!("CL_DEVICE_TYPE_{}", text.to_uppercase()))
             }
-            _ => Self::NamePart(text),
+            // The screen ends a name that it has cut with an ellipsis.
+            _ => Self::NamePart(
+                text.strip_suffix('…')
+                    .filter(|start| !start.is_empty())
+                    .unwrap_or(&text)
+                    .to_owned(),
+            ),
         }
     }
 }
@@ -111,7 +117,12 @@ impl Selector {
             SelectorKind::Type(constant) => at.device.has_type(constant) == Some(true),
             SelectorKind::NamePart(part) => {
                 let board = at.device.text(query!("CL_DEVICE_BOARD_NAME_AMD"));
-                name_contains(at.device.name(), part) || name_contains(board, part)
+                // Where there is a board's name too, the screen shows the two together.
+                let shown =
+                    board.map(|_| [names::model_name(at.device), names::full_name(at.device)]);
+                let known = at.device.name().into_iter().chain(board);
+                let mut all = known.chain(shown.iter().flatten().map(String::as_str));
+                all.any(|name| is_part_of(part, name, names::device_forms(name)))
             }
         }
     }
@@ -119,14 +130,17 @@ impl Selector {
     fn selects_platform(&self, platform: &Platform) -> bool {
         match &self.kind {
             SelectorKind::Platform(index) => platform.index == *index,
-            SelectorKind::NamePart(part) => name_contains(platform.name(), part),
+            SelectorKind::NamePart(part) => platform
+                .name()
+                .is_some_and(|name| is_part_of(part, name, names::platform_forms(name))),
             SelectorKind::Device { .. } | SelectorKind::Type(_) => false,
         }
     }
 }
 
-fn name_contains(name: Option<&str>, part: &str) -> bool {
-    name.is_some_and(|name| name.to_lowercase().contains(part))
+fn is_part_of(part: &str, name: &str, mut short_forms: impl Iterator<Item = String>) -> bool {
+    let has_part = |name: &str| name.to_lowercase().contains(part);
+    has_part(name) || short_forms.any(|form| has_part(&form))
 }
 
 /// The selectors of the form `P:D` or `P` at whose address there is no device.

@@ -241,3 +241,13 @@ fn redaction_removes_what_identifies_a_machine() {
             .prints("H200");
     }
 }
+
+#[test]
+fn a_device_is_selected_by_any_name_that_the_screen_shows() {
+    for selector in ["pocl", "'Intel Xeon Processor'", "'Portable Comp…'"] {
+        let run = run(&format!(
+            "clexplore get max-compute-units --demo -d {selector}"
+        ));
+        assert_eq!(run.exits(0).stdout, "16\n", "{selector}");
+    }
+}

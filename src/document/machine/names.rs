@@ -1,48 +1,47 @@
 //! What platforms and devices are called in titles, lists and the explorer's tree.
 
 use crate::catalog::query;
+use crate::document::safe_text::Text;
 use crate::document::values::{View, failed};
-use crate::snapshot::{Device, DeviceAt, Platform, Subject};
+use crate::snapshot::names::{device_forms, full_name, name, platform_forms};
+use crate::snapshot::{Device, DeviceAt, Platform};
 
-/// A name is repeated in titles and on every line of CSV. Its own row has the whole of it.
-const LONGEST_NAME: usize = 200;
-
-/// The name that the driver gives, or the board's name if that is empty.
-pub fn name(subject: &Subject) -> &str {
-    let own = subject.name().filter(|name| !name.is_empty());
-    let board = subject.text(query!("CL_DEVICE_BOARD_NAME_AMD"));
-    limited(own.or(board).unwrap_or("(no name)"))
-}
-
-fn limited(name: &str) -> &str {
-    match name.char_indices().nth(LONGEST_NAME) {
-        Some((end, _)) => &name[..end],
-        None => name,
+/// As much of a device's name as fits in `width` cells.
+pub fn shortened(name: &str, width: usize) -> Text {
+    let name = first_that_fits(device_forms(name), width);
+    let cut = name.cut(width);
+    // Half a model's number would name another model, so whole words go if any is left then.
+    let kept = cut.strip_suffix('…').filter(|_| cut != name);
+    let splits_a_word = |kept: &&str| name[kept.len()..].starts_with(char::is_alphanumeric);
+    match kept
+        .filter(splits_a_word)
+        .and_then(|kept| kept.rsplit_once([' ', '-']))
+    {
+        Some((words, _)) => format!("{words}…").into(),
+        None => cut,
     }
 }
 
-/// The product's name, where AMD's drivers give one beside the name of the chip.
-fn board_name(device: &Device) -> Option<&str> {
-    let board = limited(device.text(query!("CL_DEVICE_BOARD_NAME_AMD"))?);
-    // The driver makes up a name such as `Device 731f` for a board that it does not know.
-    let is_made_up = board.is_empty() || board.starts_with("Device ");
-    (!is_made_up && board != name(device)).then_some(board)
+/// The model alone, such as `RTX 3050`.
+pub fn shortest(name: &str) -> Text {
+    first_that_fits(device_forms(name), 0)
 }
 
-/// The driver's name first, which scripts look for: `gfx1150 (AMD Radeon 890M Graphics)`.
-fn full_name(device: &Device) -> String {
-    match board_name(device) {
-        Some(board) => format!("{} ({board})", name(device)),
-        None => name(device).to_owned(),
-    }
+/// As much of a platform's name as fits in `width` cells.
+pub fn short_platform_name(name: &str, width: usize) -> Text {
+    first_that_fits(platform_forms(name), width).cut(width)
 }
 
-/// The product's name first, which people look for: `AMD Radeon 890M Graphics (gfx1150)`.
-pub fn model_name(device: &Device) -> String {
-    match board_name(device) {
-        Some(board) => format!("{board} ({})", name(device)),
-        None => name(device).to_owned(),
+/// It gives the last form if none fits.
+fn first_that_fits(forms: impl Iterator<Item = String>, width: usize) -> Text {
+    let mut name = Text::default();
+    for form in forms {
+        name = form.into();
+        if name.width() <= width {
+            break;
+        }
     }
+    name
 }
 
 /// `GPU`, or `CPU/GPU/accelerator` for a device that claims several types.
@@ -78,4 +77,28 @@ pub fn platform_line(platform: &Platform) -> String {
         None => String::new(),
     };
     format!("{} {}{remark}", platform.index, name(platform))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_model_is_the_last_thing_to_go() {
+        for (name, expected) in [
+            ("NVIDIA GeForce RTX 3050", "RTX 3050"),
+            ("NVIDIA H200", "NVIDIA H200"),
+            ("12th Gen Intel(R) Core(TM) i5-12400F", "i5-12400F"),
+            ("Intel(R) Core(TM) i7-4800MQ CPU @ 2.70GHz", "i7-4800MQ"),
+            ("pthread-skylake-avx512-AMD EPYC", "AMD EPYC"),
+            ("pthread-cortex-a55", "cortex-a55"),
+            ("AMD Radeon 890M Graphics (gfx1150)", "Radeon 890M"),
+            ("AMD Radeon Graphics (gfx1151)", "gfx1151"),
+            ("AMD Radeon RX 5500 XT (navi14, LLVM 15.0.7)", "RX 5500 XT"),
+            ("An unheard-of accelerator", "An unheard…"),
+            ("gfx908:sramecc+:xnack-", "gfx908"),
+        ] {
+            assert_eq!(&*shortened(name, 12), expected);
+        }
+    }
 }

@@ -1,9 +1,14 @@
-//! Makes a device's name fit a narrow column without losing its model.
+//! What platforms and devices are called: their whole names, and the ever shorter forms of those
+//! that narrow columns show. `-d` accepts them all.
 //!
 //! The model usually stands last, so cutting off the end would hide what matters most. Instead, the
 //! words that say least are left out first.
 
-use crate::document::safe_text::Text;
+use super::{Device, Subject};
+use crate::catalog::query;
+
+/// A name is repeated in titles and on every line of CSV. Its own row has the whole of it.
+const LONGEST_NAME: usize = 200;
 
 const TRADEMARKS: [&str; 4] = ["(R)", "(TM)", "(tm)", "(r)"];
 const MAKERS: [&str; 7] = ["NVIDIA", "AMD", "Intel", "Mesa", "QUALCOMM", "ARM", "Apple"];
@@ -41,6 +46,44 @@ const STEPS: [fn(&str) -> String; 7] = [
     without_brand,
 ];
 
+/// The name that the driver gives, or the board's name if that is empty.
+pub fn name(subject: &Subject) -> &str {
+    let own = subject.name().filter(|name| !name.is_empty());
+    let board = subject.text(query!("CL_DEVICE_BOARD_NAME_AMD"));
+    limited(own.or(board).unwrap_or("(no name)"))
+}
+
+fn limited(name: &str) -> &str {
+    match name.char_indices().nth(LONGEST_NAME) {
+        Some((end, _)) => &name[..end],
+        None => name,
+    }
+}
+
+/// The product's name, where AMD's drivers give one beside the name of the chip.
+fn board_name(device: &Device) -> Option<&str> {
+    let board = limited(device.text(query!("CL_DEVICE_BOARD_NAME_AMD"))?);
+    // The driver makes up a name such as `Device 731f` for a board that it does not know.
+    let is_made_up = board.is_empty() || board.starts_with("Device ");
+    (!is_made_up && board != name(device)).then_some(board)
+}
+
+/// The driver's name first, which scripts look for: `gfx1150 (AMD Radeon 890M Graphics)`.
+pub fn full_name(device: &Device) -> String {
+    match board_name(device) {
+        Some(board) => format!("{} ({board})", name(device)),
+        None => name(device).to_owned(),
+    }
+}
+
+/// The product's name first, which people look for: `AMD Radeon 890M Graphics (gfx1150)`.
+pub fn model_name(device: &Device) -> String {
+    match board_name(device) {
+        Some(board) => format!("{board} ({})", name(device)),
+        None => name(device).to_owned(),
+    }
+}
+
 /// The name without trademark signs and double spaces.
 fn tidied(name: &str) -> String {
     let mut name = name.to_owned();
@@ -50,51 +93,30 @@ fn tidied(name: &str) -> String {
     name.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-/// As much of the name as fits in `width` cells.
-pub fn shortened(name: &str, width: usize) -> Text {
-    let name = without_needless_words(name, width);
-    let cut = name.cut(width);
-    // Half a model's number would name another model, so whole words go if any is left then.
-    let kept = cut.strip_suffix('…').filter(|_| cut != name);
-    let splits_a_word = |kept: &&str| name[kept.len()..].starts_with(char::is_alphanumeric);
-    match kept
-        .filter(splits_a_word)
-        .and_then(|kept| kept.rsplit_once([' ', '-']))
-    {
-        Some((words, _)) => format!("{words}…").into(),
-        None => cut,
-    }
+/// A device's name, from the whole of it down to the model alone.
+pub fn device_forms(name: &str) -> impl Iterator<Item = String> {
+    forms(name, STEPS, |name, step| step(name))
 }
 
-/// As much of a platform's name as fits in `width` cells.
-pub fn short_platform_name(name: &str, width: usize) -> Text {
-    let mut name = Text::from(tidied(name));
-    for (long, short) in PLATFORM_NICKNAMES {
-        if name.width() > width {
-            name = name.replace(long, short).into();
-        }
-    }
-    name.cut(width)
+pub fn platform_forms(name: &str) -> impl Iterator<Item = String> {
+    forms(name, PLATFORM_NICKNAMES, |name, (long, short)| {
+        name.replace(long, short)
+    })
 }
 
-/// The model alone, such as `RTX 3050`.
-pub fn shortest(name: &str) -> Text {
-    without_needless_words(name, 0)
-}
-
-/// Stops leaving words out as soon as the name fits in `width` cells.
-fn without_needless_words(name: &str, width: usize) -> Text {
-    let mut name = Text::from(tidied(name));
-    for step in STEPS {
-        if name.width() <= width {
-            break;
-        }
-        let shorter = step(&name);
-        if !shorter.is_empty() {
-            name = shorter.into();
-        }
-    }
-    name
+/// Each form is worked out only when it is asked for. A step that would leave nothing is left out.
+fn forms<S>(
+    name: &str,
+    steps: impl IntoIterator<Item = S>,
+    shorten: fn(&str, S) -> String,
+) -> impl Iterator<Item = String> {
+    let mut steps = steps.into_iter();
+    std::iter::successors(Some(tidied(name)), move |name| {
+        steps
+            .by_ref()
+            .map(|step| shorten(name, step))
+            .find(|shorter| !shorter.is_empty())
+    })
 }
 
 /// PoCL puts its back end and the instruction set first: `pthread-skylake-avx512-AMD EPYC`.
@@ -164,28 +186,4 @@ fn without_words(name: &str, unwanted: &[&str]) -> String {
         .filter(|word| !unwanted.contains(word))
         .collect();
     kept.join(" ")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_model_is_the_last_thing_to_go() {
-        for (name, expected) in [
-            ("NVIDIA GeForce RTX 3050", "RTX 3050"),
-            ("NVIDIA H200", "NVIDIA H200"),
-            ("12th Gen Intel(R) Core(TM) i5-12400F", "i5-12400F"),
-            ("Intel(R) Core(TM) i7-4800MQ CPU @ 2.70GHz", "i7-4800MQ"),
-            ("pthread-skylake-avx512-AMD EPYC", "AMD EPYC"),
-            ("pthread-cortex-a55", "cortex-a55"),
-            ("AMD Radeon 890M Graphics (gfx1150)", "Radeon 890M"),
-            ("AMD Radeon Graphics (gfx1151)", "gfx1151"),
-            ("AMD Radeon RX 5500 XT (navi14, LLVM 15.0.7)", "RX 5500 XT"),
-            ("An unheard-of accelerator", "An unheard…"),
-            ("gfx908:sramecc+:xnack-", "gfx908"),
-        ] {
-            assert_eq!(&*shortened(name, 12), expected);
-        }
-    }
 }
