@@ -7,6 +7,7 @@
 //! Not every name can be learned. So a folder's name, and a stray line of a pasted report, are kept
 //! only if they are made of words that are known to be harmless.
 
+mod addresses;
 mod folders;
 mod identifiers;
 mod names;
@@ -95,6 +96,7 @@ impl Redactor {
             self.names.add(kind, text);
         }
         self.names.learn_from(text);
+        self.names.learn_product(place.key, text);
         self.identifiers.learn_from(place.key, text);
     }
 
@@ -111,6 +113,7 @@ impl Redactor {
             return kind.stand_in().to_owned();
         }
         let text = self.identifiers.replace_in(place.key, text);
+        let text = addresses::replace_in(place.key, &text);
         let text = self.names.replace_in(&text, place);
         self.folders.replace_in(&text, place, &self.names)
     }

@@ -27,6 +27,16 @@ const NAME_LEADS: [&str; 10] = [
     "@", "~", "user ", "user=", "user: ", "host ", "host=", "host: ", "hostname ", "hostname: ",
 ];
 
+#[rustfmt::skip]
+const PRODUCT_KEYS: [&str; 5] = [
+    "CL_DEVICE_NAME", "CL_DEVICE_BOARD_NAME_AMD", "CL_DEVICE_VENDOR", "CL_PLATFORM_NAME", "CL_PLATFORM_VENDOR",
+];
+/// A model such as `H200`, or a chip that its driver names in lower case.
+static CHIP: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^(?:[A-Z]{1,3}\d{2,4}[A-Z]{0,2}|(?:gfx|navi|vega|polaris)\d\w*)$"));
+/// How PoCL begins a CPU's name, up to the instruction set: `cpu-skylake-avx512-`.
+static POCL_CPU: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:cpu|pthread|basic)-\S*$"));
+
 /// `user@host`, as in most prompts and in addresses for ssh and mail. Kali's prompt has `㉿`.
 static USER_AT_HOST: LazyLock<Regex> = LazyLock::new(|| {
     let name = r#"([^\s@㉿─:;,'"`/\\()\[\]{}<>|=$#%~]+)"#;
@@ -87,13 +97,18 @@ enum NameForm {
 struct PrivateName {
     /// The name in lower case.
     folded: String,
+    spelling: String,
     stand_in: String,
     form: NameForm,
 }
 
 /// The longest name comes first, so that `orion.lab` is replaced before `orion`.
 #[derive(Default)]
-pub struct PrivateNames(Vec<PrivateName>);
+pub struct PrivateNames {
+    names: Vec<PrivateName>,
+    /// The names of the snapshot's devices, platforms and vendors.
+    products: Vec<String>,
+}
 
 impl PrivateNames {
     pub fn add(&mut self, kind: NameKind, name: &str) {
@@ -154,19 +169,20 @@ impl PrivateNames {
     fn insert(&mut self, name: &str, stand_in: String, form: NameForm) {
         let folded = fold_case(name);
         let is_stand_in = matches!(&*folded, "user" | "host");
-        let is_known = self.0.iter().any(|known| known.folded == folded);
-        if folded.is_empty() || is_stand_in || is_known || self.0.len() >= MOST_NAMES {
+        let is_known = self.names.iter().any(|known| known.folded == folded);
+        if folded.is_empty() || is_stand_in || is_known || self.names.len() >= MOST_NAMES {
             return;
         }
         let position = self
-            .0
+            .names
             .partition_point(|known| known.folded.len() >= folded.len());
         let name = PrivateName {
             folded,
+            spelling: name.to_owned(),
             stand_in,
             form,
         };
-        self.0.insert(position, name);
+        self.names.insert(position, name);
     }
 
     /// Learns the names that a text gives away by its form, such as a prompt's.
@@ -193,10 +209,37 @@ impl PrivateNames {
         }
     }
 
+    /// Notes the text if it is a product's name, after which a machine may well be named.
+    pub fn learn_product(&mut self, key: &str, text: &str) {
+        let is_new = || !self.products.iter().any(|known| known == text);
+        if PRODUCT_KEYS.contains(&key)
+            && !text.is_empty()
+            && self.products.len() < MOST_NAMES
+            && is_new()
+        {
+            self.products.push(text.to_owned());
+        }
+    }
+
+    /// Whether these letters of the text lie within a product's name, and belong to its model.
+    fn is_in_model(&self, name: &PrivateName, text: &str, letters: Range<usize>) -> bool {
+        let word = &text[letters.clone()];
+        self.products.iter().any(|product| {
+            product.match_indices(word).any(|(offset, _)| {
+                let from_start = letters
+                    .start
+                    .checked_sub(offset)
+                    .and_then(|start| text.get(start..));
+                from_start.is_some_and(|text| text.starts_with(product))
+                    && is_model_word(word, &product[..offset], &name.spelling)
+            })
+        })
+    }
+
     /// What stands in for this word, if it is a user's or a host's name.
     pub fn stand_in_for(&self, word: &str) -> Option<&str> {
         let folded = fold_case(word);
-        let name = self.0.iter().find(|name| name.folded == folded)?;
+        let name = self.names.iter().find(|name| name.folded == folded)?;
         Some(&name.stand_in)
     }
 
@@ -216,12 +259,13 @@ impl PrivateNames {
         let folded = fold_case(text);
         // Each match by its start, with its end and its stand-in.
         let mut matches: BTreeMap<usize, (usize, &str)> = BTreeMap::new();
-        for name in &self.0 {
+        for name in &self.names {
             for (start, _) in folded.match_indices(&name.folded) {
                 let end = start + name.folded.len();
                 let previous = matches.range(..end).next_back();
                 let overlaps = previous.is_some_and(|(_, (other_end, _))| *other_end > start);
-                if !overlaps && name.is_meant(&folded, start..end, place) {
+                let is_in_model = || self.is_in_model(name, text, start..end);
+                if !overlaps && name.is_meant(&folded, start..end, place, is_in_model) {
                     matches.insert(start, (end, &name.stand_in));
                 }
             }
@@ -239,7 +283,13 @@ impl PrivateNames {
 
 impl PrivateName {
     /// Whether these letters of the text are this name, and not something else that is spelled alike.
-    fn is_meant(&self, text: &str, letters: Range<usize>, place: TextPlace) -> bool {
+    fn is_meant(
+        &self,
+        text: &str,
+        letters: Range<usize>,
+        place: TextPlace,
+        is_in_model: impl Fn() -> bool,
+    ) -> bool {
         let before = &text[..letters.start];
         let after = &text[letters.end..];
         let is_word =
@@ -250,6 +300,7 @@ impl PrivateName {
         match self.form {
             NameForm::HomePath => is_word && !before.ends_with(['.', '_']),
             NameForm::Ordinary => stands_as_name,
+            _ if is_in_model() => stands_as_name,
             NameForm::Guess if place.is_answer => stands_as_name,
             _ if place.is_answer && length <= SHORT_LENGTH => stands_as_name,
             _ if length >= DISTINCTIVE_LENGTH => true,
@@ -260,6 +311,21 @@ impl PrivateName {
             }
         }
     }
+}
+
+/// Tells `H200` in `NVIDIA H200` from `orion7` in `GPU (orion7)`. A driver that names a host spells it
+/// as the host does, and sets it apart from the model. `before` is the product's name up to the word.
+fn is_model_word(word: &str, before: &str, spelling: &str) -> bool {
+    let is_set_apart = [" on ", " at ", "remote "]
+        .iter()
+        .any(|lead| before.ends_with(lead));
+    let is_spelled_otherwise = word != spelling && word.contains(char::is_uppercase);
+    let is_within_word = before.ends_with(char::is_alphanumeric);
+    !is_set_apart
+        && (is_spelled_otherwise
+            || is_within_word
+            || CHIP.is_match(word)
+            || POCL_CPU.is_match(before))
 }
 
 fn is_user_at_host(found: &Captures) -> bool {

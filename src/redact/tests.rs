@@ -232,3 +232,78 @@ fn redacted_text_stays_as_it_is() {
     let once = redactor.redact_text("jo@box /u/jdoe77/x GPU-8a3f2c1d-77aa-4b2e-9c01-5d6e7f809a1b");
     assert_eq!(redactor.redact_text(&once), once);
 }
+
+#[test]
+fn a_host_that_is_named_after_its_device_leaves_the_devices_name_alone() {
+    for (host, name) in [
+        ("h200", "NVIDIA H200"),
+        ("h200.lab.example", "NVIDIA H200 NVL"),
+        ("A100", "NVIDIA A100-SXM4-80GB"),
+        ("tesla", "Tesla V100-PCIE-32GB"),
+        ("gfx1030", "gfx1030"),
+        ("skylake", "cpu-skylake-avx512-Intel(R) Xeon(R) Processor"),
+    ] {
+        let log = format!("{name} fails on host {host}");
+        let snapshot = redacted(
+            json!({"name": host, "user": "jo"}),
+            &log,
+            json!({ "CL_DEVICE_NAME": name }),
+        );
+        let attributes = &snapshot["platforms"][0]["devices"][0]["attributes"];
+        assert_eq!(attributes["CL_DEVICE_NAME"], name);
+        assert_eq!(log_of(&snapshot), format!("{name} fails on host host"));
+    }
+    for name in [
+        "NVIDIA H200 (orion7)",
+        "GPU on ORION7",
+        "orion7-gpu0",
+        "Orion7@Orion7",
+    ] {
+        let host = json!({"name": "orion7", "user": "jo"});
+        assert_gone(
+            &redacted(host, "", json!({ "CL_DEVICE_NAME": name })),
+            &["orion7"],
+        );
+    }
+}
+
+#[test]
+fn addresses_go_and_versions_stay() {
+    let mut redactor = Redactor::default();
+    for (text, expected) in [
+        ("cannot reach 10.20.30.40.", "cannot reach ip-address."),
+        (
+            "tcp://8.8.4.4:1234 and 192.168.0.7-eth0",
+            "tcp://ip-address:1234 and ip-address-eth0",
+        ),
+        (
+            "[2001:db8::7]:80 fe80::1ff:fe23:4567:890a%eth0",
+            "[ip-address]:80 ip-address%eth0",
+        ),
+        (
+            "2001:db8:0:0:0:0:0:7: refused ::ffff:10.0.0.7",
+            "ip-address: refused ip-address",
+        ),
+        (
+            "aa:bb:cc:dd:ee:ff, AA-BB-CC-00-11-22",
+            "mac-address, mac-address",
+        ),
+        (
+            "mac=aabb.cc00.1122 enxaabbcc001122",
+            "mac=mac-address mac-address",
+        ),
+    ] {
+        assert_eq!(redactor.redact_text(text), expected);
+    }
+    let harmless = "Build 1.2.0.25, libX.so.1.2.0.4, 5.15.153.1-microsoft, 24.35.30872.22, 1.2.3.4.5, \
+        0000:c3:00.0 at 10:00:07, llvm::cl::Option, add::face, k.cl:12:7: error, 127.0.0.1, ::1";
+    assert_eq!(redactor.redact_text(harmless), harmless);
+
+    let attributes =
+        json!({"CL_DRIVER_VERSION": "10.2.0.25", "CL_DEVICE_VERSION": "OpenCL 1.2 at 8.8.4.4"});
+    let snapshot = redacted(Json::Null, "", attributes);
+    assert_eq!(
+        snapshot["platforms"][0]["devices"][0]["attributes"],
+        json!({"CL_DRIVER_VERSION": "10.2.0.25", "CL_DEVICE_VERSION": "OpenCL 1.2 at ip-address"})
+    );
+}

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
+use super::addresses::{IP_STAND_IN, MAC_STAND_IN};
 use crate::catalog::{self, QueryId};
 
 /// With a number after it, this stands in for a folder's name.
@@ -97,6 +98,9 @@ pub fn is_in_messages(word: &str) -> bool {
 
 /// Whether every word of a folder's name is a usual one, as in `rocm-6.2.0` or `x86_64-linux-gnu`.
 pub fn is_ordinary_folder(name: &str) -> bool {
+    if [IP_STAND_IN, MAC_STAND_IN].contains(&name) {
+        return true;
+    }
     split_words(&name.to_lowercase()).all(|word| {
         let number = word.strip_prefix(FOLDER_STAND_IN).unwrap_or(word);
         word.len() == 1 || is_small_number(number) || FOLDERS.contains(word)
