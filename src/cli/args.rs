@@ -13,7 +13,9 @@ use strsim::damerau_levenshtein;
 use super::commands::Command;
 use super::{foreign, help};
 use crate::command::options::Common;
+use crate::command::output;
 use crate::explorer::command;
+use crate::run;
 use crate::snapshot::select::Selector;
 
 const USAGE: &str = "clexplore [OPTIONS] [FILE]...\n       clexplore <COMMAND> [OPTIONS]";
@@ -65,8 +67,13 @@ pub fn parse(arguments: Vec<OsString>) -> anyhow::Result<Cli> {
     let mut definition = with_devices_on_each_command(help::arrange(Cli::command()));
     let arguments = foreign::translate(arguments, &definition);
     let matches = definition
-        .try_get_matches_from_mut(arguments)
-        .unwrap_or_else(|error| with_owner_of_option(error, &definition).exit());
+        .try_get_matches_from_mut(&arguments)
+        .unwrap_or_else(|error| {
+            if error.use_stderr() && is_for_eval(&arguments) {
+                let _ = output::print(run::command::FAILING_LINE);
+            }
+            with_owner_of_option(error, &definition).exit()
+        });
     let mut cli = Cli::from_arg_matches(&matches)?;
     cli.common.timeout_was_given =
         matches.value_source("timeout") == Some(ValueSource::CommandLine);
@@ -81,6 +88,11 @@ pub fn parse(arguments: Vec<OsString>) -> anyhow::Result<Cli> {
         None => refuse_command_among_files(&matches, &definition)?,
     }
     Ok(cli)
+}
+
+fn is_for_eval(arguments: &[OsString]) -> bool {
+    let own = || arguments.iter().take_while(|word| *word != "--");
+    own().any(|word| word == "run") && own().any(|word| word == "--print")
 }
 
 /// If `-d` were global, one after the command would cancel one before it, instead of adding to it.

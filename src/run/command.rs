@@ -5,17 +5,19 @@ use std::process::Command;
 
 use anyhow::{Context, bail};
 
-use super::confine::{ChosenDriver, SightCheck};
-use super::{confine, vendors_folder};
+use super::settings::{self, Prober};
 use crate::command::options::Common;
-use crate::command::output;
+use crate::command::output::{self, Status};
 use crate::command::source::Source;
 use crate::command::verdict::{Outcome, Verdict};
-use crate::document::machine;
-use crate::probe::{self, Extent};
+use crate::doctor::{self, Severity};
+use crate::probe::Extent;
+use crate::snapshot::is_unsafe;
 use crate::snapshot::loader_rules::EnvironmentChanges;
 use crate::snapshot::select::missing_addresses;
-use crate::snapshot::{DeviceAt, Snapshot, is_unsafe, loader_rules};
+
+/// What `--print` prints when it fails. `eval` ignores our exit status, and would succeed on nothing.
+pub const FAILING_LINE: &str = "false\n";
 
 const EXAMPLES: &str = "\
 Before it starts the program, it checks that the chosen devices and no others are visible. If that
@@ -42,118 +44,50 @@ pub struct RunArgs {
 }
 
 pub fn run(args: &RunArgs, common: &Common) -> Outcome {
+    let changes = find_settings(common);
+    match args.command.split_first() {
+        Some((program, arguments)) if !args.print => start(program, arguments, &changes?),
+        _ => {
+            let lines = changes.and_then(|changes| shell_lines(&changes));
+            output::print(lines.as_deref().unwrap_or(FAILING_LINE))?;
+            lines.map(|_| Verdict::Yes)
+        }
+    }
+}
+
+fn find_settings(common: &Common) -> anyhow::Result<EnvironmentChanges> {
     if common.demo {
         bail!("`run` needs this machine's devices, so it cannot use the sample");
     }
     if common.devices.is_empty() {
         bail!("say which devices the program is to see, such as `-d gpu` or `-d 0:1`");
     }
-    let source = Source::open_with(None, common, || {
-        probe_with(&EnvironmentChanges::new(), common)
-    })?;
-    let selected = source.warn_and_select(&common.devices);
+    let mut prober = Prober::new(common.timeout);
+    let source = Source::open_with(None, common, || prober.probe(&EnvironmentChanges::new()))?;
+    source.warn();
+    let selected = source.select(&common.devices);
     if !selected.has_devices() || !missing_addresses(&source.snapshot, &common.devices).is_empty() {
+        tell_what_hides_devices(common)?;
         bail!("the program was not started, because a chosen device is not there");
     }
-
     let chosen: Vec<_> = selected.devices().collect();
-    let changes = find_settings(&source.snapshot, &chosen, common)?;
-    match args.command.split_first() {
-        Some((program, arguments)) if !args.print => start(program, arguments, &changes),
-        _ => output::print(shell_lines(&changes)?).map(|()| Verdict::Yes),
-    }
+    settings::find(&source.snapshot, &chosen, &mut prober)
 }
 
-/// Tries the guesses for each driver until a probe sees the chosen devices and no others.
-fn find_settings(
-    machine: &Snapshot,
-    chosen: &[DeviceAt],
-    common: &Common,
-) -> anyhow::Result<EnvironmentChanges> {
-    let mut drivers = confine::chosen_drivers(machine, chosen, &probe::own_variables());
-    let mut folder_changes = EnvironmentChanges::new();
-    if !drivers.is_empty() {
-        let libraries: Vec<_> = drivers
-            .iter()
-            .map(|driver| driver.library.as_str())
-            .collect();
-        let folder =
-            vendors_folder::holding(&libraries).context("cannot write a folder of .icd files")?;
-        folder_changes = loader_rules::load_folder_alone(&folder);
-    }
-
-    loop {
-        let mut changes = folder_changes.clone();
-        for (variable, value) in drivers.iter().filter_map(|driver| driver.guesses.first()) {
-            changes.insert(variable.to_string(), Some(value.clone()));
-        }
-        let seen = probe_with(&changes, common)?;
-
-        let check = confine::check_sight(chosen, &seen);
-        if check.unwanted.is_empty() && check.missing.is_empty() {
-            return Ok(changes);
-        }
-        if !move_to_next_guesses(&mut drivers, machine, &seen, &check) {
-            bail!("the program was not started, because {}", complaint(&check));
+/// Shows `doctor`'s findings. A note is among them if it is about a driver or a platform that lacks devices.
+fn tell_what_hides_devices(common: &Common) -> anyhow::Result<()> {
+    let mut status = Status::default();
+    let machine = doctor::examine::examine(common.timeout, Extent::default(), |doing| {
+        status.show(doing)
+    })?;
+    status.clear();
+    for finding in doctor::diagnose(&machine, &[]).findings {
+        let explains_loss = !finding.drivers.is_empty() || !finding.platforms.is_empty();
+        if finding.severity != Severity::Note || explains_loss {
+            output::tell(&doctor::view::finding(&finding));
         }
     }
-}
-
-/// Waits for the workers' end too, so that the next process finds every device free, and the
-/// program inherits no child.
-fn probe_with(changes: &EnvironmentChanges, common: &Common) -> anyhow::Result<Snapshot> {
-    let mut options = probe::Options::new(common.timeout, Extent::default());
-    options.environment = changes.clone().into_iter().collect();
-    options.until_workers_end = true;
-    Ok(probe::run(&options, |_| {})?)
-}
-
-/// Drops the first guess of each driver whose devices are wrong, and says whether any had another.
-fn move_to_next_guesses(
-    drivers: &mut [ChosenDriver],
-    machine: &Snapshot,
-    seen: &Snapshot,
-    check: &SightCheck,
-) -> bool {
-    let unwanted = check
-        .unwanted
-        .iter()
-        .filter_map(|at| seen.driver_of(at.platform));
-    let missing = check
-        .missing
-        .iter()
-        .filter_map(|at| machine.driver_of(at.platform));
-    let wrong: Vec<_> = unwanted
-        .chain(missing)
-        .map(|driver| &driver.library)
-        .collect();
-
-    let mut has_moved = false;
-    for driver in drivers {
-        if wrong.contains(&&driver.library) && driver.guesses.len() > 1 {
-            driver.guesses.remove(0);
-            has_moved = true;
-        }
-    }
-    has_moved
-}
-
-fn complaint(check: &SightCheck) -> String {
-    let names = |devices: &[DeviceAt]| {
-        let names: Vec<_> = devices.iter().map(|at| machine::name(at.device)).collect();
-        names.join(", ")
-    };
-    if check.unwanted.is_empty() {
-        format!(
-            "no setting was found that hides the other devices and keeps {}",
-            names(&check.missing)
-        )
-    } else {
-        format!(
-            "it would also see {}, and no setting was found that hides it",
-            names(&check.unwanted)
-        )
-    }
+    Ok(())
 }
 
 fn shell_lines(changes: &EnvironmentChanges) -> anyhow::Result<String> {

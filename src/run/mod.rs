@@ -1,5 +1,7 @@
 //! `clexplore run`: starts a program that sees only the chosen devices.
 
 pub mod command;
-pub mod confine;
-pub mod vendors_folder;
+mod mismatch;
+mod search;
+mod settings;
+mod vendors_folder;

@@ -132,3 +132,40 @@ fn a_home_that_cannot_be_written_does_not_matter() {
         .exits(0);
     assert_eq!(run.stdout.matches("Mock platform").count(), 1);
 }
+
+#[test]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs a loader")]
+fn a_failed_print_makes_eval_fail() {
+    let machine = with_own_cache(Machine::new().with_mock("stubborn", "devices=2"));
+    for arguments in ["-d cpu", "-d 0:1", "-d ''", "-d 0 --demo", ""] {
+        let line = format!(r#"set -e; eval "$(clexplore run {arguments} --print)"; echo went on"#);
+        machine.shell(&line).run().exits(1).omits("went on");
+    }
+}
+
+#[test]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs a loader")]
+fn a_hidden_device_gets_the_doctors_finding() {
+    let machine = with_own_cache(Machine::new().with_mock("gpu", "heeds-variable"));
+    let machine = machine.env("CUDA_VISIBLE_DEVICES", "-1");
+    let run = machine.shell("clexplore run -d gpu -- true").run().exits(2);
+    assert_eq!(run.says("unset CUDA_VISIBLE_DEVICES").stdout, "");
+}
+
+/// Only root can become another user. For anyone else, the program stays the same user.
+#[test]
+#[cfg_attr(
+    not(feature = "test-drivers"),
+    ignore = "needs PoCL, Oclgrind and clinfo"
+)]
+fn a_program_that_becomes_another_user_keeps_its_device() {
+    let machine = Machine::new()
+        .with(RealDriver::Oclgrind)
+        .with(RealDriver::Pocl);
+    let line = "[ $(id -u) != 0 ] || drop='setpriv --reuid=65534 --regid=65534 --clear-groups'; \
+        umask 077; XDG_CACHE_HOME=$PWD/private clexplore run -d oclgrind -- $drop clinfo -l";
+    assert_eq!(
+        device_names(&machine.shell(line).run()),
+        ["Oclgrind Simulator"]
+    );
+}
