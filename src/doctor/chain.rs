@@ -329,6 +329,7 @@ fn self_tests(facts: &Facts) -> Option<LinkContents> {
     }
     let tested = count(passed + failed, "device");
     let mut contents = LinkContents::new(format!("passed on {passed} of {tested}"));
+    contents.has_flaw = failed > 0;
     if facts.count_devices(Health::NoStart) > 0 {
         contents.add_flaw("each driver had to be loaded alone");
     }

@@ -98,7 +98,7 @@ finding_codes! {
     IcdNotADriver "icd-not-a-driver" Registration
         "An .icd file or a registry entry names a loader, or a library that is no driver."
     RegistryEntryIgnored "registry-entry-ignored" Registration
-        "On Windows, a driver's entry in the registry is disabled or has the wrong type."
+        "On Windows, a driver's entry in the registry is disabled, has the wrong type, or awaits a restart."
     NotRegistered "not-registered" Registration
         "A driver is installed, and no .icd file names it."
     NoRuntime "no-runtime" Registration

@@ -32,7 +32,7 @@ pub fn unchecked(facts: &Facts) -> Vec<&'static str> {
             "GPUs, device nodes, installed libraries and variables: this report has no host facts",
         );
     } else if host.display_adapters.is_some() {
-        gaps.push("the state of graphics drivers, layers, and Microsoft's compatibility pack for OpenCL: they are not read on Windows");
+        gaps.push("the state of graphics drivers, and Microsoft's compatibility pack for OpenCL: they are not read on Windows");
     } else if !host.is_linux() {
         gaps.push("GPUs, device nodes and installed libraries: they are read on Linux only");
     } else if host.gpus.is_none() && host.board_gpus.is_empty() {

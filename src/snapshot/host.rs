@@ -14,7 +14,7 @@ use super::release::Release;
 use super::runtime::Runtime;
 use super::sandbox::Sandbox;
 
-/// Facts about the machine. From `gpus` on, they are recorded on Linux alone.
+/// Facts about the machine. From `gpus` on, all but `layers` are recorded on Linux alone.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
@@ -186,7 +186,7 @@ pub struct VendorsFile {
 #[serde(default)]
 pub struct Layer {
     pub library: String,
-    /// The `.lay` file that names it. Absent if `OPENCL_LAYERS` does.
+    /// The `.lay` file or the registry key that names it. Absent if `OPENCL_LAYERS` does.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub file: Option<String>,
 }
@@ -305,6 +305,11 @@ impl Host {
     pub fn vendors_files(&self) -> impl Iterator<Item = &VendorsFile> {
         self.vendors_folders.iter().flat_map(|folder| &folder.files)
     }
+}
+
+impl Namesake {
+    /// As many as are recorded, and as are read from a file.
+    pub const MOST: usize = 64;
 }
 
 impl VendorsFolder {

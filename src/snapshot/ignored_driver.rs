@@ -26,6 +26,8 @@ pub enum IgnoreReason {
     AfterOversizedValue,
     /// A variable names it, and the loader of an elevated process reads no variable.
     Elevated,
+    /// Its display adapter waits for Windows to be restarted.
+    AwaitsRestart,
     /// A name from a later release.
     #[serde(other)]
     Unknown,

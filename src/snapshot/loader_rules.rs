@@ -52,6 +52,9 @@ pub const CONDA_SYSTEM_LINK: &str = "ocl-icd-system";
 pub const LAYERS_FOLDER: &str = "/etc/OpenCL/layers";
 /// On Windows, each value under this key is named after a driver's library.
 pub const KHRONOS_KEY: &str = r"HKLM\SOFTWARE\Khronos\OpenCL\Vendors";
+/// On Windows, each DWORD under this key is named after a layer that goes into every program.
+#[cfg(windows)]
+pub const LAYERS_KEY: &str = r"HKLM\SOFTWARE\Khronos\OpenCL\Layers";
 
 const LIST_SEPARATOR: char = if cfg!(windows) { ';' } else { ':' };
 

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::failure::Fault;
-use super::linker::LinkerTrace;
+use super::linker::{LinkerError, LinkerTrace};
 use super::loader_rules::EnvironmentChanges;
 use super::record::DeviceAt;
 use super::runtime::Vendor;
@@ -37,6 +37,9 @@ pub struct Trial {
     /// The libraries of the drivers that loaded and did not fail.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub working_drivers: Vec<String>,
+    /// For `unused_library`, why the dynamic linker refused it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub linker_error: Option<LinkerError>,
     /// The first crash, hang or exit.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fault: Option<Fault>,

@@ -112,6 +112,7 @@ fn a_variable_that_breaks_a_driver_is_proved_to() {
     let finding = doctor(&machine).only("error", "broken-by-variable");
     finding
         .has("culprit", "POCL_EXTRA_BUILD_FLAGS")
+        .has("link", "self_test")
         .is_cured_for(&machine, "");
 }
 

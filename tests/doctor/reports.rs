@@ -164,3 +164,26 @@ fn a_further_fix_is_an_alternative_or_a_next_step() {
         .prints("Fix: Load the amdgpu module")
         .prints("Then: If it is loaded already");
 }
+
+#[test]
+fn windows_is_told_of_a_restart_that_is_due_and_of_its_layers() {
+    let mut saved = saved_machine();
+    (saved["platforms"], saved["drivers"]) = (json!([]), json!([]));
+    saved["trials"] = json!([]);
+    saved["host"] = json!({
+        "os": "windows",
+        "display_adapters": [{"name": "GeForce", "vendor_id": 0x10de, "library": "nvopencl64.dll"}],
+        "layers": [{"library": "trace.dll", "file": r"HKLM\SOFTWARE\Khronos\OpenCL\Layers"}],
+    });
+    let entry =
+        json!({"registration": "key", "library": "nvopencl64.dll", "reason": "awaits_restart"});
+    saved["loader"] = json!({"family": "khronos", "ignored_drivers": [entry]});
+    doctor(&saved)
+        .exits(1)
+        .prints("Fix: Restart Windows.")
+        .prints("1 error;");
+
+    saved["joint_fault"] =
+        json!({"stage": "load", "kind": "crashed", "detail": "access violation"});
+    doctor(&saved).prints("Try without the layers, which are in every program: trace.dll");
+}

@@ -250,6 +250,9 @@ fn record(seen: &Snapshot, trial: &mut Trial) {
             trial.working_drivers.push(driver.library.clone());
         }
     }
+    if trial.change == TrialKind::UnusedLibrary {
+        trial.linker_error = seen.drivers.first().and_then(Driver::linker_error);
+    }
     let own_faults = seen.drivers.iter().flat_map(|driver| &driver.faults);
     trial.fault = seen.joint_fault.iter().chain(own_faults).next().cloned();
 }

@@ -91,10 +91,11 @@ fn telling_calls(log: &str) -> Vec<String> {
             continue;
         }
         // The working folder is the user's own business. Repeats differ in addresses and numbers.
-        let call = format!("{name}({}", without_working_folder(arguments));
-        let words = call.split(", ").filter(|word| !word.starts_with("0x"));
+        let arguments = without_working_folder(arguments);
+        let call = format!("{name}({arguments}");
+        let words = arguments.split(", ").filter(|word| !word.starts_with("0x"));
         let shape = String::from_iter(words).replace(|c: char| c.is_ascii_digit(), "");
-        if calls.len() < MOST_CALLS && seen.insert((shape, error)) {
+        if calls.len() < MOST_CALLS && seen.insert((name, shape, error)) {
             let start = String::from_iter(call.chars().take(LONGEST_CALL));
             calls.insert(0, format!("{start} = -1 {outcome}"));
         }
@@ -121,12 +122,15 @@ mod tests {
 7 ioctl(5</dev/kfd>, AMDKFD_IOC_ACQUIRE_VM, 0x7ffe07a0) = -1 EINVAL (Invalid argument)
 8 ioctl(6</dev/kfd>, AMDKFD_IOC_ACQUIRE_VM, 0x7ffe0fb0) = -1 EINVAL (Invalid argument)
 7 openat(AT_FDCWD</home/a>, "/dev/mem", O_RDWR) = -1 EACCES (Permission denied)
+7 mbind(0x55be1d359000, 4096, MPOL_BIND, [...], 64, 0) = -1 EINVAL (Invalid argument)
+7 mbind(0x55be1d35b000, 4096, MPOL_BIND, [...], 64, 0) = -1 EINVAL (Invalid argument)
 7 --- SIGABRT {si_signo=SIGABRT} ---"#;
         assert_eq!(
             telling_calls(log),
             [
                 "ioctl(6</dev/kfd>, AMDKFD_IOC_ACQUIRE_VM, 0x7ffe0fb0) = -1 EINVAL (Invalid argument)",
                 r#"openat("/dev/mem", O_RDWR) = -1 EACCES (Permission denied)"#,
+                "mbind(0x55be1d35b000, 4096, MPOL_BIND, [...], 64, 0) = -1 EINVAL (Invalid argument)",
             ]
         );
     }

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use super::{Facts, Loss, health};
 use crate::snapshot::{
-    Driver, DriverStatus, Host, Library, LinkerError, LinkerTrace, Release, Runtime, Snapshot,
-    TrialKind, file_name,
+    Driver, DriverStatus, Host, Library, LinkerError, LinkerTrace, Namesake, Release, Runtime,
+    Snapshot, TrialKind, file_name,
 };
 
 pub fn usable_libraries<'a>(snapshot: &Snapshot, host: &'a Host) -> Vec<&'a Library> {
@@ -146,6 +146,11 @@ impl<'a> Facts<'a> {
             .as_ref()
     }
 
+    pub fn namesakes(&self) -> &'a [Namesake] {
+        let all = &self.host.namesakes;
+        &all[..all.len().min(Namesake::MOST)]
+    }
+
     /// Whether the library that its registration names is not there.
     pub fn is_absent(&self, driver: &Driver) -> bool {
         let error = driver.linker_error().unwrap_or_default();
@@ -160,7 +165,7 @@ impl<'a> Facts<'a> {
             }
             // The dynamic linker's cache hides such a library, so that it is said not to be there.
             Some(LinkerError::NotFound { file }) if file == driver.library => {
-                let mut namesakes = self.host.namesakes.iter();
+                let mut namesakes = self.namesakes().iter();
                 namesakes
                     .any(|other| other.other_word_size.is_some() && file_name(&other.path) == file)
             }

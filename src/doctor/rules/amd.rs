@@ -54,8 +54,8 @@ pub fn skipped_by_the_kernel(facts: &Facts) -> Vec<FindingDraft> {
                       card to a slot that the CPU serves directly.";
         let draft = FindingDraft::for_loss(facts, loss, FindingCode::RocmSkipsGpu, summary)
             .evidence(evidence)
-            .fixes(use_rusticl(facts, loss))
-            .fix(advice::read_kernel_log(advice, facts.host));
+            .fix(advice::read_kernel_log(advice, facts.host))
+            .fixes(use_rusticl(facts, loss));
         drafts.push(draft);
     }
     drafts

@@ -94,7 +94,7 @@ pub fn namesakes(facts: &Facts, lacking: &str) -> Vec<String> {
     for Namesake {
         path,
         other_word_size,
-    } in &facts.host.namesakes
+    } in facts.namesakes()
     {
         let is_same_version = file_name(path) == file_name(lacking);
         match other_word_size {
@@ -107,7 +107,6 @@ pub fn namesakes(facts: &Facts, lacking: &str) -> Vec<String> {
             None => other_versions.push(path),
         }
     }
-    sentences.truncate(wording::LONGEST_LIST);
     if let Some(paths) = wording::list_if_any(other_versions) {
         sentences.push(format!(
             "Another version is installed, which cannot take its place: {paths}."

@@ -238,6 +238,8 @@ impl FindingDraft {
 
     fn finish(self, facts: &Facts) -> Finding {
         let mut finding = self.finding;
+        let is_kernels = |symptom: &Symptom| matches!(symptom, Symptom::Kernels(_));
+        let only_kernels_fail = !self.about.is_empty() && self.about.iter().all(is_kernels);
         for symptom in self.explains {
             match symptom {
                 Symptom::Driver(index) => finding.drivers.push(index),
@@ -247,6 +249,10 @@ impl FindingDraft {
                 }
                 _ => {}
             }
+        }
+        // A variable or a folder can cost a device, or only its kernels.
+        if finding.link == Link::Device && only_kernels_fail {
+            finding.link = Link::SelfTest;
         }
         drop_repeats(&mut finding.drivers);
         for platform in &facts.snapshot.platforms {

@@ -10,7 +10,7 @@ use crate::doctor::code::FindingCode;
 use crate::doctor::facts::{Facts, Improvement, Symptom};
 use crate::doctor::finding::{FixStep, Severity};
 use crate::doctor::{advice, wording};
-use crate::snapshot::{Driver, Fault, Stage, TrialKind, file_name};
+use crate::snapshot::{Driver, Fault, Stage, TrialKind, file_name, loader_rules};
 
 /// A driver that has faults of its own.
 #[derive(Clone, Copy)]
@@ -218,6 +218,7 @@ pub fn together(facts: &Facts) -> Vec<FindingDraft> {
             );
             FindingDraft::new(code, severity, "not known", summary)
                 .evidence("No single driver was found to be the cause.")
+                .fixes(without_layers(facts))
                 .fix(without_a_culprit(facts))
         }
     };
@@ -248,6 +249,21 @@ fn drivers_whose_absence_helps<'a>(facts: &Facts<'a>) -> Vec<&'a Driver> {
     suspects.retain(|driver| left_out.contains(&&driver.library));
     suspects.sort_by_cached_key(|driver| facts.count_devices_of(&driver.library));
     suspects
+}
+
+/// For layers that no trial could leave out, as on Windows.
+fn without_layers(facts: &Facts) -> Option<FixStep> {
+    let layers = &facts.host.layers;
+    let place = layers
+        .first()?
+        .file
+        .as_deref()
+        .unwrap_or(loader_rules::LAYERS);
+    let names = wording::list(layers.iter().map(|layer| &layer.library));
+    let advice =
+        format!("Try without the layers, which are in every program: {names}. See {place}.");
+    let was_tried = facts.trials(TrialKind::WithoutLayer).next().is_some();
+    (!was_tried).then(|| FixStep::new(advice))
 }
 
 fn without_a_culprit(facts: &Facts) -> FixStep {

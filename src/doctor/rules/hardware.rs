@@ -1,7 +1,7 @@
 //! GPUs that have no OpenCL driver, and those whose absence nothing explains.
 
 use super::draft::FindingDraft;
-use super::{clues, rusticl};
+use super::{clues, rusticl, unregistered};
 use crate::doctor::advice::drivers;
 use crate::doctor::advice::place::SoftwareSource;
 use crate::doctor::code::FindingCode;
@@ -42,16 +42,13 @@ pub fn no_runtime(facts: &Facts) -> Vec<FindingDraft> {
             None => format!("No OpenCL driver is installed for the {maker} GPU"),
         };
         let runtime = loss.gpus.own_runtime().unwrap_or(Runtime::Rusticl);
-        let evidence = match facts.host.libraries_of(runtime).next() {
-            Some(library) => format!("{} was found and tried, and does not work.", library.path),
-            None => format!(
-                "{} is not registered, and a search did not find it.",
-                runtime.library()
-            ),
-        };
-        let draft = FindingDraft::for_loss(facts, loss, FindingCode::NoRuntime, summary)
-            .evidence(evidence)
-            .fixes(drivers::for_gpus(&loss.gpus, facts.host));
+        let draft = unregistered::that_does_not_load(facts, loss, runtime).unwrap_or_else(|| {
+            let library = runtime.library();
+            FindingDraft::for_loss(facts, loss, FindingCode::NoRuntime, summary).evidence(format!(
+                "{library} is not registered, and a search found no copy that works."
+            ))
+        });
+        let draft = draft.fixes(drivers::for_gpus(&loss.gpus, facts.host));
         // Many a laptop leaves its second GPU without a driver, and many an image is for the CPU alone.
         let gravest = if facts.host.is_confined() {
             facts.error_unless_usable(Severity::Warning)

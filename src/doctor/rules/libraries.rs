@@ -22,15 +22,11 @@ pub fn missing(facts: &Facts) -> Vec<FindingDraft> {
             for_other_programs(facts, driver)
         } else if facts.is_absent(driver) {
             absent_library(facts, driver)
+                .all_evidence(dependencies::namesakes(facts, &driver.library))
         } else {
             continue;
         };
-        let namesakes = dependencies::namesakes(facts, &driver.library);
-        drafts.push(
-            draft
-                .all_evidence(namesakes)
-                .about([Symptom::Driver(index)]),
-        );
+        drafts.push(draft.about([Symptom::Driver(index)]));
     }
     drafts
 }
@@ -56,6 +52,7 @@ fn for_other_programs(facts: &Facts, driver: &Driver) -> FindingDraft {
         .runtime()
         .and_then(|runtime| drivers::install(runtime, advice, facts.host));
     FindingDraft::for_broken_driver(facts, &losses, FindingCode::LibraryMissing, file, summary)
+        .all_evidence(dependencies::namesakes(facts, &driver.library))
         .fix(known.unwrap_or_else(|| FixStep::new(format!("{advice}."))))
 }
 

@@ -2,9 +2,9 @@
 
 use super::draft::FindingDraft;
 use super::proof::{self, proved};
-use crate::doctor::advice::registration;
+use crate::doctor::advice::{packages, registration};
 use crate::doctor::code::FindingCode;
-use crate::doctor::facts::{Facts, Improvement};
+use crate::doctor::facts::{Facts, Improvement, Loss};
 use crate::doctor::finding::Severity;
 use crate::snapshot::{Driver, Runtime, TrialKind, file_name};
 
@@ -79,6 +79,25 @@ fn without_a_device(facts: &Facts, runtime: Runtime) -> Option<FindingDraft> {
         draft.culprit(path).alongside_others(),
         path,
     ))
+}
+
+/// A copy that a search has found, and that lacks nothing but a library.
+pub fn that_does_not_load(facts: &Facts, loss: &Loss, runtime: Runtime) -> Option<FindingDraft> {
+    let (path, lacking) = facts.trials(TrialKind::UnusedLibrary).find_map(|trial| {
+        let path = trial.sole_library()?;
+        let lacking = trial.linker_error.as_ref()?.lacking_file()?;
+        (Runtime::of_library(path) == Some(runtime) && lacking != path).then_some((path, lacking))
+    })?;
+    let summary = format!(
+        "{} is installed, and needs {lacking}, which was not found",
+        file_name(path)
+    );
+    let draft = FindingDraft::for_loss(facts, loss, FindingCode::DependencyMissing, summary)
+        .culprit(lacking)
+        .evidence(format!("{path} is not registered either."))
+        .fix(packages::search(lacking, facts.host))
+        .fix(registration::register(path, facts.loader, facts.host).afterwards());
+    Some(draft)
 }
 
 fn summary(path: &str) -> String {

@@ -23,7 +23,12 @@ pub fn proved_by_trials(facts: &Facts) -> Vec<FindingDraft> {
     if let Some(improvement) = facts.improvements(TrialKind::WritableFolders).next() {
         let outcome = proof::outcome_when(facts, improvement, "With a new folder to write to");
         let draft = proof::back_up(blame_folders(facts, &[]), facts, improvement);
-        drafts.push(draft.evidence(outcome).about(improvement.symptoms()));
+        drafts.push(
+            draft
+                .evidence(outcome)
+                .fix(new_folders(facts))
+                .about(improvement.symptoms()),
+        );
     }
     drafts
 }
@@ -79,25 +84,29 @@ pub fn behind(facts: &Facts, driver: Option<&Driver>, log: &str) -> Option<Findi
     }
     let losses = driver.map_or(Vec::new(), |driver| facts.losses_of(driver));
     let draft = blame_folders(facts, &losses).refused_calls(calls);
-    Some(if was_tried {
-        draft.evidence("Naming other folders in the variables did not help.")
-    } else {
-        draft
-    })
+    if !was_tried {
+        return Some(draft.fix(new_folders(facts)));
+    }
+    let advice = "Make the folder writable. In a container, mount a tmpfs there.";
+    let draft = draft.evidence("Naming other folders in the variables did not help.");
+    Some(draft.fix(FixStep::new(advice)))
+}
+
+fn new_folders(facts: &Facts) -> FixStep {
+    let variables = Vec::from_iter(folders(facts).map(|folder| folder.variable.as_str()));
+    let step = give_new_folders(&variables);
+    match facts.host.sandbox {
+        Some(_) => step.adding("If the whole container is read-only, mount a tmpfs there."),
+        None => step,
+    }
 }
 
 fn blame_folders(facts: &Facts, losses: &[&Loss]) -> FindingDraft {
     let paths = wording::list_if_any(folders(facts).map(|folder| &folder.path));
     let paths = paths.unwrap_or("a folder".to_owned());
     let summary = format!("A driver has to write to {paths}, and cannot");
-    let variables = Vec::from_iter(folders(facts).map(|folder| folder.variable.as_str()));
-    let mut fix = give_new_folders(&variables);
-    if facts.host.sandbox.is_some() {
-        fix = fix.adding("If the whole container is read-only, mount a tmpfs there.");
-    }
     FindingDraft::for_broken_driver(facts, losses, FindingCode::FolderReadOnly, paths, summary)
         .all_evidence(obstacles(facts))
-        .fix(fix)
 }
 
 /// There is one at most for each of three variables.

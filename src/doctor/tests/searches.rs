@@ -2,7 +2,7 @@
 
 use super::rig::{COFFEE_LAKE, NAVI, Rig};
 use crate::doctor::Severity::{Error, Note};
-use crate::snapshot::{Driver, DriverStatus, LoadError, LoadErrorKind, TrialKind};
+use crate::snapshot::{Driver, DriverStatus, LinkerError, LoadError, LoadErrorKind, TrialKind};
 
 const OTHER_CLASS: u8 = if usize::BITS == 64 { 1 } else { 2 };
 
@@ -58,6 +58,15 @@ fn a_find_that_does_not_load_is_not_to_be_registered() {
         trial.working_drivers.clear();
     }
     rig.assert_only(Error, "no-runtime");
+
+    for trial in &mut rig.snapshot.trials {
+        let file = "libtinfo.so.5".to_owned();
+        trial.linker_error = Some(LinkerError::NotFound { file });
+    }
+    assert_eq!(
+        rig.assert_only(Error, "dependency-missing")[0],
+        "apt-file search libtinfo.so.5"
+    );
 }
 
 #[test]

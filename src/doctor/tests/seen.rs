@@ -30,7 +30,7 @@ fn a_card_that_the_kernel_skipped_is_not_said_to_be_dropped() {
             .contains("has skipped it")
     );
     // The kernel logs that at the level `info`.
-    assert_eq!(commands[2], "sudo dmesg | grep -iwE 'amdgpu|kfd|segfault'");
+    assert_eq!(commands[0], "sudo dmesg | grep -iwE 'amdgpu|kfd|segfault'");
 }
 
 #[test]

@@ -118,6 +118,7 @@ fn why_ignored(reason: IgnoreReason) -> &'static str {
             "ignored, since an earlier registry entry has the wrong type"
         }
         IgnoreReason::Elevated => "ignored, since this program runs as an administrator",
+        IgnoreReason::AwaitsRestart => "ignored until Windows is restarted",
         IgnoreReason::Unknown => "ignored by the loader",
     }
 }

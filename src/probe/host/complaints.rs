@@ -16,7 +16,6 @@ use crate::snapshot::{Access, Driver, Host, Namesake, Snapshot, file_name};
 const LOCAL_FOLDERS: [&str; 2] = ["/usr/local/lib", "/usr/local/lib64"];
 /// Where distributions keep 32-bit libraries, whether or not the dynamic linker is told.
 const FOLDERS_OF_32_BITS: [&str; 2] = ["/usr/lib32", "/usr/lib/i386-linux-gnu"];
-const MOST_NAMESAKES: usize = 64;
 const MOST_PATHS: usize = 32;
 
 static ABSOLUTE_PATH: LazyLock<Regex> = LazyLock::new(|| {
@@ -73,7 +72,7 @@ fn namesakes(files: &SystemFiles, snapshot: &Snapshot, host: &Host) -> Vec<Names
         })
     };
     let namesakes = paths.into_iter().filter_map(describe);
-    namesakes.take(MOST_NAMESAKES).collect()
+    namesakes.take(Namesake::MOST).collect()
 }
 
 /// What the dynamic linker searched for in vain, when the driver was loaded or later.

@@ -78,6 +78,35 @@ fn names_a_library(text: &str) -> bool {
 }
 
 pub fn layers(files: &SystemFiles) -> Vec<Layer> {
+    let mut layers = registered_layers(files);
+    for library in loader_rules::list_in(&files.variables, loader_rules::LAYERS) {
+        layers.push(Layer {
+            library: library.to_owned(),
+            file: None,
+        });
+    }
+    layers
+}
+
+#[cfg(windows)]
+fn registered_layers(_: &SystemFiles) -> Vec<Layer> {
+    use winreg::enums::{HKEY_LOCAL_MACHINE, RegType};
+
+    let path = loader_rules::LAYERS_KEY.trim_start_matches(r"HKLM\");
+    let Ok(key) = winreg::RegKey::predef(HKEY_LOCAL_MACHINE).open_subkey(path) else {
+        return Vec::new();
+    };
+    let values = key.enum_values().flatten();
+    let entries = values.filter(|(_, value)| value.vtype == RegType::REG_DWORD);
+    let layer = |(library, _)| Layer {
+        library,
+        file: Some(loader_rules::LAYERS_KEY.to_owned()),
+    };
+    entries.map(layer).collect()
+}
+
+#[cfg(unix)]
+fn registered_layers(files: &SystemFiles) -> Vec<Layer> {
     let chosen = files.variable(loader_rules::LAYER_PATH);
     let folder = chosen.filter(|folder| !folder.is_empty());
     let mut layers = Vec::new();
@@ -90,12 +119,6 @@ pub fn layers(files: &SystemFiles) -> Vec<Layer> {
                 file: Some(file),
             });
         }
-    }
-    for library in loader_rules::list_in(&files.variables, loader_rules::LAYERS) {
-        layers.push(Layer {
-            library: library.to_owned(),
-            file: None,
-        });
     }
     layers
 }

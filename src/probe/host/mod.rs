@@ -31,6 +31,7 @@ pub fn gather_from(files: &SystemFiles, snapshot: &Snapshot) -> Host {
     #[cfg(windows)]
     {
         host.display_adapters = super::os::display_adapters();
+        host.layers = folders::layers(files);
     }
     if !host.is_linux() {
         return host;

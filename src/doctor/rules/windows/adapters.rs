@@ -6,7 +6,7 @@ use crate::doctor::facts::{Facts, Symptom};
 use crate::doctor::finding::Severity;
 use crate::doctor::rules::draft::FindingDraft;
 use crate::doctor::wording;
-use crate::snapshot::{DisplayAdapter, Driver, Vendor};
+use crate::snapshot::{DisplayAdapter, Driver, IgnoreReason, Vendor};
 
 /// The adapters of those makers that offer OpenCL, and of which no GPU is listed.
 fn missing<'a>(facts: &Facts<'a>) -> Vec<&'a DisplayAdapter> {
@@ -43,8 +43,10 @@ pub fn weight_of_loss(facts: &Facts) -> Severity {
 }
 
 pub fn not_listed(facts: &Facts) -> Vec<FindingDraft> {
-    // Without a loader, nothing is known of any driver.
-    if facts.loader.error.is_some() {
+    // Without a loader, or before a restart that is due, nothing is known of their drivers.
+    let mut ignored = facts.loader.ignored_drivers.iter();
+    let awaits_restart = ignored.any(|entry| entry.reason == IgnoreReason::AwaitsRestart);
+    if facts.loader.error.is_some() || awaits_restart {
         return Vec::new();
     }
     let explain = |adapter| explain(facts, adapter);

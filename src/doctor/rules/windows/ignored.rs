@@ -1,5 +1,6 @@
 //! Drivers that are registered, and that the loader does not try.
 
+use super::adapters;
 use crate::doctor::advice::windows;
 use crate::doctor::code::FindingCode;
 use crate::doctor::facts::Facts;
@@ -24,6 +25,7 @@ fn explain(facts: &Facts, entry: &IgnoredDriver) -> Option<FindingDraft> {
             Some(of_wrong_type(facts, entry).all_evidence(hidden_entries(facts)))
         }
         IgnoreReason::Elevated => Some(elevated(facts, entry)),
+        IgnoreReason::AwaitsRestart => Some(awaits_restart(facts, entry)),
         // The finding on the oversized value names these.
         IgnoreReason::AfterOversizedValue | IgnoreReason::Unknown => None,
     }
@@ -74,6 +76,22 @@ fn of_wrong_type(facts: &Facts, entry: &IgnoredDriver) -> FindingDraft {
         "Remove it, if it names no driver.",
         library,
     ))
+}
+
+fn awaits_restart(facts: &Facts, entry: &IgnoredDriver) -> FindingDraft {
+    let summary = format!(
+        "The loader skips {} until Windows is restarted",
+        file_name(&entry.library)
+    );
+    let severity = adapters::weight_of_loss(facts);
+    FindingDraft::new(
+        FindingCode::RegistryEntryIgnored,
+        severity,
+        &entry.library,
+        summary,
+    )
+    .evidence("Windows says that its device needs a restart, as after an update of its driver.")
+    .fix(FixStep::new("Restart Windows."))
 }
 
 fn hidden_entries(facts: &Facts) -> Option<String> {

@@ -6,7 +6,8 @@
 use std::ptr::{null, null_mut};
 
 use windows_sys::Win32::Devices::DeviceAndDriverInstallation::{
-    DIGCF_PRESENT, GUID_DEVCLASS_DISPLAY, GUID_DEVCLASS_SOFTWARECOMPONENT, HDEVINFO,
+    CM_Get_DevNode_Status, CM_PROB_NEED_RESTART, CR_SUCCESS, DIGCF_PRESENT, DN_HAS_PROBLEM,
+    DN_NEED_RESTART, GUID_DEVCLASS_DISPLAY, GUID_DEVCLASS_SOFTWARECOMPONENT, HDEVINFO,
     SP_DEVINFO_DATA, SPDRP_DEVICEDESC, SPDRP_DRIVER, SPDRP_HARDWAREID,
     SetupDiDestroyDeviceInfoList, SetupDiEnumDeviceInfo, SetupDiGetClassDevsW,
     SetupDiGetDeviceRegistryPropertyW,
@@ -33,6 +34,8 @@ struct DeviceList(HDEVINFO);
 pub struct AdapterRegistration {
     pub key: String,
     pub library: String,
+    /// The loader skips such a device, whose library may not fit the kernel driver that still runs.
+    pub awaits_restart: bool,
 }
 
 pub fn display_adapters() -> Option<Vec<DisplayAdapter>> {
@@ -79,6 +82,15 @@ fn library_in(key: &RegKey) -> Option<String> {
     (!library.is_empty()).then_some(library)
 }
 
+fn awaits_restart(device: &SP_DEVINFO_DATA) -> bool {
+    let (mut status, mut problem) = (0, 0);
+    // SAFETY: the call only writes one number through each of the two pointers.
+    let result =
+        unsafe { CM_Get_DevNode_Status(&raw mut status, &raw mut problem, device.DevInst, 0) };
+    let is_stopped = status & DN_HAS_PROBLEM != 0 && problem == CM_PROB_NEED_RESTART;
+    result == CR_SUCCESS && (is_stopped || status & DN_NEED_RESTART != 0)
+}
+
 impl DeviceList {
     fn of_class(class: GUID) -> Option<Self> {
         // SAFETY: the class lives through the call, and the other two pointers may be null.
@@ -105,6 +117,7 @@ impl DeviceList {
         Some(AdapterRegistration {
             key: format!(r"HKLM\{path}"),
             library: library_in(&key)?,
+            awaits_restart: awaits_restart(device),
         })
     }
 

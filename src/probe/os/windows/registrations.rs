@@ -63,7 +63,8 @@ impl Registrations {
 
     fn read_adapters(&mut self) {
         for found in adapters::registrations() {
-            self.add(&found.key, &found.library, None);
+            let reason = found.awaits_restart.then_some(IgnoreReason::AwaitsRestart);
+            self.add(&found.key, &found.library, reason);
         }
     }
 
