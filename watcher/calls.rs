@@ -182,8 +182,7 @@ unsafe fn watch(index: usize, loader: &'static Loader, mut arguments: Arguments)
     let result = unsafe { call(address, arguments) };
     let status = match function.status {
         Status::Returned => result as i32,
-        // Only a link gives an object when it fails, for the sake of its log.
-        Status::At(_) if result != 0 && index != Index::clLinkProgram as usize => 0,
+        // The object does not tell: PoCL gives a context even where it has no device of the type.
         // SAFETY: the function has just written there.
         Status::At(position) => unsafe { *(arguments[position] as *const i32) },
     };

@@ -190,3 +190,11 @@ fn a_context_alone_is_no_all_clear() {
         .only("error", "program-uses-no-device")
         .has("evidence", "built nothing there");
 }
+
+#[test]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs PoCL and clinfo")]
+fn a_context_from_a_type_that_no_device_has_is_neither_counted_nor_a_failure() {
+    let usage = &watch(&Machine::new().with(Pocl), &["clinfo"]).json()["usage"];
+    assert_eq!(usage["devices"].as_array().unwrap().len(), 1, "{usage}");
+    assert_eq!(usage["failed_calls"], json!([]));
+}

@@ -31,7 +31,10 @@ pub fn no_opencl(_: &Facts, program: &Program) -> Vec<FindingDraft> {
         ),
         (Some(loader), ProgramEvidence::Watcher) => (
             "The program has an OpenCL loader, and was not seen to call it",
-            format!("It has loaded {loader}. It may call that later, or have OpenCL switched off."),
+            format!(
+                "It has loaded {loader}. It may call that later, have OpenCL switched off, or \
+                 send its calls to a library that its launcher preloads."
+            ),
         ),
         (Some(loader), _) => (
             "The program has an OpenCL loader, and has loaded no driver",
