@@ -23,7 +23,7 @@ const ERROR_STATUS: u8 = 2;
 
 pub fn main() -> ExitCode {
     let outcome = run();
-    crate::doctor::examine::remove_trial_folders();
+    crate::command::scratch::remove_scratch_folders();
     match outcome {
         Ok(verdict) => ExitCode::from(verdict as u8),
         Err(error) => {

@@ -1,5 +1,6 @@
 //! Decides on which devices a program needs building.
 
+use super::excesses;
 use crate::catalog::query;
 use crate::snapshot::{Build, BuildStatus, DeviceAt, ProgramCode, property};
 
@@ -13,6 +14,14 @@ pub struct IdenticalDevices<'a> {
 pub struct DeviceBuild<'a> {
     pub devices: IdenticalDevices<'a>,
     pub build: Build,
+}
+
+impl DeviceBuild<'_> {
+    /// Whether the program was built, and none of its kernels is over a limit.
+    pub fn can_launch(&self) -> bool {
+        let fits = |kernel| excesses(kernel, self.devices.first.device).is_empty();
+        self.build.status == BuildStatus::Ok && self.build.kernels.iter().all(fits)
+    }
 }
 
 impl<'a> IdenticalDevices<'a> {

@@ -58,11 +58,22 @@ pub fn excesses(kernel: &BuiltKernel, device: &Device) -> Vec<Excess> {
     found
 }
 
-/// The kernel's own largest size is not used, since some drivers give one low number for all kernels.
+/// The work-items that a kernel requires and its own largest group, if it requires more.
+///
+/// Such a launch ought to fail. But NVIDIA's driver says 256 for every kernel and launches 1,024,
+/// so this is no excess.
+pub fn doubtful_group(kernel: &BuiltKernel, device: &Device) -> Option<(u64, u64)> {
+    let sizes = kernel.demanded_work_group()?;
+    let (items, largest) = (items_in(sizes), kernel.largest_work_group?);
+    (items > largest && too_many_items(sizes, device).is_none()).then_some((items, largest))
+}
+
+fn items_in(sizes: &[u64]) -> u64 {
+    sizes.iter().copied().fold(1, u64::saturating_mul)
+}
+
 fn too_many_items(sizes: &[u64], device: &Device) -> Option<Excess> {
-    let items = sizes
-        .iter()
-        .fold(1, |product: u64, size| product.saturating_mul(*size));
+    let items = items_in(sizes);
     let limit = device_limit(device, KernelQuery::WorkGroupSize)?;
     (items > limit).then_some(Excess::WorkGroup { items, limit })
 }
@@ -136,6 +147,17 @@ mod tests {
                 limit: 64
             }]
         );
+    }
+
+    #[test]
+    fn a_size_between_the_kernels_and_the_devices_largest_is_only_in_doubt() {
+        let requiring = |items| BuiltKernel {
+            largest_work_group: Some(256),
+            ..kernel([items, 1, 1], 0)
+        };
+        let doubts = [256, 512, 2048].map(|items| doubtful_group(&requiring(items), &gpu()));
+        assert_eq!(doubts, [None, Some((512, 256)), None]);
+        assert_eq!(excesses(&requiring(512), &gpu()), []);
     }
 
     #[test]

@@ -16,11 +16,11 @@ const LANGUAGE_VERSIONS: [u32; 6] = [100, 110, 120, 200, 300, 310];
 const OPENCL_C_3: Version = Version::new(3, 0, 0);
 
 /// The Khronos extensions that add to OpenCL C, for which the specification demands a macro.
-/// The others change only the host's API, and need none.
+/// The others change only the host's API or SPIR-V, and need none.
 #[rustfmt::skip]
-const LANGUAGE_EXTENSIONS: [&str; 30] = [
+const LANGUAGE_EXTENSIONS: [&str; 29] = [
     "cl_ext_float_atomics", "cl_khr_3d_image_writes", "cl_khr_async_work_group_copy_fence",
-    "cl_khr_byte_addressable_store", "cl_khr_depth_images", "cl_khr_expect_assume", "cl_khr_extended_async_copies",
+    "cl_khr_byte_addressable_store", "cl_khr_depth_images", "cl_khr_extended_async_copies",
     "cl_khr_extended_bit_ops", "cl_khr_fp16", "cl_khr_fp64", "cl_khr_gl_msaa_sharing",
     "cl_khr_global_int32_base_atomics", "cl_khr_global_int32_extended_atomics", "cl_khr_int64_base_atomics",
     "cl_khr_int64_extended_atomics", "cl_khr_integer_dot_product", "cl_khr_kernel_clock",
@@ -56,18 +56,18 @@ pub fn request(device: &Device, options: &CompilerOptions) -> BuildRequest {
         );
     }
 
-    let mut options = options.clone();
+    let mut text = options.to_text(&[]);
     if !options.chooses_language_version()
         && let Some(newest) = newest_language(device)
         && newest >= Version::new(2, 0, 0)
     {
-        options
-            .others
-            .push(format!("-cl-std=CL{}.{}", newest.major, newest.minor));
+        text += &format!(" -cl-std=CL{}.{}", newest.major, newest.minor);
     }
     BuildRequest {
         code: ProgramCode::OpenClC(source),
-        options: options.to_text(&[]),
+        options: text,
+        folder: None,
+        cache_folder: None,
     }
 }
 

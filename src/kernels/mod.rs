@@ -3,6 +3,7 @@
 
 pub mod command;
 mod devices;
+mod headers;
 mod limits;
 mod log;
 pub mod macros;
@@ -11,7 +12,7 @@ mod source;
 pub mod view;
 
 pub use devices::{DeviceBuild, IdenticalDevices, group_identical, refusal};
-pub use limits::{Excess, device_limit, excesses};
-pub use log::LogNames;
+pub use limits::{Excess, device_limit, doubtful_group, excesses};
+pub use log::{LogNames, first_error};
 pub use options::{CompilerOptions, MacroDefinition};
 pub use source::{preamble_length, program_code, with_preamble};

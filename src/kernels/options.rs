@@ -1,7 +1,8 @@
-//! Sorts the user's compiler options into folders, macros and the rest.
+//! The user's options for the compilers.
 //!
-//! OpenCL takes all options as one string, and drivers differ in how they split it. So macros go
-//! into the source, and folders are passed under paths that need no quotes.
+//! OpenCL takes all options as one string, and drivers differ in how they split it. So the macros
+//! of `-D` go into the source, and the folders of `-I` are passed under paths that need no quotes.
+//! The text of `--options` is passed as it is, so that it fails where an application's would.
 
 use std::path::PathBuf;
 use std::str::FromStr;
@@ -10,8 +11,8 @@ use std::str::FromStr;
 pub struct CompilerOptions {
     pub include_folders: Vec<PathBuf>,
     pub definitions: Vec<MacroDefinition>,
-    /// Options that go to the compiler as they are.
-    pub others: Vec<String>,
+    /// What goes to the compiler as it is.
+    pub text: String,
 }
 
 /// What `-D NAME[=VALUE]` defines.
@@ -24,16 +25,10 @@ pub struct MacroDefinition {
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum OptionError {
-    #[error("a quotation mark is not closed")]
-    OpenQuote,
-    #[error("{0} needs a value after it")]
-    MissingValue(&'static str),
     #[error("'{0}' is not a macro's name: expected NAME or NAME=VALUE")]
     BadMacroName(String),
     #[error("the value of {0} must be on one line")]
     SeveralLines(String),
-    #[error("'{0}' is not an option; a compiler's options begin with a dash")]
-    NotAnOption(String),
 }
 
 impl FromStr for MacroDefinition {
@@ -66,66 +61,40 @@ pub(super) fn is_identifier(text: &str) -> bool {
     text.starts_with(|c: char| !c.is_ascii_digit()) && text.chars().all(is_allowed)
 }
 
-/// Reads options as an application would give them to `clBuildProgram`.
-impl FromStr for CompilerOptions {
-    type Err = OptionError;
-
-    fn from_str(text: &str) -> Result<Self, OptionError> {
-        let mut options = Self::default();
-        let mut words = split_words(text)?.into_iter();
-        while let Some(word) = words.next() {
-            if let Some(folder) = value_of("-I", &word, &mut words)? {
-                options.include_folders.push(folder.into());
-            } else if let Some(definition) = value_of("-D", &word, &mut words)? {
-                options.definitions.push(definition.parse()?);
-            } else if word.starts_with('-') || !options.others.is_empty() {
-                options.others.push(word);
-            } else {
-                return Err(OptionError::NotAnOption(word));
-            }
-        }
-        Ok(options)
-    }
-}
-
-fn split_words(text: &str) -> Result<Vec<String>, OptionError> {
-    // On Windows a backslash separates folders, and escapes nothing.
-    let text = if cfg!(windows) {
-        text.replace('\\', "/")
-    } else {
-        text.to_owned()
-    };
-    shlex::split(&text).ok_or(OptionError::OpenQuote)
-}
-
-/// The value of an option such as `-I`, which is either joined to it or the next word.
-fn value_of(
-    option: &'static str,
-    word: &str,
-    rest: &mut impl Iterator<Item = String>,
-) -> Result<Option<String>, OptionError> {
-    match word.strip_prefix(option) {
-        None => Ok(None),
-        Some("") => rest
-            .next()
-            .map(Some)
-            .ok_or(OptionError::MissingValue(option)),
-        Some(joined) => Ok(Some(joined.to_owned())),
-    }
-}
-
 impl CompilerOptions {
     /// The string for `clBuildProgram`, with these paths in place of the include folders.
     pub fn to_text(&self, include_paths: &[String]) -> String {
-        let includes = include_paths
-            .iter()
-            .map(|path| format!("-I {}", quoted_if_needed(path)));
-        let others = self.others.iter().map(|word| quoted_if_needed(word));
-        includes.chain(others).collect::<Vec<_>>().join(" ")
+        let includes = include_paths.iter().map(|path| quoted_if_needed(path));
+        let mut parts: Vec<_> = includes.map(|path| format!("-I {path}")).collect();
+        parts.extend((!self.text.is_empty()).then(|| self.text.clone()));
+        parts.join(" ")
     }
 
     pub fn chooses_language_version(&self) -> bool {
-        self.others.iter().any(|word| word.starts_with("-cl-std="))
+        self.words().any(|word| word.starts_with("-cl-std="))
+    }
+
+    /// The folders that `-I` names in the text, with or without quotes.
+    pub fn folders_in_text(&self) -> Vec<PathBuf> {
+        let mut folders = Vec::new();
+        let mut words = self.words();
+        while let Some(word) = words.next() {
+            folders.extend(match word.strip_prefix("-I") {
+                Some("") => words.next(),
+                joined => joined,
+            });
+        }
+        let unquoted = folders.iter().map(|folder| folder.trim_matches('"'));
+        unquoted.map(PathBuf::from).collect()
+    }
+
+    fn words(&self) -> impl Iterator<Item = &str> {
+        let mut is_quoted = false;
+        let words = self.text.split(move |character: char| {
+            is_quoted ^= character == '"';
+            character.is_whitespace() && !is_quoted
+        });
+        words.filter(|word| !word.is_empty())
     }
 }
 
@@ -142,44 +111,31 @@ mod tests {
     use super::*;
 
     #[test]
-    fn folders_and_macros_are_taken_out_of_the_options() {
-        let options: CompilerOptions =
-            r#"-cl-std=CL3.0 -I "my headers" -Iinc -DN=4 -D 'SQ(x)=x * x' -D FAST -w"#
-                .parse()
-                .unwrap();
+    fn the_text_is_passed_as_it_is_and_its_folders_are_known() {
+        let text = r#"-cl-std=CL3.0  -I "my headers" -Iinc -DN="4 -Ino" -w"#;
+        let options = CompilerOptions {
+            text: text.to_owned(),
+            ..CompilerOptions::default()
+        };
+        assert_eq!(options.to_text(&["/a".to_owned()]), format!("-I /a {text}"));
         assert_eq!(
-            options.include_folders,
+            options.folders_in_text(),
             ["my headers", "inc"].map(PathBuf::from)
         );
-        let directives: String = options
-            .definitions
-            .iter()
-            .map(MacroDefinition::directive)
-            .collect();
-        assert_eq!(
-            directives,
-            "#define N 4\n#define SQ(x) x * x\n#define FAST 1\n"
-        );
-        assert_eq!(
-            options.to_text(&["/a".to_owned()]),
-            "-I /a -cl-std=CL3.0 -w"
-        );
+        assert!(options.chooses_language_version());
     }
 
     #[test]
-    fn each_mistake_is_named() {
+    fn a_macro_becomes_a_directive_or_a_named_mistake() {
+        let directive = |text: &str| text.parse().map(|own| MacroDefinition::directive(&own));
+        assert_eq!(directive("SQ(x)=x * x").unwrap(), "#define SQ(x) x * x\n");
+        assert_eq!(directive("FAST").unwrap(), "#define FAST 1\n");
         for (text, error) in [
-            ("-I 'open", OptionError::OpenQuote),
-            ("-w -D", OptionError::MissingValue("-D")),
-            ("-D 4x=1", OptionError::BadMacroName("4x".into())),
-            ("-D =1", OptionError::BadMacroName("".into())),
-            (
-                "-D 'A=1\n#include <x>'",
-                OptionError::SeveralLines("A".into()),
-            ),
-            ("fast", OptionError::NotAnOption("fast".into())),
+            ("4x=1", OptionError::BadMacroName("4x".into())),
+            ("=1", OptionError::BadMacroName("".into())),
+            ("A=1\n#include <x>", OptionError::SeveralLines("A".into())),
         ] {
-            assert_eq!(text.parse::<CompilerOptions>(), Err(error), "{text}");
+            assert_eq!(directive(text), Err(error), "{text}");
         }
     }
 }

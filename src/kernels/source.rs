@@ -1,6 +1,9 @@
 //! Turns the bytes of the user's file into code for a compiler.
 
+use std::path::Path;
+
 use super::options::MacroDefinition;
+use crate::import;
 use crate::snapshot::ProgramCode;
 
 /// What compilers are told to call the user's file. Its real name might need escaping.
@@ -8,6 +11,7 @@ pub(super) const STAND_IN_NAME: &str = "clexplore-source.cl";
 /// What compilers are told to call the macros from `-D`.
 pub(super) const COMMAND_LINE: &str = "<command line>";
 
+pub(super) const FILE_LIMIT_MIB: u64 = 16;
 const SPIRV_MAGIC: u32 = 0x0723_0203;
 /// A module's header has five words.
 const SHORTEST_SPIRV: usize = 20;
@@ -42,6 +46,16 @@ pub fn program_code(bytes: Vec<u8>) -> Result<ProgramCode, SourceError> {
         Err(SourceError::Empty)
     } else {
         Ok(ProgramCode::OpenClC(text.into_owned()))
+    }
+}
+
+/// The text of a header. To read anything but a regular file could take for ever.
+pub(super) fn read_text(file: &Path) -> Option<String> {
+    let is_readable = file.is_file() && !import::is_stdin(file);
+    let bytes = is_readable.then(|| import::read_bytes(file, FILE_LIMIT_MIB))?;
+    match program_code(bytes.ok()?) {
+        Ok(ProgramCode::OpenClC(text)) => Some(text),
+        _ => None,
     }
 }
 

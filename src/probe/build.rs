@@ -81,6 +81,10 @@ fn build(snapshot: &Snapshot, order: &BuildOrder, timeout: Duration) -> Option<B
         let variable = (name.to_owned(), Some(value.to_owned()));
         probe.options.environment.push(variable);
     }
+    if let Some(folder) = &order.request.cache_folder {
+        let variable = ("POCL_CACHE_DIR".to_owned(), Some(folder.clone()));
+        probe.options.environment.push(variable);
+    }
     probe.options.device_task = Some(Task::Build(BuildTask {
         device: probe.place,
         request: order.request.clone(),

@@ -13,6 +13,10 @@ pub struct BuildRequest {
     pub code: ProgramCode,
     /// The options of `clBuildProgram`.
     pub options: String,
+    /// The folder to build in. Some compilers look there for headers before anywhere else.
+    pub folder: Option<String>,
+    /// Where a compiler that cannot do without a cache is to keep it.
+    pub cache_folder: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -31,6 +35,8 @@ pub struct Build {
     /// What the compiler said, or what it printed before it crashed.
     pub log: String,
     pub kernels: Vec<BuiltKernel>,
+    /// The line of the source or of a header that the log's first error is about.
+    pub faulty_line: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -65,6 +71,7 @@ impl Build {
             time: None,
             log: String::new(),
             kernels: Vec::new(),
+            faulty_line: None,
         }
     }
 

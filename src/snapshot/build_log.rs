@@ -1,5 +1,6 @@
-//! Finds the first error in a compiler's log.
+//! Finds the errors in a compiler's log.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use regex_lite::Regex;
@@ -37,8 +38,7 @@ pub fn shortened(log: &str, limit: usize) -> String {
     let mut is_of_error = false;
     for line in log.lines() {
         is_of_error = is_error(line) || (is_of_error && !is_warning(line));
-        let end = (0..=line.len().min(limit / 2)).rfind(|end| line.is_char_boundary(*end));
-        lines.push((&line[..end.unwrap_or_default()], is_of_error));
+        lines.push((cut(line, limit / 2), is_of_error));
     }
 
     let mut is_kept = vec![false; lines.len()];
@@ -62,6 +62,15 @@ pub fn shortened(log: &str, limit: usize) -> String {
         });
     }
     kept.join("\n")
+}
+
+fn cut(line: &str, limit: usize) -> Cow<'_, str> {
+    if line.len() <= limit {
+        return line.into();
+    }
+    let end = (0..=limit).rfind(|end| line.is_char_boundary(*end));
+    let (kept, rest) = line.split_at(end.unwrap_or_default());
+    format!("{kept} [{} more bytes of the log are left out]", rest.len()).into()
 }
 
 #[cfg(test)]

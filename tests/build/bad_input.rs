@@ -23,10 +23,7 @@ fn each_mistake_gets_its_cause() {
             "the include folder absent does not exist",
         ),
         ("good.cl -D 4x", "'4x' is not a macro's name"),
-        (
-            "good.cl --options '-I \"open'",
-            "a quotation mark is not closed",
-        ),
+        ("good.cl absent.cl", "cannot build absent.cl"),
         ("good.cl --macros", "cannot be used with"),
         ("good.cl --demo", "cannot use the sample"),
     ] {

@@ -77,7 +77,7 @@ fn without_a_terminal_it_prints_what_build_prints() {
         .with(RealDriver::Oclgrind)
         .file("mine.cl", GREEDY);
     let run = machine.clexplore(&["--kernel", "mine.cl"]).run();
-    run.exits(0).prints("greedy is over a limit");
+    run.exits(1).prints("greedy is over a limit");
 }
 
 #[test]

@@ -44,7 +44,7 @@ fn a_log_is_bounded_stays_text_and_is_shown_once() {
         .exits(1);
     let run = run
         .prints(r"error: \u{1b}[2Jmock")
-        .prints("more bytes of the log are left out")
+        .prints("lines of the log are left out")
         .prints("The log is the same as that of 0:0.");
     assert!(!run.stdout.contains('\x1b') && run.stdout.len() < 70_000);
 }

@@ -4,6 +4,7 @@ mod bad_input;
 mod compilers;
 mod explorer;
 mod faults;
+mod files;
 
 use serde_json::Value;
 

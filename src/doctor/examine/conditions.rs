@@ -5,9 +5,9 @@ use std::path::Path;
 use std::time::Duration;
 use std::{env, fs, io};
 
-use super::scratch::TrialFolder;
 use super::system_calls;
 use super::trace::{self, TracedProcess};
+use crate::command::scratch::ScratchFolder;
 use crate::probe::host::system_files::SystemFiles;
 use crate::probe::os::CAN_LOAD_ONE_DRIVER;
 use crate::probe::registrations::own_variables;
@@ -77,13 +77,13 @@ impl Conditions {
         let mut options = self.options(&trial);
         let mut own_folder = None;
         if needs_folder(trial.change) {
-            let folder = own_folder.insert(TrialFolder::create()?);
+            let folder = own_folder.insert(ScratchFolder::create()?);
             let changes = prepare_folder(&trial, drivers, folder.path())?;
             options.environment.extend(changes);
         }
         // A trial is worth making even where there is no place to write its trace.
         let is_traced = matches!(trial.change, TrialKind::Alone | TrialKind::WithoutProgram);
-        let trace_folder = is_traced.then(TrialFolder::create).and_then(Result::ok);
+        let trace_folder = is_traced.then(ScratchFolder::create).and_then(Result::ok);
         if let Some(folder) = &trace_folder {
             options.environment.extend(trace::request(folder.path()));
         }

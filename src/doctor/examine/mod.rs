@@ -4,18 +4,14 @@
 //! process, [`conditions`] makes one, and [`rounds`] puts them in order.
 
 pub(super) mod conditions;
-#[cfg(unix)]
-mod interruption;
 pub(super) mod plan;
 pub(super) mod rounds;
-pub(super) mod scratch;
 mod system_calls;
 pub(super) mod trace;
 
 use std::time::Duration;
 
 use self::conditions::Conditions;
-pub use self::scratch::remove_trial_folders;
 use crate::probe::{Extent, ProbeError};
 use crate::snapshot::Snapshot;
 

@@ -15,8 +15,8 @@ use super::tasks::Tasks;
 use crate::command::batch::Batch;
 use crate::command::options::Common;
 use crate::command::output::Status;
+use crate::command::scratch::remove_scratch_folders;
 use crate::command::{redaction, signals};
-use crate::doctor::examine::remove_trial_folders;
 use crate::document::Tone;
 use crate::explorer::{App, Effect, OpenedSource, Terminal};
 use crate::import;
@@ -66,7 +66,7 @@ impl EventLoop<'_> {
             self.gather_events();
             while let Some(event) = self.pending.pop_front() {
                 if let LoopEvent::Signal(signal) = event {
-                    terminal = terminal.lend(|| signal.take_effect(remove_trial_folders))?;
+                    terminal = terminal.lend(|| signal.take_effect(remove_scratch_folders))?;
                     continue;
                 }
                 match self.deliver(event) {
@@ -184,7 +184,7 @@ impl EventLoop<'_> {
                     outcome = outcome.and(result);
                     self.tasks.saves_in_progress -= 1;
                 }
-                Some(LoopEvent::Signal(signal)) => signal.take_effect(remove_trial_folders),
+                Some(LoopEvent::Signal(signal)) => signal.take_effect(remove_scratch_folders),
                 Some(_) => {}
                 None => break,
             }

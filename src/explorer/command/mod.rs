@@ -64,7 +64,7 @@ pub fn run(args: &ExploreArgs, common: &Common) -> Outcome {
     if !io::stdout().is_terminal() || common.json || is_dumb_terminal {
         return match &kernel {
             Some(kernel) => command::build_and_print(
-                BuildInput::Program(kernel.job()),
+                &[BuildInput::Program(kernel.job())],
                 OutputFormat::Text,
                 common,
             ),

@@ -7,7 +7,8 @@ use std::io;
 use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, bail};
-use tempfile::TempDir;
+
+use crate::command::scratch::{ScratchFolder, is_plain};
 
 #[derive(Default)]
 pub struct IncludePaths {
@@ -16,7 +17,7 @@ pub struct IncludePaths {
     /// The start of each path as a log shows it, with the start that the user knows.
     pub renames: Vec<(String, String)>,
     /// Holds the links, and removes them when dropped.
-    links: Option<TempDir>,
+    links: Option<ScratchFolder>,
 }
 
 impl IncludePaths {
@@ -29,7 +30,7 @@ impl IncludePaths {
                 bail!("the include folder {} does not exist", folder.display());
             }
             let path = match absolute.to_str() {
-                Some(path) if cfg!(windows) || is_plain(path) => {
+                Some(path) if is_plain(&absolute) => {
                     // A final backslash would escape the space before the next option.
                     path.trim_end_matches(path::is_separator).to_owned()
                 }
@@ -54,7 +55,7 @@ impl IncludePaths {
     fn link_to(&mut self, folder: &Path) -> io::Result<String> {
         let links = match &self.links {
             Some(links) => links,
-            None => self.links.insert(plain_temporary_folder()?),
+            None => self.links.insert(ScratchFolder::create()?),
         };
         let link = links.path().join(self.paths.len().to_string());
         make_link(folder, &link)?;
@@ -64,22 +65,6 @@ impl IncludePaths {
             .push((link.clone(), folder.display().to_string()));
         Ok(link)
     }
-}
-
-/// Whether no compiler can take a character of the path for the end of the option.
-fn is_plain(path: &str) -> bool {
-    path.chars()
-        .all(|c| c.is_ascii_alphanumeric() || "/._-+".contains(c))
-}
-
-fn plain_temporary_folder() -> io::Result<TempDir> {
-    let usual = std::env::temp_dir();
-    let parent = if usual.to_str().is_some_and(is_plain) {
-        usual
-    } else {
-        PathBuf::from("/tmp")
-    };
-    TempDir::with_prefix_in("clexplore-", parent)
 }
 
 #[cfg(unix)]

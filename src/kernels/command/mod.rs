@@ -9,8 +9,8 @@ use std::time::Duration;
 use anyhow::bail;
 
 use self::program::{BuildJob, CompilerArgs, UserProgram};
-use super::view::json::{BuildSubject, builds_json};
-use super::view::{build_document, log_lines, macros_document};
+use super::view::json::{BuildSubject, BuildsJson};
+use super::view::{build_document, first_error, log_lines, macros_document, verdict};
 use super::{DeviceBuild, IdenticalDevices, macros};
 use crate::command::options::{Common, OutputFormat};
 use crate::command::output;
@@ -24,24 +24,25 @@ use crate::snapshot::select::missing_addresses;
 use crate::snapshot::{BuildStatus, DeviceAt, Snapshot};
 
 const EXAMPLES: &str = "\
-No kernel is run. The exit status is 1 unless every build succeeds.
+No kernel is run. The exit status is 1 if a build fails, or a kernel is over a
+limit of its device and so can never launch.
 
 Examples:
   clexplore build blur.cl
   clexplore build blur.cl -d gpu -I include -D RADIUS=4 --options '-cl-std=CL3.0 -Werror'
-  clexplore build module.spv
+  clexplore build kernels/*.cl module.spv
   clexplore build --macros          which extension and feature macros each compiler defines";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct BuildArgs {
-    /// A file of OpenCL C or SPIR-V, or - for standard input
-    #[arg(required_unless_present = "macros")]
-    file: Option<PathBuf>,
+    /// Files of OpenCL C or SPIR-V, or - for standard input
+    #[arg(value_name = "FILE", required_unless_present = "macros")]
+    files: Vec<PathBuf>,
     #[command(flatten)]
     compiler: CompilerArgs,
     /// Build no file, and show which extension and feature macros each compiler defines
-    #[arg(long, conflicts_with_all = ["file", "include_folders", "definitions"])]
+    #[arg(long, conflicts_with_all = ["files", "include_folders", "definitions"])]
     macros: bool,
     /// The form of the report
     #[arg(long, default_value = "text")]
@@ -52,15 +53,12 @@ pub fn run(args: &BuildArgs, common: &Common) -> Outcome {
     if common.demo {
         bail!("`build` needs this machine's compilers, so it cannot use the sample");
     }
-    let program = args
-        .file
-        .as_deref()
-        .map(|file| UserProgram::read(file, &args.compiler))
-        .transpose()?;
-    match &program {
-        Some(program) => build_and_print(BuildInput::Program(&program.job), args.format, common),
-        None => build_and_print(BuildInput::Macros(&args.compiler), args.format, common),
-    }
+    let read = |file: &PathBuf| UserProgram::read(file, &args.compiler);
+    let programs: Vec<_> = args.files.iter().map(read).collect::<Result<_, _>>()?;
+    let jobs = programs.iter().map(|program| &program.job);
+    let mut inputs: Vec<_> = jobs.map(BuildInput::Program).collect();
+    inputs.extend(args.macros.then_some(BuildInput::Macros(&args.compiler)));
+    build_and_print(&inputs, args.format, common)
 }
 
 /// The user's program, or a generated one that shows which macros a compiler defines.
@@ -69,26 +67,54 @@ pub enum BuildInput<'a> {
     Macros(&'a CompilerArgs),
 }
 
-pub fn build_and_print(input: BuildInput, format: OutputFormat, common: &Common) -> Outcome {
+impl BuildInput<'_> {
+    fn subject(&self) -> BuildSubject<'_> {
+        match self {
+            Self::Program(job) => BuildSubject::File(job.file_name()),
+            Self::Macros(_) => BuildSubject::Macros,
+        }
+    }
+}
+
+pub fn build_and_print(inputs: &[BuildInput], format: OutputFormat, common: &Common) -> Outcome {
     let source = Source::open(None, Extent::default(), common)?;
     let machine = &source.snapshot;
     let selected = source.warn_and_select(&common.devices);
     let groups = kernels::group_identical(selected.devices());
-    let results = build_with_progress(&input, machine, groups, common.build_timeout());
+    let format = common.format(format);
+    let names_files = inputs.len() > 1 && format != OutputFormat::Json && !groups.is_empty();
 
-    let subject = match input {
-        BuildInput::Program(_) => BuildSubject::UsersProgram,
-        BuildInput::Macros(_) => BuildSubject::Macros,
-    };
-    match common.format(format) {
-        OutputFormat::Json => output::print_json(&builds_json(&results, subject))?,
-        format => print_results(&results, subject, format, common)?,
+    let mut all_results = Vec::new();
+    let mut failed_files = Vec::new();
+    for input in inputs {
+        let results = build_with_progress(input, machine, groups.clone(), common.build_timeout());
+        let file = match input.subject() {
+            BuildSubject::File(name) => name,
+            BuildSubject::Macros => "",
+        };
+        if format != OutputFormat::Json {
+            print_results(&results, input.subject(), names_files, format, common)?;
+        }
+        if names_files {
+            output::print("\n")?;
+        }
+        if !results.iter().all(DeviceBuild::can_launch) {
+            failed_files.push(file);
+        }
+        all_results.push(results);
     }
-    let all_built = results
-        .iter()
-        .all(|result| result.build.status == BuildStatus::Ok);
+
+    if format == OutputFormat::Json {
+        let mut json = BuildsJson::default();
+        for (results, input) in all_results.iter().zip(inputs) {
+            json.add(results, input.subject());
+        }
+        output::print_json(&json)?;
+    } else if names_files {
+        output::print_document(&[verdict(inputs.len(), &failed_files)], format)?;
+    }
     let all_found = missing_addresses(machine, &common.devices).is_empty();
-    Ok((!results.is_empty() && all_built && all_found).into())
+    Ok((!groups.is_empty() && failed_files.is_empty() && all_found).into())
 }
 
 /// The results are in the order of the devices.
@@ -126,6 +152,7 @@ fn build_with_progress<'a>(
 fn print_results(
     results: &[DeviceBuild],
     subject: BuildSubject,
+    names_file: bool,
     format: OutputFormat,
     common: &Common,
 ) -> anyhow::Result<()> {
@@ -134,7 +161,9 @@ fn print_results(
             output::print("\n")?;
         }
         let mut blocks = match subject {
-            BuildSubject::UsersProgram => build_document(result, common.view()),
+            BuildSubject::File(name) => {
+                build_document(result, names_file.then_some(name), common.view())
+            }
             BuildSubject::Macros => macros_document(result),
         };
         let is_about_our_own_source =
@@ -155,7 +184,10 @@ fn print_results(
             );
             blocks.push(Block::Paragraph(Tone::Faint.of(remark)));
             log.clear();
-        } else if format == OutputFormat::Markdown && !log.is_empty() {
+        } else if subject != BuildSubject::Macros {
+            blocks.extend(first_error(&result.build));
+        }
+        if format == OutputFormat::Markdown && !log.is_empty() {
             blocks.push(Block::Code(std::mem::take(&mut log)));
         }
         output::print_document(&blocks, format)?;

@@ -1,4 +1,4 @@
-//! The JSON of `build`. It has an entry for each device, even where twins shared one build.
+//! The JSON of `build`. It has an entry for each file and device, even where twins shared one build.
 
 use std::collections::BTreeMap;
 
@@ -8,13 +8,15 @@ use crate::catalog::KernelQuery;
 use crate::kernels::{DeviceBuild, excesses, macros};
 use crate::snapshot::{BuildStatus, BuiltKernel, Device, Value};
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub struct BuildsJson<'a> {
     builds: Vec<BuildJson<'a>>,
 }
 
 #[derive(Serialize)]
 struct BuildJson<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    file: Option<&'a str>,
     platform: usize,
     device: usize,
     name: Option<&'a str>,
@@ -48,17 +50,24 @@ struct MacrosJson {
 
 /// Which program was built.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum BuildSubject {
-    UsersProgram,
+pub enum BuildSubject<'a> {
+    File(&'a str),
     Macros,
 }
 
-pub fn builds_json<'a>(results: &'a [DeviceBuild], subject: BuildSubject) -> BuildsJson<'a> {
+impl<'a> BuildsJson<'a> {
+    pub fn add(&mut self, results: &'a [DeviceBuild], subject: BuildSubject<'a>) {
+        self.builds.extend(entries(results, subject));
+    }
+}
+
+fn entries<'a>(results: &'a [DeviceBuild], subject: BuildSubject<'a>) -> Vec<BuildJson<'a>> {
     let mut builds = Vec::new();
     for DeviceBuild { devices, build } in results {
         let built_on = devices.first.device.index;
         for at in devices.all() {
             let mut entry = BuildJson {
+                file: None,
                 platform: at.platform.index,
                 device: at.device.index,
                 name: at.device.name(),
@@ -70,7 +79,8 @@ pub fn builds_json<'a>(results: &'a [DeviceBuild], subject: BuildSubject) -> Bui
                 kernels: Vec::new(),
                 macros: None,
             };
-            if subject == BuildSubject::UsersProgram {
+            if let BuildSubject::File(name) = subject {
+                entry.file = Some(name);
                 entry.kernels = build
                     .kernels
                     .iter()
@@ -83,7 +93,7 @@ pub fn builds_json<'a>(results: &'a [DeviceBuild], subject: BuildSubject) -> Bui
         }
     }
     builds.sort_by_key(|entry| (entry.platform, entry.device));
-    BuildsJson { builds }
+    builds
 }
 
 fn kernel_json<'a>(kernel: &'a BuiltKernel, device: &Device) -> KernelJson<'a> {

@@ -3,7 +3,7 @@
 use crate::catalog::KernelQuery;
 use crate::document::builds::KernelAnswer;
 use crate::document::{Block, Text, Tone, View};
-use crate::kernels::{Excess, device_limit, excesses};
+use crate::kernels::{Excess, device_limit, doubtful_group, excesses};
 use crate::snapshot::{BuiltKernel, Device};
 
 /// Short, so that the table fits in 80 columns.
@@ -46,15 +46,26 @@ fn excess_text(kernel: &BuiltKernel, excess: Excess) -> String {
             )
         }
     };
-    format!("{} is over a limit: it {need}.", kernel.name)
+    format!(
+        "{} is over a limit, and cannot launch: it {need}.",
+        kernel.name
+    )
 }
 
-/// A warning for each limit that one of the kernels is over.
+/// A warning for each limit that one of the kernels is over, or may be.
 pub fn excess_warnings(kernels: &[BuiltKernel], device: &Device) -> Vec<Block> {
     let mut warnings = Vec::new();
     for kernel in kernels {
         for excess in excesses(kernel, device) {
             warnings.push(Block::item(Tone::Bad, "!", excess_text(kernel, excess)));
+        }
+        if let Some((items, largest)) = doubtful_group(kernel, device) {
+            let remark = format!(
+                "{} requires a work-group of {items} work-items, and the driver gives {largest} as \
+                 its largest. The launch may fail, though NVIDIA's driver says 256 and takes more.",
+                kernel.name
+            );
+            warnings.push(Block::item(Tone::Warning, "?", remark));
         }
     }
     warnings

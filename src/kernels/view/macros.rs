@@ -7,7 +7,7 @@ use crate::kernels::{DeviceBuild, macros};
 use crate::snapshot::BuildStatus;
 
 pub fn macros_document(result: &DeviceBuild) -> Vec<Block> {
-    let mut blocks = vec![group_title(&result.devices)];
+    let mut blocks = vec![group_title(&result.devices, None)];
     if result.build.status != BuildStatus::Ok {
         blocks.push(Block::Paragraph(status_span(&result.build)));
         return blocks;

@@ -23,7 +23,7 @@ pub fn status_span(build: &Build) -> Span {
     }
 }
 
-pub(super) fn group_title(group: &IdenticalDevices) -> Block {
+pub(super) fn group_title(group: &IdenticalDevices, file: Option<&str>) -> Block {
     // Two drivers for one device may give it the same name, so the platform is named too.
     let platform = machine::name(group.first.platform);
     let mut title = format!("{} · {platform}", machine::device_line(group.first));
@@ -31,11 +31,14 @@ pub(super) fn group_title(group: &IdenticalDevices) -> Block {
         let addresses: Vec<_> = group.twins.iter().map(|twin| twin.address()).collect();
         title += &format!(" (and the identical {})", addresses.join(", "));
     }
-    Block::title(title)
+    match file {
+        Some(file) => Block::title(format!("{file} on {title}")),
+        None => Block::title(title),
+    }
 }
 
-/// All about one build but its log, which the caller places.
-pub fn build_document(result: &DeviceBuild, view: View) -> Vec<Block> {
+/// All about one build but its log, which the caller places. `file` goes in the title.
+pub fn build_document(result: &DeviceBuild, file: Option<&str>, view: View) -> Vec<Block> {
     let DeviceBuild { devices, build } = result;
     let mut status = status_span(build);
     if build.status == BuildStatus::Ok {
@@ -45,11 +48,22 @@ pub fn build_document(result: &DeviceBuild, view: View) -> Vec<Block> {
             count(build.kernels.len(), "kernel")
         ));
     }
-    let mut blocks = vec![group_title(devices), Block::Paragraph(status)];
+    let mut blocks = vec![group_title(devices, file), Block::Paragraph(status)];
     if !build.kernels.is_empty() {
         blocks.extend(kernel_blocks(&build.kernels, devices.first.device, view));
     }
     blocks
+}
+
+/// The last line, where several files were built.
+pub fn verdict(total: usize, failed_files: &[&str]) -> Block {
+    Block::Verdict(match failed_files.len() {
+        0 => Tone::Good.of(format!("All {total} files build, and fit their devices.")),
+        failed => Tone::Bad.of(format!(
+            "{failed} of {total} files failed: {}",
+            failed_files.join(", ")
+        )),
+    })
 }
 
 pub fn log_lines(build: &Build) -> Vec<Text> {

@@ -11,11 +11,12 @@ use crate::probe::protocol::StepResult;
 use crate::probe::step::{Place, Purpose, Step};
 use crate::snapshot::{
     Build, BuildRequest, BuildStatus, BuiltKernel, Device, ErrorCode, Failure, ProgramCode, Stage,
-    Value,
+    Value, build_log,
 };
 
-/// The start of a log is kept, since later errors often follow from the first.
 const KEPT_LOG_BYTES: usize = 64 << 10;
+/// NVIDIA's compiler warns of this for every kernel, and no source can change it.
+const NOISE: &str = "is a kernel, so overriding noinline attribute";
 
 pub fn build(
     place: Place,
@@ -41,6 +42,10 @@ fn compile_and_describe(
     device: &Device,
     request: &BuildRequest,
 ) -> Result<Build, Failure> {
+    if let Some(folder) = &request.folder {
+        // If this fails, the folder is still the first that the options name.
+        let _ = std::env::set_current_dir(folder);
+    }
     let started_at = Instant::now();
     let compiled = compile(context, device, request);
     let time = Some(started_at.elapsed());
@@ -51,6 +56,7 @@ fn compile_and_describe(
             time,
             log: bounded(program.log()),
             kernels: program.kernels()?.iter().map(describe).collect(),
+            faulty_line: None,
         }),
         Err(BuildFailure { failure, log }) => {
             let mut build = Build::from_failure(&failure, &bounded(log));
@@ -109,16 +115,6 @@ fn describe(kernel: &KernelHandle) -> BuiltKernel {
 }
 
 fn bounded(log: String) -> String {
-    if log.len() <= KEPT_LOG_BYTES {
-        return log;
-    }
-    let last_boundary = (0..=KEPT_LOG_BYTES).rfind(|&end| log.is_char_boundary(end));
-    let start = &log[..last_boundary.unwrap_or_default()];
-    let kept = start
-        .rsplit_once('\n')
-        .map_or(start, |(whole_lines, _)| whole_lines);
-    format!(
-        "{kept}\n[{} more bytes of the log are left out]",
-        log.len() - kept.len()
-    )
+    let lines: Vec<_> = log.lines().filter(|line| !line.contains(NOISE)).collect();
+    build_log::shortened(lines.join("\n").trim_matches('\n'), KEPT_LOG_BYTES)
 }

@@ -16,7 +16,7 @@ use super::error::ProgramError;
 use super::interrupts::Interrupts;
 use super::running;
 use super::watcher::{Watcher, WatcherLog};
-use crate::doctor::examine::scratch::scratch_folder;
+use crate::command::scratch;
 use crate::snapshot::{ProgramState, WaitEnd};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(10);
@@ -203,7 +203,7 @@ fn redirect_output(process: &mut Command) -> io::Result<Option<File>> {
         process.stdout(io::stderr());
         return Ok(None);
     }
-    let file = tempfile::tempfile().or_else(|_| tempfile::tempfile_in(scratch_folder()?))?;
+    let file = tempfile::tempfile_in(scratch::new_folder()?)?;
     process.stdout(file.try_clone()?).stderr(file.try_clone()?);
     Ok(Some(file))
 }
