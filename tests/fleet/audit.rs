@@ -71,7 +71,7 @@ fn a_note_does_not_change_the_exit_status() {
 }
 
 #[test]
-fn each_rule_on_the_page_is_broken_by_its_case_and_kept_by_the_real_gpu() {
+fn each_rule_is_broken_by_its_case_and_kept_by_the_real_gpu() {
     let kept_before = violations(&saved_machine());
     let mut tested = BTreeSet::new();
     for (rule, machine) in cases() {
@@ -83,15 +83,21 @@ fn each_rule_on_the_page_is_broken_by_its_case_and_kept_by_the_real_gpu() {
         );
         tested.insert(rule);
     }
-    let page = fs::read_to_string(project("docs/audit.md")).unwrap();
-    let rules_section = page.split("## Rules").nth(1).unwrap();
-    let first_cells = rules_section
-        .lines()
-        .filter_map(|line| line.strip_prefix("| `")?.split('|').next());
-    let documented: BTreeSet<_> = first_cells
-        .flat_map(|cell| cell.split('`').step_by(2))
-        .collect();
-    assert_eq!(tested, documented);
+    let tested: BTreeSet<_> = tested.into_iter().map(String::from).collect();
+    assert_eq!(tested, rules_in_source());
+}
+
+/// In these files, only the name of a rule is a string of words with hyphens.
+fn rules_in_source() -> BTreeSet<String> {
+    let name = regex_lite::Regex::new(r#""([a-z0-9]+(?:-[a-z0-9]+)+)""#).unwrap();
+    let entries = fs::read_dir(project("src/audit")).unwrap();
+    let paths = entries.map(|entry| entry.unwrap().path());
+    let mut rules = BTreeSet::new();
+    for path in paths.chain([project("src/catalog/minimums.rs")]) {
+        let source = fs::read_to_string(path).unwrap();
+        rules.extend(name.captures_iter(&source).map(|found| found[1].to_owned()));
+    }
+    rules
 }
 
 #[test]
