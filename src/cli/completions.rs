@@ -41,7 +41,9 @@ fn values_of(command: &str, argument: &Arg) -> Option<Vec<String>> {
     let query_names = || short_names().chain(QueryId::all_names().map(String::from));
     let extension_names = || extensions::all().map(|known| known.name.to_owned());
     let values = match (command, argument.get_id().as_str()) {
-        (_, "devices") => ["cpu", "gpu", "accelerator"].map(String::from).to_vec(),
+        (_, "devices") => ["cpu", "gpu", "accelerator", "fastest"]
+            .map(String::from)
+            .to_vec(),
         ("show", "props") => QueryId::all().map(names::short).collect(),
         ("diff", "ignore") | ("table", "columns" | "sort") => short_names().collect(),
         ("get", "name") => query_names().chain(extension_names()).collect(),

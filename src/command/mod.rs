@@ -8,6 +8,7 @@ pub mod options;
 pub mod order;
 pub mod output;
 pub mod redaction;
+pub mod saving;
 pub mod scratch;
 pub mod signals;
 pub mod source;

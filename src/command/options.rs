@@ -15,7 +15,7 @@ const DEFAULT_BUILD_TIMEOUT: Duration = Duration::from_secs(120);
 #[derive(clap::Args)]
 #[command(next_help_heading = "Common options")]
 pub struct Common {
-    /// Use only these devices: PLATFORM:DEVICE, PLATFORM, cpu, gpu, accelerator or part of a name
+    /// Use only these devices: PLATFORM:DEVICE, PLATFORM, cpu, gpu, accelerator, fastest or part of a name
     #[arg(short, long = "device", value_name = "SELECTOR", global = true)]
     pub devices: Vec<Selector>,
     /// Show OpenCL's own CL_ names and constants, and exact numbers
@@ -60,6 +60,11 @@ impl Common {
             api: self.cl_names,
             exact_sizes: self.cl_names || self.bytes,
         }
+    }
+
+    /// Whether `-d` cannot select before all devices are measured.
+    pub fn needs_speeds(&self) -> bool {
+        self.devices.iter().any(Selector::needs_speeds)
     }
 
     /// How long one build of the user's kernel may take.

@@ -69,6 +69,8 @@ fn probe_with_status(extent: Extent, common: &Common) -> anyhow::Result<Snapshot
     let mut status = Status::default();
     let mut options = probe::Options::new(common.timeout, extent);
     options.devices = common.devices.clone();
+    // In that case, every device is measured afterwards.
+    options.extent.measure &= !common.needs_speeds();
     if extent.self_test {
         // A kernel that PoCL cached earlier would hide that it can no longer build one.
         let no_cache = ("POCL_KERNEL_CACHE".to_owned(), Some("0".to_owned()));
@@ -86,7 +88,7 @@ fn probe_with_status(extent: Extent, common: &Common) -> anyhow::Result<Snapshot
 }
 
 /// What to say of a device while it is being measured.
-pub fn measuring_line(at: DeviceAt) -> Option<String> {
+fn measuring_line(at: DeviceAt) -> Option<String> {
     let measurement = at.device.measurement.as_ref()?;
     if measurement.status != MeasurementStatus::Running {
         return None;
@@ -149,12 +151,44 @@ impl Source {
             }
             Some(path) => Self::file(path, common),
             None if common.demo => Self::sample(),
-            None => Ok(Self {
-                name: THIS_MACHINE.to_owned(),
-                is_live: true,
-                snapshot: probe()?,
-            }),
+            None => {
+                let mut source = Self {
+                    name: THIS_MACHINE.to_owned(),
+                    is_live: true,
+                    snapshot: probe()?,
+                };
+                if common.needs_speeds() {
+                    source.measure(&[], common);
+                }
+                Ok(source)
+            }
         }
+    }
+
+    /// Measures the selected devices if this is this machine, and warns of figures that cannot be trusted.
+    pub fn measure(&mut self, selectors: &[Selector], common: &Common) {
+        if !self.is_live {
+            return;
+        }
+        let mut status = Status::default();
+        probe::measure(&mut self.snapshot, selectors, common.timeout, |at| {
+            if let Some(line) = measuring_line(at) {
+                return status.show(line);
+            }
+            status.clear();
+            let address = at.address();
+            match &at.device.measurement {
+                Some(own) if own.status != MeasurementStatus::Ok => output::warn(format_args!(
+                    "device {address} has no figures ({}: {})",
+                    own.status.words(),
+                    own.detail
+                )),
+                Some(own) if own.busy == Some(true) => output::warn(format_args!(
+                    "device {address} was busy, so its figures are too low"
+                )),
+                _ => {}
+            }
+        });
     }
 
     pub fn sample() -> anyhow::Result<Self> {
@@ -252,6 +286,16 @@ impl Source {
             .collect();
         if unmatched.is_empty() || !self.snapshot.has_devices() {
             return;
+        }
+        if !self.is_live
+            && selectors
+                .iter()
+                .any(|one| one.needs_speeds() && !one.selects_any(&self.snapshot))
+        {
+            output::note(format_args!(
+                "{} holds no speeds; `clexplore save --measure` saves them.",
+                self.name
+            ));
         }
         let complaint = format!(
             "no device in {} matches {}; there are:",

@@ -1,5 +1,6 @@
 //! The `doctor` command: examines this machine, a file or one program, and prints the diagnosis.
 
+use crate::snapshot::select::settle;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
@@ -10,12 +11,12 @@ use super::view::{Notes, document};
 use super::{Severity, diagnose};
 use crate::command::options::{Common, OutputFormat};
 use crate::command::output::Status;
+use crate::command::saving;
 use crate::command::source::Source;
 use crate::command::verdict::{Outcome, Verdict};
 use crate::command::{output, redaction};
 use crate::import;
 use crate::probe::Extent;
-use crate::report::save;
 use crate::snapshot::Snapshot;
 
 const EXAMPLES: &str = "\
@@ -69,7 +70,7 @@ impl DoctorArgs {
 
     fn extent(&self) -> Extent {
         let base = match self.save {
-            Some(_) => save::EXTENT,
+            Some(_) => saving::EXTENT,
             None => Extent::default(),
         };
         Extent {
@@ -98,7 +99,7 @@ pub fn run(args: &DoctorArgs, common: &Common) -> Outcome {
     source.warn_of_file();
     source.warn_of_unmatched(&common.devices);
 
-    let diagnosis = diagnose(&source.snapshot, &common.devices);
+    let diagnosis = diagnose(&source.snapshot, &settle(&source.snapshot, &common.devices));
     let notes = if args.notes {
         Notes::Whole
     } else {
@@ -109,7 +110,7 @@ pub fn run(args: &DoctorArgs, common: &Common) -> Outcome {
         format => output::print_document(&document(&diagnosis, notes), format)?,
     }
     if let Some(path) = &args.save {
-        save::write(path, &source.snapshot)?;
+        saving::write(path, &source.snapshot)?;
     }
     let is_sound = diagnosis.count(Severity::Error) == 0 && diagnosis.no_match.is_none();
     Ok(Verdict::from(is_sound))

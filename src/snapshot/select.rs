@@ -4,6 +4,9 @@
 //! One that gives an address, such as `0:1`, says that the device is there, so commands that give
 //! a verdict ask [`missing_addresses`] too.
 
+use super::Property;
+use super::property::derived;
+use std::cmp::Reverse;
 use std::fmt;
 use std::str::FromStr;
 
@@ -30,6 +33,8 @@ enum SelectorKind {
     Type(String),
     /// Part of a device's or a platform's name, in any form that the screen shows. It is in lower case.
     NamePart(String),
+    /// It selects nothing until [`settle`] has found which device that is.
+    Fastest,
 }
 
 impl FromStr for Selector {
@@ -38,7 +43,7 @@ impl FromStr for Selector {
     fn from_str(typed: &str) -> Result<Self, Self::Err> {
         let text = typed.trim().to_lowercase();
         if text.is_empty() {
-            return Err("expected P:D, P, cpu, gpu, accelerator or part of a name");
+            return Err("expected P:D, P, cpu, gpu, accelerator, fastest or part of a name");
         }
         Ok(Self {
             typed: typed.to_owned(),
@@ -61,6 +66,7 @@ impl SelectorKind {
             return Self::Platform(platform);
         }
         match text.as_str() {
+            "fastest" => Self::Fastest,
             "cpu" | "gpu" | "accelerator" | "custom" => {
                 Self::Type(format!("CL_DEVICE_TYPE_{}", text.to_uppercase()))
             }
@@ -95,9 +101,17 @@ impl Selector {
 
     /// Whether it selects a device or a platform, even one without devices.
     pub fn selects_any(&self, snapshot: &Snapshot) -> bool {
+        if self.needs_speeds() {
+            return fastest(snapshot).is_some();
+        }
         let mut platforms = snapshot.platforms.iter();
         platforms.any(|platform| self.selects_platform(platform))
             || snapshot.devices().any(|at| self.selects_device(at))
+    }
+
+    /// Whether all devices must be measured before it can select one.
+    pub fn needs_speeds(&self) -> bool {
+        matches!(self.kind, SelectorKind::Fastest)
     }
 
     /// Whether it is `P:D` or `P`.
@@ -113,7 +127,7 @@ impl Selector {
             SelectorKind::Device { platform, device } => {
                 at.platform.index == *platform && at.device.index == *device
             }
-            SelectorKind::Platform(_) => false,
+            SelectorKind::Platform(_) | SelectorKind::Fastest => false,
             SelectorKind::Type(constant) => at.device.has_type(constant) == Some(true),
             SelectorKind::NamePart(part) => {
                 let board = at.device.text(query!("CL_DEVICE_BOARD_NAME_AMD"));
@@ -133,7 +147,7 @@ impl Selector {
             SelectorKind::NamePart(part) => platform
                 .name()
                 .is_some_and(|name| is_part_of(part, name, names::platform_forms(name))),
-            SelectorKind::Device { .. } | SelectorKind::Type(_) => false,
+            SelectorKind::Device { .. } | SelectorKind::Type(_) | SelectorKind::Fastest => false,
         }
     }
 }
@@ -141,6 +155,33 @@ impl Selector {
 fn is_part_of(part: &str, name: &str, mut short_forms: impl Iterator<Item = String>) -> bool {
     let has_part = |name: &str| name.to_lowercase().contains(part);
     has_part(name) || short_forms.any(|form| has_part(&form))
+}
+
+/// The first of the devices with the highest measured fp32 speed.
+fn fastest(snapshot: &Snapshot) -> Option<DeviceAt<'_>> {
+    let speed = Property::from(&derived::FP32_SPEED);
+    let measured = snapshot
+        .devices()
+        .filter_map(|at| Some((speed.answer(at).number()?, at)));
+    let (_, at) = measured.min_by_key(|(speed, _)| Reverse(*speed))?;
+    Some(at)
+}
+
+/// The same selectors for one machine, with `fastest` turned into that device's address.
+pub fn settle(snapshot: &Snapshot, selectors: &[Selector]) -> Vec<Selector> {
+    let mut settled = selectors.to_vec();
+    for selector in settled
+        .iter_mut()
+        .filter(|selector| selector.needs_speeds())
+    {
+        if let Some(at) = fastest(snapshot) {
+            selector.kind = SelectorKind::Device {
+                platform: at.platform.index,
+                device: at.device.index,
+            };
+        }
+    }
+    settled
 }
 
 /// The selectors of the form `P:D` or `P` at whose address there is no device.
@@ -158,6 +199,7 @@ pub fn narrow(mut snapshot: Snapshot, selectors: &[Selector]) -> Snapshot {
     if selectors.is_empty() {
         return snapshot;
     }
+    let selectors = &settle(&snapshot, selectors);
     snapshot
         .platforms
         .retain_mut(|platform| narrow_platform(platform, selectors));

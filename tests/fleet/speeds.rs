@@ -109,3 +109,18 @@ fn a_node_whose_measurement_crashed_is_named_once() {
         run.stdout
     );
 }
+
+#[test]
+fn fastest_selects_by_the_measured_speed_on_each_machine() {
+    let mut with_fast_cpu = measured(0.5, 45.0);
+    with_fast_cpu["platforms"][1]["devices"][0]["measurement"] =
+        json!({ "status": "ok", "values": { "fp32_speed": 8e11 } });
+    let machine = nodes_with(with_fast_cpu).file("unmeasured", saved_machine());
+    run_on(&machine, "clexplore table nodes -d fastest --columns type")
+        .exits(0)
+        .prints("n3 0:0 GPU\nn4 1:0 CPU\n");
+    run_on(&machine, "clexplore diff nodes/n4 -d fastest -d 1:0").exits(0);
+    run_on(&machine, "clexplore get name unmeasured -d fastest")
+        .exits(1)
+        .says("unmeasured holds no speeds");
+}

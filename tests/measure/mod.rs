@@ -1,6 +1,7 @@
 //! `measure` and `save --measure`. These tests assert results and statuses, and never a speed.
 
 mod faults;
+mod properties;
 mod real_drivers;
 mod saved;
 

@@ -13,7 +13,7 @@ use crate::document::{Block, Tone, machine};
 use crate::fleet::diff::view::DiffStyle;
 use crate::fleet::diff::{DiffEntry, DiffRules, compare_machines, device_entry};
 use crate::snapshot::DeviceAt;
-use crate::snapshot::select::{Selector, narrow};
+use crate::snapshot::select::{Selector, narrow, settle};
 
 /// How two devices or machines differ, with a name for each.
 struct ComparedPair {
@@ -147,10 +147,11 @@ fn only_device<'a>(
     source: &'a Source,
     selector: &Selector,
 ) -> anyhow::Result<Option<DeviceAt<'a>>> {
+    let settled = settle(&source.snapshot, std::slice::from_ref(selector));
     let selected: Vec<_> = source
         .snapshot
         .devices()
-        .filter(|at| selector.selects(*at))
+        .filter(|at| settled[0].selects(*at))
         .collect();
     match selected.as_slice() {
         [] => {
