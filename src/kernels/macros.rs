@@ -138,3 +138,24 @@ fn newest_language(device: &Device) -> Option<Version> {
     }
     Version::in_text(device.text(query!("CL_DEVICE_OPENCL_C_VERSION"))?)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::snapshot::BuildStatus;
+
+    #[test]
+    fn only_an_extension_of_the_language_needs_a_macro() {
+        let mut device = Device::default();
+        let names = ["cl_khr_expect_assume", "cl_khr_fp64", "cl_khr_icd"].map(String::from);
+        let extensions = Value::Names(names.into());
+        device
+            .attributes
+            .insert(query!("CL_DEVICE_EXTENSIONS"), extensions);
+        let without_macros = Build::without_result(BuildStatus::Ok, "");
+        assert_eq!(
+            report(&device, &without_macros).not_defined,
+            ["cl_khr_fp64"]
+        );
+    }
+}

@@ -106,8 +106,9 @@ fn search_folders(own_folder: &Path, options: &CompilerOptions) -> Vec<PathBuf> 
     let is_working_folder = own_folder
         .components()
         .all(|part| part == Component::CurDir);
-    let is_lost = |folder: &PathBuf| folder.is_relative() && folder.is_dir() && !is_working_folder;
-    folders.extend(options.folders_in_text().into_iter().filter(is_lost));
+    // They must also come before the working folder.
+    let comes_early = |folder: &PathBuf| folder.is_dir() && !is_working_folder;
+    folders.extend(options.folders_in_text().into_iter().filter(comes_early));
     folders.extend((!is_working_folder).then(PathBuf::new));
     folders
 }

@@ -118,3 +118,19 @@ fn bounded(log: String) -> String {
     let lines: Vec<_> = log.lines().filter(|line| !line.contains(NOISE)).collect();
     build_log::shortened(lines.join("\n").trim_matches('\n'), KEPT_LOG_BYTES)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nvidias_line_for_every_kernel_is_left_out() {
+        let noise = "(): Warning: Function k is a kernel, so overriding noinline attribute. The \
+                     function may be inlined when called.\n";
+        assert_eq!(bounded(format!("{noise}\n\n")), "");
+        assert_eq!(
+            bounded(format!("{noise}k.cl:1:1: warning: a\n")),
+            "k.cl:1:1: warning: a"
+        );
+    }
+}

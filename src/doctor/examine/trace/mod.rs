@@ -1,7 +1,9 @@
 //! Asks glibc's dynamic linker for a trace, and reads it.
 //!
-//! A trace shows what no error message does: the libraries that a driver or a program opens while it
+//! A trace shows what no error message does: the libraries that a driver opens while it
 //! runs, and why that fails. Other C libraries write none, and then nothing is learnt.
+//!
+//! It is for workers alone. The linker keeps a descriptor for it, which can end up on a program's own file.
 
 mod parser;
 mod process;
@@ -29,7 +31,7 @@ pub fn request(folder: &Path) -> EnvironmentChanges {
 }
 
 /// The process whose trace a file holds, if it holds one.
-pub fn process_id_of(file: &Path) -> Option<u32> {
+fn process_id_of(file: &Path) -> Option<u32> {
     file.extension()?.to_str()?.parse().ok()
 }
 
@@ -41,7 +43,7 @@ pub fn read_folder(folder: &Path) -> Vec<TracedProcess> {
 }
 
 /// The programs that one process ran, one after the other.
-pub fn read_file(file: &Path) -> Vec<TracedProcess> {
+fn read_file(file: &Path) -> Vec<TracedProcess> {
     let mut bytes = Vec::new();
     let read = File::open(file).and_then(|file| file.take(TRACE_LIMIT).read_to_end(&mut bytes));
     match read {

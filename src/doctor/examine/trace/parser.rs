@@ -18,7 +18,6 @@ enum TraceLine<'a> {
         library: &'a str,
         by: &'a str,
     },
-    SearchPath(&'a str),
     Trying(&'a str),
     /// The library that was last asked for has been found.
     Found,
@@ -43,10 +42,6 @@ impl<'a> TraceLine<'a> {
         }
         if let Some(rest) = text.strip_prefix("opening file=") {
             return Some(Self::Opened(rest.rsplit_once(" [")?.0));
-        }
-        if let Some(rest) = text.strip_prefix("search path=") {
-            let folders = rest.strip_suffix("(LD_LIBRARY_PATH)")?;
-            return Some(Self::SearchPath(folders.trim_end()));
         }
         if text.starts_with("calling init: ") {
             return Some(Self::Initializing);
@@ -162,9 +157,6 @@ impl TraceParser {
                 load.request = Some((library.to_owned(), by.to_owned()));
                 load.seek(library);
             }
-            TraceLine::SearchPath(folders) => {
-                self.process.search_path.get_or_insert(folders.to_owned());
-            }
             TraceLine::Trying(path) => {
                 if let Some((_, tried)) =
                     self.pending.as_mut().and_then(|load| load.sought.as_mut())
@@ -232,13 +224,12 @@ impl TraceParser {
         let Some(mut load) = self.pending.take() else {
             return;
         };
-        match load.request.take() {
-            Some((library, opened_by)) => self.process.opens.push(OpenAttempt {
+        if let Some((library, opened_by)) = load.request.take() {
+            self.process.opens.push(OpenAttempt {
                 library,
                 opened_by,
                 outcome: outcome(load),
-            }),
-            None => self.process.start_error = outcome(load).err(),
+            });
         }
     }
 
@@ -300,9 +291,7 @@ calling init: /made-up/libigc.so.1
     fn a_process_that_calls_exec_counts_as_two_programs() {
         let text = START.to_owned() + "file=libgone.so [0];  needed by second [0]\n";
         let processes = parse_lines(&text);
-        assert_eq!(processes[0].start_error, None);
-        assert_eq!(processes[1].name, "second");
-        let error = processes[1].start_error.as_ref().unwrap();
-        assert_eq!(error.missing_file(), Some("libgone.so"));
+        let names: Vec<_> = processes.iter().map(|process| &process.name).collect();
+        assert_eq!(names, ["app", "second"]);
     }
 }

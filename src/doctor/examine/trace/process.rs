@@ -16,10 +16,6 @@ pub struct TracedProcess {
     pub opens: Vec<OpenAttempt>,
     /// The libraries that were opened and whose start-up code has not returned, the innermost last.
     pub starting: Vec<String>,
-    /// Why the program could not start.
-    pub start_error: Option<LinkerError>,
-    /// The folders of `LD_LIBRARY_PATH` that were searched.
-    pub search_path: Option<String>,
 }
 
 /// A call of `dlopen`.

@@ -14,6 +14,8 @@ use crate::snapshot::{Device, FailedCall, Program, Request, build_log};
 const MOST_FINDINGS: usize = 3;
 /// As many lines of a log as a finding shows.
 const LOG_LINES: usize = 12;
+/// NVIDIA gives a byte of local memory for a kernel that has none.
+const LEAST_LOCAL_MEMORY: u64 = 2;
 
 pub fn refused(facts: &Facts, program: &Program) -> Vec<FindingDraft> {
     let calls = program.usage.iter().flat_map(|usage| &usage.failed_calls);
@@ -167,7 +169,10 @@ fn sizes(call: &FailedCall, device: Option<&Device>) -> Vec<String> {
         let limits = wording::list_if_any(limits.into_iter().flatten());
         sentences.extend(limits.map(|limits| format!("A group may have {limits}.")));
     }
-    if let Some(bytes) = call.kernel_local_memory.filter(|bytes| *bytes > 0) {
+    if let Some(bytes) = call
+        .kernel_local_memory
+        .filter(|bytes| *bytes >= LEAST_LOCAL_MEMORY)
+    {
         let most = limit(query!("CL_DEVICE_LOCAL_MEM_SIZE"));
         let most = most.map_or(String::new(), |most| format!(", and the device has {most}"));
         let size = in_bytes(bytes);
