@@ -1,7 +1,7 @@
 //! A report as one rectangular table with exact values, for spreadsheets and scripts.
 
 use super::show::view::ReportPart;
-pub use crate::document::csv::{encode, inert};
+use crate::document::csv::{encode, inert};
 use crate::document::rows::{AttributeRow, RowKey};
 use crate::document::values::unit_name;
 use crate::document::{View, machine};

@@ -7,7 +7,7 @@ use super::shape::{PAGE_BYTES, Shape, power_of_two_within};
 use super::trials::{Bench, Effort, Trial};
 use crate::catalog::query;
 use crate::probe::worker::ffi::DeviceBuffer;
-use crate::snapshot::{BandwidthAtSize, Device, Failure, Value};
+use crate::snapshot::{Device, Failure, Value};
 
 const MIB: u64 = 1 << 20;
 const SMALLEST_SIZE: u64 = 16 << 10;
@@ -92,12 +92,12 @@ fn free_by_query(device: &Device) -> Option<u64> {
     }
 }
 
-/// Doubles the size until the room or the time is used up, and tells `report` of each rate.
+/// Doubles the size until the room or the time is used up, and tells `report` of each size and its rate.
 pub fn sweep(
     bench: &mut Bench,
     shape: &Shape,
     room: &Room,
-    mut report: impl FnMut(BandwidthAtSize),
+    mut report: impl FnMut(u64, f64),
 ) -> Result<Data, Failure> {
     let mut data = Data {
         buffer: bench.announced(|| bench.kernels.allocate(room.bytes))?,
@@ -116,10 +116,7 @@ pub fn sweep(
         data.rate = bench.best_rate(effort, data.rate, |bench, work| {
             data.read(bench, shape, work)
         })?;
-        report(BandwidthAtSize {
-            bytes,
-            bytes_per_second: data.rate,
-        });
+        report(bytes, data.rate);
         if is_last {
             return Ok(data);
         }

@@ -16,7 +16,10 @@ use super::ffi::{BuildFailure, DeviceContext, DeviceHandle, SpeedKernels};
 use crate::catalog::{Version, query};
 use crate::probe::protocol::{MeasureTask, StepResult};
 use crate::probe::step::{Purpose, Step};
-use crate::snapshot::{Device, Failure, Figure, Measurement, MeasurementStatus, Stage};
+use crate::snapshot::build_log::first_error_line;
+use crate::snapshot::{
+    BandwidthAtSize, Device, Failure, Figure, Measurement, MeasurementStatus, Stage,
+};
 
 /// The launch latency is the median of as many launches as fit in this time, within these numbers.
 const LATENCY_TIME: Duration = Duration::from_millis(10);
@@ -84,7 +87,7 @@ fn why_unsupported(device: &Device) -> Option<&'static str> {
 
 /// Adds the compiler's first complaint to the error's name.
 fn with_first_error(BuildFailure { mut failure, log }: BuildFailure) -> Failure {
-    if let Some(line) = log.lines().find(|line| line.contains("error")) {
+    if let Some(line) = first_error_line(&log).and_then(|position| log.lines().nth(position)) {
         let start: String = line.trim().chars().take(200).collect();
         failure.detail += &format!(" ({start})");
     }
@@ -110,7 +113,12 @@ fn measure_all(
     }
 
     let sizes = &mut results.measurement.bandwidth_by_size;
-    let data = memory::sweep(bench, shape, room, |at_size| sizes.push(at_size));
+    let data = memory::sweep(bench, shape, room, |bytes, rate| {
+        sizes.push(BandwidthAtSize {
+            bytes,
+            bytes_per_second: to_four_digits(rate),
+        });
+    });
     let data = data.map_err(in_figure(Figure::MemoryBandwidth))?;
     match sizes.last().copied() {
         Some(largest) if room.is_beyond_caches(largest.bytes) => {
@@ -133,9 +141,14 @@ fn measure_all(
     Ok(())
 }
 
+/// Further digits would be noise.
+fn to_four_digits(value: f64) -> f64 {
+    format!("{value:.3e}").parse().unwrap_or(value)
+}
+
 impl Results<'_> {
     fn add(&mut self, figure: Figure, value: f64) {
-        self.measurement.set_figure(figure, value);
+        self.measurement.set_figure(figure, to_four_digits(value));
         self.send();
     }
 
