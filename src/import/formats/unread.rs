@@ -4,30 +4,11 @@
 use crate::import::paste::line::TextLine;
 
 /// Each program, with pieces of text that only its output has.
+#[rustfmt::skip]
 const SIGNS: [(&str, &[&str]); 3] = [
-    (
-        "darktable-cltest",
-        &["[opencl_init]", "[dt_opencl_device_init]"],
-    ),
-    (
-        "hashcat -I",
-        &[
-            "hashcat (v",
-            "OpenCL Platform ID #",
-            "Backend Device ID #",
-            "Processor(s)...:",
-        ],
-    ),
-    (
-        "rocminfo",
-        &[
-            "HSA Agents",
-            "HSA System Attributes",
-            "ROCk module",
-            "Wavefront Size:",
-            "Pool Info:",
-        ],
-    ),
+    ("darktable-cltest", &["[opencl_init]", "[dt_opencl_device_init]"]),
+    ("hashcat -I", &["hashcat (v", "OpenCL Platform ID #", "Backend Device ID #", "Processor(s)...:"]),
+    ("rocminfo", &["HSA Agents", "HSA System Attributes", "ROCk module", "Wavefront Size:", "Pool Info:"]),
 ];
 
 /// The command that printed the lines, if it is one of these.

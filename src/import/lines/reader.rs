@@ -14,7 +14,7 @@ use crate::import::paste::line::{LineEnd, TextLine};
 use crate::import::paste::{signs, wrap};
 use crate::import::runs::builder::{FileTotals, RunBuilder};
 use crate::import::runs::record::{EntryPlace, RecordStart};
-use crate::import::runs::run::{PlatformSection, RunSource};
+use crate::import::runs::run::PlatformSection;
 use crate::import::values;
 use crate::snapshot::Extra;
 
@@ -47,17 +47,10 @@ struct LineReader<'a, 'b> {
 /// Reads the runs in a passage. `is_collapsed` says that its runs of spaces have become single ones.
 pub fn read_passage(
     lines: &[TextLine],
-    format: &LineFormat,
+    format: &'static LineFormat,
     is_collapsed: bool,
     totals: &mut FileTotals,
 ) -> Result<Vec<FoundRun>, Limit> {
-    let source = RunSource {
-        origin: format.origin,
-        arrangement: format.arrangement,
-        platform_order: format.platform_order,
-        device_order: format.device_order,
-        has_appendix: format.has_appendix,
-    };
     let first_line = lines.first().map_or(0, |line| line.number);
     let last_entry = lines
         .iter()
@@ -65,7 +58,7 @@ pub fn read_passage(
     let widest_line = lines.iter().map(|line| line.width.columns).max();
     let mut reader = LineReader {
         format,
-        builder: RunBuilder::new(source, first_line, totals),
+        builder: RunBuilder::new(format, first_line, totals),
         is_collapsed,
         wrap_width: widest_line.unwrap_or(0).min(wrap::NARROWEST_MAIL),
         last_entry_line: last_entry.map_or(0, |line| line.number),

@@ -12,13 +12,10 @@ const INLINE_TAGS: [&str; 13] = [
 ];
 const LINE_BREAKING_TAGS: [&str; 7] = ["pre", "p", "div", "br", "li", "tr", "td"];
 
-/// `&amp;` comes last, so that nothing is decoded twice.
 #[rustfmt::skip]
-const REPLACEMENTS: [(&str, &str); 22] = [
+const REPLACEMENTS: [(&str, &str); 12] = [
     ("\r", "\n"), ("\0", ""), ("\u{a0}", " "), ("\u{feff}", ""), ("\u{200b}", ""), ("\\_", "_"),
     ("[code]", "\n"), ("[/code]", "\n"), ("[CODE]", "\n"), ("[/CODE]", "\n"), ("{code}", "\n"), ("{noformat}", "\n"),
-    ("&nbsp;", " "), ("&#160;", " "), ("&lt;", "<"), ("&gt;", ">"), ("&quot;", "\""), ("&#34;", "\""),
-    ("&apos;", "'"), ("&#39;", "'"), ("&#x27;", "'"), ("&amp;", "&"),
 ];
 
 /// The lines that are not blank, without markup.
@@ -77,7 +74,10 @@ impl LineSplitter {
 
 fn decode(source: &str) -> Cow<'_, str> {
     let mut text = without_html_tags(source);
-    let is_plain = |byte: u8| byte.is_ascii() && !b"\r\0\\[{&".contains(&byte);
+    if text.contains('&') {
+        text = html_escape::decode_html_entities(&text).into_owned().into();
+    }
+    let is_plain = |byte: u8| byte.is_ascii() && !b"\r\0\\[{".contains(&byte);
     if text.bytes().all(is_plain) {
         return text;
     }

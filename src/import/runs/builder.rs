@@ -2,11 +2,11 @@
 
 use super::finish::finish_run;
 use super::record::{EntryPlace, Record, RecordStart};
-use super::run::{PlatformSection, ReportRun, RunSource, RunWarnings};
+use super::run::{PlatformSection, ReportRun, RunWarnings};
 use crate::catalog::query;
 use crate::import::choice::FoundRun;
 use crate::import::fact::Fact;
-use crate::import::format::Arrangement;
+use crate::import::format::{Arrangement, LineFormat};
 use crate::import::limit::Limit;
 use crate::snapshot::{Extra, Loader};
 
@@ -45,9 +45,9 @@ impl FileTotals {
 }
 
 impl<'a> RunBuilder<'a> {
-    pub fn new(source: RunSource, line: usize, totals: &'a mut FileTotals) -> Self {
+    pub fn new(format: &'static LineFormat, line: usize, totals: &'a mut FileTotals) -> Self {
         Self {
-            run: ReportRun::new(source, line),
+            run: ReportRun::new(format, line),
             unplaced: Vec::new(),
             cut_mark: None,
             line,
@@ -115,7 +115,7 @@ impl<'a> RunBuilder<'a> {
     pub fn begin_run(&mut self, announced: Option<usize>) {
         self.place_platforms(false);
         if !self.run.is_empty() {
-            let next = ReportRun::new(self.run.source, self.line);
+            let next = ReportRun::new(self.run.format, self.line);
             let found = finish_run(std::mem::replace(&mut self.run, next));
             self.totals.runs += 1;
             self.totals.platforms += found.snapshot.platforms.len();
@@ -170,22 +170,18 @@ impl<'a> RunBuilder<'a> {
         if self.is_after_run(&facts) {
             self.begin_run(None);
         }
-        let order = self.run.source.platform_order;
+        let order = self.run.format.platform_order;
         let cut_mark = self.take_cut_mark();
         let goes_on = |record: &Record| {
             let rank = order.iter().position(|id| *id == place.id);
             let steps_back = rank.is_some_and(|rank| rank == 0 || rank < record.next_rank());
             record.index.is_some() || !record.has(place.id) && !steps_back
         };
-        let mut record = match self.unplaced.pop_if(|record| goes_on(record)) {
-            Some(mut record) => {
-                if let Some(line) = cut_mark {
-                    record.note_cut_mark(line);
-                }
-                record
-            }
-            None => Record::new(None, place.line),
-        };
+        let open = self.unplaced.pop_if(|record| goes_on(record));
+        // A mark between two entries of the list lies within neither.
+        let cut_mark = cut_mark.filter(|_| open.is_some());
+        let mut record = open.unwrap_or_else(|| Record::new(None, place.line));
+        record.note_cut_mark(cut_mark);
         self.count_items(&facts);
         record.add_entry(place, facts, order);
         self.unplaced.push(record);
@@ -214,7 +210,7 @@ impl<'a> RunBuilder<'a> {
     /// Whether this is a listing whose last platform may have further devices.
     fn listing_has_room(&self) -> bool {
         let last = self.run.sections.last();
-        self.run.source.arrangement == Arrangement::AnyOrder
+        self.run.format.arrangement == Arrangement::AnyOrder
             && last.is_some_and(|last| !last.is_full())
     }
 
@@ -246,11 +242,9 @@ impl<'a> RunBuilder<'a> {
     pub fn add_to_section(&mut self, place: EntryPlace, facts: Vec<Fact>) {
         self.count_items(&facts);
         let cut_mark = self.take_cut_mark();
-        let order = self.run.source.platform_order;
+        let order = self.run.format.platform_order;
         let platform = &mut self.current_section().platform;
-        if let Some(line) = cut_mark {
-            platform.note_cut_mark(line);
-        }
+        platform.note_cut_mark(cut_mark);
         platform.add_entry(place, facts, order);
     }
 
@@ -274,13 +268,9 @@ impl<'a> RunBuilder<'a> {
         device.start = start;
         let cut_mark = self.take_cut_mark();
         let section = self.current_section();
-        if let Some(line) = cut_mark {
-            // The cut ends the previous device or, before the first one, the section's heading.
-            let previous = section.devices.last_mut();
-            previous
-                .unwrap_or(&mut section.platform)
-                .note_cut_mark(line);
-        }
+        // The cut ends the previous device or, before the first one, the section's heading.
+        let previous = section.devices.last_mut().unwrap_or(&mut section.platform);
+        previous.note_cut_mark(cut_mark);
         section.devices.push(device);
         self.totals.devices += 1;
     }
@@ -289,11 +279,9 @@ impl<'a> RunBuilder<'a> {
     pub fn add_to_device(&mut self, place: EntryPlace, facts: Vec<Fact>) {
         self.count_items(&facts);
         let cut_mark = self.take_cut_mark();
-        let order = self.run.source.device_order;
+        let order = self.run.format.device_order;
         if let Some(device) = self.current_section().devices.last_mut() {
-            if let Some(line) = cut_mark {
-                device.note_cut_mark(line);
-            }
+            device.note_cut_mark(cut_mark);
             device.add_entry(place, facts, order);
         }
     }
@@ -351,7 +339,7 @@ impl<'a> RunBuilder<'a> {
         }
         if headings.is_empty() && devices_follow {
             // Devices without a heading are a platform's only if there is no other to choose.
-            let has_others = self.run.source.arrangement == Arrangement::Fixed
+            let has_others = self.run.format.arrangement == Arrangement::Fixed
                 && self.run.announced.is_some_and(|announced| announced > 1);
             let is_only_choice = entries.len() == 1 && !has_others;
             headings.push(entries.pop_if(|_| is_only_choice).unwrap_or_default());
@@ -365,7 +353,7 @@ impl<'a> RunBuilder<'a> {
     fn starts_list_again(&self, entries: &[Record]) -> bool {
         // Two platforms may have the same name, and a count shows that another one is due.
         let awaits_platform =
-            self.run.source.arrangement == Arrangement::AnyOrder && self.run.announced.is_some();
+            self.run.format.arrangement == Arrangement::AnyOrder && self.run.announced.is_some();
         let Some(entry) = entries.first().filter(|_| !awaits_platform) else {
             return false;
         };
@@ -391,7 +379,7 @@ impl<'a> RunBuilder<'a> {
             }
         }
         // A listing may name all platforms, and then describe the devices of any one of them.
-        if devices_follow && self.run.source.arrangement != Arrangement::AnyOrder {
+        if devices_follow && self.run.format.arrangement != Arrangement::AnyOrder {
             described_count
         } else {
             platforms.len()

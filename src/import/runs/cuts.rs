@@ -26,7 +26,7 @@ pub fn resolve_list(run: &mut ReportRun) {
         entry.gaps.clear();
     }
     // No cut has shown so far, so any entry may end with another's lines.
-    let is_fixed = run.source.arrangement == Arrangement::Fixed;
+    let is_fixed = run.format.arrangement == Arrangement::Fixed;
     if missing == Missing::Yes && is_fixed && !run.warnings.is_incomplete {
         for entry in &mut run.listed {
             doubt(entry, &mut run.warnings);
@@ -96,9 +96,7 @@ fn drop_tails(section: &mut PlatformSection, sequel: &Sequel, warnings: &mut Run
             if let Some(joint) = previous.gaps.iter().find(is_joint).cloned() {
                 truncate(previous, &joint, warnings);
             }
-            if is_tail {
-                previous.note_cut_mark(device.first_line);
-            }
+            previous.note_cut_mark(is_tail.then_some(device.first_line));
         }
         if is_quoted || is_tail && !tails_are_devices {
             warnings.add_unplaced(device.first_line, device.last_line);
@@ -215,7 +213,7 @@ fn hides_a_cut(section: &PlatformSection, sequel: &Sequel, run: &ReportRun) -> b
     };
     let lacks_any = sequel.lacks_section || section.device_is_missing() == Missing::Yes;
     let ends_within_value = last.last_query.is_some_and(|id| last.value(id).is_none());
-    let lacks_end = run.stops_early(last) || ends_within_value || run.source.has_appendix;
+    let lacks_end = run.stops_early(last) || ends_within_value || run.format.has_appendix;
     let is_cut_off = lacks_end && !sequel.goes_on;
     lacks_any && !section.has_mark && !is_cut_off
 }

@@ -6,9 +6,13 @@ use crate::catalog::{QueryId, extensions};
 use crate::import::fact::ReportedAnswer;
 use crate::snapshot::Value;
 
-/// `ids` are the queries for the list without versions and for that with them.
-pub fn review(record: &mut Record, ids: [QueryId; 2], warnings: &mut RunWarnings) {
-    let [plain_id, versioned_id] = ids;
+/// The two queries are those for the list without versions and for that with them.
+pub fn review(
+    record: &mut Record,
+    plain_id: QueryId,
+    versioned_id: QueryId,
+    warnings: &mut RunWarnings,
+) {
     let Some(list) = record.value(plain_id) else {
         return;
     };

@@ -2,20 +2,20 @@
 
 use std::sync::Arc;
 
+use super::cuts;
 use super::pairing::pair_sections;
 use super::record::RecordStart;
 use super::run::{PlatformSection, ReportRun, RunWarnings};
-use super::subjects::{into_device, into_platform};
-use super::{cuts, extension_lists};
-use crate::catalog::{QueryId, query};
+use super::subjects::into_subject;
+use crate::catalog::{QueryId, Scope, query};
 use crate::import::choice::FoundRun;
 use crate::import::format::Arrangement;
-use crate::snapshot::{Platform, Snapshot};
+use crate::snapshot::{Device, Platform, Snapshot};
 
 const DEVICE_NAME: QueryId = query!("CL_DEVICE_NAME");
 
 pub fn finish_run(mut run: ReportRun) -> FoundRun {
-    let arrangement = run.source.arrangement;
+    let arrangement = run.format.arrangement;
     if arrangement == Arrangement::Fixed {
         warn_of_missing_ends(&mut run);
     }
@@ -49,7 +49,7 @@ pub fn finish_run(mut run: ReportRun) -> FoundRun {
         first_line: run.first_line,
         is_complete: arrangement == Arrangement::Fixed && !run.warnings.is_incomplete,
         snapshot: Snapshot {
-            origin: run.source.origin,
+            origin: run.format.origin,
             warnings: run.warnings.messages,
             platforms,
             loader: run.loader,
@@ -78,7 +78,7 @@ fn warn_of_missing_ends(run: &mut ReportRun) {
 
 /// A platform without a section would otherwise pass for one without devices.
 fn warn_of_missing_sections(run: &mut ReportRun, sections: &[PlatformSection]) {
-    if run.source.arrangement != Arrangement::Fixed || !run.is_past_devices {
+    if run.format.arrangement != Arrangement::Fixed || !run.is_past_devices {
         return;
     }
     for (position, section) in sections.iter().enumerate() {
@@ -108,7 +108,7 @@ fn resolve_uncertain_start(section: &mut PlatformSection, warnings: &mut RunWarn
 }
 
 fn finish_section(
-    mut section: PlatformSection,
+    section: PlatformSection,
     next_index: usize,
     warnings: &mut RunWarnings,
 ) -> Platform {
@@ -131,20 +131,19 @@ fn finish_section(
     }
     let mut devices = Vec::new();
     let mut next_device_index = 0;
-    for mut record in section.devices {
-        let lists = [
-            query!("CL_DEVICE_EXTENSIONS"),
-            query!("CL_DEVICE_EXTENSIONS_WITH_VERSION"),
-        ];
-        extension_lists::review(&mut record, lists, warnings);
-        let device_index = record.index.unwrap_or(next_device_index);
-        next_device_index = device_index.saturating_add(1);
-        devices.push(Arc::new(into_device(record, device_index)));
+    for record in section.devices {
+        let index = record.index.unwrap_or(next_device_index);
+        next_device_index = index.saturating_add(1);
+        devices.push(Arc::new(Device {
+            index,
+            subject: into_subject(record, Scope::Device, warnings),
+            ..Device::default()
+        }));
     }
-    let lists = [
-        query!("CL_PLATFORM_EXTENSIONS"),
-        query!("CL_PLATFORM_EXTENSIONS_WITH_VERSION"),
-    ];
-    extension_lists::review(&mut section.platform, lists, warnings);
-    into_platform(section.platform, index, devices)
+    Platform {
+        index,
+        subject: into_subject(section.platform, Scope::Platform, warnings),
+        devices,
+        ..Platform::default()
+    }
 }

@@ -165,13 +165,13 @@ impl Record {
         });
     }
 
-    /// Notes that the given line marks a cut before the next entry.
-    pub fn note_cut_mark(&mut self, line: usize) {
-        self.gaps.push(Gap {
+    /// Notes the line, if there is one, that marks a cut before the next entry.
+    pub fn note_cut_mark(&mut self, line: Option<usize>) {
+        self.gaps.extend(line.map(|line| Gap {
             kind: GapKind::Marked,
             line,
             positions: self.entry_count..self.entry_count,
-        });
+        }));
     }
 
     pub fn marks(&self) -> impl Iterator<Item = &Gap> {

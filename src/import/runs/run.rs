@@ -2,25 +2,15 @@
 
 use super::counts::Missing;
 use super::record::Record;
-use crate::catalog::{QueryId, query};
-use crate::import::format::Arrangement;
-use crate::snapshot::{Extra, Loader, Origin, Value};
+use crate::catalog::query;
+use crate::import::format::{Arrangement, LineFormat};
+use crate::snapshot::{Extra, Loader, Value};
 
 /// A damaged report could otherwise bury its values under warnings.
 const MOST_WARNINGS: usize = 20;
 
-/// What a run needs to know about the format that it was read from.
-#[derive(Clone, Copy)]
-pub struct RunSource {
-    pub origin: Origin,
-    pub arrangement: Arrangement,
-    pub platform_order: &'static [QueryId],
-    pub device_order: &'static [QueryId],
-    pub has_appendix: bool,
-}
-
 pub struct ReportRun {
-    pub source: RunSource,
+    pub format: &'static LineFormat,
     pub first_line: usize,
     /// How many platforms the report says that there are.
     pub announced: Option<usize>,
@@ -59,9 +49,9 @@ pub struct RunWarnings {
 }
 
 impl ReportRun {
-    pub fn new(source: RunSource, first_line: usize) -> Self {
+    pub fn new(format: &'static LineFormat, first_line: usize) -> Self {
         Self {
-            source,
+            format,
             first_line,
             announced: None,
             listed: Vec::new(),
@@ -79,7 +69,7 @@ impl ReportRun {
 
     /// How many platforms there should be, by the count or else by the list.
     pub fn expected_platforms(&self) -> Option<usize> {
-        let has_list = !self.listed.is_empty() && self.source.arrangement == Arrangement::Fixed;
+        let has_list = !self.listed.is_empty() && self.format.arrangement == Arrangement::Fixed;
         self.announced.or(has_list.then_some(self.listed.len()))
     }
 
@@ -101,7 +91,7 @@ impl ReportRun {
 
     /// Whether the device has the entry with which its format ends a device.
     pub fn is_finished(&self, device: &Record) -> bool {
-        let order = self.source.device_order;
+        let order = self.format.device_order;
         order
             .last()
             .is_some_and(|last| device.has(*last) || device.next_rank() == order.len())
@@ -109,7 +99,7 @@ impl ReportRun {
 
     /// A listing has no such entry, so there an early end does not show.
     pub fn stops_early(&self, device: &Record) -> bool {
-        !self.source.device_order.is_empty() && !self.is_finished(device)
+        !self.format.device_order.is_empty() && !self.is_finished(device)
     }
 }
 

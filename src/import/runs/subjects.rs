@@ -1,38 +1,26 @@
-//! Turns a record into a platform or a device of the model.
+//! Turns a record into the answers of a platform or a device.
 //!
 //! Other programs ask more than applies. Each answer goes where a probe of that machine would put it.
 
-use std::sync::Arc;
-
+use super::extension_lists;
 use super::record::Record;
+use super::run::RunWarnings;
 use crate::catalog::{Kind, QueryId, Scope};
 use crate::import::fact::ReportedAnswer;
 use crate::import::values;
-use crate::snapshot::{Attributes, Device, Failures, Platform, Subject, Unadvertised, Value};
+use crate::snapshot::{Attributes, Failures, Subject, Unadvertised, Value};
 
-pub fn into_device(record: Record, index: usize) -> Device {
-    Device {
-        index,
-        subject: into_subject(record, Scope::Device),
-        ..Device::default()
-    }
-}
-
-pub fn into_platform(record: Record, index: usize, devices: Vec<Arc<Device>>) -> Platform {
-    Platform {
-        index,
-        subject: into_subject(record, Scope::Platform),
-        devices,
-        ..Platform::default()
-    }
-}
-
-fn into_subject(record: Record, scope: Scope) -> Subject {
+pub fn into_subject(mut record: Record, scope: Scope, warnings: &mut RunWarnings) -> Subject {
+    let mut subject = Subject::new(scope);
+    let ids = subject.identity();
+    extension_lists::review(
+        &mut record,
+        ids.extensions,
+        ids.versioned_extensions,
+        warnings,
+    );
     let (facts, extras) = record.into_contents();
-    let mut subject = Subject {
-        extras,
-        ..Subject::new(scope)
-    };
+    subject.extras = extras;
     for fact in facts {
         match fact.answer {
             ReportedAnswer::Exact(value) => subject.attributes.insert(fact.id, value),

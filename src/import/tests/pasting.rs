@@ -289,6 +289,11 @@ fn joined_lines() {
 
 #[test]
 fn a_saved_web_page() {
+    assert_harmless(|text| {
+        text.replace('(', "&#40;")
+            .replace('/', "&#x2F;")
+            .replace('_', "&lowbar;")
+    });
     assert_harmless_on_each_line(|number, line| {
         let line = escape_html(line);
         format!(

@@ -65,3 +65,15 @@ pub static RAW_LIST: LineFormat = LineFormat {
     line_starts: &[],
     ..LIST
 };
+
+/// The JSON has a reader of its own, and shares the order of the other formats.
+static JSON: LineFormat = LineFormat {
+    origin: Origin::ClinfoJson,
+    ..HUMAN
+};
+
+static JSON_LIST: LineFormat = LineFormat {
+    arrangement: Arrangement::NamesOnly,
+    device_order: &[],
+    ..JSON
+};

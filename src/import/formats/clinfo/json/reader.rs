@@ -7,17 +7,17 @@ use super::node::{JsonMember, JsonNode};
 use crate::catalog::{Kind, QueryId, Scope, query};
 use crate::import::choice::FoundRun;
 use crate::import::fact::Fact;
-use crate::import::format::{Arrangement, LineMeaning};
+use crate::import::format::{LineFormat, LineMeaning};
 use crate::import::formats::clinfo::lines::{meaning_of_name, raw_list};
-use crate::import::formats::clinfo::order::{DEVICE_ORDER, PLATFORM_ORDER};
+use crate::import::formats::clinfo::order::DEVICE_ORDER;
 use crate::import::formats::clinfo::spelling::read_value;
+use crate::import::formats::clinfo::{JSON, JSON_LIST};
 use crate::import::limit::Limit;
 use crate::import::paste::line::{LineEnd, TextLine};
 use crate::import::runs::builder::{FileTotals, RunBuilder};
 use crate::import::runs::record::{EntryPlace, RecordStart};
-use crate::import::runs::run::RunSource;
 use crate::import::{partial, values};
-use crate::snapshot::{Extra, Origin};
+use crate::snapshot::Extra;
 
 /// Lists that repeat one name, which clinfo writes as objects with repeated keys.
 const LISTS_WITH_REPEATED_KEYS: [QueryId; 2] = [
@@ -99,7 +99,7 @@ pub fn read_report(
         .map(|list| list.elements().count());
     let first_line = source.line_number_at(start);
     let mut reader = ClinfoJsonReader {
-        builder: RunBuilder::new(run_source(root), first_line, totals),
+        builder: RunBuilder::new(format_of(root), first_line, totals),
         source,
         is_reformatted,
         can_pair_by_order: platform_count
@@ -133,7 +133,7 @@ pub fn read_report(
     reader.builder.finish()
 }
 
-fn run_source(root: &JsonNode) -> RunSource {
+fn format_of(root: &JsonNode) -> &'static LineFormat {
     // With `-l`, a platform or a device is only its name.
     let first_platform = root
         .get("platforms")
@@ -142,17 +142,7 @@ fn run_source(root: &JsonNode) -> RunSource {
         platform.get("CL_PLATFORM_NAME").is_none()
             && (!platform.is_closed() || !platform.members().is_empty())
     });
-    RunSource {
-        origin: Origin::ClinfoJson,
-        arrangement: if has_names_only {
-            Arrangement::NamesOnly
-        } else {
-            Arrangement::Fixed
-        },
-        has_appendix: true,
-        platform_order: PLATFORM_ORDER,
-        device_order: if has_names_only { &[] } else { DEVICE_ORDER },
-    }
+    if has_names_only { &JSON_LIST } else { &JSON }
 }
 
 impl ClinfoJsonReader<'_> {
