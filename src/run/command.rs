@@ -10,7 +10,7 @@ use crate::command::options::Common;
 use crate::command::output::{self, Status};
 use crate::command::source::Source;
 use crate::command::verdict::{Outcome, Verdict};
-use crate::doctor::{self, Severity};
+use crate::doctor::{self, FindingCode, Severity};
 use crate::probe::Extent;
 use crate::snapshot::is_unsafe;
 use crate::snapshot::loader_rules::EnvironmentChanges;
@@ -74,7 +74,7 @@ fn find_settings(common: &Common) -> anyhow::Result<EnvironmentChanges> {
     settings::find(&source.snapshot, &chosen, &mut prober)
 }
 
-/// Shows `doctor`'s findings. A note is among them if it is about a driver or a platform that lacks devices.
+/// Shows `doctor`'s findings. A note is among them only if it says what keeps a device away.
 fn tell_what_hides_devices(common: &Common) -> anyhow::Result<()> {
     let mut status = Status::default();
     let machine = doctor::examine::examine(common.timeout, Extent::default(), |doing| {
@@ -83,7 +83,8 @@ fn tell_what_hides_devices(common: &Common) -> anyhow::Result<()> {
     status.clear();
     for finding in doctor::diagnose(&machine, &[]).findings {
         let explains_loss = !finding.drivers.is_empty() || !finding.platforms.is_empty();
-        if finding.severity != Severity::Note || explains_loss {
+        let is_normal = finding.code == FindingCode::EmptyPlatform;
+        if finding.severity != Severity::Note || explains_loss && !is_normal {
             output::tell(&doctor::view::finding(&finding));
         }
     }

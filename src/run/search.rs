@@ -63,6 +63,8 @@ pub struct Goal {
     pub device_count: usize,
     /// Where the chosen devices stand among the driver's.
     pub positions: Vec<usize>,
+    /// Where each stands among those of its own name.
+    pub ranks_among_twins: Vec<usize>,
     /// The UUIDs of those that have one.
     pub uuids: Vec<String>,
 }
@@ -134,13 +136,10 @@ impl DeviceVariable {
         }
         let mut entries: Vec<String> = entries.into_iter().map(String::from).collect();
         if entries.is_empty() {
-            entries = numbers(goal.device_count + MOST_UNSEEN_DEVICES);
+            entries = numbers(goal);
         }
         if self.names.is_empty() {
-            // Twins that tell no UUID or address look alike, so only this order picks the right one.
-            let mut numbered: Vec<_> = entries.into_iter().enumerate().collect();
-            numbered.sort_by_key(|(position, _)| !goal.positions.contains(position));
-            entries = numbered.into_iter().map(|(_, entry)| entry).collect();
+            entries = with_these_first(entries, &goal.positions);
         }
         if self.name == CUDA.name {
             // A UUID names the same GPU however the driver orders them.
@@ -172,7 +171,7 @@ impl DeviceVariable {
                     value: value + ":",
                     missing: best.missing,
                 };
-                let numbers = numbers(goal.device_count + MOST_UNSEEN_DEVICES);
+                let numbers = with_these_first(numbers(goal), &goal.ranks_among_twins);
                 let narrowed = self.extend(start, &numbers, goal, attempt)?;
                 if narrowed.missing < best.missing {
                     best = narrowed;
@@ -189,8 +188,16 @@ impl DeviceVariable {
     }
 }
 
-fn numbers(count: usize) -> Vec<String> {
-    (0..count).map(|number| number.to_string()).collect()
+fn numbers(goal: &Goal) -> Vec<String> {
+    let numbers = 0..goal.device_count + MOST_UNSEEN_DEVICES;
+    numbers.map(|number| number.to_string()).collect()
+}
+
+/// Twins that tell no UUID or address look alike to a probe, so only the order of trying picks the right one.
+fn with_these_first(entries: Vec<String>, positions: &[usize]) -> Vec<String> {
+    let mut entries: Vec<_> = entries.into_iter().enumerate().collect();
+    entries.sort_by_key(|(position, _)| !positions.contains(position));
+    entries.into_iter().map(|(_, entry)| entry).collect()
 }
 
 #[cfg(test)]
@@ -209,6 +216,7 @@ mod tests {
         let goal = Goal {
             device_count: 4,
             positions: chosen.to_vec(),
+            ranks_among_twins: vec![0],
             uuids: chosen.iter().map(|device| format!("u{device}")).collect(),
         };
         let present = Variables::from([(variable.name.to_owned(), present.to_owned())]);
@@ -329,6 +337,27 @@ mod tests {
             search(rusticl, "", &[0, 1, 3], driver),
             "RUSTICL_ENABLE=radeonsi:0,2,iris",
         );
+    }
+
+    #[test]
+    fn of_twins_that_look_alike_the_chosen_one_is_tried_first() {
+        let goal = Goal {
+            device_count: 3,
+            positions: vec![2],
+            ranks_among_twins: vec![1],
+            uuids: Vec::new(),
+        };
+        let mut either_passes = |value: &str| {
+            let unwanted = usize::from(value == "radeonsi");
+            Ok(Distance {
+                unwanted,
+                missing: 0,
+            })
+        };
+        for (variable, value) in [(INTEL, "2"), (RUSTICL, "radeonsi:1")] {
+            let found = variable.find_value(&goal, &Variables::new(), &mut either_passes);
+            assert_eq!(found.unwrap().unwrap(), value);
+        }
     }
 
     #[test]

@@ -110,11 +110,20 @@ fn hide_other_devices(
     let uuids = wanted
         .iter()
         .filter_map(|at| at.device.text(query!("CL_DEVICE_UUID_KHR")));
+    let positions: Vec<usize> = (0..offered.len())
+        .filter(|position| is_chosen(&offered[*position]))
+        .collect();
+    let rank_among_twins = |position: &usize| {
+        let name = offered[*position].device.name();
+        offered[..*position]
+            .iter()
+            .filter(|at| at.device.name() == name)
+            .count()
+    };
     let goal = Goal {
         device_count: offered.len(),
-        positions: (0..offered.len())
-            .filter(|position| is_chosen(&offered[*position]))
-            .collect(),
+        ranks_among_twins: positions.iter().map(rank_among_twins).collect(),
+        positions,
         uuids: uuids.map(String::from).collect(),
     };
 
