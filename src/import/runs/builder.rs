@@ -236,6 +236,7 @@ impl<'a> RunBuilder<'a> {
     pub fn forget_section_indexes(&mut self) {
         for section in &mut self.run.sections {
             section.platform.index = None;
+            section.is_unpaired = true;
         }
     }
 

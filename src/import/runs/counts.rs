@@ -47,8 +47,8 @@ impl Sequel {
 
         // Without counts, the report was filtered, and the filter may have removed the headings.
         let has_counts = run.announced.is_some() || section.announced.is_some();
-        // Without a heading, the section may lie before any of the platforms that have no section.
-        let is_found = |other: &&PlatformSection| section.has_heading() || !other.is_only_listed;
+        // A section that is not paired may lie before any of the platforms that have none.
+        let is_found = |other: &&PlatformSection| !section.is_unpaired || !other.is_only_listed;
         let found_count = sections.iter().filter(is_found).count();
         let by_count = Missing::by_count(platform_count.filter(|_| has_counts), found_count);
         // The suffix on each line shows a change of platform, unless the two platforms share it.
@@ -70,7 +70,8 @@ impl Sequel {
         };
         Self {
             platform_is_missing,
-            lacks_section,
+            // A cut that begins in the list lies before every device.
+            lacks_section: lacks_section && !run.list_is_cut,
             skipped_platforms,
             goes_on: run.is_past_devices || skipped_platforms < later.len(),
         }

@@ -25,9 +25,10 @@ pub fn resolve_list(run: &mut ReportRun) {
         }
         entry.gaps.clear();
     }
-    // No cut has shown so far, so any entry may end with another's lines.
     let is_fixed = run.format.arrangement == Arrangement::Fixed;
-    if missing == Missing::Yes && is_fixed && !run.warnings.is_incomplete {
+    run.list_is_cut = missing == Missing::Yes && is_fixed && !run.listed.is_empty();
+    // If no cut has shown so far, any entry may end with another's lines.
+    if run.list_is_cut && !run.warnings.is_incomplete {
         for entry in &mut run.listed {
             doubt(entry, &mut run.warnings);
         }

@@ -15,6 +15,7 @@ pub struct ReportRun {
     /// How many platforms the report says that there are.
     pub announced: Option<usize>,
     pub listed: Vec<Record>,
+    pub list_is_cut: bool,
     pub sections: Vec<PlatformSection>,
     pub loader: Option<Loader>,
     pub extras: Vec<Extra>,
@@ -33,6 +34,8 @@ pub struct PlatformSection {
     pub devices: Vec<Record>,
     /// True for a platform that is in the list and has no section in the file.
     pub is_only_listed: bool,
+    /// True when only its place could show whose section it is, and some sections are missing.
+    pub is_unpaired: bool,
     /// True when a mark such as `[...]` stands in it or right after it.
     pub has_mark: bool,
     /// True when a listing describes the platform again above a further device.
@@ -55,6 +58,7 @@ impl ReportRun {
             first_line,
             announced: None,
             listed: Vec::new(),
+            list_is_cut: false,
             sections: Vec::new(),
             loader: None,
             extras: Vec::new(),

@@ -196,3 +196,13 @@ fn twins_vouch_for_each_other_where_a_cut_cannot_be_placed() {
     assert_eq!(attributes(&report(2)), attributes(&report(4)));
     assert_eq!(attributes(&report(1)).as_object().unwrap().len(), 1);
 }
+
+#[test]
+fn a_cut_that_begins_in_the_list_of_platforms_puts_no_later_device_in_doubt() {
+    for report in [full_reports::human(), full_reports::amd()] {
+        for mark in ["[...]\n", ""] {
+            let found = snapshot(&cut_out(&report, "Acme Legacy Inc", "4589934592", mark));
+            assert!(json!(found).to_string().contains("5589934592"), "{mark}");
+        }
+    }
+}
