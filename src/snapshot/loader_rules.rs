@@ -19,7 +19,7 @@ pub const VENDOR_PATH: &str = "OPENCL_VENDOR_PATH";
 pub const FILENAMES: &str = "OCL_ICD_FILENAMES";
 /// Libraries that stand between the program and every driver.
 pub const LAYERS: &str = "OPENCL_LAYERS";
-/// Replaces [`LAYERS_FOLDER`].
+/// Replaces the folder of `.lay` files.
 pub const LAYER_PATH: &str = "OPENCL_LAYER_PATH";
 /// Can stop ocl-icd from putting the platforms with the most GPUs first.
 pub const PLATFORM_SORT: &str = "OCL_ICD_PLATFORM_SORT";
@@ -49,6 +49,7 @@ pub const SYSTEM_FOLDERS: [&str; 2] = [DEFAULT_FOLDER, "/run/opengl-driver/etc/O
 /// A link in a conda environment's vendors folder, through which its loader reads the system's too.
 pub const CONDA_SYSTEM_LINK: &str = "ocl-icd-system";
 /// Each `.lay` file in this folder names a layer that newer loaders put into every program.
+#[cfg(unix)]
 pub const LAYERS_FOLDER: &str = "/etc/OpenCL/layers";
 /// On Windows, each value under this key is named after a driver's library.
 pub const KHRONOS_KEY: &str = r"HKLM\SOFTWARE\Khronos\OpenCL\Vendors";
