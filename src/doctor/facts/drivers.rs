@@ -110,6 +110,12 @@ impl<'a> Facts<'a> {
         }
     }
 
+    /// The maker's own driver for these GPUs, if it is of this family and has loaded.
+    pub fn loaded_for(&self, loss: &Loss, runtime: Runtime) -> Option<&'a Driver> {
+        self.loaded(runtime)
+            .filter(|_| loss.gpus.own_runtime() == Some(runtime))
+    }
+
     pub fn losses_of_runtime(&self, runtime: Runtime) -> Vec<&Loss<'a>> {
         let depends_on_it = |loss: &&Loss| {
             let own_runtime = loss.gpus.own_runtime();

@@ -104,16 +104,14 @@ impl<'a> Facts<'a> {
         self.selectors.is_empty() || self.selectors.iter().any(|selector| selector.selects(at))
     }
 
-    /// The missing GPUs whose way to their driver is worth following. That leaves out those that no
-    /// driver serves, and those whose driver has been removed, which takes its other parts along.
-    pub fn awaited_losses(&self) -> impl Iterator<Item = &Loss<'a>> {
-        self.losses.iter().filter(|loss| {
-            let drivers = self.drivers_for(loss);
-            let is_removed =
-                !drivers.is_empty() && drivers.iter().all(|(_, driver)| self.is_absent(driver));
-            let is_in_vain = is_removed || loss.gpus.why_no_driver_serves().is_some();
-            loss.is_passed_through() || !is_in_vain
-        })
+    /// Whether the way from these GPUs to their driver is worth following. It is not if no driver
+    /// serves them, or if theirs has been removed, which takes its other parts along.
+    pub fn is_awaited(&self, loss: &Loss) -> bool {
+        let drivers = self.drivers_for(loss);
+        let is_removed =
+            !drivers.is_empty() && drivers.iter().all(|(_, driver)| self.is_absent(driver));
+        let is_in_vain = is_removed || loss.gpus.why_no_driver_serves().is_some();
+        loss.is_passed_through() || !is_in_vain
     }
 
     /// An error if nothing works, and otherwise `milder`.

@@ -19,12 +19,12 @@ fn is_needed(facts: &Facts, node: &DeviceNode, loss: &Loss) -> bool {
     has_a_driver && (loss.gpus.has_node(node) || (is_kfd && depends_on_rocm(facts, loss)))
 }
 
-pub fn permission(facts: &Facts) -> Vec<FindingDraft> {
+pub fn permission(facts: &Facts) -> Option<FindingDraft> {
     let mut nodes = Vec::from_iter(&facts.host.nodes);
     nodes.retain(|node| node.access == Access::Denied);
     nodes.retain(|node| facts.losses.iter().any(|loss| is_needed(facts, node, loss)));
     if nodes.is_empty() {
-        return Vec::new();
+        return None;
     }
     let paths = wording::list(nodes.iter().map(|node| &node.path));
     let summary = format!("This user may not open {paths}");
@@ -57,7 +57,7 @@ pub fn permission(facts: &Facts) -> Vec<FindingDraft> {
             .evidence(mode_and_group(node))
             .fix(access::open_up(node, facts.host).afterwards());
     }
-    vec![draft]
+    Some(draft)
 }
 
 pub fn mode_and_group(node: &DeviceNode) -> String {
@@ -66,15 +66,6 @@ pub fn mode_and_group(node: &DeviceNode) -> String {
         "{} has mode {:04o} and group {group}.",
         node.path, node.mode
     )
-}
-
-pub fn missing_nodes(facts: &Facts) -> Vec<FindingDraft> {
-    let wholly_lost = facts
-        .awaited_losses()
-        .filter(|loss| !loss.gpus.others_are_listed);
-    wholly_lost
-        .filter_map(|loss| out_of_reach(facts, loss))
-        .collect()
 }
 
 fn absent_nodes<'a>(facts: &Facts, loss: &Loss<'a>) -> Vec<&'a str> {
@@ -88,7 +79,10 @@ fn absent_nodes<'a>(facts: &Facts, loss: &Loss<'a>) -> Vec<&'a str> {
     absent
 }
 
-fn out_of_reach(facts: &Facts, loss: &Loss) -> Option<FindingDraft> {
+pub fn missing_nodes(facts: &Facts, loss: &Loss) -> Option<FindingDraft> {
+    if loss.gpus.others_are_listed || !facts.is_awaited(loss) {
+        return None;
+    }
     let (host, vendor) = (facts.host, loss.gpus.vendor);
     let absent = absent_nodes(facts, loss);
     let paths = wording::list_if_any(&absent)?;

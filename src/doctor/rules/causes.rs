@@ -16,17 +16,13 @@ pub fn find(facts: &Facts, driver: &Driver, log: &str) -> Option<FindingDraft> {
     Some(draft.log(log))
 }
 
-pub fn of_idle_drivers(facts: &Facts) -> Vec<FindingDraft> {
-    let mut drafts = Vec::new();
-    for (index, driver) in facts.drivers() {
-        if facts.is_oddly_idle(driver)
-            && let Some(draft) = find(facts, driver, &driver.output)
-        {
-            let outcome = format!("{} lists no device.", driver.name());
-            drafts.push(draft.evidence(outcome).about([Symptom::Driver(index)]));
-        }
+pub fn of_idle_drivers(facts: &Facts, index: usize, driver: &Driver) -> Option<FindingDraft> {
+    if !facts.is_oddly_idle(driver) {
+        return None;
     }
-    drafts
+    let outcome = format!("{} lists no device.", driver.name());
+    let draft = find(facts, driver, &driver.output)?;
+    Some(draft.evidence(outcome).about([Symptom::Driver(index)]))
 }
 
 fn closed_file(facts: &Facts, driver: &Driver, log: &str) -> Option<FindingDraft> {

@@ -6,15 +6,14 @@
 
 use super::draft::FindingDraft;
 use super::libraries::replace_old_copy;
-use super::proof::{self, proved};
-use crate::doctor::advice::{environment, packages};
+use crate::doctor::advice::packages;
 use crate::doctor::code::FindingCode;
 use crate::doctor::facts::Facts;
-use crate::doctor::finding::{FixStep, Severity};
+use crate::doctor::finding::FixStep;
 use crate::doctor::wording;
 use crate::snapshot::linker::library_stem;
 use crate::snapshot::loader_rules::is_loader_file;
-use crate::snapshot::{Driver, FailedOpen, LinkerError, Namesake, TrialKind, file_name};
+use crate::snapshot::{Driver, FailedOpen, LinkerError, Namesake, file_name};
 
 /// The starts of the names of libraries without which their driver cannot work.
 const ESSENTIAL: [&str; 14] = [
@@ -148,31 +147,4 @@ pub fn behind(facts: &Facts, driver: &Driver, printed: &str) -> Option<FindingDr
             .all_evidence(lacking.into_iter().flat_map(|file| namesakes(facts, file)))
             .fix(fix);
     Some(draft)
-}
-
-/// A library that is installed, and with whose folder on the search path a trial went better.
-pub fn off_the_search_path(facts: &Facts) -> Vec<FindingDraft> {
-    let mut drafts = Vec::new();
-    for improvement in facts.improvements(TrialKind::WithFolder) {
-        let Some(file) = &improvement.trial.suspect else {
-            continue;
-        };
-        let summary = format!(
-            "A driver needs {}, which is installed where the dynamic linker does not look",
-            file_name(file)
-        );
-        let code = FindingCode::DependencyOffPath;
-        let advice = "Put the library's folder on the search path.";
-        let draft = proved(facts, improvement, code, Severity::Warning, file, summary)
-            .evidence(proof::outcome(facts, improvement))
-            .all_evidence(proof::mended_failures(facts, improvement))
-            .fix(environment::change(
-                advice,
-                &improvement.trial.environment,
-                facts.host,
-            ))
-            .fixes(environment::add_to_linker_cache(file, facts.host));
-        drafts.push(draft);
-    }
-    drafts
 }

@@ -274,7 +274,8 @@ impl FindingDraft {
     }
 }
 
-/// Rules go through GPUs model by model, and one cause may strike several. Drafts that say the same become one finding.
+/// Rules go through GPUs model by model, and one cause may strike several. Drafts that say the same
+/// become one finding.
 pub fn finish_all(facts: &Facts, drafts: Vec<FindingDraft>) -> Vec<Finding> {
     let mut merged: Vec<FindingDraft> = Vec::new();
     let mut positions = HashMap::new();

@@ -190,13 +190,11 @@ fn alike(facts: &Facts, group: &[FaultyDriver]) -> FindingDraft {
     clues::add(draft, facts, group[0].index, &fault.output)
 }
 
-pub fn together(facts: &Facts) -> Vec<FindingDraft> {
-    let Some(fault) = facts.joint_fault else {
-        return Vec::new();
-    };
+pub fn together(facts: &Facts) -> Option<FindingDraft> {
+    let fault = facts.joint_fault?;
     let mut first_faults = facts.faults.iter().filter_map(|faults| faults.first());
     if first_faults.any(|own| accounts_for_joint_fault(facts, own)) {
-        return Vec::new();
+        return None;
     }
     let code = FindingCode::DriversFailTogether;
     let severity = weight_of_fault(fault);
@@ -236,7 +234,7 @@ pub fn together(facts: &Facts) -> Vec<FindingDraft> {
     if fault.call.stage != Stage::Exit && !facts.snapshot.indexes_inferred {
         draft = draft.explains_all_losses(facts);
     }
-    vec![draft.log(&fault.output).about([Symptom::JointFault])]
+    Some(draft.log(&fault.output).about([Symptom::JointFault]))
 }
 
 /// The driver to give up comes first. It is the one that costs the fewest devices.

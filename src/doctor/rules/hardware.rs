@@ -24,57 +24,50 @@ fn has_a_driver(facts: &Facts, loss: &Loss) -> bool {
     has_makers || has_mesas || has_other || rusticl::lists(facts, loss).is_some()
 }
 
-pub fn no_runtime(facts: &Facts) -> Vec<FindingDraft> {
-    let mut drafts = Vec::new();
-    for loss in facts.awaited_losses() {
-        if loss.gpus.others_are_listed || has_a_driver(facts, loss) {
-            continue;
-        }
-        let maker = loss.gpus.vendor.name();
-        let summary = match facts.host.sandbox {
-            Some(sandbox) => format!(
-                "Inside {} there is no OpenCL driver for the {maker} GPU",
-                sandbox.name()
-            ),
-            None if facts.is_present(Runtime::Rusticl) => {
-                format!("No OpenCL driver that lists the {maker} GPU is installed")
-            }
-            None => format!("No OpenCL driver is installed for the {maker} GPU"),
-        };
-        let runtime = loss.gpus.own_runtime().unwrap_or(Runtime::Rusticl);
-        let draft = unregistered::that_does_not_load(facts, loss, runtime).unwrap_or_else(|| {
-            let library = runtime.library();
-            FindingDraft::for_loss(facts, loss, FindingCode::NoRuntime, summary).evidence(format!(
-                "{library} is not registered, and a search found no copy that works."
-            ))
-        });
-        let draft = draft.fixes(drivers::for_gpus(&loss.gpus, facts.host));
-        // Many a laptop leaves its second GPU without a driver, and many an image is for the CPU alone.
-        let gravest = if facts.host.is_confined() {
-            facts.error_unless_usable(Severity::Warning)
-        } else {
-            facts.error_unless_gpu(Severity::Warning)
-        };
-        drafts.push(draft.at_most(gravest));
+pub fn no_runtime(facts: &Facts, loss: &Loss) -> Option<FindingDraft> {
+    if loss.gpus.others_are_listed || !facts.is_awaited(loss) || has_a_driver(facts, loss) {
+        return None;
     }
-    drafts
+    let maker = loss.gpus.vendor.name();
+    let summary = match facts.host.sandbox {
+        Some(sandbox) => format!(
+            "Inside {} there is no OpenCL driver for the {maker} GPU",
+            sandbox.name()
+        ),
+        None if facts.is_present(Runtime::Rusticl) => {
+            format!("No OpenCL driver that lists the {maker} GPU is installed")
+        }
+        None => format!("No OpenCL driver is installed for the {maker} GPU"),
+    };
+    let runtime = loss.gpus.own_runtime().unwrap_or(Runtime::Rusticl);
+    let draft = unregistered::that_does_not_load(facts, loss, runtime).unwrap_or_else(|| {
+        let library = runtime.library();
+        FindingDraft::for_loss(facts, loss, FindingCode::NoRuntime, summary).evidence(format!(
+            "{library} is not registered, and a search found no copy that works."
+        ))
+    });
+    let draft = draft.fixes(drivers::for_gpus(&loss.gpus, facts.host));
+    // Many a laptop leaves its second GPU without a driver, and many an image is for the CPU alone.
+    let gravest = if facts.host.is_confined() {
+        facts.error_unless_usable(Severity::Warning)
+    } else {
+        facts.error_unless_gpu(Severity::Warning)
+    };
+    Some(draft.at_most(gravest))
 }
 
-pub fn unexplained(facts: &Facts) -> Vec<FindingDraft> {
-    let mut drafts = Vec::new();
-    for loss in &facts.losses {
-        let awaits_registration = loss.gpus.own_runtime().is_some_and(|runtime| {
-            facts.installed(runtime).is_some() && !facts.is_registered(runtime)
-        });
-        if let Some(draft) = rusticl::for_gpus(facts, loss) {
-            drafts.push(draft);
-        } else if loss.gpus.others_are_listed {
-            drafts.push(only_some(facts, loss));
-        } else if !awaits_registration {
-            drafts.push(no_known_cause(facts, loss));
-        }
+pub fn unexplained(facts: &Facts, loss: &Loss) -> Option<FindingDraft> {
+    let awaits_registration =
+        |runtime| facts.installed(runtime).is_some() && !facts.is_registered(runtime);
+    if let Some(draft) = rusticl::for_gpus(facts, loss) {
+        Some(draft)
+    } else if loss.gpus.others_are_listed {
+        Some(only_some(facts, loss))
+    } else if loss.gpus.own_runtime().is_some_and(awaits_registration) {
+        None
+    } else {
+        Some(no_known_cause(facts, loss))
     }
-    drafts
 }
 
 fn only_some(facts: &Facts, loss: &Loss) -> FindingDraft {
@@ -112,22 +105,20 @@ fn no_known_cause(facts: &Facts, loss: &Loss) -> FindingDraft {
 }
 
 /// Said only where someone may be wondering why there is no GPU.
-pub fn display_only(facts: &Facts) -> Vec<FindingDraft> {
+pub fn display_only(facts: &Facts) -> Option<FindingDraft> {
     let host = facts.host;
     let is_wsl = host.wsl.is_some() || host.has_node(NodeKind::Dxg);
     // Where there is no device at all, the finding on that tells of these GPUs.
     if facts.lists_gpu || facts.listed.is_empty() || !facts.losses.is_empty() || is_wsl {
-        return Vec::new();
+        return None;
     }
     let displays = host.gpus.iter().flatten().filter(|gpu| !gpu.can_compute());
-    let Some(names) = wording::list_if_any(displays.map(wording::gpu)) else {
-        return Vec::new();
-    };
+    let names = wording::list_if_any(displays.map(wording::gpu))?;
     let summary = format!("No OpenCL driver is expected for {names}");
     let evidence = "It is a virtual display, a server's console, or a chip that the common \
                     drivers do not cover.";
-    vec![
+    Some(
         FindingDraft::new(FindingCode::DisplayOnly, Severity::Note, names, summary)
             .evidence(evidence),
-    ]
+    )
 }

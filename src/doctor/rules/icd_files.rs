@@ -225,43 +225,39 @@ pub fn set_aside(facts: &Facts) -> Vec<FindingDraft> {
     drafts.map(FindingDraft::unless_error_found).collect()
 }
 
-pub fn not_a_driver(facts: &Facts) -> Vec<FindingDraft> {
-    let mut drafts = Vec::new();
-    for (index, driver) in facts.drivers() {
-        // A loader that is made to load a loader may do anything, and some drivers do bear this name.
-        let has_run = driver.path.is_some() || !driver.faults.is_empty();
-        let what = if has_run && driver.failed() && is_loader_file(&driver.library) {
-            "a loader, not a driver"
-        } else if driver.status == DriverStatus::NotADriver {
-            "no OpenCL driver"
-        } else {
-            continue;
-        };
-        let summary = format!(
-            "{} names {}, which is {what}",
-            driver.name(),
-            driver.library
-        );
-        let faults = driver
-            .faults
-            .iter()
-            .map(|fault| format!("It {}.", wording::fault_in_full(fault)));
-        let losses = facts.losses_of(driver);
-        let code = FindingCode::IcdNotADriver;
-        let mut draft =
-            FindingDraft::for_broken_driver(facts, &losses, code, &driver.registration, summary)
-                .all_evidence(driver.error.as_ref().map(ToString::to_string))
-                .all_evidence(faults)
-                .fix(registration::disable(
-                    "It gives no device, so",
-                    driver,
-                    facts.host,
-                ))
-                .about([Symptom::Driver(index)]);
-        if !driver.faults.is_empty() {
-            draft = draft.explains([Symptom::JointFault]);
-        }
-        drafts.push(draft);
+pub fn not_a_driver(facts: &Facts, index: usize, driver: &Driver) -> Option<FindingDraft> {
+    // A loader that is made to load a loader may do anything, and some drivers do bear this name.
+    let has_run = driver.path.is_some() || !driver.faults.is_empty();
+    let what = if has_run && driver.failed() && is_loader_file(&driver.library) {
+        "a loader, not a driver"
+    } else if driver.status == DriverStatus::NotADriver {
+        "no OpenCL driver"
+    } else {
+        return None;
+    };
+    let summary = format!(
+        "{} names {}, which is {what}",
+        driver.name(),
+        driver.library
+    );
+    let faults = driver
+        .faults
+        .iter()
+        .map(|fault| format!("It {}.", wording::fault_in_full(fault)));
+    let losses = facts.losses_of(driver);
+    let code = FindingCode::IcdNotADriver;
+    let mut draft =
+        FindingDraft::for_broken_driver(facts, &losses, code, &driver.registration, summary)
+            .all_evidence(driver.error.as_ref().map(ToString::to_string))
+            .all_evidence(faults)
+            .fix(registration::disable(
+                "It gives no device, so",
+                driver,
+                facts.host,
+            ))
+            .about([Symptom::Driver(index)]);
+    if !driver.faults.is_empty() {
+        draft = draft.explains([Symptom::JointFault]);
     }
-    drafts
+    Some(draft)
 }

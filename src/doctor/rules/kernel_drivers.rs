@@ -26,27 +26,25 @@ fn module_for(loss: &Loss) -> &'static str {
         .map_or(usual, |family| family.kernel_driver)
 }
 
-pub fn not_bound(facts: &Facts) -> Vec<FindingDraft> {
-    let mut drafts = Vec::new();
-    for loss in facts.awaited_losses() {
-        let draft = if loss.is_passed_through() {
-            passed_through(facts, loss)
-        } else if loss.gpus.card().is_some_and(|card| card.is_powered_off) {
-            powered_off(facts, loss)
-        } else if is_driven(facts, loss) {
-            continue;
-        } else if facts.host.sandbox.is_some() && loss.gpus.kernel_driver().is_none() {
-            blame(facts, loss).fix(FixStep::new(
-                "Install or load the GPU's kernel driver on the host. That cannot be done from in \
+pub fn not_bound(facts: &Facts, loss: &Loss) -> Option<FindingDraft> {
+    let draft = if !facts.is_awaited(loss) {
+        return None;
+    } else if loss.is_passed_through() {
+        passed_through(facts, loss)
+    } else if loss.gpus.card().is_some_and(|card| card.is_powered_off) {
+        powered_off(facts, loss)
+    } else if is_driven(facts, loss) {
+        return None;
+    } else if facts.host.sandbox.is_some() && loss.gpus.kernel_driver().is_none() {
+        blame(facts, loss).fix(FixStep::new(
+            "Install or load the GPU's kernel driver on the host. That cannot be done from in \
                  here.",
-            ))
-        } else {
-            why_not_loaded(facts, loss)
-        };
-        let gravest = loss.gravest_if_chosen(facts.error_unless_gpu(Severity::Warning));
-        drafts.push(draft.at_most(gravest));
-    }
-    drafts
+        ))
+    } else {
+        why_not_loaded(facts, loss)
+    };
+    let gravest = loss.gravest_if_chosen(facts.error_unless_gpu(Severity::Warning));
+    Some(draft.at_most(gravest))
 }
 
 fn powered_off(facts: &Facts, loss: &Loss) -> FindingDraft {

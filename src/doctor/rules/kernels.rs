@@ -83,12 +83,9 @@ impl<'a> FailedKernel<'a> {
     }
 }
 
-pub fn failed(facts: &Facts) -> Vec<FindingDraft> {
-    let platforms = facts.snapshot.platforms.iter();
-    let kernels = platforms.filter_map(|platform| FailedKernel::on(facts, platform));
-    let explain =
-        |kernel| cause(facts, &kernel).unwrap_or_else(|| for_no_known_reason(facts, &kernel));
-    kernels.map(explain).collect()
+pub fn failed(facts: &Facts, platform: &Platform) -> Option<FindingDraft> {
+    let kernel = FailedKernel::on(facts, platform)?;
+    cause(facts, &kernel).or_else(|| Some(for_no_known_reason(facts, &kernel)))
 }
 
 fn cause(facts: &Facts, kernel: &FailedKernel) -> Option<FindingDraft> {
@@ -275,21 +272,19 @@ fn for_no_known_reason(facts: &Facts, kernel: &FailedKernel) -> FindingDraft {
 }
 
 /// The standard allows a device without a compiler, and FPGAs make use of that.
-pub fn no_compiler(facts: &Facts) -> Vec<FindingDraft> {
+pub fn no_compiler(facts: &Facts) -> Option<FindingDraft> {
     let mut names = Vec::new();
     for at in facts.snapshot.devices().filter(|at| facts.is_selected(*at)) {
         if at.device.number(query!("CL_DEVICE_COMPILER_AVAILABLE")) == Some(0) {
             names.push(at.device.name().unwrap_or("a device"));
         }
     }
-    let Some(names) = wording::list_if_any(names) else {
-        return Vec::new();
-    };
+    let names = wording::list_if_any(names)?;
     let summary = format!("Only kernels that were built beforehand run on {names}");
     let evidence = "CL_DEVICE_COMPILER_AVAILABLE is false, so a build from source rightly gives \
                     error -3, CL_COMPILER_NOT_AVAILABLE.";
-    vec![
+    Some(
         FindingDraft::new(FindingCode::NoCompiler, Severity::Note, names, summary)
             .evidence(evidence),
-    ]
+    )
 }

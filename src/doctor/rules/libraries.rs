@@ -15,20 +15,15 @@ fn message(driver: &Driver) -> Option<String> {
     driver.error.as_ref().map(ToString::to_string)
 }
 
-pub fn missing(facts: &Facts) -> Vec<FindingDraft> {
-    let mut drafts = Vec::new();
-    for (index, driver) in facts.drivers() {
-        let draft = if facts.is_for_other_programs(driver) {
-            for_other_programs(facts, driver)
-        } else if facts.is_absent(driver) {
-            absent_library(facts, driver)
-                .all_evidence(dependencies::namesakes(facts, &driver.library))
-        } else {
-            continue;
-        };
-        drafts.push(draft.about([Symptom::Driver(index)]));
-    }
-    drafts
+pub fn missing(facts: &Facts, index: usize, driver: &Driver) -> Option<FindingDraft> {
+    let draft = if facts.is_for_other_programs(driver) {
+        for_other_programs(facts, driver)
+    } else if facts.is_absent(driver) {
+        absent_library(facts, driver).all_evidence(dependencies::namesakes(facts, &driver.library))
+    } else {
+        return None;
+    };
+    Some(draft.about([Symptom::Driver(index)]))
 }
 
 /// All programs read one vendors folder, and each passes over the libraries of the other word size.

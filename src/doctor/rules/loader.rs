@@ -17,15 +17,13 @@ use crate::snapshot::{
     DriverStatus, Library, LinkerError, LoadError, LoaderFamily, TrialKind, linker, loader_rules,
 };
 
-pub fn missing(facts: &Facts) -> Vec<FindingDraft> {
-    let Some(error) = &facts.loader.error else {
-        return Vec::new();
-    };
+pub fn missing(facts: &Facts) -> Option<FindingDraft> {
+    let error = facts.loader.error.as_ref()?;
     let draft = match facts.host.broken_loader(facts.loader) {
         Some(file) => in_the_way(facts, file, error),
         None => not_installed(facts, error),
     };
-    vec![draft.explains_all_losses(facts)]
+    Some(draft.explains_all_losses(facts))
 }
 
 fn not_installed(facts: &Facts, error: &LoadError) -> FindingDraft {
@@ -93,14 +91,14 @@ fn in_the_way(facts: &Facts, file: &str, error: &LoadError) -> FindingDraft {
     draft
 }
 
-pub fn no_link(facts: &Facts) -> Vec<FindingDraft> {
+pub fn no_link(facts: &Facts) -> Option<FindingDraft> {
     let has = |name| facts.host.libraries_named(name).next().is_some();
     // Where one program was asked about, it is known whether that one needs the link.
     let is_moot = facts.loader.error.is_some()
         || facts.host.program.is_some()
         || !SoftwareSource::of(facts.host).has_editable_files();
     if has(LOADER_LINK_NAME) || !has(LOADER_NAME) || is_moot {
-        return Vec::new();
+        return None;
     }
     let summary = format!("A few programs open {LOADER_LINK_NAME}, which is absent");
     let draft = FindingDraft::new(
@@ -111,7 +109,7 @@ pub fn no_link(facts: &Facts) -> Vec<FindingDraft> {
     )
     .evidence(format!("Only {LOADER_NAME} is installed."))
     .fix(packages::LOADER_LINK.install("For those programs, install the link", facts.host));
-    vec![draft]
+    Some(draft)
 }
 
 pub fn ignored_variable(facts: &Facts) -> Vec<FindingDraft> {
@@ -175,10 +173,10 @@ fn variable_in_another_form(facts: &Facts, improvement: &Improvement) -> Finding
     draft
 }
 
-pub fn shadowed(facts: &Facts) -> Vec<FindingDraft> {
+pub fn shadowed(facts: &Facts) -> Option<FindingDraft> {
     let improvements = facts.improvements(TrialKind::OtherLoader);
     let best = improvements.min_by_key(|improvement| Reverse(improvement.symptoms().len()));
-    Vec::from_iter(best.and_then(|improvement| worse_than_another(facts, improvement)))
+    best.and_then(|improvement| worse_than_another(facts, improvement))
 }
 
 fn loader_in_use<'a>(facts: &Facts<'a>) -> Option<&'a String> {
@@ -225,33 +223,29 @@ fn worse_than_another(facts: &Facts, improvement: &Improvement) -> Option<Findin
     Some(draft)
 }
 
-pub fn before_the_distributions(facts: &Facts) -> Vec<FindingDraft> {
-    let Some(in_use) = loader_in_use(facts) else {
-        return Vec::new();
-    };
+pub fn before_the_distributions(facts: &Facts) -> Option<FindingDraft> {
+    let in_use = loader_in_use(facts)?;
     let others = other_loaders(facts, in_use);
     let hides_one =
         !is_distributions(in_use) && others.iter().any(|other| is_distributions(&other.target));
     if !hides_one || facts.improvements(TrialKind::OtherLoader).next().is_some() {
-        return Vec::new();
+        return None;
     }
     let summary = format!("The loader {in_use} wins over the distribution's");
     let draft = FindingDraft::new(FindingCode::LoaderShadowed, Severity::Note, in_use, summary);
-    vec![draft.evidence(also_installed(&others))]
+    Some(draft.evidence(also_installed(&others)))
 }
 
 /// The programs of a conda environment use its loader, although clexplore does not.
-pub fn of_conda(facts: &Facts) -> Vec<FindingDraft> {
+pub fn of_conda(facts: &Facts) -> Option<FindingDraft> {
     let host = facts.host;
-    let Some(conda) = &host.conda else {
-        return Vec::new();
-    };
+    let conda = host.conda.as_ref()?;
     let is_redirected = [VENDORS, VENDOR_PATH]
         .iter()
         .any(|name| host.variable(name).is_some());
     let is_in_view = facts.loader.path.as_ref() == Some(&conda.loader) || host.program.is_some();
     if conda.sees_system_drivers || is_redirected || is_in_view || facts.listed.is_empty() {
-        return Vec::new();
+        return None;
     }
     let prefix = &conda.prefix;
     let (severity, contents) = if conda.has_drivers {
@@ -281,5 +275,5 @@ pub fn of_conda(facts: &Facts) -> Vec<FindingDraft> {
                 .run("clexplore doctor -- PROGRAM", &[])
                 .afterwards(),
         );
-    vec![draft]
+    Some(draft)
 }

@@ -26,8 +26,8 @@ pub(super) mod proof;
 mod releases;
 mod report;
 mod rusticl;
+mod search_paths;
 pub mod settings;
-mod shared_causes;
 mod unregistered;
 mod vendors_folder;
 mod windows;
@@ -36,12 +36,26 @@ mod wsl;
 
 use std::collections::HashSet;
 
+use self::Rule::{Many, Once, PerDriver, PerLoss, PerPlatform};
 use self::draft::FindingDraft;
-use super::facts::{Facts, Symptom};
+use super::facts::{Facts, Loss, Symptom};
 use super::finding::{Finding, Severity};
 use super::program::rules as program;
+use crate::snapshot::{Driver, Platform};
 
-type Rule = fn(&Facts) -> Vec<FindingDraft>;
+/// A rule, with what it is asked about.
+#[derive(Clone, Copy)]
+enum Rule {
+    Once(fn(&Facts) -> Option<FindingDraft>),
+    /// Each kind of missing GPU.
+    PerLoss(fn(&Facts, &Loss) -> Option<FindingDraft>),
+    /// Each driver, with its position in the snapshot.
+    PerDriver(fn(&Facts, usize, &Driver) -> Option<FindingDraft>),
+    PerPlatform(fn(&Facts, &Platform) -> Option<FindingDraft>),
+    /// It goes through trials or files, or groups what it finds.
+    Many(fn(&Facts) -> Vec<FindingDraft>),
+}
+
 type Stage = &'static [Rule];
 
 const STAGES: &[Stage] = &[
@@ -56,86 +70,84 @@ const STAGES: &[Stage] = &[
 
 /// The loader, or what it reads, is plainly wrong. A trial that helps has only got around that.
 const SETUP: Stage = &[
-    icd_files::malformed,
-    icd_files::not_a_driver,
-    loader::ignored_variable,
-    loader::missing,
-    vendors_folder::wrong,
+    Many(icd_files::malformed),
+    PerDriver(icd_files::not_a_driver),
+    Many(loader::ignored_variable),
+    Once(loader::missing),
+    Once(vendors_folder::wrong),
 ];
 
 /// A trial went better without something, which is therefore the culprit.
 const PROVED_HARMFUL: Stage = &[
-    program::lacks_variable,
-    settings::harmful,
-    shared_causes::proved_by_trials,
-    writable_folders::proved_by_trials,
+    Many(program::lacks_variable),
+    Many(settings::harmful),
+    Many(writable_folders::proved_by_trials),
 ];
 
 /// A trial went better with something more, or with something else.
 const PROVED_HELPFUL: Stage = &[
-    dependencies::off_the_search_path,
-    faults::conflict,
-    loader::shadowed,
-    settings::helpful,
-    unregistered::drivers,
+    Many(faults::conflict),
+    Once(loader::shadowed),
+    Many(settings::helpful),
+    Many(unregistered::drivers),
 ];
 
 /// The kernel, the dynamic linker or a driver shows what is broken.
 const SEEN: Stage = &[
-    access::missing_nodes,
-    access::permission,
-    amd::skipped_by_the_kernel,
-    boards::library_for_another_chip,
-    boards::library_for_another_kernel,
-    causes::of_idle_drivers,
-    faults::of_drivers,
-    faults::together,
-    hardware::no_runtime,
-    icd_files::set_aside_for_a_gpu,
-    kernel_drivers::not_bound,
-    kernels::failed,
-    libraries::missing,
-    libraries::refused,
-    nvidia::version_mismatch,
-    program::lost_devices,
-    report::crash,
-    report::linker_errors,
+    PerLoss(access::missing_nodes),
+    Once(access::permission),
+    PerLoss(amd::skipped_by_the_kernel),
+    PerLoss(boards::library_for_another_chip),
+    PerLoss(boards::library_for_another_kernel),
+    PerDriver(causes::of_idle_drivers),
+    Many(faults::of_drivers),
+    Once(faults::together),
+    PerLoss(hardware::no_runtime),
+    Many(icd_files::set_aside_for_a_gpu),
+    PerLoss(kernel_drivers::not_bound),
+    PerPlatform(kernels::failed),
+    PerDriver(libraries::missing),
+    Many(libraries::refused),
+    PerLoss(nvidia::version_mismatch),
+    Many(program::lost_devices),
+    Once(report::crash),
+    Many(report::linker_errors),
 ];
 
 /// A table or experience suggests a cause.
 const SUGGESTED: Stage = &[
-    amd::never_supported,
-    intel::on_the_wrong_kernel_driver,
-    intel::small_bar,
-    nvidia::uvm,
-    nvidia::wrong_module,
-    releases::misfit,
-    releases::no_driver_at_all,
-    wsl::no_gpu,
+    PerLoss(amd::never_supported),
+    PerLoss(intel::on_the_wrong_kernel_driver),
+    PerLoss(intel::small_bar),
+    PerLoss(nvidia::uvm),
+    PerLoss(nvidia::wrong_module),
+    PerLoss(releases::misfit),
+    PerLoss(releases::no_driver_at_all),
+    Once(wsl::no_gpu),
 ];
 
 /// No cause was found, so these give the clues and any way around.
 const UNEXPLAINED: Stage = &[
-    hardware::unexplained,
-    icd_files::set_aside,
-    platforms::nothing_usable,
-    platforms::refuses_devices,
+    PerLoss(hardware::unexplained),
+    Many(icd_files::set_aside),
+    Many(platforms::nothing_usable),
+    PerPlatform(platforms::refuses_devices),
 ];
 
 /// What costs no device, and may explain a surprise.
 const REMARKS: Stage = &[
-    hardware::display_only,
-    kernels::no_compiler,
-    loader::before_the_distributions,
-    loader::no_link,
-    loader::of_conda,
-    platforms::driver_message,
-    platforms::empty,
-    platforms::listed_twice,
-    platforms::registered_twice,
-    program::remarks,
-    rusticl::as_extra,
-    vendors_folder::system_has_more,
+    Once(hardware::display_only),
+    Once(kernels::no_compiler),
+    Once(loader::before_the_distributions),
+    Once(loader::no_link),
+    Once(loader::of_conda),
+    PerDriver(platforms::driver_message),
+    Many(platforms::empty),
+    Many(platforms::listed_twice),
+    Many(platforms::registered_twice),
+    Many(program::remarks),
+    Many(rusticl::as_extra),
+    Once(vendors_folder::system_has_more),
 ];
 
 /// The findings, the gravest first. Among those, a card comes before an integrated GPU.
@@ -159,7 +171,7 @@ fn apply_in_order(facts: &Facts, rules_of: fn(Stage) -> Vec<Rule>) -> Vec<Findin
     let mut explained = HashSet::new();
     for stage in stages {
         let rules = rules_of(stage);
-        let mut drafts = Vec::from_iter(rules.iter().flat_map(|rule| rule(facts)));
+        let mut drafts = Vec::from_iter(rules.iter().flat_map(|rule| rule.drafts(facts)));
         drafts.sort_by_key(FindingDraft::rank);
         for draft in drafts {
             if draft.is_news(&explained) {
@@ -174,6 +186,22 @@ fn apply_in_order(facts: &Facts, rules_of: fn(Stage) -> Vec<Rule>) -> Vec<Findin
     let mut findings = draft::finish_all(facts, accepted);
     findings.sort_by_key(|finding| (finding.severity, place_by_gpu(facts, finding)));
     findings
+}
+
+impl Rule {
+    fn drafts(self, facts: &Facts) -> Vec<FindingDraft> {
+        let (losses, platforms) = (facts.losses.iter(), facts.snapshot.platforms.iter());
+        match self {
+            Once(rule) => Vec::from_iter(rule(facts)),
+            PerLoss(rule) => losses.filter_map(|loss| rule(facts, loss)).collect(),
+            PerDriver(rule) => {
+                let draft = |(index, driver)| rule(facts, index, driver);
+                facts.drivers().filter_map(draft).collect()
+            }
+            PerPlatform(rule) => platforms.filter_map(|own| rule(facts, own)).collect(),
+            Many(rule) => rule(facts),
+        }
+    }
 }
 
 /// People come for their card, and often do not know that the processor has a GPU too.

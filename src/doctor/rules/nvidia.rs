@@ -12,11 +12,9 @@ const UVM: &str = "/dev/nvidia-uvm";
 pub const OTHERS_DEPEND_ON_IT: &str =
     "One module drives all NVIDIA GPUs, so first make sure that it has those that work now.";
 
-/// The NVIDIA GPUs, if none at all is listed. A fault of the modules strikes them all.
-fn total_losses<'a>(facts: &'a Facts) -> Vec<&'a Loss<'a>> {
-    let mut losses = facts.losses_of_runtime(Runtime::Nvidia);
-    losses.retain(|loss| !loss.gpus.others_are_listed);
-    losses
+/// A fault of the modules strikes all NVIDIA GPUs, so it fits only where none is listed.
+fn is_total(loss: &Loss) -> bool {
+    loss.gpus.vendor == Vendor::Nvidia && !loss.gpus.others_are_listed
 }
 
 /// The library's file, whose name ends in its version.
@@ -29,13 +27,11 @@ fn library_path<'a>(facts: &Facts<'a>) -> Option<&'a String> {
         .map(|library| &library.target))
 }
 
-pub fn version_mismatch(facts: &Facts) -> Vec<FindingDraft> {
-    let (Some(module), Some(path)) = (&facts.host.nvidia_module, library_path(facts)) else {
-        return Vec::new();
-    };
+pub fn version_mismatch(facts: &Facts, loss: &Loss) -> Option<FindingDraft> {
+    let (module, path) = (facts.host.nvidia_module.as_ref()?, library_path(facts)?);
     let version = path.rsplit_once(".so.").map_or("", |(_, version)| version);
-    if !version.contains('.') || version == module {
-        return Vec::new();
+    if !is_total(loss) || !version.contains('.') || version == module {
+        return None;
     }
     let fix = match facts.host.sandbox {
         None => FixStep::new(
@@ -55,24 +51,14 @@ pub fn version_mismatch(facts: &Facts) -> Vec<FindingDraft> {
         ),
     };
     let summary = format!("NVIDIA's kernel module is {module}, and its library is {version}");
-    let draft = |loss| {
-        FindingDraft::for_loss(facts, loss, FindingCode::NvidiaVersionMismatch, &summary)
-            .culprit(path)
-            .evidence(format!("The library is {path}."))
-            .fix(fix.clone())
-    };
-    total_losses(facts).into_iter().map(draft).collect()
+    let draft = FindingDraft::for_loss(facts, loss, FindingCode::NvidiaVersionMismatch, summary)
+        .culprit(path)
+        .evidence(format!("The library is {path}."));
+    Some(draft.fix(fix))
 }
 
 /// NVIDIA has two modules, and only the generations from Turing to Ada and Hopper run on both.
-pub fn wrong_module(facts: &Facts) -> Vec<FindingDraft> {
-    let losses = facts.losses_of_runtime(Runtime::Nvidia).into_iter();
-    losses
-        .filter_map(|loss| needs_other_module(facts, loss))
-        .collect()
-}
-
-fn needs_other_module(facts: &Facts, loss: &Loss) -> Option<FindingDraft> {
+pub fn wrong_module(facts: &Facts, loss: &Loss) -> Option<FindingDraft> {
     let family = loss
         .gpus
         .family()
@@ -103,24 +89,18 @@ fn needs_other_module(facts: &Facts, loss: &Loss) -> Option<FindingDraft> {
     )
 }
 
-pub fn uvm(facts: &Facts) -> Vec<FindingDraft> {
-    let draft = |loss| {
-        // A module that lacks the GPU has no use for the node.
-        if releases::of_nvidia(facts, loss).is_some() {
-            None
-        } else if !facts.host.has_node(NodeKind::NvidiaUvm) {
-            Some(uvm_absent(facts, loss))
-        } else if facts.host.suspends > 0 && facts.loaded(Runtime::Nvidia).is_some() {
-            Some(clues::add_for_loss(
-                uvm_after_suspend(facts, loss),
-                facts,
-                loss,
-            ))
-        } else {
-            None
-        }
-    };
-    total_losses(facts).into_iter().filter_map(draft).collect()
+pub fn uvm(facts: &Facts, loss: &Loss) -> Option<FindingDraft> {
+    // A module that lacks the GPU has no use for the node.
+    if !is_total(loss) || releases::of_nvidia(facts, loss).is_some() {
+        None
+    } else if !facts.host.has_node(NodeKind::NvidiaUvm) {
+        Some(uvm_absent(facts, loss))
+    } else if facts.host.suspends > 0 && facts.loaded(Runtime::Nvidia).is_some() {
+        let draft = uvm_after_suspend(facts, loss);
+        Some(clues::add_for_loss(draft, facts, loss))
+    } else {
+        None
+    }
 }
 
 fn uvm_absent(facts: &Facts, loss: &Loss) -> FindingDraft {

@@ -23,37 +23,31 @@ fn name_of(platform: &Platform) -> String {
     }
 }
 
-pub fn refuses_devices(facts: &Facts) -> Vec<FindingDraft> {
-    let mut drafts = Vec::new();
-    for platform in &facts.snapshot.platforms {
-        let Some(failure) = &platform.devices_failure else {
-            continue;
-        };
-        // The finding on the missing GPU tells of this.
-        let driver = facts.snapshot.driver_of(platform);
-        if driver.is_some_and(|driver| !facts.losses_of(driver).is_empty()) {
-            continue;
-        }
-        let severity = match failure.kind {
-            FailureKind::Error => facts.error_unless_usable(Severity::Warning),
-            _ => Severity::Error,
-        };
-        let name = name_of(platform);
-        let summary = format!(
-            "{name} {} when asked for its devices",
-            wording::verb(failure)
-        );
-        let mut draft = FindingDraft::new(FindingCode::DevicesNotListed, severity, name, summary)
-            .evidence(format!("clGetDeviceIDs: {}.", failure.detail))
-            .about(platform.driver.map(Symptom::Driver));
-        if let Some((index, driver)) = platform.driver.zip(driver) {
-            let fix = registration::disable("Update the driver, or", driver, facts.host);
-            draft = clues::lead_with(draft, &driver.output).fix(fix);
-            draft = clues::add(draft, facts, index, &driver.output);
-        }
-        drafts.push(draft);
+pub fn refuses_devices(facts: &Facts, platform: &Platform) -> Option<FindingDraft> {
+    let failure = platform.devices_failure.as_ref()?;
+    // The finding on the missing GPU tells of this.
+    let driver = facts.snapshot.driver_of(platform);
+    if driver.is_some_and(|driver| !facts.losses_of(driver).is_empty()) {
+        return None;
     }
-    drafts
+    let severity = match failure.kind {
+        FailureKind::Error => facts.error_unless_usable(Severity::Warning),
+        _ => Severity::Error,
+    };
+    let name = name_of(platform);
+    let summary = format!(
+        "{name} {} when asked for its devices",
+        wording::verb(failure)
+    );
+    let mut draft = FindingDraft::new(FindingCode::DevicesNotListed, severity, name, summary)
+        .evidence(format!("clGetDeviceIDs: {}.", failure.detail))
+        .about(platform.driver.map(Symptom::Driver));
+    if let Some((index, driver)) = platform.driver.zip(driver) {
+        let fix = registration::disable("Update the driver, or", driver, facts.host);
+        draft = clues::lead_with(draft, &driver.output).fix(fix);
+        draft = clues::add(draft, facts, index, &driver.output);
+    }
+    Some(draft)
 }
 
 pub fn nothing_usable(facts: &Facts) -> Vec<FindingDraft> {
@@ -308,19 +302,12 @@ fn empty_and_first(facts: &Facts, platform: &Platform) -> FindingDraft {
 }
 
 /// A driver without its hardware is usually silent, so one that speaks may have something to say.
-pub fn driver_message(facts: &Facts) -> Vec<FindingDraft> {
-    let mut drafts = Vec::new();
-    for (index, driver) in facts.drivers() {
-        if driver.status == DriverStatus::NoPlatform && !driver.output.is_empty() {
-            let summary = format!("{} offers no platform, and prints a message", driver.name());
-            let draft = FindingDraft::new(
-                FindingCode::DriverMessage,
-                Severity::Note,
-                &driver.library,
-                summary,
-            );
-            drafts.push(draft.log(&driver.output).about([Symptom::Driver(index)]));
-        }
+pub fn driver_message(_: &Facts, index: usize, driver: &Driver) -> Option<FindingDraft> {
+    if driver.status != DriverStatus::NoPlatform || driver.output.is_empty() {
+        return None;
     }
-    drafts
+    let summary = format!("{} offers no platform, and prints a message", driver.name());
+    let code = FindingCode::DriverMessage;
+    let draft = FindingDraft::new(code, Severity::Note, &driver.library, summary);
+    Some(draft.log(&driver.output).about([Symptom::Driver(index)]))
 }

@@ -44,7 +44,8 @@ pub fn back_up(draft: FindingDraft, facts: &Facts, improvement: &Improvement) ->
         let faults = &facts.faults[*index];
         draft = draft.log(faults.first().map_or("", |fault| &fault.output));
     }
-    draft
+    let joint_fault = facts.joint_fault.filter(|_| improvement.mends_joint_fault);
+    draft.log(joint_fault.map_or("", |fault| &fault.output))
 }
 
 /// The missing GPUs that the trial lists.

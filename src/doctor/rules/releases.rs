@@ -28,35 +28,26 @@ fn family_name(loss: &Loss) -> &'static str {
 }
 
 /// GPUs for which neither their maker nor Mesa has an OpenCL driver today.
-pub fn no_driver_at_all(facts: &Facts) -> Vec<FindingDraft> {
-    let mut drafts = Vec::new();
-    for loss in &facts.losses {
-        let gpus = &loss.gpus;
-        let Some(reason) = gpus.why_no_driver_serves() else {
-            continue;
-        };
-        let summary = format!(
-            "The {} GPU is too old for any current OpenCL driver",
-            gpus.vendor.name()
-        );
-        let mut draft =
-            FindingDraft::for_loss(facts, loss, FindingCode::GpuTooOld, summary).evidence(reason);
-        if facts.listed.is_empty() && !facts.is_present(Runtime::Pocl) {
-            draft = draft
-                .fix(packages::POCL.install("To run OpenCL on the CPU, install PoCL", facts.host));
-        }
-        drafts.push(draft.at_most(facts.error_unless_gpu(Severity::Note)));
+pub fn no_driver_at_all(facts: &Facts, loss: &Loss) -> Option<FindingDraft> {
+    let gpus = &loss.gpus;
+    let reason = gpus.why_no_driver_serves()?;
+    let summary = format!(
+        "The {} GPU is too old for any current OpenCL driver",
+        gpus.vendor.name()
+    );
+    let mut draft =
+        FindingDraft::for_loss(facts, loss, FindingCode::GpuTooOld, summary).evidence(reason);
+    if facts.listed.is_empty() && !facts.is_present(Runtime::Pocl) {
+        draft =
+            draft.fix(packages::POCL.install("To run OpenCL on the CPU, install PoCL", facts.host));
     }
-    drafts
+    Some(draft.at_most(facts.error_unless_gpu(Severity::Note)))
 }
 
-pub fn misfit(facts: &Facts) -> Vec<FindingDraft> {
-    let draft = |loss| {
-        of_nvidia(facts, loss)
-            .or_else(|| of_intel_or_rocm(facts, loss))
-            .or_else(|| of_rusticl(facts, loss))
-    };
-    facts.losses.iter().filter_map(draft).collect()
+pub fn misfit(facts: &Facts, loss: &Loss) -> Option<FindingDraft> {
+    of_nvidia(facts, loss)
+        .or_else(|| of_intel_or_rocm(facts, loss))
+        .or_else(|| of_rusticl(facts, loss))
 }
 
 pub fn of_nvidia(facts: &Facts, loss: &Loss) -> Option<FindingDraft> {

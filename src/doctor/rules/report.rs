@@ -42,12 +42,10 @@ fn quote(line: &StrayLine) -> String {
     format!("The report has: {}", wording::report_line(line.extra))
 }
 
-pub fn crash(facts: &Facts) -> Vec<FindingDraft> {
+pub fn crash(facts: &Facts) -> Option<FindingDraft> {
     let mut lines = stray_lines(facts.snapshot);
     lines.retain(|line| tells_of_crash(line.extra));
-    let Some(first) = lines.first() else {
-        return Vec::new();
-    };
+    let first = lines.first()?;
     let mut summary = "The program that wrote this report crashed".to_owned();
     if let Some(name) = first.subject {
         summary += &format!(" while it described {name}");
@@ -56,7 +54,7 @@ pub fn crash(facts: &Facts) -> Vec<FindingDraft> {
     let draft = FindingDraft::new(FindingCode::DriverFault, Severity::Error, culprit, summary)
         .all_evidence(lines.iter().map(quote))
         .fix(advice::ask_the_machine());
-    vec![draft]
+    Some(draft)
 }
 
 /// A finding for each library that the dynamic linker complains of.

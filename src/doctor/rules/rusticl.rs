@@ -20,6 +20,7 @@ const OFF: Setting = Setting {
     culprit: "{variables}",
     summary: "rusticl is off until {variables} asks for it",
     advice: "To use it, set the variable.",
+    more: None,
 };
 
 /// The trial in which rusticl lists these GPUs.

@@ -1,15 +1,16 @@
-//! Variables that a trial has shown to harm or to help. Each is a row of data.
+//! Settings that a trial has shown to harm or to help. Each is a row of data.
 
 use std::cmp::Reverse;
 
 use super::draft::FindingDraft;
 use super::proof::{self, proved};
+use super::search_paths;
 use crate::doctor::advice::environment;
 use crate::doctor::code::FindingCode;
 use crate::doctor::facts::{Facts, Improvement};
 use crate::doctor::finding::{FixStep, Severity};
 use crate::doctor::wording;
-use crate::snapshot::{Runtime, TrialKind, file_name};
+use crate::snapshot::{Runtime, Trial, TrialKind, file_name};
 
 /// Names with their values.
 type Assignments = &'static [(&'static str, &'static str)];
@@ -23,13 +24,57 @@ pub struct Setting {
     pub code: FindingCode,
     /// The finding weighs more if the trial brought back more.
     pub mildest: Severity,
-    /// Here and in the summary, `{variables}`, `{library}`, `{driver}` and `{devices}` are filled in.
+    /// Here and in the summary, `{variables}`, `{suspect}`, `{library}`, `{driver}` and `{devices}` are
+    /// filled in from the trial.
     pub culprit: &'static str,
     pub summary: &'static str,
     pub advice: &'static str,
+    /// Adds what is particular to this setting.
+    pub more: Option<fn(FindingDraft, &Facts, &Trial) -> FindingDraft>,
 }
 
+/// Of two that mend as much, the earlier one is the more precise.
 const HARMFUL: &[Setting] = &[
+    Setting {
+        trial: TrialKind::WithoutLayer,
+        tried_for: None,
+        code: FindingCode::LayerFault,
+        mildest: Severity::Warning,
+        culprit: "{suspect}",
+        summary: "A layer breaks OpenCL: {suspect}",
+        advice: "The drivers are not at fault. Do without the layer, or update it.",
+        more: Some(search_paths::of_layer),
+    },
+    Setting {
+        trial: TrialKind::WithoutPreload,
+        tried_for: None,
+        code: FindingCode::PreloadFault,
+        mildest: Severity::Warning,
+        culprit: "{suspect}",
+        summary: "A preloaded library breaks OpenCL: {suspect}",
+        advice: "The drivers are not at fault. Take it out of LD_PRELOAD.",
+        more: None,
+    },
+    Setting {
+        trial: TrialKind::SystemLibrary,
+        tried_for: None,
+        code: FindingCode::LibraryShadowed,
+        mildest: Severity::Warning,
+        culprit: "{suspect}",
+        summary: "{suspect} takes the place of the system's copy, and breaks OpenCL",
+        advice: "The drivers are not at fault. Have the system's copy loaded first.",
+        more: Some(search_paths::of_shadowing_library),
+    },
+    Setting {
+        trial: TrialKind::WithoutFolder,
+        tried_for: None,
+        code: FindingCode::LibraryShadowed,
+        mildest: Severity::Warning,
+        culprit: "{suspect}",
+        summary: "A library from {suspect} takes the place of the system's, and breaks OpenCL",
+        advice: "The drivers are not at fault. Take the folder out of LD_LIBRARY_PATH.",
+        more: Some(search_paths::of_search_folder),
+    },
     Setting {
         trial: TrialKind::Untuned,
         tried_for: None,
@@ -38,6 +83,7 @@ const HARMFUL: &[Setting] = &[
         culprit: "{variables}",
         summary: "{variables} breaks {driver}",
         advice: "Unset it, and take it out of the shell profile or the script that sets it.",
+        more: None,
     },
     Setting {
         trial: TrialKind::Unhidden,
@@ -47,10 +93,21 @@ const HARMFUL: &[Setting] = &[
         culprit: "{variables}",
         summary: "{variables} hides {devices}",
         advice: "Unless you or a scheduler meant it, unset it.",
+        more: None,
     },
 ];
 
 pub const HELPFUL: &[Setting] = &[
+    Setting {
+        trial: TrialKind::WithFolder,
+        tried_for: None,
+        code: FindingCode::DependencyOffPath,
+        mildest: Severity::Warning,
+        culprit: "{suspect}",
+        summary: "A driver needs {suspect}, where the dynamic linker does not look",
+        advice: "Put the library's folder on the search path.",
+        more: Some(search_paths::of_misplaced_library),
+    },
     Setting {
         trial: TrialKind::RocmOverride,
         tried_for: None,
@@ -59,6 +116,7 @@ pub const HELPFUL: &[Setting] = &[
         culprit: "{variables}",
         summary: "ROCm works with this GPU once it is told to treat it as a related chip",
         advice: "Set the variable. AMD does not support this, so check your program's results.",
+        more: None,
     },
     Setting {
         trial: TrialKind::RocmPreVega,
@@ -68,6 +126,7 @@ pub const HELPFUL: &[Setting] = &[
         culprit: "{variables}",
         summary: "ROCm lists GPUs older than Vega only when asked",
         advice: "Set the variable that asks for them.",
+        more: None,
     },
     Setting {
         trial: TrialKind::IntelAddressSpace,
@@ -80,32 +139,41 @@ pub const HELPFUL: &[Setting] = &[
         culprit: "{library}",
         summary: "This release of Intel's driver finds no GPU on Linux 6.8 or later",
         advice: "Upgrade Intel's compute runtime. Until then, set these variables.",
+        more: None,
     },
 ];
 
 pub fn harmful(facts: &Facts) -> Vec<FindingDraft> {
-    HARMFUL.iter().flat_map(|row| row.drafts(facts)).collect()
+    drafts(facts, HARMFUL)
 }
 
 pub fn helpful(facts: &Facts) -> Vec<FindingDraft> {
-    HELPFUL.iter().flat_map(|row| row.drafts(facts)).collect()
+    drafts(facts, HELPFUL)
+}
+
+/// The trial in which the fewest variables bring back the most comes first, which leaves the others
+/// nothing to explain.
+pub fn drafts(facts: &Facts, rows: &[Setting]) -> Vec<FindingDraft> {
+    let mut proofs = Vec::new();
+    for (position, row) in rows.iter().enumerate() {
+        proofs.extend(facts.improvements(row.trial).map(|proof| (position, proof)));
+    }
+    proofs.sort_by_cached_key(|(position, proof)| {
+        let variables = proof.trial.environment.len();
+        (Reverse(proof.symptoms().len()), *position, variables)
+    });
+    proofs.truncate(wording::LONGEST_LIST);
+    proofs.retain(|(_, proof)| !search_paths::only_swaps_the_loader(facts, proof));
+    let draft = |(position, proof): (usize, _)| rows[position].proved_by(facts, proof);
+    proofs.into_iter().map(draft).collect()
 }
 
 impl Setting {
-    /// For each driver, a finding on the trial in which the fewest variables bring back the most.
-    pub fn drafts(&self, facts: &Facts) -> Vec<FindingDraft> {
-        let mut improvements: Vec<_> = facts.improvements(self.trial).collect();
-        improvements.sort_by_cached_key(|improvement| {
-            let (trial, mended) = (improvement.trial, improvement.symptoms().len());
-            (&trial.library, Reverse(mended), trial.environment.len())
-        });
-        improvements.dedup_by_key(|improvement| &improvement.trial.library);
-        let draft = |improvement| self.proved_by(facts, improvement);
-        improvements.into_iter().map(draft).collect()
-    }
-
     pub(super) fn proved_by(&self, facts: &Facts, improvement: &Improvement) -> FindingDraft {
         let (host, changes) = (facts.host, &improvement.trial.environment);
+        let variables = wording::list(changes.keys());
+        // A trial without a suspect leaves out all that its variables name.
+        let suspect = improvement.trial.suspect.as_ref().unwrap_or(&variables);
         let fill_in = |text: &str| {
             text.replace(
                 "{devices}",
@@ -113,7 +181,8 @@ impl Setting {
             )
             .replace("{driver}", file_name(improvement.library()))
             .replace("{library}", improvement.library())
-            .replace("{variables}", &wording::list(changes.keys()))
+            .replace("{variables}", &variables)
+            .replace("{suspect}", suspect)
         };
         let mut mildest = self.mildest;
         let mut fix = environment::change(self.advice, changes, host);
@@ -129,22 +198,16 @@ impl Setting {
                 ));
             }
         }
-        let culprit = fill_in(self.culprit);
-        proved(
-            facts,
-            improvement,
-            self.code,
-            mildest,
-            &culprit,
-            fill_in(self.summary),
-        )
-        .all_evidence(
-            changes
-                .keys()
-                .filter_map(|name| wording::setting_on(host, name)),
-        )
-        .evidence(proof::outcome(facts, improvement))
-        .all_evidence(proof::mended_failures(facts, improvement))
-        .fix(fix)
+        let (culprit, summary) = (fill_in(self.culprit), fill_in(self.summary));
+        let present_values = changes.keys().map(|name| wording::setting_on(host, name));
+        let draft = proved(facts, improvement, self.code, mildest, &culprit, summary)
+            .all_evidence(present_values.flatten())
+            .evidence(proof::outcome(facts, improvement))
+            .all_evidence(proof::mended_failures(facts, improvement))
+            .fix(fix);
+        match self.more {
+            Some(add) => add(draft, facts, improvement.trial),
+            None => draft,
+        }
     }
 }

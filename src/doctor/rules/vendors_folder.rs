@@ -10,8 +10,8 @@ use crate::doctor::wording;
 use crate::snapshot::TrialKind;
 use crate::snapshot::loader_rules::{VENDOR_PATH, VENDORS};
 
-pub fn wrong(facts: &Facts) -> Vec<FindingDraft> {
-    Vec::from_iter(closed(facts).or_else(|| misdirected(facts)))
+pub fn wrong(facts: &Facts) -> Option<FindingDraft> {
+    closed(facts).or_else(|| misdirected(facts))
 }
 
 fn closed(facts: &Facts) -> Option<FindingDraft> {
@@ -122,13 +122,9 @@ fn misdirected(facts: &Facts) -> Option<FindingDraft> {
 
 /// A folder that the user has filled is no fault. But if it gives no usable device, and the system's
 /// folder does, that is worth knowing beside whatever is wrong with the drivers in it.
-pub fn system_has_more(facts: &Facts) -> Vec<FindingDraft> {
-    let Some(folder) = ChosenFolder::of(facts).filter(|_| facts.usable_devices == 0) else {
-        return Vec::new();
-    };
-    let Some(improvement) = facts.improvements(TrialKind::SystemFolder).next() else {
-        return Vec::new();
-    };
+pub fn system_has_more(facts: &Facts) -> Option<FindingDraft> {
+    let folder = ChosenFolder::of(facts).filter(|_| facts.usable_devices == 0)?;
+    let improvement = facts.improvements(TrialKind::SystemFolder).next()?;
     let summary = format!("{}, and the system's folder has a device", folder.lead());
     let draft = FindingDraft::new(
         FindingCode::VendorsFolder,
@@ -140,7 +136,7 @@ pub fn system_has_more(facts: &Facts) -> Vec<FindingDraft> {
     .evidence(proof::outcome(facts, improvement))
     .fix(use_system_folder(facts, improvement))
     .about([Symptom::WrongFolder]);
-    vec![draft]
+    Some(draft)
 }
 
 pub fn use_system_folder(facts: &Facts, improvement: &Improvement) -> FixStep {

@@ -10,11 +10,11 @@ use crate::snapshot::{NodeKind, Runtime, Sandbox};
 const NODE: &str = "/dev/dxg";
 const LIBRARIES: &str = "/usr/lib/wsl";
 
-pub fn no_gpu(facts: &Facts) -> Vec<FindingDraft> {
+pub fn no_gpu(facts: &Facts) -> Option<FindingDraft> {
     let host = facts.host;
     let has_node = host.has_node(NodeKind::Dxg);
     if facts.lists_gpu || (host.wsl.is_none() && !has_node) {
-        return Vec::new();
+        return None;
     }
     let lacks_libraries = host.wsl.as_ref().is_some_and(|wsl| !wsl.has_libraries);
     let draft = match host.sandbox {
@@ -23,7 +23,7 @@ pub fn no_gpu(facts: &Facts) -> Vec<FindingDraft> {
         _ if !has_node => without_the_node(facts),
         _ => without_a_driver(facts),
     };
-    vec![draft]
+    Some(draft)
 }
 
 fn not_passed_in(facts: &Facts, sandbox: Sandbox, absent: &str) -> FindingDraft {

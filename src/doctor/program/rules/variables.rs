@@ -4,7 +4,7 @@ use crate::doctor::code::FindingCode;
 use crate::doctor::facts::Facts;
 use crate::doctor::finding::Severity;
 use crate::doctor::rules::draft::FindingDraft;
-use crate::doctor::rules::settings::Setting;
+use crate::doctor::rules::settings::{self, Setting};
 use crate::snapshot::{Program, TrialKind};
 
 const FROM_THE_SHELL: Setting = Setting {
@@ -15,8 +15,9 @@ const FROM_THE_SHELL: Setting = Setting {
     culprit: "{variables}",
     summary: "The program lacks this shell's value of {variables}",
     advice: "Give the program the same value.",
+    more: None,
 };
 
 pub fn only_in_the_shell(facts: &Facts, _: &Program) -> Vec<FindingDraft> {
-    FROM_THE_SHELL.drafts(facts)
+    settings::drafts(facts, &[FROM_THE_SHELL])
 }

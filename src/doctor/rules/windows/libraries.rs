@@ -10,14 +10,9 @@ use crate::doctor::rules::proof;
 use crate::snapshot::loader_rules::KHRONOS_KEY;
 use crate::snapshot::{Driver, LoadError, LoadErrorKind, TrialKind};
 
-pub fn not_loaded(facts: &Facts) -> Vec<FindingDraft> {
-    let mut drafts = Vec::new();
-    for (index, driver) in facts.drivers() {
-        if let Some(error) = &driver.error {
-            drafts.push(explain(facts, driver, error).about([Symptom::Driver(index)]));
-        }
-    }
-    drafts
+pub fn not_loaded(facts: &Facts, index: usize, driver: &Driver) -> Option<FindingDraft> {
+    let draft = explain(facts, driver, driver.error.as_ref()?);
+    Some(draft.about([Symptom::Driver(index)]))
 }
 
 fn explain(facts: &Facts, driver: &Driver, error: &LoadError) -> FindingDraft {

@@ -4,23 +4,31 @@ mod adapters;
 mod ignored;
 mod libraries;
 
+use super::Rule::{Many, Once, PerDriver, PerPlatform};
 use super::{Stage, faults, kernels, loader, platforms, settings};
 
 /// As for other systems: what was proved, then what was seen, then what is left.
 pub(super) const STAGES: &[Stage] = &[PROVED, DRIVERS_FAIL, DEVICES_FAIL, UNEXPLAINED, REMARKS];
 
-const PROVED: Stage = &[loader::missing, settings::harmful];
+const PROVED: Stage = &[Once(loader::missing), Many(settings::harmful)];
 const DRIVERS_FAIL: Stage = &[
-    faults::of_drivers,
-    faults::together,
-    ignored::entries,
-    libraries::not_loaded,
+    Many(faults::of_drivers),
+    Once(faults::together),
+    Many(ignored::entries),
+    PerDriver(libraries::not_loaded),
 ];
-const DEVICES_FAIL: Stage = &[adapters::not_listed, faults::conflict, kernels::failed];
-const UNEXPLAINED: Stage = &[platforms::nothing_usable, platforms::refuses_devices];
+const DEVICES_FAIL: Stage = &[
+    Many(adapters::not_listed),
+    Many(faults::conflict),
+    PerPlatform(kernels::failed),
+];
+const UNEXPLAINED: Stage = &[
+    Many(platforms::nothing_usable),
+    PerPlatform(platforms::refuses_devices),
+];
 const REMARKS: Stage = &[
-    kernels::no_compiler,
-    platforms::driver_message,
-    platforms::empty,
-    platforms::listed_twice,
+    Once(kernels::no_compiler),
+    PerDriver(platforms::driver_message),
+    Many(platforms::empty),
+    Many(platforms::listed_twice),
 ];
