@@ -18,6 +18,7 @@ Number of platforms                               1
   Platform Name                                   Clover
 Number of devices                                 1
   Device Name                                     Radeon (navi10, LLVM 15.0.7)
+  Device Vendor                                   AMD
 {within}
 "
     )
