@@ -89,12 +89,15 @@ fn open_descriptor(path: &Path, folder: &Path) -> Option<io::Result<File>> {
 fn has_same_ties(new: &File, old: &File) -> bool {
     use std::os::unix::fs::MetadataExt;
 
-    // SELinux labels every file, and so a new one too.
     #[cfg(any(target_os = "linux", target_os = "macos"))]
-    if rustix::fs::flistxattr(old, &mut [0_u8; 0])
-        .is_ok_and(|length| length != 0 && length != "security.selinux\0".len())
     {
-        return false;
+        // SELinux labels every file, and so a new one too. Any other attribute overflows or differs.
+        const LABEL: &[u8] = b"security.selinux\0";
+        let mut names = [0_u8; LABEL.len()];
+        let listed = rustix::fs::flistxattr(old, &mut names);
+        if listed == Err(rustix::io::Errno::RANGE) || names[0] != 0 && names != LABEL {
+            return false;
+        }
     }
     let ties = |file: fs::Metadata| (file.uid(), file.gid(), file.nlink());
     new.metadata().map(ties).ok() == old.metadata().map(ties).ok()

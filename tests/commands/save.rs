@@ -84,3 +84,26 @@ fn a_read_only_file_is_left_alone() {
     let line = "echo precious > old; chmod 444 old; clexplore save --demo old || cat old";
     assert_eq!(run(line).says("cannot write old").stdout, "precious\n");
 }
+
+#[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "needs Linux")]
+fn a_file_keeps_its_extended_attributes() {
+    #[cfg(target_os = "linux")]
+    for name in [
+        "user.a",
+        "user.sixteen.long",
+        "user.a.name.that.is.longer.than.a.label",
+    ] {
+        use rustix::fs::{XattrFlags, getxattr, setxattr};
+
+        // The build's folder is on a disk, whereas the temporary one may take no attributes.
+        let file = tempfile::NamedTempFile::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+        setxattr(file.path(), name, b"kept", XattrFlags::empty()).unwrap();
+        run(&format!(
+            "clexplore save --demo '{}'",
+            file.path().display()
+        ))
+        .exits(0);
+        assert_eq!(getxattr(file.path(), name, &mut [0_u8; 8]), Ok(4), "{name}");
+    }
+}
