@@ -119,7 +119,7 @@ fn assert_one_answer(
     let mut inventory = Inventory::default();
     inventory.add(machine);
     let common = CommonGround::of(&inventory);
-    let mut explorer = rows::of_devices(&[at.device]);
+    let mut explorer = crate::explorer::rows_of_only_device(machine);
     explorer.extend(
         rows::of_platform(at.platform)
             .into_iter()

@@ -69,6 +69,7 @@ impl App {
             Action::Back => self.go_back(),
             Action::Mark => self.mark_device_under_cursor(),
             Action::MarkAll => self.mark_all(),
+            Action::Measure => self.ask_to_measure(),
             Action::Save => self.ask_for_file_name(),
             Action::Help => self.mode = InputMode::Popup(pages::help()),
             Action::Open => return self.open(),
@@ -167,7 +168,7 @@ impl App {
         let numbers: Vec<usize> = if total <= MOST_MARKED_AT_ONCE {
             (0..total).collect()
         } else {
-            let groups = overview.distinct.groups.iter().take(MOST_MARKED_AT_ONCE);
+            let groups = overview.kinds.groups.iter().take(MOST_MARKED_AT_ONCE);
             groups.map(|group| group.example).collect()
         };
         let places: Vec<_> = numbers
@@ -227,6 +228,10 @@ impl App {
         let is_meant = |source: &usize| current.is_none_or(|current| current == *source);
         let this_machine = self.sources.this_machine().filter(is_meant);
         let reads_files = self.sources.is_file(current.unwrap_or(0));
+        if this_machine.is_some() && self.live.awaits_measurements() {
+            self.hint("A measurement is under way.");
+            return None;
+        }
         if let Some(source) = this_machine {
             self.sources.list[source].phase = Phase::Probing(Vec::new());
         } else if !reads_files {

@@ -3,7 +3,6 @@
 //! Other files add to [`App`] what changes it: `act`, `navigate`, `searching` and `copy` for keys,
 //! `mouse` for clicks, and `update` for results from the background.
 
-use std::borrow::Cow;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -11,10 +10,11 @@ use tui_input::Input;
 
 use super::geometry::Geometry;
 use super::keymap::Action;
+use super::live::Live;
 use super::match_counter::MatchCounter;
 use super::outline::Section;
 use super::pages;
-use super::sheet::{Sheet, SheetColumn};
+use super::sheet::{ColumnDevices, Sheet};
 use super::sources::Sources;
 use super::theme::Theme;
 use super::tree::{DeviceTree, TreeNode};
@@ -24,8 +24,8 @@ use super::views::table::{RowFilter, TablePosition, TableState, Topic};
 use crate::audit::{guarantee, guarantee_for};
 use crate::document::rows::AttributeRow;
 use crate::document::{Span, Tone, View};
+use crate::snapshot::DevicePlace;
 use crate::snapshot::select::Selector;
-use crate::snapshot::{Device, DevicePlace};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pane {
@@ -72,6 +72,7 @@ pub struct App {
 
     pub(super) content: PaneContent,
     pub(super) table: TableState,
+    pub(super) live: Live,
 
     pub(super) filter: RowFilter,
     pub(super) typed_search: Input,
@@ -100,6 +101,7 @@ impl App {
             is_opening: true,
             content: PaneContent::Table,
             table: TableState::default(),
+            live: Live::default(),
             filter: RowFilter::default(),
             typed_search: Input::default(),
             search_origin: None,
@@ -203,21 +205,31 @@ impl App {
 
     fn sheet_of_devices(&self, places: &[DevicePlace]) -> Sheet {
         let record = &self.sources.overview.record;
-        let mut devices: Vec<Cow<Device>> = Vec::new();
+        // A marked device can be missing for a moment while this machine is probed again.
+        let find = |place: &DevicePlace| {
+            Some((
+                *place,
+                [record.number_of(*place)?],
+                self.sources.device(*place)?,
+            ))
+        };
+        let found: Vec<_> = places.iter().filter_map(find).collect();
         let mut columns = Vec::new();
-        for place in places {
-            // A marked device can be missing for a moment while this machine is probed again.
-            if let Some(number) = record.number_of(*place)
-                && let Some(device) = self.sources.device(*place)
-            {
-                let mut column = SheetColumn::of_devices(&[number], &device, record);
-                column.whereabouts = self.sources.describe_place(*place);
-                columns.push(column);
-                devices.push(device);
-            }
+        for (place, numbers, device) in &found {
+            let has_sensors = found.len() == 1 && record.this_machine == Some(place.source);
+            columns.push(ColumnDevices {
+                numbers,
+                example: device,
+                example_number: numbers[0],
+                usual_column: None,
+                now: has_sensors.then(|| self.live.now(*place)),
+            });
         }
-        let devices: Vec<&Device> = devices.iter().map(AsRef::as_ref).collect();
-        Sheet::of_devices(&devices, columns, self.sources.builds.as_deref())
+        let mut sheet = Sheet::of_devices(&columns, record);
+        for column in &mut sheet.columns {
+            column.whereabouts = self.sources.describe_place(column.first);
+        }
+        sheet
     }
 
     pub(super) fn refilter(&mut self) {

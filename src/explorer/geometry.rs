@@ -22,6 +22,8 @@ pub struct Geometry {
     pub is_page_cut_off: bool,
     /// Whether the left pane had room for the list of sections.
     pub lists_sections: bool,
+    /// Whether a row with a reading of sensors is on the screen.
+    pub shows_sensors: bool,
     click_areas: Vec<(Rect, ClickTarget)>,
 }
 

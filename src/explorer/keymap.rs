@@ -32,6 +32,7 @@ pub enum Action {
     Back,
     Mark,
     MarkAll,
+    Measure,
     Copy,
     CopyReport,
     Save,
@@ -98,6 +99,8 @@ pub enum Situation {
     DeviceList,
     /// There is a search or a mark to clear.
     Narrowed,
+    /// The table has a device of this machine.
+    CanMeasure,
     /// There is a problem or a warning.
     Trouble,
     /// `y` would copy the fix for a problem.
@@ -166,6 +169,8 @@ pub static KEYMAP: &[Binding] = {
         help: "mark all devices", hints: &[hint("mark all", 14, CanCompare)] },
     Binding { keys: &[(Char('d'), Action::ToggleDifferences)],
         help: "hide the rows on which the devices agree", hints: &[hint("differences", 9, Columns)] },
+    Binding { keys: &[(Char('m'), Action::Measure)],
+        help: "measure the speed of the devices that are shown", hints: &[hint("measure", 4, CanMeasure)] },
     Binding { keys: &[(Char('y'), Action::Copy)],
         help: "copy the exact value, a build's log or a problem's fix",
         hints: &[hint("copy fix", 2, FixInView), hint("copy", 17, Always)] },

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::overview::Overview;
 use crate::document::Span;
 use crate::explorer::builds::ProgramBuilds;
-use crate::snapshot::{DevicePlace, Snapshot, Wait};
+use crate::snapshot::{DevicePlace, Measurement, Sensors, Snapshot, Wait};
 
 #[derive(Debug, PartialEq)]
 pub enum Effect {
@@ -45,6 +45,20 @@ pub enum Update {
     ProbeFailed(Span),
     /// The builds of the user's program have begun, or more of them have ended.
     Built(ProgramBuilds),
+    /// A further figure of a device has arrived, or its measurement has ended.
+    Measured {
+        place: DevicePlace,
+        measurement: Measurement,
+        /// What the device was doing before, which the remarks on its figures rest on.
+        sensors: Option<Sensors>,
+    },
+    MeasuringEnded,
+    /// A reading of a device's sensors, which is empty if there are none.
+    Sensed {
+        place: DevicePlace,
+        sensors: Sensors,
+        is_first: bool,
+    },
     /// This many files have been read again. The screen keeps what it has until all of them are in.
     Rereading(usize),
     FilesRead(FilesRead),

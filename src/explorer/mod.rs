@@ -15,6 +15,7 @@ mod geometry;
 mod health;
 mod input;
 mod keymap;
+mod live;
 mod match_counter;
 mod messages;
 mod mouse;
@@ -45,4 +46,6 @@ pub use keymap::KEYMAP;
 pub use messages::{Effect, Update};
 pub use sources::{OpenedSource, SourceKind, Sources};
 pub use terminal::Terminal;
+#[cfg(test)]
+pub use tests::rows_of_only_device;
 pub use theme::Theme;

@@ -16,15 +16,13 @@ pub enum Piece {
     Aside(Text),
     Bar(Bar),
     /// Shares between 0 and 1, which are drawn as small columns from left to right.
-    #[expect(dead_code, reason = "no row has a history yet")]
     Columns(Vec<f64>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bar {
-    /// How much of the track is filled. Without a share there is only room for a bar, so that the
-    /// words after it stand in line with those of other rows.
-    pub share: Option<f64>,
+    /// How much of the track is filled.
+    pub share: f64,
     pub is_alarming: bool,
 }
 
@@ -40,7 +38,11 @@ impl Piece {
     /// A bar for `amount` on a track that ends at `whole`.
     pub fn bar(amount: f64, whole: f64) -> Self {
         Self::Bar(Bar {
-            share: (whole > 0.0).then(|| (amount / whole).clamp(0.0, 1.0)),
+            share: if whole > 0.0 {
+                (amount / whole).min(1.0)
+            } else {
+                0.0
+            },
             is_alarming: amount > whole,
         })
     }

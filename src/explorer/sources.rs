@@ -9,6 +9,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::health::MachineHealth;
+use super::live;
 use super::messages::FilesRead;
 use super::overview::Overview;
 use crate::document::machine;
@@ -103,7 +104,10 @@ impl OpenedSource {
     }
 
     /// Takes the final snapshot.
-    pub fn finish(&mut self, snapshot: Snapshot) {
+    pub fn finish(&mut self, mut snapshot: Snapshot) {
+        if let Some(old) = &self.snapshot {
+            live::keep_measurements(old, &mut snapshot);
+        }
         self.health = Arc::new(MachineHealth::of(&snapshot));
         self.snapshot = Some(Arc::new(snapshot));
         self.phase = Phase::Ready;
@@ -271,6 +275,7 @@ impl Sources {
             let snapshot = source.snapshot.as_deref();
             record.add(&source.host, snapshot, Arc::clone(&source.health));
         }
+        record.this_machine = self.this_machine();
         record.builds.clone_from(&self.builds);
         self.overview = Arc::new(Overview::new(record));
     }

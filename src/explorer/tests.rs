@@ -13,7 +13,25 @@ use super::overview::{FleetRecord, Overview};
 use super::views::PaneContent;
 use super::{App, OpenedSource, Sources, Theme, Update, draw};
 use crate::document::View;
+use crate::document::rows::AttributeRow;
 use crate::snapshot::{Driver, DriverStatus, Snapshot};
+
+/// The rows that the explorer has for a machine with one device, to hold against the commands' answers.
+pub fn rows_of_only_device(machine: &Snapshot) -> Vec<AttributeRow> {
+    let mut source = OpenedSource::this_machine("here");
+    source.finish(machine.clone());
+    let sources = Sources::new(
+        vec![source],
+        Box::new(|_| Err("there is no file".to_owned())),
+    );
+    let mut app = App::new(sources, View::PLAIN, Theme { colors: true }, Vec::new());
+    // Every digest is put into words on the way.
+    for _ in 0..app.table.sections.len() {
+        draw_at(&mut app, 120, 60);
+        app.handle(&key(']'));
+    }
+    app.table.sheet.rows.clone()
+}
 
 fn sample() -> Snapshot {
     crate::import::sample().unwrap()

@@ -19,6 +19,17 @@ impl App {
                 self.message = read.message.take().or(self.message.take());
                 self.sources.take_files(read);
             }
+            Update::Measured {
+                place,
+                measurement,
+                sensors,
+            } => self.set_measurement(place, measurement, sensors),
+            Update::MeasuringEnded => return self.end_measuring(),
+            Update::Sensed {
+                place,
+                sensors,
+                is_first,
+            } => return self.take_reading(place, sensors, is_first),
             Update::Examining(doing) => {
                 self.this_machine().phase = Phase::Examining(doing);
                 return self.refresh_view();
@@ -100,7 +111,7 @@ impl App {
 
         let overview = &self.sources.overview;
         let is_simple = self.sources.list.len() == 1
-            && overview.distinct.groups.len() == 1
+            && overview.kinds.groups.len() == 1
             && overview.problem_count == 0;
         let only = is_simple.then(|| overview.record.inventory.place(0));
         let only = only.or(self.sources.only_device());

@@ -3,6 +3,7 @@
 use super::app::App;
 use super::outline::Role;
 use super::pages::faint;
+use super::row_kinds;
 use super::sheet::SheetColumn;
 use super::views::page::Page;
 use super::views::table::titles::column_title;
@@ -66,6 +67,11 @@ fn whole_row(index: usize, app: &App) -> Vec<Block> {
             blocks.push(broken_rule(violation));
         }
         if let Some(column) = column {
+            let remarks = column
+                .remarks
+                .iter()
+                .filter(|_| row_kinds::is_measured(&row.key));
+            blocks.extend(remarks.map(|remark| Block::item(Tone::Warning, "!", remark.as_str())));
             blocks.extend(self_test_failure(app, row, column));
         }
     }

@@ -6,7 +6,7 @@ use crate::catalog::query;
 use crate::document::rows::{Cell, RowKey};
 use crate::document::{Span, Text, Tone, View};
 use crate::snapshot::property::Tally;
-use crate::snapshot::{Answer, Property, Value};
+use crate::snapshot::{Answer, Measurement, MeasurementStatus, Property, Value};
 
 /// Enough room for any words.
 pub const UNLIMITED: usize = usize::MAX;
@@ -15,6 +15,15 @@ pub fn of_cell(cell: &Cell, key: &RowKey, view: View, room: usize) -> Phrase {
     let is_about_ability = row_kinds::is_about_ability(key);
     match cell {
         Cell::Tally(holders) => of_tally(*holders, is_about_ability),
+        // Nothing could have recorded what is only worked out.
+        Cell::NotRecorded if matches!(key.property(), Some(Property::Derived(_))) => {
+            Piece::faint(if row_kinds::is_measured(key) {
+                "not measured"
+            } else {
+                "unknown"
+            })
+            .into()
+        }
         Cell::Unsupported if key.capability().is_some() => {
             let words = fitting(["not supported", "no"], room.saturating_sub(2));
             Piece::Check(false, Tone::Faint.of(words)).into()
@@ -55,10 +64,20 @@ pub fn words(cell: &Cell, view: View, room: usize) -> Span {
             if lowest == highest {
                 return Tone::Plain.of(lowest);
             }
-            let range = format!("{lowest} to {highest}");
+            let range = with_one_unit(&lowest, "to", &highest);
             Tone::Plain.of(fitting([&range, &format!("{lowest} or more")], room))
         }
         _ => cell.span(view),
+    }
+}
+
+/// Two amounts with a word between them, such as `18.20 of 139.80 GiB` or `512 MiB to 8 GiB`.
+pub fn with_one_unit(first: &str, word: &str, second: &str) -> String {
+    match (first.split_once(' '), second.split_once(' ')) {
+        (Some((number, unit)), Some((_, other_unit))) if unit == other_unit => {
+            format!("{number} {word} {second}")
+        }
+        _ => format!("{first} {word} {second}"),
     }
 }
 
@@ -67,6 +86,15 @@ pub fn fitting<const N: usize>(choices: [&str; N], room: usize) -> Text {
     let mut texts = choices.into_iter().map(Text::from);
     let fitting = texts.find(|text| text.width() <= room);
     fitting.unwrap_or_else(|| choices[N - 1].into())
+}
+
+/// Why a device has no figure where one could be measured.
+pub fn without_figure(measurement: Option<&Measurement>) -> &'static str {
+    match measurement.map(|measurement| measurement.status) {
+        Some(MeasurementStatus::Running) => "measuring…",
+        Some(MeasurementStatus::Unsupported) => "unsupported",
+        _ => "not measured",
+    }
 }
 
 /// Says for how many devices the value before it does not speak.

@@ -88,10 +88,8 @@ fn a_lists_what_is_missing_and_enter_shows_a_whole_value() {
 fn arrows_reach_the_compared_devices_that_do_not_fit() {
     let desk = Machine::new().file("h200.json", with_copies_of_gpu(8));
     let mut explorer = open_gpu(&desk, 80, 24);
-    explorer.press(&" j".repeat(7)).press("d\t");
+    explorer.press(&" j".repeat(7)).press("\t");
     explorer.sees("Comparing 8 devices").sees("‹ 6 more");
-    // The sizes would look the same in GiB, so they are shown in bytes.
-    explorer.sees("150109880327");
     explorer.press(LEFT).sees("‹ 5 more").sees("1 more ›");
     explorer.press(RIGHT).sees("‹ 6 more");
 }

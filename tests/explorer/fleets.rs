@@ -111,7 +111,7 @@ fn a_shared_column_claims_nothing_for_a_device_that_was_not_recorded() {
     explorer.sees("Local memory 48 KiB 1 unknown 48 KiB 1 unknown");
     explorer.sees("fp16 ✗ 0 of 4 1 unknown ✗ no 1 unknown ✗ no");
     explorer.press("/half (fp16)").press(ENTER).press("tG");
-    explorer.sees("▶ cut 0:0 NVIDIA H200 not recorded");
+    explorer.sees("▶ cut 0:0 NVIDIA H200 unknown");
 }
 
 #[test]

@@ -11,6 +11,7 @@ mod saving;
 mod search;
 mod sections;
 mod specification;
+mod speed;
 mod terminal;
 
 use serde_json::{Value, json};

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{desk, start, with_copies_of_gpu};
+use super::{desk, start, with_copies_of_gpu, with_gpu};
 use crate::support::keys::{ENTER, ESCAPE};
 use crate::support::{Machine, Runnable, saved_machine};
 
@@ -117,8 +117,8 @@ fn brackets_sort_the_list_by_another_attribute() {
         .click("Local memory")
         .press("t")
         .sees("Devices by Local memory");
-    explorer.press("]]").sees("Devices by Compute units");
-    explorer.sees("▶ 0:0 NVIDIA H200 132");
+    explorer.press("]").sees("Devices by Max work-group size");
+    explorer.sees("▶ 1:0 Intel Xeon Processor 4096");
 }
 
 #[test]
@@ -159,4 +159,20 @@ fn three_devices_fit_a_small_screen_and_one_card_is_called_the_same() {
 fn two_devices_have_no_column_for_all() {
     let mut explorer = start(&desk(), &["h200.json"], 160, 40);
     explorer.sees("Compute units 132 16 ");
+}
+
+#[test]
+fn a_clock_of_zero_is_unknown_and_only_speed_and_memory_have_bars() {
+    let desk = Machine::new().file(
+        "h200.json",
+        with_gpu(json!({ "CL_DEVICE_MAX_CLOCK_FREQUENCY": 0 })),
+    );
+    let mut explorer = start(&desk, &["h200.json"], 120, 36);
+    explorer.sees("Clock unknown 2100 MHz").sees("Driver 580");
+    let screen = explorer.text();
+    let with_bars: Vec<_> = screen.lines().filter(|line| line.contains('━')).collect();
+    assert!(
+        matches!(with_bars[..], [line] if line.contains("Global memory")),
+        "{screen}"
+    );
 }

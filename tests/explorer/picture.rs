@@ -6,7 +6,7 @@ use vt100::{Cell, Color, Screen};
 
 use crate::support::{Terminal, clexplore, project};
 
-const COLUMNS: u16 = 112;
+const COLUMNS: u16 = 100;
 const ROWS: u16 = 24;
 const CELL_WIDTH: u16 = 9;
 const CELL_HEIGHT: u16 = 18;
@@ -24,10 +24,12 @@ type PlacedCell<'a> = (u16, &'a Cell);
 
 #[test]
 fn the_picture_is_the_real_screen() {
-    let mut explorer = Terminal::start(&clexplore(&["--demo"]), COLUMNS, ROWS);
-    explorer.sees("q quit").press("lj");
-    explorer.sees("No single buffer can be larger.");
-    let picture = svg(explorer.screen());
+    let mut summary = Terminal::start(&clexplore(&["--demo", "-d", "gpu"]), COLUMNS, ROWS);
+    let mut overview = Terminal::start(&clexplore(&["--demo"]), COLUMNS, ROWS);
+    let picture = svg(&[
+        summary.sees("q quit").screen(),
+        overview.sees("q quit").screen(),
+    ]);
     if std::env::var_os("UPDATE_PICTURE").is_some() {
         fs::write(project("assets/explorer.svg"), &picture).unwrap();
     }
@@ -35,24 +37,36 @@ fn the_picture_is_the_real_screen() {
     assert!(picture == kept, "run: UPDATE_PICTURE=1 cargo test picture");
 }
 
-fn svg(screen: &Screen) -> String {
+/// The screens stand one below the other, each in a window of its own.
+fn svg(screens: &[&Screen]) -> String {
     let width = (COLUMNS + 2) * CELL_WIDTH;
-    let height = (ROWS + 1) * CELL_HEIGHT;
+    let window_height = (ROWS + 1) * CELL_HEIGHT;
+    let pitch = window_height + CELL_HEIGHT;
+    let height = pitch * screens.len() as u16 - CELL_HEIGHT;
     let mut svg = format!(
         "<svg xmlns='http://www.w3.org/2000/svg' width='{width}' height='{height}' font-size='15' \
-         font-family='DejaVu Sans Mono, Menlo, Consolas, monospace'>\n\
-         <rect width='{width}' height='{height}' rx='6' fill='{BACKGROUND}'/>\n"
+         font-family='DejaVu Sans Mono, Menlo, Consolas, monospace'>\n"
     );
+    for (screen, y) in screens.iter().zip((0..).step_by(pitch.into())) {
+        svg += &format!(
+            "<rect y='{y}' width='{width}' height='{window_height}' rx='6' fill='{BACKGROUND}'/>\n"
+        );
+        svg += &draw_screen(screen, y + CELL_HEIGHT / 2);
+    }
+    svg + "</svg>\n"
+}
+
+fn draw_screen(screen: &Screen, top: u16) -> String {
+    let mut svg = String::new();
     for row in 0..ROWS {
         let cells: Vec<PlacedCell> = (0..COLUMNS)
             .filter_map(|column| Some((column, screen.cell(row, column)?)))
             .collect();
-        let top = row * CELL_HEIGHT + CELL_HEIGHT / 2;
         for run in cells.chunk_by(|(_, left), (_, right)| style(left) == style(right)) {
-            svg += &draw_run(run, top);
+            svg += &draw_run(run, top + row * CELL_HEIGHT);
         }
     }
-    svg + "</svg>\n"
+    svg
 }
 
 /// Draws neighbouring cells of one style.

@@ -37,7 +37,8 @@ fn it_takes_the_words_that_people_use() {
         ("ecc", "Error correction"),
         ("vram", "Global memory"),
         ("cores", "Compute units"),
-        ("warp", "Warp size"),
+        ("warp", "Warp or sub-group size 32"),
+        ("svm", "SVM ✓ yes"),
         ("double", "Double (fp64) ✓ yes"),
     ] {
         explorer.press(CTRL_U).press(typed);
@@ -62,15 +63,19 @@ fn real_hits_come_first_then_missing_extensions_then_descriptions() {
 fn leaving_without_choosing_returns_to_the_row_from_before() {
     let mut explorer = open_gpu(&desk(), 120, 30);
     go_to_section(&mut explorer, "Memory").press("j");
-    explorer.press("/warp").sees("▶ Warp size");
+    explorer.press("/warp").sees("▶ Warp or sub-group size");
     explorer
         .press(ESCAPE)
         .sees("▶ Largest allocation")
         .sees("Global memory");
 
-    explorer.press("/warp").press(DOWN).sees("▶ Preferred size");
+    explorer
+        .press("/warp")
+        .press(DOWN)
+        .press(DOWN)
+        .sees("▶ Warp size");
     explorer.press(ESCAPE).sees("q quit");
-    explorer.sees("▶ Preferred size");
+    explorer.sees("▶ Warp size");
 }
 
 #[test]

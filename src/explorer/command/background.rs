@@ -3,11 +3,12 @@
 use std::time::Duration;
 
 use crate::document::Tone;
-use crate::explorer::Update;
 use crate::explorer::builds::ProgramBuilds;
+use crate::explorer::{Update, live};
 use crate::kernels::command::program::BuildJob;
 use crate::kernels::group_identical;
 use crate::probe::{self, Extent, ProbeError};
+use crate::report::save;
 use crate::snapshot::Snapshot;
 
 /// Lists this machine's devices, and then runs a kernel on each and makes the doctor's trials.
@@ -73,4 +74,11 @@ pub fn build_program(
     });
     builds.is_complete = true;
     report(Update::Built(builds));
+}
+
+/// Examines this machine anew, exactly as `save` does, and adds what was measured of it.
+pub fn examine_for_saving(shown: &Snapshot, timeout: Duration) -> anyhow::Result<Snapshot> {
+    let mut snapshot = crate::doctor::examine::examine(timeout, save::EXTENT, |_| {})?;
+    live::keep_measurements(shown, &mut snapshot);
+    Ok(snapshot)
 }

@@ -97,6 +97,8 @@ impl EventLoop<'_> {
                 }
             }
             terminal.draw(&mut self.app)?;
+            self.tasks.start_due_measurements(&mut self.app)?;
+            self.tasks.follow_sensors(&self.app)?;
         }
     }
 
@@ -156,7 +158,7 @@ impl EventLoop<'_> {
             LoopEvent::Build(number, update) if number == self.tasks.builds_started => {
                 self.app.update(*update);
             }
-            LoopEvent::Files(update) => self.app.update(*update),
+            LoopEvent::Files(update) | LoopEvent::Live(update) => self.app.update(*update),
             LoopEvent::Saved(path, result) => {
                 self.tasks.saves_in_progress -= 1;
                 self.app.say(match result {

@@ -16,6 +16,8 @@ pub enum LoopEvent {
     Build(usize, Box<Update>),
     /// It needs no number, because `r` does nothing while files are being read.
     Files(Box<Update>),
+    /// A figure or a reading of this machine.
+    Live(Box<Update>),
     NoFileIsReadable(anyhow::Error),
     Saved(PathBuf, anyhow::Result<()>),
 }

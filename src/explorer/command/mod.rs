@@ -8,6 +8,7 @@ mod event_loop;
 mod events;
 mod files;
 mod kernel_file;
+mod live;
 mod tasks;
 
 use std::io::{self, IsTerminal};

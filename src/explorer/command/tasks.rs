@@ -3,15 +3,15 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::mpsc::Sender;
+use std::sync::mpsc::{self, Sender};
 use std::thread;
 
 use anyhow::Context;
 
-use super::background;
 use super::events::{LoopEvent, send};
 use super::files::Reading;
 use super::kernel_file::KernelFile;
+use super::{background, live};
 use crate::command::atomic::Existing;
 use crate::command::batch::Batch;
 use crate::command::options::Common;
@@ -19,7 +19,7 @@ use crate::document::Tone;
 use crate::explorer::builds::ProgramBuilds;
 use crate::explorer::{App, SourceKind, Update};
 use crate::report::save;
-use crate::snapshot::Snapshot;
+use crate::snapshot::{DevicePlace, Snapshot};
 
 pub struct Tasks<'a> {
     batch: Batch,
@@ -32,6 +32,8 @@ pub struct Tasks<'a> {
     pub builds_started: usize,
     /// These are finished even if the user quits.
     pub saves_in_progress: usize,
+    /// The device whose sensors are being read. Dropping the sender ends that.
+    sensing: Option<(DevicePlace, Sender<()>)>,
 }
 
 impl<'a> Tasks<'a> {
@@ -49,6 +51,7 @@ impl<'a> Tasks<'a> {
             probes_started: 0,
             builds_started: 0,
             saves_in_progress: 0,
+            sensing: None,
         }
     }
 
@@ -115,6 +118,41 @@ impl<'a> Tasks<'a> {
         Ok(())
     }
 
+    pub fn start_due_measurements(&self, app: &mut App) -> anyhow::Result<()> {
+        let Some((places, machine)) = app.take_due_measurements() else {
+            return Ok(());
+        };
+        let timeout = self.common.timeout;
+        self.in_background(move |sender| {
+            live::measure(Snapshot::clone(&machine), &places, timeout, |update| {
+                send(sender, LoopEvent::Live(Box::new(update)));
+            });
+        })
+    }
+
+    /// Sensors are read only while they are on the screen.
+    pub fn follow_sensors(&mut self, app: &App) -> anyhow::Result<()> {
+        let Some((place, machine)) = app.sensed_device() else {
+            self.sensing = None;
+            return Ok(());
+        };
+        if self
+            .sensing
+            .as_ref()
+            .is_some_and(|(sensed, _)| *sensed == place)
+        {
+            return Ok(());
+        }
+        let (keep_going, stop) = mpsc::channel();
+        self.sensing = Some((place, keep_going));
+        let machine = Arc::clone(machine);
+        self.in_background(move |sender| {
+            live::read_sensors(&machine, place, &stop, |update| {
+                send(sender, LoopEvent::Live(Box::new(update)));
+            });
+        })
+    }
+
     /// `earlier` has the snapshots that were kept, if the files have been read before.
     pub fn start_reading(
         &self,
@@ -145,7 +183,6 @@ impl<'a> Tasks<'a> {
         Ok(())
     }
 
-    /// This machine is examined anew, exactly as `save` examines it.
     pub fn start_save(
         &mut self,
         app: &mut App,
@@ -163,18 +200,18 @@ impl<'a> Tasks<'a> {
             Existing::Keep
         };
         let source = &app.sources.list[source];
-        let known = match source.kind {
-            SourceKind::ThisMachine => None,
-            SourceKind::File | SourceKind::Sample => Some(source.snapshot.as_deref().cloned()),
-        };
+        let is_this_machine = source.kind == SourceKind::ThisMachine;
+        let shown = source
+            .snapshot
+            .clone()
+            .context("the file is no longer open");
         let timeout = self.common.timeout;
         app.say(Tone::Plain.of(format!("Saving {}…", path.display())));
         self.in_background(move |sender| {
-            let snapshot = match known {
-                Some(snapshot) => snapshot.context("the file is no longer open"),
-                None => crate::doctor::examine::examine(timeout, save::EXTENT, |_| {})
-                    .map_err(Into::into),
-            };
+            let snapshot = shown.and_then(|shown| match is_this_machine {
+                true => background::examine_for_saving(&shown, timeout),
+                false => Ok(Snapshot::clone(&shown)),
+            });
             let result = snapshot.and_then(|snapshot| save::write_file(&path, &snapshot, existing));
             send(sender, LoopEvent::Saved(path, result));
         })?;

@@ -103,10 +103,34 @@ impl<'a> Canvas<'a> {
         self.write(end, y, &track, Theme::FAINT);
     }
 
-    /// Draws a column of one cell for each share. Even the lowest leaves a line.
-    pub fn small_columns(&mut self, x: usize, y: usize, shares: &[f64], style: Style) {
+    /// Draws the last shares as columns of one cell, at the right end of a track of `width` cells.
+    /// Even the lowest leaves a line.
+    pub fn small_columns(
+        &mut self,
+        x: usize,
+        y: usize,
+        width: usize,
+        shares: &[f64],
+        style: Style,
+    ) {
+        let shares = &shares[shares.len().saturating_sub(width)..];
         let column = |share: &f64| EIGHTHS[(share.clamp(0.0, 1.0) * 7.0).round() as usize];
+        let x = self.write(x, y, &"▁".repeat(width - shares.len()), Theme::FAINT);
         self.write(x, y, &shares.iter().map(column).collect::<String>(), style);
+    }
+
+    /// Fills the canvas from the bottom, up to this share of `lines` lines.
+    pub fn column(&mut self, share: f64, lines: usize, style: Style) {
+        let eighths = ((share * (lines * 8) as f64).round() as usize).max(1);
+        for line in 0..eighths.div_ceil(8).min(lines) {
+            let block = EIGHTHS[(eighths - line * 8).min(8) - 1];
+            self.write(
+                0,
+                lines - 1 - line,
+                &block.to_string().repeat(self.width()),
+                style,
+            );
+        }
     }
 
     /// Shows that the cursor is on these lines. Only the pane with the focus shows it as a bar.

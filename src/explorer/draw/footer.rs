@@ -138,6 +138,7 @@ fn applies(situation: Situation, app: &App) -> bool {
         Situation::Narrowed => {
             !is_listing && (!app.filter.search.is_empty() || !app.marks.is_empty())
         }
+        Situation::CanMeasure => app.table.sheet.columns.iter().any(|column| column.is_here),
         Situation::Trouble => !overview.notices.is_empty(),
         Situation::Builds => app.shows_builds(),
         Situation::BuildRow => app.is_on_build_row(),

@@ -51,6 +51,9 @@ fn describe_source(app: &App, position: usize) -> (Remark, Vec<Remark>) {
     if !source.is_probing() && app.sources.awaits_builds(position) {
         remarks.push(("building…".into(), Tone::Faint));
     }
+    if source.kind == SourceKind::ThisMachine && app.live.awaits_measurements() {
+        remarks.push(("measuring…".into(), Tone::Faint));
+    }
     (name, remarks)
 }
 
@@ -103,7 +106,7 @@ fn describe_all(app: &App) -> (Remark, Vec<Remark>) {
     let devices = count(overview.record.inventory.len(), "device");
     let totals = format!(
         "{devices} of {}",
-        count(overview.distinct.groups.len(), "kind")
+        count(overview.kinds.groups.len(), "kind")
     );
     let mut remarks = vec![(totals.into(), Tone::Plain)];
     if app.sources.file_progress().is_none() {

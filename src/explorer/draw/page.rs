@@ -28,6 +28,7 @@ pub fn draw_popup(canvas: &mut Canvas, app: &mut App) {
     let InputMode::Popup(page) = &mut app.mode else {
         return;
     };
+    app.geometry.shows_sensors = false;
     let width = canvas.width().min(WIDEST_POPUP);
     let lines = layout::boxed(&page.blocks, width.saturating_sub(4));
     let height = canvas.height().min(lines.len() + 2);

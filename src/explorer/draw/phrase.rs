@@ -25,7 +25,7 @@ enum Shape {
     Words(Span),
     Sign(bool),
     Bar(Bar, usize),
-    Columns(Vec<f64>),
+    Columns(Vec<f64>, usize),
 }
 
 /// Shapes, each with its position within the cell.
@@ -41,22 +41,24 @@ impl PhraseLayout {
     pub fn new(phrase: Phrase, room: Room) -> Self {
         let mut layout = Self::default();
         let mut below = None;
+        let mut has_room_for_asides = true;
         for piece in phrase.0 {
             match (piece, room.bar_width) {
                 (Piece::Words(span), _) => layout.add_words(None, span, room),
                 (Piece::Check(answer, span), _) => layout.add_words(Some(answer), span, room),
-                (Piece::Aside(text), _) if layout.x + GAP + text.width() <= room.width => {
+                (Piece::Aside(text), _)
+                    if has_room_for_asides && layout.x + GAP + text.width() <= room.width =>
+                {
                     layout.add_words(None, Tone::Faint.of(text), room);
                 }
-                (Piece::Aside(_), _) => {}
+                // A later remark may rest on this one.
+                (Piece::Aside(_), _) => has_room_for_asides = false,
                 (Piece::Bar(bar), Some(width)) => layout.add_graphic(Shape::Bar(bar, width), width),
-                (Piece::Bar(bar), None) => below = bar.share.map(|_| Shape::Bar(bar, room.width)),
+                (Piece::Bar(bar), None) => below = Some(Shape::Bar(bar, room.width)),
                 (Piece::Columns(shares), Some(width)) => {
-                    layout.add_graphic(Shape::Columns(latest(shares, width)), width);
+                    layout.add_graphic(Shape::Columns(shares, width), width);
                 }
-                (Piece::Columns(shares), None) => {
-                    below = Some(Shape::Columns(latest(shares, room.width)))
-                }
+                (Piece::Columns(shares), None) => below = Some(Shape::Columns(shares, room.width)),
             }
         }
         if let Some(shape) = below.filter(|_| layout.height() < room.most_lines) {
@@ -136,18 +138,14 @@ impl PhraseLayout {
                     } else {
                         theme.accent()
                     };
-                    if let Some(share) = bar.share {
-                        canvas.bar(x, y, *width, share, style);
-                    }
+                    canvas.bar(x, y, *width, bar.share, style);
                 }
-                Shape::Columns(shares) => canvas.small_columns(x, y, shares, theme.accent()),
+                Shape::Columns(shares, width) => {
+                    canvas.small_columns(x, y, *width, shares, theme.accent())
+                }
             }
         }
     }
-}
-
-fn latest(mut shares: Vec<f64>, count: usize) -> Vec<f64> {
-    shares.split_off(shares.len().saturating_sub(count))
 }
 
 /// At least one line. Lines break at spaces and after hyphens. A word that is too long for any

@@ -7,7 +7,7 @@ use crate::explorer::app::{App, Pane};
 use crate::explorer::outline::{Entry, Role};
 use crate::explorer::sheet::Sheet;
 use crate::explorer::theme::Theme;
-use crate::explorer::views::table::Topic;
+use crate::explorer::views::table::{Topic, cells};
 use crate::report::notes;
 
 /// A lower screen has no strip.
@@ -50,12 +50,18 @@ pub fn draw(canvas: &mut Canvas, app: &App) {
     sentences.extend(remark_on_columns(row, app).map(|remark| format!("{remark}.")));
     if let Role::Digest(digest, _) = entry.role {
         sentences.push(digest.meaning.to_owned());
+    } else if let Role::Chart | Role::Remarks = entry.role {
+        sentences.push(cells::meaning(entry, &app.table.sheet).to_owned());
     } else {
         sentences.push(notes::explanation(row, app.view).to_string());
-        let line = canvas.take_top(1);
-        canvas
-            .at(line)
-            .write(1, 0, &identification(row, width, app), Theme::FAINT);
+        // The name of a query is worth a line even if the explanation is then cut short.
+        let whole_lines = Text::from(sentences.join(" ")).wrap(width).len();
+        if row.key.query().is_some() || whole_lines < canvas.height() {
+            let line = canvas.take_top(1);
+            canvas
+                .at(line)
+                .write(1, 0, &identification(row, width, app), Theme::FAINT);
+        }
     }
 
     let lines = Text::from(sentences.join(" ")).wrap_within(width, canvas.height());

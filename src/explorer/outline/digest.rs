@@ -6,6 +6,7 @@
 use crate::document::rows::Cell;
 use crate::document::{Text, Tone, View};
 use crate::explorer::phrase::{Phrase, Piece};
+use crate::explorer::sheet::SheetColumn;
 use crate::explorer::wording::{self, UNLIMITED};
 use crate::snapshot::{Answer, Value};
 
@@ -13,16 +14,17 @@ use crate::snapshot::{Answer, Value};
 pub struct Digest {
     pub label: &'static str,
     pub meaning: &'static str,
-    /// The properties that it words. `t` and `y` take the first that has a value.
+    /// The properties that it words. `t` sorts by the first, and `c` shows the queries behind them all.
     pub parts: &'static [&'static str],
-    /// The queries that `c` shows in its place, if the parts are not those queries themselves.
-    pub queries: &'static [&'static str],
+    /// A digest of the Summary is left out if this gives an empty phrase.
     pub word: fn(&Parts) -> Phrase,
 }
 
 /// One column's cells of a digest's parts.
 pub struct Parts<'a> {
     pub cells: Vec<&'a Cell>,
+    /// There is none for a platform, or for the column of all devices.
+    pub column: Option<&'a SheetColumn>,
     pub view: View,
 }
 
@@ -92,15 +94,6 @@ impl Part<'_> {
         match self.cell {
             Cell::Unsupported => Some(false),
             cell => cell.yes_or_no(),
-        }
-    }
-
-    /// Whether its value has this constant, if that is known.
-    pub fn lists(self, constant: &str) -> Option<bool> {
-        match self.cell {
-            Cell::Unsupported => Some(false),
-            Cell::Answer(_, answer, _) => answer.lists(constant),
-            _ => None,
         }
     }
 }

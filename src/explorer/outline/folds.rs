@@ -15,7 +15,6 @@ const fn fold(
         label,
         meaning,
         parts,
-        queries: &[],
         word,
     }
 }

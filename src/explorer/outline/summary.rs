@@ -1,25 +1,36 @@
 //! The Summary: what a kernel may launch, allocate and use, on one screen.
 
 use super::digest::{Digest, Parts, check, checks};
+use super::speed;
 use crate::document::Tone;
 use crate::explorer::phrase::{Phrase, Piece};
 
 /// The headings of one device's Summary, each with its rows.
-pub static OF_ONE: [(&str, &[Digest]); 2] = [("Limits", &LIMITS), ("Kernels can use", &ABILITIES)];
+pub static OF_ONE: [(&str, &[Digest]); 4] = [
+    (speed::SPEED, &speed::SPEED_DIGESTS),
+    (speed::NOW, &speed::NOW_DIGESTS),
+    ("Limits", &LIMITS),
+    ("Kernels can use", &ABILITIES),
+];
 
 /// Narrow columns need short values, so several devices get a row for each property.
-pub static OF_SEVERAL: [(&str, &str); 14] = [
+pub static OF_SEVERAL: [(&str, &str); 19] = [
+    ("fp32 speed", "fp32-speed"),
+    ("Estimated peak", "fp32-peak"),
+    ("Bandwidth", "memory-bandwidth"),
     ("Global memory", "CL_DEVICE_GLOBAL_MEM_SIZE"),
     ("In one buffer", "CL_DEVICE_MAX_MEM_ALLOC_SIZE"),
     ("Local memory", "CL_DEVICE_LOCAL_MEM_SIZE"),
     ("Work-group", "CL_DEVICE_MAX_WORK_GROUP_SIZE"),
-    ("Compute units", "CL_DEVICE_MAX_COMPUTE_UNITS"),
-    ("Clock", "CL_DEVICE_MAX_CLOCK_FREQUENCY"),
     ("fp16", "fp16"),
     ("fp64", "fp64"),
-    ("Sub-groups", "cl_khr_subgroups"),
-    ("Images", "CL_DEVICE_IMAGE_SUPPORT"),
-    ("Runs a kernel", "runs-a-kernel"),
+    ("Sub-groups", "subgroups"),
+    ("SVM", "svm"),
+    ("SPIR-V", "spirv"),
+    ("Images", "images"),
+    ("Runs a kernel", "works"),
+    ("Compute units", "CL_DEVICE_MAX_COMPUTE_UNITS"),
+    ("Clock", "clock-rate"),
     ("OpenCL", "opencl"),
     ("OpenCL C", "opencl-c"),
     ("Driver", "CL_DRIVER_VERSION"),
@@ -33,23 +44,18 @@ static LIMITS: [Digest; 4] = [
         parts: &[
             "CL_DEVICE_MAX_WORK_GROUP_SIZE",
             "CL_DEVICE_MAX_WORK_ITEM_SIZES",
+            "subgroup-size",
             "CL_DEVICE_WARP_SIZE_NV",
             "CL_DEVICE_WAVEFRONT_WIDTH_AMD",
-            "CL_DEVICE_SUB_GROUP_SIZES_INTEL",
             "CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE",
             "CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE",
         ],
-        queries: &[],
         word: work_group,
     },
     Digest {
         label: "Compute units",
         meaning: "Each runs whole work-groups, so launch at least this many groups.",
-        parts: &[
-            "CL_DEVICE_MAX_COMPUTE_UNITS",
-            "CL_DEVICE_MAX_CLOCK_FREQUENCY",
-        ],
-        queries: &[],
+        parts: &["CL_DEVICE_MAX_COMPUTE_UNITS", "clock-rate"],
         word: |parts| {
             let [units, clock] = parts.all();
             units.followed_by(&clock.between(" at ", ""))
@@ -59,7 +65,6 @@ static LIMITS: [Digest; 4] = [
         label: "Global memory",
         meaning: "The room for all buffers and images together, and the largest single buffer.",
         parts: &["CL_DEVICE_GLOBAL_MEM_SIZE", "CL_DEVICE_MAX_MEM_ALLOC_SIZE"],
-        queries: &[],
         word: |parts| {
             let [total, largest] = parts.all();
             total.followed_by(&largest.between(", ", " in one buffer"))
@@ -73,7 +78,6 @@ static LIMITS: [Digest; 4] = [
             "CL_DEVICE_LOCAL_MEM_TYPE",
             "CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE",
         ],
-        queries: &[],
         word: |parts| {
             let [size, kind, constant] = parts.all();
             let mut phrase = size.followed_by(&kind.between(", ", ""));
@@ -89,12 +93,7 @@ static ABILITIES: [Digest; 6] = [
     Digest {
         label: "OpenCL C",
         meaning: "The versions of the language for -cl-std, and whether the driver also takes SPIR-V.",
-        parts: &["opencl-c", "cl_khr_il_program"],
-        queries: &[
-            "CL_DEVICE_OPENCL_C_VERSION",
-            "CL_DEVICE_OPENCL_C_ALL_VERSIONS",
-            "CL_DEVICE_IL_VERSION",
-        ],
+        parts: &["opencl-c", "spirv"],
         word: |parts| {
             let [versions, spirv] = parts.all();
             let mut phrase = versions.phrase();
@@ -105,12 +104,7 @@ static ABILITIES: [Digest; 6] = [
     Digest {
         label: "Types",
         meaning: "Whether kernels can compute with half, double and long.",
-        parts: &["fp16", "fp64", "__opencl_c_int64"],
-        queries: &[
-            "cl_khr_fp16",
-            "CL_DEVICE_DOUBLE_FP_CONFIG",
-            "CL_DEVICE_PROFILE",
-        ],
+        parts: &["fp16", "fp64", "int64"],
         word: |parts| {
             let [half, double, long] = parts.all().map(|part| part.is_yes());
             checks(&[("fp16", half), ("fp64", double), ("int64", long)])
@@ -119,15 +113,7 @@ static ABILITIES: [Digest; 6] = [
     Digest {
         label: "Cooperation",
         meaning: "Built-in functions that reduce, scan and broadcast within a sub-group, or a whole work-group.",
-        parts: &[
-            "cl_khr_subgroups",
-            "__opencl_c_work_group_collective_functions",
-        ],
-        queries: &[
-            "CL_DEVICE_MAX_NUM_SUB_GROUPS",
-            "cl_khr_subgroups",
-            "CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT",
-        ],
+        parts: &["subgroups", "__opencl_c_work_group_collective_functions"],
         word: |parts| {
             let [sub_groups, collectives] = parts.all().map(|part| part.is_yes());
             checks(&[("sub-groups", sub_groups), ("group functions", collectives)])
@@ -135,9 +121,8 @@ static ABILITIES: [Digest; 6] = [
     },
     Digest {
         label: "Atomics",
-        meaning: "Atomic operations on 64-bit integers, and on floating-point numbers.",
-        parts: &["cl_khr_int64_base_atomics", "cl_ext_float_atomics"],
-        queries: &[],
+        meaning: "Whether kernels can add atomically to 64-bit integers, and to floats in global memory.",
+        parts: &["int64-atomics", "float-atomics"],
         word: |parts| {
             let [long, float] = parts.all().map(|part| part.is_yes());
             checks(&[("64-bit", long), ("float", float)])
@@ -146,26 +131,20 @@ static ABILITIES: [Digest; 6] = [
     Digest {
         label: "SVM",
         meaning: "Pointers that host and device share: to mapped buffers, to buffers at any time, or to any memory.",
-        parts: &["CL_DEVICE_SVM_CAPABILITIES"],
-        queries: &[],
+        parts: &["svm-coarse", "svm-fine", "svm-system"],
         word: |parts| {
-            let [svm] = parts.all();
-            checks(&[
-                ("coarse", svm.lists("CL_DEVICE_SVM_COARSE_GRAIN_BUFFER")),
-                ("fine", svm.lists("CL_DEVICE_SVM_FINE_GRAIN_BUFFER")),
-                ("system", svm.lists("CL_DEVICE_SVM_FINE_GRAIN_SYSTEM")),
-            ])
+            let [coarse, fine, system] = parts.all().map(|part| part.is_yes());
+            checks(&[("coarse", coarse), ("fine", fine), ("system", system)])
         },
     },
     Digest {
         label: "Images",
         meaning: "Whether kernels can use images and samplers, and the largest 2D image in pixels.",
         parts: &[
-            "CL_DEVICE_IMAGE_SUPPORT",
+            "images",
             "CL_DEVICE_IMAGE2D_MAX_WIDTH",
             "CL_DEVICE_IMAGE2D_MAX_HEIGHT",
         ],
-        queries: &[],
         word: images,
     },
 ];
@@ -175,9 +154,9 @@ fn work_group(parts: &Parts) -> Phrase {
     let [
         size,
         sides,
+        in_step,
         warp,
         wavefront,
-        sub_groups,
         multiple,
         kernel_multiple,
     ] = parts.all();
@@ -187,16 +166,17 @@ fn work_group(parts: &Parts) -> Phrase {
     if sides.numbers().iter().any(is_shorter) {
         more += &sides.between(" (", ")");
     }
-    let steps = [
-        (", in warps of ", warp),
-        (", in wavefronts of ", wavefront),
-        (", in sub-groups of ", sub_groups),
-        (", in multiples of ", multiple),
-        (", in multiples of ", kernel_multiple),
-    ];
-    if let Some((words, step)) = steps.iter().find(|(_, step)| step.value().is_some()) {
-        more += &step.between(words, "");
-    }
+    // Each vendor has its own word for the work-items that run in step.
+    let (word, step) = match (warp.value(), wavefront.value()) {
+        _ if in_step.value().is_none() && multiple.value().is_none() => {
+            ("multiples", kernel_multiple)
+        }
+        _ if in_step.value().is_none() => ("multiples", multiple),
+        (Some(_), _) => ("warps", in_step),
+        (_, Some(_)) => ("wavefronts", in_step),
+        _ => ("sub-groups", in_step),
+    };
+    more += &step.between(&format!(", in {word} of "), "");
     size.followed_by(&more)
 }
 

@@ -2,7 +2,7 @@
 
 use crate::catalog::{Combine, query};
 use crate::document::rows::{AttributeRow, Cell};
-use crate::explorer::sheet::{CommonCell, CommonColumn};
+use crate::explorer::sheet::{CommonColumn, SharedCell};
 use crate::fleet::{CommonGround, Inventory};
 use crate::snapshot::property::{ImageSupport, Tally};
 use crate::snapshot::{Property, Shape};
@@ -18,7 +18,7 @@ pub fn column(rows: &[AttributeRow], inventory: &Inventory) -> CommonColumn {
     }
 }
 
-fn cell(row: &AttributeRow, ground: &CommonGround, inventory: &Inventory) -> CommonCell {
+fn cell(row: &AttributeRow, ground: &CommonGround, inventory: &Inventory) -> SharedCell {
     match row.key.property() {
         None | Some(Property::ImageFormats) => blank(),
         Some(property) if property.combine() == Combine::Never => blank(),
@@ -29,7 +29,7 @@ fn cell(row: &AttributeRow, ground: &CommonGround, inventory: &Inventory) -> Com
                 lists: ground.image_formats.lists.as_deref(),
                 ..ImageSupport::default()
             };
-            CommonCell {
+            SharedCell {
                 cell: Cell::of_answer(property, shared.data_types(channels)),
                 unknown: ground.image_formats.unknown,
             }
@@ -42,12 +42,12 @@ fn cell(row: &AttributeRow, ground: &CommonGround, inventory: &Inventory) -> Com
     }
 }
 
-fn combined(property: &Property, ground: &CommonGround) -> CommonCell {
+fn combined(property: &Property, ground: &CommonGround) -> SharedCell {
     let Some(attribute) = ground.attributes.get(property) else {
         return whole(Cell::Unsupported);
     };
     match attribute.answer() {
-        Some(answer) => CommonCell {
+        Some(answer) => SharedCell {
             cell: Cell::of_answer(property, answer),
             unknown: attribute.unknown,
         },
@@ -60,7 +60,7 @@ fn combined(property: &Property, ground: &CommonGround) -> CommonCell {
     }
 }
 
-fn counted(tally: Tally) -> CommonCell {
+fn counted(tally: Tally) -> SharedCell {
     whole(match tally.have + tally.lack {
         0 => Cell::NotRecorded,
         _ => Cell::Tally(tally),
@@ -68,10 +68,10 @@ fn counted(tally: Tally) -> CommonCell {
 }
 
 /// A cell that accounts for every device by itself.
-fn whole(cell: Cell) -> CommonCell {
-    CommonCell { cell, unknown: 0 }
+fn whole(cell: Cell) -> SharedCell {
+    SharedCell { cell, unknown: 0 }
 }
 
-fn blank() -> CommonCell {
+fn blank() -> SharedCell {
     whole(Cell::Words(String::new()))
 }

@@ -7,22 +7,42 @@ use crate::command::hosts::host_ranges;
 use crate::explorer::builds::ProgramBuilds;
 use crate::explorer::health::MachineHealth;
 use crate::fleet::Inventory;
-use crate::snapshot::{DevicePlace, Snapshot};
+use crate::measure::remarks::remarks;
+use crate::snapshot::{DeviceAt, DevicePlace, Snapshot};
 
 /// `hosts` and `healths` have an entry for each source, in the order in which they were added.
 #[derive(Clone, Default)]
 pub struct FleetRecord {
     pub inventory: Inventory,
-    /// For each device of the inventory, its PCI address.
-    pci_addresses: Vec<Option<String>>,
+    /// For each device of the inventory, what else the explorer shows of it.
+    notes: Vec<DeviceNotes>,
     /// The inventory's number for each device.
     numbers: BTreeMap<DevicePlace, usize>,
     pub hosts: Vec<String>,
     /// The length of the longest of the hosts.
     pub longest_host: usize,
     pub healths: Vec<Arc<MachineHealth>>,
+    /// The position of this machine among the sources, if it is one.
+    pub this_machine: Option<usize>,
     /// Only `--kernel` gives any.
     pub builds: Option<Arc<ProgramBuilds>>,
+}
+
+#[derive(Clone)]
+struct DeviceNotes {
+    pci_address: Option<String>,
+    /// What to know before trusting its measured figures.
+    remarks: Vec<String>,
+}
+
+impl DeviceNotes {
+    fn of(at: DeviceAt) -> Self {
+        let remarks = remarks(at).into_iter();
+        Self {
+            pci_address: at.device.pci_address().map(String::from),
+            remarks: remarks.map(|remark| remark.text).collect(),
+        }
+    }
 }
 
 impl FleetRecord {
@@ -34,8 +54,7 @@ impl FleetRecord {
             self.numbers.insert(self.inventory.place(number), number);
         }
         let devices = snapshot.iter().flat_map(|snapshot| snapshot.devices());
-        self.pci_addresses
-            .extend(devices.map(|at| at.device.pci_address().map(String::from)));
+        self.notes.extend(devices.map(DeviceNotes::of));
         self.hosts.push(host.to_owned());
         self.longest_host = self.longest_host.max(host.len());
         self.healths.push(health);
@@ -47,11 +66,15 @@ impl FleetRecord {
     }
 
     /// The source and the PCI address of the device with this number, which tell its card.
-    pub fn card(&self, number: usize) -> Option<(usize, String)> {
+    pub fn card(&self, number: usize) -> Option<(usize, &str)> {
         Some((
             self.inventory.place(number).source,
-            self.pci_addresses[number].clone()?,
+            self.notes[number].pci_address.as_deref()?,
         ))
+    }
+
+    pub fn remarks(&self, number: usize) -> &[String] {
+        &self.notes[number].remarks
     }
 
     pub fn first_device_of(&self, source: usize) -> Option<DevicePlace> {

@@ -4,10 +4,9 @@
 //! It is worked out from a [`FleetRecord`], which is much smaller than the snapshots that went into
 //! it. It never changes once it is made, so a background thread can make it and hand it over.
 
-mod cohorts;
-mod columns;
 mod common;
 mod fleet_record;
+mod kinds;
 mod notices;
 mod ranking;
 
@@ -17,7 +16,7 @@ pub use fleet_record::FleetRecord;
 pub use notices::{Notice, NoticeSubject};
 pub use ranking::Ranking;
 
-use self::columns::DistinctDevices;
+use self::kinds::DeviceKinds;
 use super::sheet::Sheet;
 use crate::document::rows::RowKey;
 
@@ -27,7 +26,7 @@ const FEWEST_FOR_ALL: usize = 3;
 #[derive(Default)]
 pub struct Overview {
     pub record: FleetRecord,
-    pub distinct: DistinctDevices,
+    pub kinds: DeviceKinds,
     pub sheet: Arc<Sheet>,
     /// Each distinct problem and warning, the gravest first.
     pub notices: Vec<Notice>,
@@ -37,9 +36,9 @@ pub struct Overview {
 
 impl Overview {
     pub fn new(record: FleetRecord) -> Self {
-        let distinct = DistinctDevices::of(&record.inventory);
-        let mut sheet = distinct.sheet(&record);
-        if record.inventory.len() >= FEWEST_FOR_ALL && distinct.groups.len() > 1 {
+        let kinds = DeviceKinds::of(&record.inventory);
+        let mut sheet = kinds.sheet(&record);
+        if record.inventory.len() >= FEWEST_FOR_ALL && kinds.groups.len() > 1 {
             sheet.common = Some(common::column(&sheet.rows, &record.inventory));
         }
         let healths = || record.healths.iter();
@@ -48,13 +47,13 @@ impl Overview {
             notices: notices::gather(&record),
             problem_count: healths().map(|health| health.problems.len()).sum(),
             warning_count: healths().map(|health| health.warnings.len()).sum(),
-            distinct,
+            kinds,
             record,
         }
     }
 
     /// Sorts all devices by a row, unless devices have no value of their own in such a row.
     pub fn rank_by(&self, key: &RowKey) -> Option<Ranking> {
-        Ranking::new(key, &self.record, &self.distinct)
+        Ranking::new(key, &self.record, &self.kinds)
     }
 }

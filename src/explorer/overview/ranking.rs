@@ -5,8 +5,8 @@
 
 use std::cmp::{Ordering, Reverse};
 
-use super::columns::DistinctDevices;
 use super::fleet_record::FleetRecord;
+use super::kinds::DeviceKinds;
 use crate::catalog::Combine;
 use crate::document::rows::{BuildRow, Cell, RowKey};
 use crate::fleet::{Inventory, answer_order};
@@ -24,13 +24,9 @@ pub struct Ranking {
 type Bucket = (Cell, Vec<usize>);
 
 impl Ranking {
-    pub(super) fn new(
-        key: &RowKey,
-        record: &FleetRecord,
-        distinct: &DistinctDevices,
-    ) -> Option<Self> {
+    pub(super) fn new(key: &RowKey, record: &FleetRecord, kinds: &DeviceKinds) -> Option<Self> {
         let buckets = match key {
-            RowKey::Build(row) => build_buckets(row, record, distinct)?,
+            RowKey::Build(row) => build_buckets(row, record, kinds)?,
             _ => property_buckets(key.property()?, &record.inventory),
         };
         let mut cells = Vec::new();
@@ -53,16 +49,12 @@ fn property_buckets(property: &Property, inventory: &Inventory) -> Vec<Bucket> {
 }
 
 /// Only this machine's devices have a build, so there are few distinct cells.
-fn build_buckets(
-    row: &BuildRow,
-    record: &FleetRecord,
-    distinct: &DistinctDevices,
-) -> Option<Vec<Bucket>> {
+fn build_buckets(row: &BuildRow, record: &FleetRecord, kinds: &DeviceKinds) -> Option<Vec<Bucket>> {
     let builds = record.builds.as_ref()?;
     let inventory = &record.inventory;
     let mut buckets: Vec<Bucket> = Vec::new();
     for number in 0..inventory.len() {
-        let device = distinct.representative_of(number, inventory);
+        let device = kinds.representative_of(number, inventory);
         let cell = builds.cell(row, inventory.place(number), &device);
         match buckets.iter_mut().find(|(other, _)| *other == cell) {
             Some((_, numbers)) => numbers.push(number),

@@ -33,7 +33,10 @@ pub struct DeviceList {
 impl DeviceList {
     /// Sorts the devices by the row at this position of the table, if they can be sorted by it.
     pub fn new(overview: &Arc<Overview>, table: &TableState, position: usize) -> Option<Self> {
-        let row = table.row(position)?;
+        // Sensors are read for one device at a time.
+        let row = table
+            .row(position)
+            .filter(|row| !row_kinds::is_sensed(&row.key))?;
         let ranking = overview.rank_by(&row.key)?;
         (!ranking.devices.is_empty()).then(|| Self {
             overview: Arc::clone(overview),
@@ -73,8 +76,8 @@ impl DeviceList {
 
     pub fn model(&self, position: usize) -> String {
         let inventory = &self.overview.record.inventory;
-        let distinct = &self.overview.distinct;
-        machine::model_name(&distinct.representative_of(self.number(position), inventory))
+        let kinds = &self.overview.kinds;
+        machine::model_name(&kinds.representative_of(self.number(position), inventory))
     }
 
     pub fn cell(&self, position: usize) -> &Cell {

@@ -33,7 +33,7 @@ const VERSION_VALUE: usize = 8;
 const PLAIN_VALUE: usize = 24;
 const SUMMARY_VALUE: usize = 52;
 /// What a single device's bar leaves to the figure and the remarks after it.
-const FIGURE_AND_REMARKS: usize = 28;
+const FIGURE_AND_REMARKS: usize = 31;
 
 const NARROWEST_BAR: usize = 5;
 const WIDEST_BAR: usize = 24;

@@ -2,6 +2,7 @@
 //!
 //! The heading of the first row is always in view.
 
+mod chart;
 mod column_heads;
 mod grid;
 mod headings;
@@ -17,6 +18,7 @@ use super::canvas::Canvas;
 use crate::document::Text;
 use crate::explorer::app::{App, Pane};
 use crate::explorer::geometry::ClickTarget;
+use crate::explorer::row_kinds;
 use crate::explorer::theme::Theme;
 use crate::explorer::views::table::titles;
 use crate::explorer::wording::UNLIMITED;
@@ -100,6 +102,7 @@ fn draw_rows(canvas: &mut Canvas, grid: &Grid, app: &mut App) {
     let top = scroll_position(height, grid, app);
     let mut y = 0;
     let mut whole_rows = 0;
+    let mut shows_sensors = false;
     let mut row_areas = Vec::new();
     for (position, entry) in app.table.entries().enumerate().skip(top) {
         if y >= height {
@@ -125,6 +128,7 @@ fn draw_rows(canvas: &mut Canvas, grid: &Grid, app: &mut App) {
             canvas.write(0, y, "▶", app.theme.accent());
             canvas.highlight(y, 1, app.focus == Pane::Detail);
         }
+        shows_sensors |= row_kinds::is_sensed(&app.table.sheet.rows[entry.row].key);
         row_areas.push((canvas.lines(y, layout.height), position));
         y += layout.height;
         whole_rows += usize::from(y <= height);
@@ -134,6 +138,7 @@ fn draw_rows(canvas: &mut Canvas, grid: &Grid, app: &mut App) {
     }
     canvas.scrollbar(top, whole_rows, app.table.len());
     app.table.top = top;
+    app.geometry.shows_sensors = shows_sensors;
     app.geometry.rows = top..top + whole_rows;
     app.geometry.page_size = whole_rows.saturating_sub(1);
 }

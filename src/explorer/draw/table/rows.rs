@@ -2,6 +2,7 @@
 
 use ratatui::style::Style;
 
+use super::chart;
 use super::grid::{self, GAP, Grid, Widths};
 use super::image_grid::ImageGrid;
 use crate::document::rows::Cell;
@@ -9,9 +10,11 @@ use crate::document::{Text, Tone};
 use crate::explorer::app::App;
 use crate::explorer::draw::canvas::Canvas;
 use crate::explorer::draw::phrase::{PhraseLayout, Room, wrap, write_found};
-use crate::explorer::outline::Entry;
+use crate::explorer::outline::{Entry, Role, speed};
+use crate::explorer::row_kinds;
 use crate::explorer::theme::Theme;
 use crate::explorer::views::table::cells;
+use crate::snapshot::BandwidthAtSize;
 
 const MOST_LINES: usize = 4;
 const MOST_LABEL_LINES: usize = 3;
@@ -24,6 +27,8 @@ pub struct RowLayout<'a> {
     values_y: usize,
     values: Values<'a>,
     meaning: Option<Meaning>,
+    /// The points of a chart below the row, if it has one.
+    chart: &'a [BandwidthAtSize],
     pub height: usize,
 }
 
@@ -60,8 +65,13 @@ impl<'a> RowLayout<'a> {
             values_y,
             values,
             meaning: None,
+            chart: &[],
         };
         layout.add_meaning(grid, widths, app);
+        if let (Role::Chart, [only]) = (&entry.role, app.table.sheet.columns.as_slice()) {
+            layout.chart = speed::bandwidth_by_size(only);
+            layout.height += chart::LINES;
+        }
         layout
     }
 
@@ -116,6 +126,16 @@ impl<'a> RowLayout<'a> {
                 columns.draw_row(canvas, y + self.values_y, types, app.theme)
             }
         }
+        if !self.chart.is_empty() {
+            let top = y + self.height - chart::LINES;
+            let area = canvas.rect(
+                grid.label_x,
+                top,
+                grid.width.saturating_sub(grid.label_x),
+                chart::LINES,
+            );
+            chart::draw(&mut canvas.at(area), self.chart, app.theme);
+        }
         if let Some(meaning) = &self.meaning {
             for (number, line) in meaning.lines.iter().enumerate() {
                 let position = (meaning.x, y + meaning.y + number);
@@ -135,8 +155,10 @@ impl<'a> Values<'a> {
             most_lines: MOST_LINES,
             bar_width: widths.bar,
         };
+        let has_bar = row_kinds::has_bars(&app.table.sheet.rows[entry.row].key);
+        let for_words = widths.value - widths.bar.filter(|_| has_bar).map_or(0, |bar| bar + 1);
         let lay_out = |(column, x)| {
-            let phrase = cells::phrase(entry, column, widths.value, app);
+            let phrase = cells::phrase(entry, column, for_words, app);
             (x, PhraseLayout::new(phrase, room))
         };
         Self::Cells(grid.slots(widths).map(lay_out).collect())

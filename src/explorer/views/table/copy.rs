@@ -6,7 +6,7 @@ use crate::document::rows::{BuildRow, RowKey};
 use crate::document::{Block, Span, Text, Tone, count, machine};
 use crate::explorer::app::App;
 use crate::explorer::copy::{Clipping, exact_text};
-use crate::explorer::outline::{Entry, Role, Section};
+use crate::explorer::outline::{Entry, Role, Section, speed};
 use crate::explorer::sheet::SheetColumn;
 use crate::explorer::wording::UNLIMITED;
 use crate::explorer::{build_pages, notices, report, row_kinds};
@@ -59,11 +59,21 @@ pub fn document(app: &App, redactor: &mut Redactor) -> Vec<Block> {
     let is_narrowed =
         !app.filter.search.is_empty() || (app.filter.differences_only && table.has_columns());
     let section = table.selected().map(|entry| entry.section);
-    let is_wanted = |entry: &&Entry| is_narrowed || Some(entry.section) == section;
+    // Sensors are stale by the time that a report is read. They and the remarks name programs.
+    let is_fleeting = |entry: &Entry| {
+        matches!(entry.role, Role::Remarks)
+            || row_kinds::is_sensed(&table.sheet.rows[entry.row].key)
+    };
+    let is_wanted =
+        |entry: &&Entry| (is_narrowed || Some(entry.section) == section) && !is_fleeting(entry);
     let entries: Vec<&Entry> = table.entries().filter(is_wanted).collect();
     for group in entries.chunk_by(|first, second| first.heading == second.heading) {
         if !group[0].heading.is_empty() {
             blocks.push(Block::heading(&*group[0].heading));
+        }
+        if matches!(group[0].role, Role::Chart) {
+            blocks.push(bandwidth_by_size(app));
+            continue;
         }
         let rows = group.iter().map(|entry| row_of_table(entry, app));
         blocks.push(Block::Table(heads(app), rows.collect()));
@@ -81,6 +91,25 @@ pub fn document(app: &App, redactor: &mut Redactor) -> Vec<Block> {
         }
     }
     blocks
+}
+
+/// The chart, as a table with a row for each point.
+fn bandwidth_by_size(app: &App) -> Block {
+    let mut rows = Vec::new();
+    for column in &app.table.sheet.columns {
+        for point in speed::bandwidth_by_size(column) {
+            let texts = [
+                column.model.clone(),
+                speed::spell_size(point.bytes),
+                speed::spell_bandwidth(point.bytes_per_second),
+            ];
+            rows.push(texts.map(|text| Tone::Plain.of(text)).to_vec());
+        }
+    }
+    Block::Table(
+        ["Device", "Size", "Bandwidth"].map(Text::from).to_vec(),
+        rows,
+    )
 }
 
 /// Says which platform and which system the values come from, as far as that is known.

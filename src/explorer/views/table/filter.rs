@@ -2,11 +2,15 @@
 
 use std::collections::HashMap;
 
+use super::cells::{self, Column};
+use crate::document::View;
 use crate::document::rows::{AttributeRow, Cell, Relevance, RowKey};
-use crate::explorer::outline::{Entry, Role, Section};
+use crate::explorer::outline::{Entry, Role, Section, speed};
+use crate::explorer::row_kinds;
 use crate::explorer::search::{MatchRank, Search};
 use crate::explorer::sheet::Sheet;
-use crate::snapshot::{Answer, Property, Value};
+use crate::snapshot::property::derived;
+use crate::snapshot::{Answer, Property, Shape};
 
 #[derive(Default)]
 pub struct RowFilter {
@@ -39,19 +43,53 @@ impl RowFilter {
         let is_summary = entry.section == Section::Summary;
         let unfolds = self.lists_queries || self.lists_all;
         match entry.role {
-            Role::Digest(..) if is_summary => !self.lists_queries,
+            Role::Digest(..) if is_summary => {
+                !self.lists_queries
+                    && !cells::of_digest(entry, Column::At(0), sheet, View::PLAIN)
+                        .0
+                        .is_empty()
+            }
             Role::Digest(..) => !unfolds && !is_empty(row),
             // That a device lacks an extension is what a digest may come from.
             Role::Source => {
-                let is_capability = row.key.capability().is_some();
-                self.lists_queries && (is_capability || self.is_worth_a_row(row))
+                self.lists_queries
+                    && (row.key.capability().is_some() || self.is_worth_a_source(row))
+            }
+            Role::Remarks => sheet
+                .columns
+                .iter()
+                .any(|column| !column.remarks.is_empty()),
+            Role::Chart => sheet
+                .columns
+                .iter()
+                .any(|column| !speed::bandwidth_by_size(column).is_empty()),
+            Role::Plain | Role::Repeated if row_kinds::is_measured(&row.key) => {
+                // A figure has its row before it arrives, so that no other row moves then. Until a
+                // measurement is asked for, the Speed section needs only one row to say so.
+                let is_offered = is_summary || row.key == RowKey::of(&derived::FP32_SPEED);
+                let mut of_this_machine = sheet.columns.iter().filter(|column| column.is_here);
+                !is_empty(row)
+                    || of_this_machine.any(|column| is_offered || column.measurement.is_some())
+            }
+            Role::Plain if entry.section == Section::Speed => !is_empty(row),
+            Role::Repeated if row.key == RowKey::of(&derived::FP32_PEAK) => {
+                let mut with_columns = row.cells.iter().zip(&sheet.columns);
+                with_columns.any(|(peak, column)| peak.has_value() && column.measurement.is_none())
             }
             // Where only differences are listed, each is listed once.
-            Role::Repeated(_) if self.differences_only && !row.is_summary() => false,
-            Role::Repeated(_) if row.key.is_self_test() => self.awaits_self_test || !is_empty(row),
-            Role::Repeated(_) => !row.cells.iter().all(Cell::is_unknown),
+            Role::Repeated if self.differences_only && !row.is_summary() => false,
+            Role::Repeated if row.key.is_self_test() => self.awaits_self_test || !is_empty(row),
+            Role::Repeated => !row.cells.iter().all(Cell::is_unknown),
             Role::Folded => unfolds && !is_summary && self.is_worth_a_row(row),
             Role::Plain => self.is_worth_a_row(row),
+        }
+    }
+
+    fn is_worth_a_source(&self, row: &AttributeRow) -> bool {
+        if row.is_summary() {
+            !is_empty(row)
+        } else {
+            self.is_worth_a_row(row)
         }
     }
 
@@ -108,6 +146,10 @@ impl RowFilter {
 
     /// That a device lacks an extension, or a report the image formats, is an answer to a search.
     fn can_be_found(&self, row: &AttributeRow) -> bool {
+        if row.is_summary() {
+            let is_yes_or_no = row.key.property().map(Property::shape) == Some(Shape::Bool);
+            return is_yes_or_no || row_kinds::is_measured(&row.key) || !is_empty(row);
+        }
         self.lists_all
             || row.relevance != Relevance::Absent
             || row.key == RowKey::of(Property::ImageFormats)
@@ -119,10 +161,7 @@ impl RowFilter {
 fn is_empty(row: &AttributeRow) -> bool {
     row.cells.iter().all(|cell| match cell {
         Cell::Unsupported | Cell::NotRecorded => true,
-        Cell::Answer(_, Answer::Value(Value::Text(text)), _) => text.trim().is_empty(),
-        Cell::Answer(_, Answer::Value(Value::Names(items)), _) => items.is_empty(),
-        Cell::Answer(_, Answer::Value(Value::NameVersions(items)), _) => items.is_empty(),
-        Cell::Answer(_, Answer::Value(Value::Numbers(items)), _) => items.is_empty(),
+        Cell::Answer(_, Answer::Value(value), _) => value.is_blank(),
         _ => false,
     })
 }

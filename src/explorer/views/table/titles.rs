@@ -23,7 +23,7 @@ pub fn title(app: &App, room: usize) -> Text {
             None => String::new(),
         },
         (Topic::Devices(_), _) => format!("Comparing {} devices", columns.len()),
-        _ => match app.sources.overview.distinct.groups.len() {
+        _ => match app.sources.overview.kinds.groups.len() {
             kinds if kinds > columns.len() => {
                 format!(
                     "Overview of {} of {kinds} kinds; t lists all",

@@ -18,7 +18,7 @@ use crate::snapshot::Shape;
 
 #[rustfmt::skip]
 static ALL: &[&Derived] = &[
-    &OPENCL, &OPENCL_C, &SPIRV, &PRECISION, &FP16, &FP64, &INT64, &SUBGROUPS, &SUBGROUP_SIZE,
+    &OPENCL, &OPENCL_C, &CLOCK_RATE, &SPIRV, &PRECISION, &FP16, &FP64, &INT64, &SUBGROUPS, &SUBGROUP_SIZE,
     &INT64_ATOMICS, &FLOAT_ATOMICS, &SVM, &SVM_COARSE, &SVM_FINE, &SVM_SYSTEM, &IMAGES,
     &WRITABLE_3D_IMAGES, &BYTE_ORDER, &OUT_OF_ORDER_QUEUES, &NATIVE_KERNELS,
     &RUNS_A_KERNEL,
@@ -132,6 +132,11 @@ impl Derived {
             Some(id) => Property::Query(id),
             None => Property::capability(name),
         })
+    }
+
+    /// Whether a device's sections list it, below the query that it follows.
+    pub fn has_place_in_sections(&self) -> bool {
+        self.follows.is_some()
     }
 
     /// Its short name, or its label as one would type it.

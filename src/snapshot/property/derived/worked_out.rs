@@ -1,7 +1,7 @@
 //! Plain answers to a kernel author's questions, worked out from queries and extensions.
 
 use super::{Derived, row};
-use crate::catalog::{Combine, QueryId, query};
+use crate::catalog::{Combine, QueryId, Unit, query};
 use crate::snapshot::features::either;
 use crate::snapshot::property::{Answer, Owner, Property, older_devices};
 use crate::snapshot::{Shape, Value};
@@ -31,6 +31,18 @@ pub static OPENCL_C: Derived = row(
     "CL_DEVICE_OPENCL_C_VERSION",
     "CL_DEVICE_OPENCL_C_ALL_VERSIONS",
 ]);
+
+pub static CLOCK_RATE: Derived = row(
+    "Clock rate",
+    "The highest clock of the compute units. It is unknown where a driver says 0.",
+    |owner| match ask(query!("CL_DEVICE_MAX_CLOCK_FREQUENCY"), owner) {
+        Answer::Value(Value::Number(0)) => Answer::Unknown,
+        answer => answer,
+    },
+)
+.value(Shape::Number, Combine::Lowest)
+.unit(Unit::Megahertz)
+.based_on(&["CL_DEVICE_MAX_CLOCK_FREQUENCY"]);
 
 pub static SPIRV: Derived = row(
     "SPIR-V",
