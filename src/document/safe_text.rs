@@ -69,6 +69,20 @@ impl Text {
         }
     }
 
+    /// The same, but a word is cut in two only if it is the first.
+    pub fn cut_after_word(&self, width: usize) -> Self {
+        let cut = self.cut(width);
+        let kept = cut.strip_suffix('…').filter(|_| cut != *self);
+        let splits_a_word = |kept: &&str| self[kept.len()..].starts_with(char::is_alphanumeric);
+        match kept
+            .filter(splits_a_word)
+            .and_then(|kept| kept.rsplit_once([' ', '-']))
+        {
+            Some((words, _)) => Self(format!("{}…", words.trim_end_matches([',', ';', ':']))),
+            None => cut,
+        }
+    }
+
     /// At least one line, each of at most `width` cells. Words stay whole if they can, so that an
     /// option or a path can still be copied.
     pub fn wrap(&self, width: usize) -> Vec<Self> {

@@ -10,7 +10,7 @@ use super::sources::Phase;
 use super::tree::TreeNode;
 use super::views::device_list::DeviceList;
 use super::views::{PaneContent, Reaction};
-use super::{build_pages, pages, value_page};
+use super::{builds, pages, value_page};
 use crate::document::{View, count};
 use crate::snapshot::DevicePlace;
 
@@ -133,7 +133,7 @@ impl App {
                 let is_done = self.sources.list[source].phase == Phase::Ready;
                 return if is_done { self.reload() } else { None };
             }
-            _ if self.is_on_build_row() => self.mode = InputMode::Popup(build_pages::popup(self)),
+            _ if self.is_on_build_row() => self.mode = InputMode::Popup(builds::logs::popup(self)?),
             _ if self.focus == Pane::Tree => self.focus = Pane::Detail,
             _ => self.mode = InputMode::Popup(value_page::of_selected_row(self)?),
         }

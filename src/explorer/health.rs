@@ -6,7 +6,7 @@ use crate::document::{Block, Text, Tone};
 use crate::snapshot::property::derived;
 use crate::snapshot::{Device, Platform, Property, Snapshot};
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct MachineHealth {
     /// The gravest first.
     pub problems: Vec<Problem>,
@@ -27,7 +27,7 @@ pub struct DeviceTally {
     pub failing: usize,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Problem {
     pub severity: Severity,
     /// What the tree calls it. For a failed driver that is short, such as `amdocl64.icd did not load`.
@@ -37,10 +37,12 @@ pub struct Problem {
     pub fix: Fix,
     /// The cause, the evidence and every fix.
     pub document: Vec<Block>,
+    /// Whether it is one of the user's program, and not of the machine.
+    pub is_about_build: bool,
 }
 
 /// What to do about a problem.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Fix {
     pub advice: Text,
     /// Lines for a shell.
@@ -49,7 +51,7 @@ pub struct Fix {
     pub is_one_for_each_system: bool,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct EmptyPlatform {
     /// The reason in two or three words, and in one word for a narrow tree.
     pub reasons: [&'static str; 2],
@@ -114,6 +116,12 @@ impl MachineHealth {
         }
     }
 
+    /// They stand first, since whoever names a program wants to hear of it first.
+    pub fn set_build_problems(&mut self, problems: Vec<Problem>) {
+        self.problems.retain(|problem| !problem.is_about_build);
+        self.problems.splice(0..0, problems);
+    }
+
     pub fn why_empty(&self, platform_index: usize) -> Option<&EmptyPlatform> {
         let mut platforms = self.empty_platforms.iter();
         let (_, empty) = platforms.find(|(index, _)| *index == platform_index)?;
@@ -168,6 +176,7 @@ impl Problem {
                 is_one_for_each_system: step.is_some_and(|step| step.is_one_for_each_system),
             },
             document: doctor::view::finding(finding),
+            is_about_build: false,
         }
     }
 
@@ -178,6 +187,7 @@ impl Problem {
             summary: failed.line().into(),
             fix: Fix::default(),
             document: failed.document(snapshot),
+            is_about_build: false,
         }
     }
 

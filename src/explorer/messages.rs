@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::overview::Overview;
 use crate::document::Span;
-use crate::explorer::builds::ProgramBuilds;
+use crate::explorer::builds::BuildOutcome;
 use crate::snapshot::{DevicePlace, Measurement, Sensors, Snapshot, Wait};
 
 #[derive(Debug, PartialEq)]
@@ -28,7 +28,7 @@ pub enum Effect {
         /// Whether this machine is to be probed again.
         probes: bool,
     },
-    /// Read the file of `--kernel` again, and build it.
+    /// Read the files of `--kernel` again, and build them.
     Rebuild,
     OpenSample,
 }
@@ -36,15 +36,18 @@ pub enum Effect {
 pub enum Update {
     /// What the probe of this machine has found so far, and which calls it is waiting for.
     Probing(Snapshot, Vec<Wait>),
-    /// The probe has ended, and the examination begins, which runs a kernel and makes trials.
+    /// The probe has ended. The examination follows, which runs a kernel and makes trials.
     Probed(Snapshot),
     /// What the examination is doing now.
     Examining(String),
     Examined(Snapshot),
     /// The probe or the examination could not be carried out.
     ProbeFailed(Span),
-    /// The builds of the user's program have begun, or more of them have ended.
-    Built(ProgramBuilds),
+    /// The file of the user's program at this position was read again, and is to be built.
+    ProgramChanged(usize),
+    Built(usize, BuildOutcome),
+    /// That program has been built on every device.
+    BuildsEnded(usize),
     /// A further figure of a device has arrived, or its measurement has ended.
     Measured {
         place: DevicePlace,
@@ -59,8 +62,8 @@ pub enum Update {
         sensors: Sensors,
         is_first: bool,
     },
-    /// This many files have been read again. The screen keeps what it has until all of them are in.
-    Rereading(usize),
+    /// This many files have been read. When they are read again, only this comes until all are in.
+    FileProgress(usize),
     FilesRead(FilesRead),
 }
 

@@ -6,7 +6,6 @@
 
 mod act;
 mod app;
-mod build_pages;
 mod builds;
 pub mod command;
 mod copy;

@@ -136,6 +136,7 @@ fn diagnosis(source: &OpenedSource) -> Vec<Block> {
                 "Examining this machine. {doing}…"
             ))];
         }
+        (Phase::Listed, _) => return vec![faint("Examining this machine…")],
         (Phase::Probing(_), _) | (_, None) => return vec![faint("Asking the drivers…")],
         (_, Some(snapshot)) => snapshot,
     };

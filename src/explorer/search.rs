@@ -78,7 +78,7 @@ impl SearchText {
                 parts.extend(id.aliases.iter().map(ToString::to_string));
                 parts.push(label.replace('-', ""));
             }
-            RowKey::Build(_) => parts.push(row.section.title().to_owned()),
+            RowKey::Build(..) => parts.push(row.section.title().to_owned()),
             _ => {}
         }
         for (column, cell) in row.cells.iter().enumerate() {

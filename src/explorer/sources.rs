@@ -13,7 +13,7 @@ use super::live;
 use super::messages::FilesRead;
 use super::overview::Overview;
 use crate::document::machine;
-use crate::explorer::builds::ProgramBuilds;
+use crate::explorer::builds::Builds;
 use crate::redact::Redactor;
 use crate::snapshot::{Device, DevicePlace, Platform, Snapshot, Wait};
 
@@ -34,6 +34,8 @@ pub enum Phase {
     Unread,
     /// The drivers are being asked, and these calls are taking long.
     Probing(Vec<Wait>),
+    /// The devices are known, and the examination is still to begin.
+    Listed,
     /// A test kernel and the trials are running. The text says which.
     Examining(String),
     Ready,
@@ -64,11 +66,18 @@ struct Files {
     read_again: ReadFile,
 }
 
+/// The programs to build now, by their positions, and the machine to build them on.
+pub struct DueBuilds {
+    pub programs: Vec<usize>,
+    pub source: usize,
+    pub machine: Arc<Snapshot>,
+}
+
 pub struct Sources {
     pub list: Vec<OpenedSource>,
     files: Files,
-    /// The builds of the program that `--kernel` names.
-    pub builds: Option<Arc<ProgramBuilds>>,
+    /// The builds of the programs that `--kernel` names.
+    pub builds: Option<Arc<Builds>>,
     /// It covers all sources.
     pub(super) overview: Arc<Overview>,
 }
@@ -125,6 +134,13 @@ impl OpenedSource {
         let mut copy = Self::file("A machine".to_owned(), String::new());
         if let Some(snapshot) = &self.snapshot {
             copy.finish(redactor.redact_snapshot(snapshot).snapshot);
+            // These come from no snapshot. Their texts are redacted with the rest of the page.
+            let of_builds = self
+                .health
+                .problems
+                .iter()
+                .filter(|problem| problem.is_about_build);
+            Arc::make_mut(&mut copy.health).set_build_problems(of_builds.cloned().collect());
         }
         copy
     }
@@ -158,7 +174,10 @@ impl OpenedSource {
 
     /// Whether the result of the test kernel is still to come.
     pub(super) fn awaits_self_test(&self) -> bool {
-        matches!(self.phase, Phase::Probing(_) | Phase::Examining(_))
+        matches!(
+            self.phase,
+            Phase::Probing(_) | Phase::Listed | Phase::Examining(_)
+        )
     }
 
     pub fn platforms(&self) -> &[Platform] {
@@ -240,7 +259,31 @@ impl Sources {
     /// Whether builds of the user's program on this source's devices are still to come.
     pub(super) fn awaits_builds(&self, source: usize) -> bool {
         let builds = self.builds.as_ref();
-        builds.is_some_and(|builds| builds.source == source && !builds.is_complete)
+        builds.is_some_and(|builds| builds.source == source && !builds.are_done())
+    }
+
+    /// Builds wait until the devices are listed.
+    pub fn take_due_builds(&mut self) -> Option<DueBuilds> {
+        let builds = self.builds.as_mut().filter(|builds| builds.any_is_due())?;
+        let machine = Some(&self.list[builds.source]).filter(|machine| !machine.is_probing())?;
+        Some(DueBuilds {
+            source: builds.source,
+            machine: machine.snapshot.clone()?,
+            programs: Arc::make_mut(builds).start_round(),
+        })
+    }
+
+    /// Whether to examine this machine now. The builds go first, because some drivers admit only
+    /// one process at a time.
+    pub fn take_due_examination(&mut self) -> bool {
+        let Some(source) = self.this_machine() else {
+            return false;
+        };
+        let is_due = self.list[source].phase == Phase::Listed && !self.awaits_builds(source);
+        if is_due {
+            self.list[source].phase = Phase::Examining("Starting".to_owned());
+        }
+        is_due
     }
 
     /// Whether every device has been found.
@@ -269,6 +312,10 @@ impl Sources {
         if self.files.count == self.list.len() {
             self.overview = Arc::clone(of_files);
             return;
+        }
+        if let Some(builds) = &self.builds {
+            Arc::make_mut(&mut self.list[builds.source].health)
+                .set_build_problems(builds.problems());
         }
         let mut record = of_files.record.clone();
         for source in &self.list[record.hosts.len()..] {

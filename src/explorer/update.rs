@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::app::App;
+use super::builds::ProgramBuilds;
 use super::health::MachineHealth;
 use super::match_counter::MatchCounter;
 use super::messages::Update;
@@ -14,7 +15,7 @@ use crate::snapshot::{DeviceAt, DevicePlace};
 impl App {
     pub fn update(&mut self, update: Update) {
         match update {
-            Update::Rereading(done) => return self.sources.set_file_progress(done),
+            Update::FileProgress(done) => return self.sources.set_file_progress(done),
             Update::FilesRead(mut read) => {
                 self.message = read.message.take().or(self.message.take());
                 self.sources.take_files(read);
@@ -43,16 +44,27 @@ impl App {
             Update::Probed(snapshot) => {
                 let machine = self.this_machine();
                 machine.finish(snapshot);
-                machine.phase = Phase::Examining("Starting".to_owned());
+                machine.phase = Phase::Listed;
             }
             Update::Examined(snapshot) => self.this_machine().finish(snapshot),
-            Update::Built(builds) => self.sources.builds = Some(Arc::new(builds)),
+            Update::ProgramChanged(program) => self.program(program).expect_again(),
+            Update::Built(program, outcome) => self.program(program).add(outcome),
+            Update::BuildsEnded(program) => self.program(program).finish(),
             Update::ProbeFailed(message) => {
                 self.this_machine().phase = Phase::Ready;
                 self.say(message);
             }
         }
         self.sources_changed();
+    }
+
+    fn program(&mut self, position: usize) -> &mut ProgramBuilds {
+        let builds = self
+            .sources
+            .builds
+            .as_mut()
+            .expect("only --kernel leads to builds");
+        &mut Arc::make_mut(builds).programs[position]
     }
 
     fn this_machine(&mut self) -> &mut OpenedSource {

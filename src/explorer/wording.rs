@@ -2,7 +2,7 @@
 
 use super::phrase::{Phrase, Piece};
 use super::row_kinds;
-use crate::catalog::query;
+use crate::catalog::{KernelQuery, query};
 use crate::document::rows::{Cell, RowKey};
 use crate::document::{Span, Text, Tone, View};
 use crate::snapshot::property::Tally;
@@ -31,6 +31,11 @@ pub fn of_cell(cell: &Cell, key: &RowKey, view: View, room: usize) -> Phrase {
         Cell::Kernel(answer) => {
             let mut phrase = Phrase::from(Piece::Words(answer.value_span(view)));
             phrase.0.extend(answer.limit_text(view).map(Piece::faint));
+            if answer.query == KernelQuery::LocalMemSize
+                && let (Some(Value::Number(bytes)), Some(limit)) = (&answer.value, answer.limit)
+            {
+                phrase.start_with(Piece::bar(*bytes as f64, limit as f64));
+            }
             phrase
         }
         _ => match cell.yes_or_no() {
@@ -64,8 +69,7 @@ pub fn words(cell: &Cell, view: View, room: usize) -> Span {
             if lowest == highest {
                 return Tone::Plain.of(lowest);
             }
-            let range = with_one_unit(&lowest, "to", &highest);
-            Tone::Plain.of(fitting([&range, &format!("{lowest} or more")], room))
+            Tone::Plain.of(with_one_unit(&lowest, "to", &highest))
         }
         _ => cell.span(view),
     }

@@ -8,6 +8,7 @@ use std::sync::{Mutex, mpsc};
 use std::thread;
 use std::time::Duration;
 
+use super::cancellation::Cancellation;
 use super::one_device::OneDevice;
 use super::protocol::{BuildTask, Task};
 use super::runner;
@@ -32,11 +33,17 @@ pub struct BuildOrder<'a> {
     pub request: BuildRequest,
 }
 
+/// What ends a build that does not end by itself.
+pub struct BuildLimits {
+    pub timeout: Duration,
+    pub cancellation: Cancellation,
+}
+
 /// Makes the builds, and tells `on_built` of each as it ends, with its position in `orders`.
 pub fn build_on_devices(
     snapshot: &Snapshot,
     orders: &[BuildOrder],
-    timeout: Duration,
+    limits: &BuildLimits,
     mut on_built: impl FnMut(usize, Build),
 ) {
     let cores = thread::available_parallelism().map_or(1, NonZeroUsize::get);
@@ -50,7 +57,7 @@ pub fn build_on_devices(
             let sender = sender.clone();
             scope.spawn(move || {
                 while let Some((position, order)) = next_order() {
-                    let _ = sender.send((position, build(snapshot, order, timeout)));
+                    let _ = sender.send((position, build(snapshot, order, limits)));
                 }
             });
         }
@@ -66,7 +73,7 @@ pub fn build_on_devices(
     // A driver that admits one process at a time may have been busy with another of our builds.
     for position in not_offered {
         let detail = OneDevice::NOT_OFFERED;
-        let result = build(snapshot, &orders[position], timeout);
+        let result = build(snapshot, &orders[position], limits);
         on_built(
             position,
             result.unwrap_or_else(|| Build::without_result(BuildStatus::Failed, detail)),
@@ -75,8 +82,9 @@ pub fn build_on_devices(
 }
 
 /// Gives `None` if the worker was not offered the device.
-fn build(snapshot: &Snapshot, order: &BuildOrder, timeout: Duration) -> Option<Build> {
-    let mut probe = OneDevice::new(snapshot, order.device, timeout);
+fn build(snapshot: &Snapshot, order: &BuildOrder, limits: &BuildLimits) -> Option<Build> {
+    let mut probe = OneDevice::new(snapshot, order.device, limits.timeout);
+    probe.options.cancellation = limits.cancellation.clone();
     for (name, value) in WITHOUT_CACHES {
         let variable = (name.to_owned(), Some(value.to_owned()));
         probe.options.environment.push(variable);

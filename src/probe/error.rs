@@ -10,4 +10,6 @@ pub enum ProbeError {
          Healthy drivers can fail under such a limit, so raise it and try again"
     )]
     Limits(String),
+    #[error("the probe was cancelled")]
+    Cancelled,
 }

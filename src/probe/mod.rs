@@ -5,6 +5,7 @@
 //! are needed, the [`runner`] carries that out, and [`results`] merges what the workers saw.
 
 mod build;
+mod cancellation;
 mod error;
 mod event;
 pub mod host;
@@ -25,7 +26,8 @@ mod step;
 mod supervisor;
 pub mod worker;
 
-pub use build::{BuildOrder, build_on_devices};
+pub use build::{BuildLimits, BuildOrder, build_on_devices};
+pub use cancellation::Cancellation;
 pub use error::ProbeError;
 pub use measure::measure;
 pub use options::{Extent, Options};

@@ -3,6 +3,7 @@
 use std::env;
 use std::time::Duration;
 
+use super::cancellation::Cancellation;
 use super::protocol::{ContextTask, Task};
 use crate::snapshot::Driver;
 use crate::snapshot::select::Selector;
@@ -28,6 +29,7 @@ pub struct Options {
     pub until_workers_end: bool,
     /// On Unix, a command such as `strace -f` under which each worker is started.
     pub tracer: Vec<String>,
+    pub(super) cancellation: Cancellation,
     /// A build or a measurement, on one device.
     pub(super) device_task: Option<Task>,
 }
@@ -59,6 +61,7 @@ impl Options {
             alone: None,
             until_workers_end: false,
             tracer: Vec::new(),
+            cancellation: Cancellation::default(),
             device_task: None,
         }
     }

@@ -67,6 +67,10 @@ pub fn run(options: &Options, mut watch: impl FnMut(Progress)) -> Result<Snapsho
 
     runner.carry_out_orders();
     while let Some(deadline) = runner.supervisor.next_deadline() {
+        if options.cancellation.is_cancelled() {
+            // Dropping the runner kills its workers.
+            return Err(ProbeError::Cancelled);
+        }
         let wake_at = report_due.map_or(deadline, |due| due.min(deadline));
         let sleep = wake_at
             .saturating_sub(runner.clock.now())

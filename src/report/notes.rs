@@ -15,10 +15,14 @@ pub fn meaning(key: &RowKey) -> &'static str {
         RowKey::Deviations => {
             "This row names what sets a few devices apart from most devices of their model."
         }
-        RowKey::Build(BuildRow::Status) => "Whether the device's compiler takes the program.",
-        RowKey::Build(BuildRow::Time) => "How long the compiler took, with its cache switched off.",
-        RowKey::Build(BuildRow::Log) => "The start of what the compiler said.",
-        RowKey::Build(BuildRow::Kernel { query, .. }) => query.row().meaning,
+        RowKey::Build(BuildRow::Status, _) => "Whether the device's compiler takes the program.",
+        RowKey::Build(BuildRow::Time, _) => {
+            "How long the compiler took, with its cache switched off."
+        }
+        RowKey::Build(BuildRow::Log, _) => {
+            "What the compiler said. Enter shows all of it, and y copies it."
+        }
+        RowKey::Build(BuildRow::Kernel { query, .. }, _) => query.row().meaning,
         RowKey::OtherLine(_) => {
             "A line of the file that is not a known query, or that holds only a part of a value."
         }
@@ -34,11 +38,11 @@ pub fn identification(row: &AttributeRow, view: View) -> Text {
         }
         RowKey::Deviations => format!("{} · worked out by clexplore", row.label(view)),
         RowKey::OtherLine(label) => label.clone(),
-        RowKey::Build(BuildRow::Kernel { name, query }) => {
+        RowKey::Build(BuildRow::Kernel { name, query }, _) => {
             let other_name = row.label(if view.api { View::PLAIN } else { View::API });
             format!("{other_name} · {:#06X} · kernel {name}", query.row().number)
         }
-        RowKey::Build(_) => "clBuildProgram".to_owned(),
+        RowKey::Build(..) => "clBuildProgram".to_owned(),
     }
     .into()
 }

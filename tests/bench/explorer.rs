@@ -59,7 +59,11 @@ fn first_frame() {
 
 fn idle() {
     let mut explorer = Terminal::start(&clexplore(&[]), 120, 40);
-    explorer.sees("Summary").loses("probing…").loses("testing…");
+    explorer
+        .sees("Sections")
+        .loses("probing…")
+        .loses("testing…");
+    measure_sensing(&mut explorer);
     explorer.press("/fp").sees("/fp");
     explorer.press(keys::ENTER).sees("Esc clear");
     measure_idling(&explorer, "idle for 3 s");
@@ -71,12 +75,50 @@ fn idle() {
     );
 }
 
+/// The share of a core that the explorer and its worker take while the Now rows are on the screen.
+fn measure_sensing(explorer: &mut Terminal) {
+    explorer.click("0:0 ").sees("Limits").loses("reading…");
+    sleep(Duration::from_secs(1));
+    let processes = [vec![explorer.pid()], explorer.workers()].concat();
+    let running_time = || {
+        processes
+            .iter()
+            .map(|pid| nanoseconds_on_cpu(*pid))
+            .sum::<u64>()
+    };
+    let before = running_time();
+    sleep(IDLE);
+    let share = (running_time() - before) as f64 / IDLE.as_nanos() as f64;
+    row(
+        "showing a device's sensors",
+        format!("{:.2}% of a core", share * 100.0),
+        "2%",
+    );
+}
+
+fn nanoseconds_on_cpu(pid: u32) -> u64 {
+    let mut total = 0;
+    for thread in fs::read_dir(format!("/proc/{pid}/task"))
+        .into_iter()
+        .flatten()
+        .flatten()
+    {
+        let times = fs::read_to_string(thread.path().join("schedstat")).unwrap_or_default();
+        total += times
+            .split(' ')
+            .next()
+            .and_then(|time| time.parse().ok())
+            .unwrap_or(0);
+    }
+    total
+}
+
 fn measure_idling(explorer: &Terminal, what: &str) {
     sleep(Duration::from_secs(1));
     let before = wake_ups(explorer.pid());
     sleep(IDLE);
     let wake_ups = wake_ups(explorer.pid()) - before;
-    let workers = count_children(explorer.pid());
+    let workers = explorer.workers().len();
     row(
         what,
         format!("{wake_ups} wake-ups, {workers} workers"),
@@ -92,13 +134,6 @@ fn wake_ups(pid: u32) -> u64 {
         total += switches.unwrap_or(0);
     }
     total
-}
-
-fn count_children(pid: u32) -> usize {
-    let is_child =
-        |process: &fs::DirEntry| measure::status_field(&process.path(), "PPid") == Some(pid.into());
-    let processes = fs::read_dir("/proc").unwrap().flatten();
-    processes.filter(is_child).count()
 }
 
 /// The sample's first device many times over. Image formats are dropped beyond what fits in a file.

@@ -3,7 +3,7 @@
 use std::fs;
 
 use crate::support::keys::{DOWN, ENTER, ESCAPE};
-use crate::support::{Machine, RealDriver, Runnable, Terminal};
+use crate::support::{Machine, RealDriver, Runnable, Terminal, eventually};
 
 const COPY: &str = "kernel void copy(global int *a) { a[0] = a[1] + AMOUNT; }\n";
 const GREEDY: &str = "kernel void greedy(global float *a) {
@@ -21,32 +21,88 @@ fn explore(machine: &Machine) -> Terminal {
 
 #[test]
 #[cfg_attr(not(feature = "test-drivers"), ignore = "needs Oclgrind")]
-fn an_edit_is_built_again_and_enter_shows_the_log() {
+fn each_save_is_built_and_its_first_error_is_shown_with_the_source() {
     let machine = Machine::new()
         .with(RealDriver::Oclgrind)
         .file("mine.cl", COPY);
     let mut explorer = explore(&machine);
     explorer.sees("✓ built").sees("Kernel copy");
 
-    fs::write(machine.path("mine.cl"), "\nkernel void copy() { oops; }\n").unwrap();
+    let broken = "#warning first\nkernel void copy() { oops; }\n";
+    fs::write(machine.path("mine.cl"), broken).unwrap();
+    explorer.sees("✗ 1 build failed").loses("Kernel copy");
     explorer
-        .press("r")
-        .sees("✗ 1 build failed")
-        .loses("Kernel copy");
-    explorer
-        .press(ENTER)
-        .sees("mine.cl:2:22: error: use of undeclared identifier 'oops'");
+        .sees("error: use of undeclared identifier 'oops'")
+        .sees("--> mine.cl:2:22");
+    explorer.sees("kernel void copy() { oops; }");
+    let log = explorer.copies("ly");
+    assert!(
+        log.contains("warning: first") && log.contains("'oops'"),
+        "{log}"
+    );
+    explorer.press(ENTER).sees("The whole log:");
     explorer.press(ESCAPE).sees("r build again");
 
     fs::write(machine.path("mine.cl"), GREEDY).unwrap();
+    explorer.sees("━ ! 39.06 KiB of 32 KiB").loses("failed");
+    explorer.sees("✗ 1 kernel cannot launch · ! 1 problem");
     explorer
-        .press("r")
-        .sees("! 39.06 KiB of 32 KiB")
-        .loses("failed");
+        .press("p")
+        .sees("greedy cannot launch on 0:0")
+        .sees("40000 bytes");
 
     fs::remove_file(machine.path("mine.cl")).unwrap();
-    explorer.press("r").sees("cannot build mine.cl");
-    assert!(explorer.text().contains("Kernel greedy"));
+    explorer.sees("cannot build mine.cl");
+    explorer.press("o").sees("Kernel greedy");
+    fs::write(machine.path("mine.cl"), COPY).unwrap();
+    explorer
+        .sees("Kernel copy")
+        .sees("✓ the device works")
+        .loses("problem");
+}
+
+#[test]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs Oclgrind")]
+fn of_several_files_the_one_whose_header_was_saved_is_built_again() {
+    let machine = Machine::new()
+        .with(RealDriver::Oclgrind)
+        .file("a.cl", "#include \"outer.h\"\nkernel void NAME() {}\n")
+        .file("outer.h", "#include \"deep/inner.h\"\n")
+        .file("deep/inner.h", "#define NAME before\n")
+        .file("b.cl", "kernel void other() {}\n");
+    let mut explorer = Terminal::start(&machine.clexplore(&["--kernel", "a.cl", "b.cl"]), 140, 50);
+    explorer
+        .sees("Kernel before")
+        .sees("Kernels of b.cl")
+        .sees("Kernel other");
+    fs::write(machine.path("deep/inner.h"), "#define NAME afterwards\n").unwrap();
+    explorer
+        .sees("Kernel afterwards")
+        .sees("Kernel other")
+        .loses("Kernel before");
+}
+
+#[test]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs Oclgrind")]
+fn a_save_ends_the_build_that_it_replaces() {
+    let machine = Machine::new()
+        .with(RealDriver::Oclgrind)
+        .file("mine.cl", COPY);
+    // The compiler waits for ever to open a pipe that nobody writes to.
+    machine.shell("mkfifo never.h").run().exits(0);
+    let mut explorer = explore(&machine);
+    explorer
+        .sees("✓ the device works")
+        .press("e")
+        .loses("Now ─");
+    eventually("no worker", || explorer.workers().is_empty());
+
+    fs::write(machine.path("mine.cl"), "#include \"never.h\"\n").unwrap();
+    explorer.sees("building…");
+    eventually("a compiler", || explorer.workers().len() == 1);
+    fs::write(machine.path("mine.cl"), COPY).unwrap();
+    explorer.loses("building…");
+    eventually("the end of the compiler", || explorer.workers().is_empty());
 }
 
 #[test]
@@ -87,11 +143,8 @@ fn what_cannot_be_built_is_refused_before_the_explorer_opens() {
         (&["--kernel", "absent.cl"][..], "cannot build absent.cl"),
         (&["--kernel", "-"], "needs a regular file"),
         (&["--kernel", "mine.cl", "--demo"], "needs this machine"),
-        (&["--kernel", "mine.cl", "report.txt"], "needs this machine"),
-        (
-            &["--kernel=mine.cl", "list"],
-            "is an option of the explorer",
-        ),
+        (&["report.txt", "--kernel", "mine.cl"], "needs this machine"),
+        (&["--kernel=mine.cl", "list"], "stands before the command"),
         (&["-D", "AMOUNT=1"], "--kernel <FILE>"),
     ] {
         machine.clexplore(arguments).run().exits(2).says(message);

@@ -1,12 +1,10 @@
 //! Measured and estimated speeds, and the sensors of this machine. No test asserts a speed.
 
-use std::fs;
-
 use serde_json::{Value, json};
 
 use super::{desk, go_to_section, open_gpu, start};
 use crate::support::keys::ENTER;
-use crate::support::{Machine, RealDriver, Runnable, Terminal, eventually, saved_machine};
+use crate::support::{Machine, RealDriver, Runnable, eventually, saved_machine};
 
 /// The saved machine, with a measurement of its GPU.
 fn measured(fp32_speed: f64) -> Value {
@@ -111,15 +109,6 @@ fn a_driver_that_computes_wrongly_gets_no_figure() {
         .loses("Now ─");
 }
 
-/// How many processes the explorer has started that are still there.
-fn workers(explorer: &Terminal) -> usize {
-    let parent = format!("PPid:\t{}\n", explorer.pid());
-    let processes = fs::read_dir("/proc").unwrap().flatten();
-    let statuses =
-        processes.filter_map(|process| fs::read_to_string(process.path().join("status")).ok());
-    statuses.filter(|status| status.contains(&parent)).count()
-}
-
 #[test]
 #[cfg_attr(not(feature = "test-drivers"), ignore = "needs PoCL")]
 fn sensors_are_read_only_while_they_are_on_the_screen() {
@@ -134,9 +123,9 @@ fn sensors_are_read_only_while_they_are_on_the_screen() {
         .sees("%")
         .sees("Memory in use")
         .sees("Images ✓ up to");
-    assert_eq!(workers(&explorer), 1);
+    assert_eq!(explorer.workers().len(), 1);
     explorer.press("e").loses("Now ─");
-    eventually("the end of the worker", || workers(&explorer) == 0);
+    eventually("the end of the worker", || explorer.workers().is_empty());
     explorer.press("g").sees("Now ─");
-    eventually("a new worker", || workers(&explorer) == 1);
+    eventually("a new worker", || explorer.workers().len() == 1);
 }

@@ -1,6 +1,7 @@
 //! Runs a command in a real pseudo-terminal, and reads its screen through a terminal emulator.
 #![allow(unsafe_code, reason = "it sends signals through the C library")]
 
+use std::fs;
 use std::io::{Read, Write};
 use std::num::NonZeroU16;
 use std::process::Command;
@@ -97,6 +98,19 @@ impl Terminal {
 
     pub fn pid(&self) -> u32 {
         self.child.process_id().unwrap()
+    }
+
+    /// The processes that the program has started and that are still there.
+    pub fn workers(&self) -> Vec<u32> {
+        let parent = format!("PPid:\t{}\n", self.pid());
+        let is_child = |process: &fs::DirEntry| {
+            let status = fs::read_to_string(process.path().join("status"));
+            status.is_ok_and(|status| status.contains(&parent))
+        };
+        let children = fs::read_dir("/proc").unwrap().flatten().filter(is_child);
+        children
+            .filter_map(|child| child.file_name().to_str()?.parse().ok())
+            .collect()
     }
 
     pub fn press(&mut self, keys: &str) -> &mut Self {

@@ -8,18 +8,8 @@ use crate::snapshot::{Device, DeviceAt, Platform};
 
 /// As much of a device's name as fits in `width` cells.
 pub fn shortened(name: &str, width: usize) -> Text {
-    let name = first_that_fits(device_forms(name), width);
-    let cut = name.cut(width);
-    // Half a model's number would name another model, so whole words go if any is left then.
-    let kept = cut.strip_suffix('…').filter(|_| cut != name);
-    let splits_a_word = |kept: &&str| name[kept.len()..].starts_with(char::is_alphanumeric);
-    match kept
-        .filter(splits_a_word)
-        .and_then(|kept| kept.rsplit_once([' ', '-']))
-    {
-        Some((words, _)) => format!("{words}…").into(),
-        None => cut,
-    }
+    // Half a model's number would name another model.
+    first_that_fits(device_forms(name), width).cut_after_word(width)
 }
 
 /// The model alone, such as `RTX 3050`.

@@ -41,7 +41,8 @@ pub enum RowKey {
     Deviations,
     /// A line of a report, or a key of a later format, that the catalog does not know.
     OtherLine(String),
-    Build(BuildRow),
+    /// It has the position of its program among those that the user named.
+    Build(BuildRow, usize),
 }
 
 /// A row about the user's program.
@@ -72,7 +73,7 @@ impl RowKey {
     pub fn property(&self) -> Option<&Property> {
         match self {
             Self::Property(property) | Self::ChannelOrder { property, .. } => Some(property),
-            Self::Deviations | Self::OtherLine(_) | Self::Build(_) => None,
+            Self::Deviations | Self::OtherLine(_) | Self::Build(..) => None,
         }
     }
 
@@ -100,7 +101,7 @@ impl RowKey {
                 !property.are_same(&old, &new, Strictness::Model) || versions_differ(first, second)
             }
             // No two builds take the same time.
-            _ if *self == Self::Build(BuildRow::Time) => false,
+            _ if matches!(self, Self::Build(BuildRow::Time, _)) => false,
             _ => !first.is_unknown() && !second.is_unknown() && first != second,
         }
     }
@@ -159,10 +160,10 @@ impl AttributeRow {
             }
             RowKey::OtherLine(label) => label,
             RowKey::Deviations => "Differs in",
-            RowKey::Build(BuildRow::Status) => "Build",
-            RowKey::Build(BuildRow::Time) => "Build time",
-            RowKey::Build(BuildRow::Log) => "Build log",
-            RowKey::Build(BuildRow::Kernel { query, .. }) => kernel_label(*query, view),
+            RowKey::Build(BuildRow::Status, _) => "Build",
+            RowKey::Build(BuildRow::Time, _) => "Build time",
+            RowKey::Build(BuildRow::Log, _) => "Build log",
+            RowKey::Build(BuildRow::Kernel { query, .. }, _) => kernel_label(*query, view),
         }
         .into()
     }
@@ -177,7 +178,7 @@ impl AttributeRow {
     }
 
     pub fn is_about_build(&self) -> bool {
-        matches!(self.key, RowKey::Build(_))
+        matches!(self.key, RowKey::Build(..))
     }
 
     pub fn is_image_format(&self) -> bool {

@@ -9,8 +9,8 @@ use std::time::Duration;
 use anyhow::Context;
 use crossterm::event::{self, MouseEventKind};
 
-use super::events::{LoopEvent, send};
-use super::kernel_file::KernelFile;
+use super::events::{LoopEvent, in_background, send};
+use super::kernel_loop::KernelLoop;
 use super::tasks::Tasks;
 use crate::command::batch::Batch;
 use crate::command::options::Common;
@@ -34,19 +34,21 @@ struct EventLoop<'a> {
 pub fn run(
     app: App,
     batch: Batch,
-    kernel: Option<KernelFile>,
+    kernels: KernelLoop,
     common: &Common,
     uses_mouse: bool,
 ) -> anyhow::Result<()> {
     let (sender, inbox) = mpsc::channel();
     let mut event_loop = EventLoop {
         app,
-        tasks: Tasks::new(batch, kernel, common, sender),
+        tasks: Tasks::new(batch, kernels, common, sender),
         inbox,
         pending: VecDeque::new(),
     };
     let explored = event_loop.run_until_quit(uses_mouse);
     let saved = event_loop.finish_saves();
+    // The threads of builds and trials that are still under way never get to remove theirs.
+    remove_scratch_folders();
     explored.and(saved)
 }
 
@@ -58,15 +60,22 @@ impl EventLoop<'_> {
         let mut terminal = Terminal::take(uses_mouse).context("cannot use the terminal")?;
         terminal.draw(&mut self.app)?;
         if let Some(source) = self.app.sources.this_machine() {
-            self.tasks.start_probe(&mut self.app, source)?;
+            self.tasks.start_probe(&self.app, source)?;
         }
-        self.tasks.in_background(read_terminal)?;
+        self.tasks.kernels.watch(&self.tasks.sender)?;
+        in_background(&self.tasks.sender, read_terminal)?;
 
         loop {
             self.gather_events();
             while let Some(event) = self.pending.pop_front() {
                 if let LoopEvent::Signal(signal) = event {
                     terminal = terminal.lend(|| signal.take_effect(remove_scratch_folders))?;
+                    continue;
+                }
+                if let LoopEvent::KernelsSaved(programs) = &event {
+                    self.tasks
+                        .kernels
+                        .read_again(programs, &mut self.app, &self.tasks.sender)?;
                     continue;
                 }
                 match self.deliver(event) {
@@ -97,8 +106,7 @@ impl EventLoop<'_> {
                 }
             }
             terminal.draw(&mut self.app)?;
-            self.tasks.start_due_measurements(&mut self.app)?;
-            self.tasks.follow_sensors(&self.app)?;
+            self.tasks.start_due_work(&mut self.app)?;
         }
     }
 
@@ -155,7 +163,7 @@ impl EventLoop<'_> {
             LoopEvent::Probe(number, update) if number == self.tasks.probes_started => {
                 self.app.update(*update);
             }
-            LoopEvent::Build(number, update) if number == self.tasks.builds_started => {
+            LoopEvent::Build(number, update) if number == self.tasks.kernels.rounds_started => {
                 self.app.update(*update);
             }
             LoopEvent::Files(update) | LoopEvent::Live(update) => self.app.update(*update),
@@ -169,6 +177,7 @@ impl EventLoop<'_> {
             LoopEvent::Probe(..)
             | LoopEvent::Build(..)
             | LoopEvent::Signal(_)
+            | LoopEvent::KernelsSaved(_)
             | LoopEvent::NoFileIsReadable(_) => {}
         }
         None

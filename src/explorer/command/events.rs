@@ -2,6 +2,9 @@
 
 use std::path::PathBuf;
 use std::sync::mpsc::Sender;
+use std::thread;
+
+use anyhow::Context;
 
 use crate::command::signals::Signal;
 use crate::explorer::Update;
@@ -14,6 +17,8 @@ pub enum LoopEvent {
     Probe(usize, Box<Update>),
     /// News from the round of builds with this number.
     Build(usize, Box<Update>),
+    /// The files of the programs at these positions, or their headers, were saved.
+    KernelsSaved(Vec<usize>),
     /// It needs no number, because `r` does nothing while files are being read.
     Files(Box<Update>),
     /// A figure or a reading of this machine.
@@ -39,4 +44,14 @@ impl LoopEvent {
 /// Sending fails only when the explorer has ended, and then nobody needs the event.
 pub fn send(sender: &Sender<LoopEvent>, event: LoopEvent) {
     let _ = sender.send(event);
+}
+
+/// Runs some work on a thread of its own, from where it can wake the event loop.
+pub fn in_background(
+    sender: &Sender<LoopEvent>,
+    work: impl FnOnce(&Sender<LoopEvent>) + Send + 'static,
+) -> anyhow::Result<()> {
+    let sender = sender.clone();
+    let started = thread::Builder::new().spawn(move || work(&sender));
+    started.map(drop).context("cannot start a thread")
 }

@@ -73,6 +73,7 @@ impl Reading {
         };
 
         let mut next_report = Instant::now();
+        let mut next_overview = next_report;
         let diagnose = |snapshot: Snapshot| (MachineHealth::of(&snapshot), Arc::new(snapshot));
         batch.read(self.run, diagnose, |source, result| {
             self.add(source, result, is_kept[source]);
@@ -80,12 +81,13 @@ impl Reading {
             let has_something = self.errors.len() < done && Some(source) >= last_kept;
             let start = Instant::now();
             if start >= next_report && done < batch.files.len() && has_something {
-                report(match is_first_reading {
-                    true => Update::FilesRead(self.so_far()),
-                    false => Update::Rereading(done),
-                });
-                next_report =
-                    Instant::now() + (start.elapsed() * PAUSE_PER_COST).max(SHORTEST_PAUSE);
+                if is_first_reading && start >= next_overview {
+                    report(Update::FilesRead(self.so_far()));
+                    next_overview = Instant::now() + start.elapsed() * PAUSE_PER_COST;
+                } else {
+                    report(Update::FileProgress(done));
+                }
+                next_report = Instant::now() + SHORTEST_PAUSE;
             }
             ControlFlow::Continue(())
         });

@@ -7,17 +7,19 @@ mod background;
 mod event_loop;
 mod events;
 mod files;
-mod kernel_file;
+mod kernel_loop;
 mod live;
 mod tasks;
 
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::bail;
 use clap::ArgGroup;
 
-use self::kernel_file::KernelFile;
+use self::kernel_loop::KernelLoop;
+use super::builds::Builds;
 use super::sources::FEW_FILES;
 use super::{App, OpenedSource, Sources, Theme};
 use crate::command::batch::Batch;
@@ -44,9 +46,9 @@ pub struct ExploreArgs {
     /// Leave the mouse to the terminal, for selecting text
     #[arg(long)]
     no_mouse: bool,
-    /// Build this OpenCL C or SPIR-V file on each device, and show its kernels; -I, -D and --options apply to it
-    #[arg(long, value_name = "FILE")]
-    kernel: Option<PathBuf>,
+    /// Build these OpenCL C or SPIR-V files on each device, again at each save, and show their kernels; -I, -D and --options apply to them
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    kernel: Vec<PathBuf>,
     #[command(flatten)]
     compiler: CompilerArgs,
 }
@@ -60,37 +62,36 @@ fn compiler_options_need_a_kernel() -> ArgGroup {
 
 pub fn run(args: &ExploreArgs, common: &Common) -> Outcome {
     let batch = Batch::collect(&args.files)?;
-    let kernel = open_kernel_file(args, common)?;
+    let kernels = open_kernel_files(args, common)?;
+    let jobs = kernels.jobs();
     let is_dumb_terminal = std::env::var_os("TERM").is_some_and(|term| term == "dumb");
     if !io::stdout().is_terminal() || common.json || is_dumb_terminal {
-        return match &kernel {
-            Some(kernel) => command::build_and_print(
-                &[BuildInput::Program(kernel.job())],
-                OutputFormat::Text,
-                common,
-            ),
-            None => print(args, &batch, common),
+        let inputs: Vec<_> = jobs.iter().map(BuildInput::Program).collect();
+        return match inputs.as_slice() {
+            [] => print(args, &batch, common),
+            inputs => command::build_and_print(inputs, OutputFormat::Text, common),
         };
     }
 
-    let sources = open_sources(args, &batch, common)?;
+    let mut sources = open_sources(args, &batch, common)?;
+    if let Some(source) = sources.this_machine().filter(|_| !jobs.is_empty()) {
+        let files = jobs.iter().map(|job| job.file_name());
+        sources.builds = Some(Arc::new(Builds::new(files, source)));
+    }
     let theme = Theme {
         colors: output::uses_colors(),
     };
     crossterm::style::force_color_output(theme.colors);
     let app = App::new(sources, common.view(), theme, common.devices.clone());
-    event_loop::run(app, batch, kernel, common, !args.no_mouse)?;
+    event_loop::run(app, batch, kernels, common, !args.no_mouse)?;
     Ok(Verdict::Yes)
 }
 
-fn open_kernel_file(args: &ExploreArgs, common: &Common) -> anyhow::Result<Option<KernelFile>> {
-    let Some(path) = &args.kernel else {
-        return Ok(None);
-    };
-    if common.demo || !args.files.is_empty() {
+fn open_kernel_files(args: &ExploreArgs, common: &Common) -> anyhow::Result<KernelLoop> {
+    if !args.kernel.is_empty() && (common.demo || !args.files.is_empty()) {
         bail!("--kernel needs this machine's compilers, so it cannot use a report or the sample");
     }
-    KernelFile::open(path, &args.compiler).map(Some)
+    KernelLoop::open(&args.kernel, &args.compiler, common.build_timeout())
 }
 
 fn open_sources(args: &ExploreArgs, batch: &Batch, common: &Common) -> anyhow::Result<Sources> {

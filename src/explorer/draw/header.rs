@@ -45,9 +45,11 @@ fn describe_source(app: &App, position: usize) -> (Remark, Vec<Remark>) {
     };
     let name = (source.title().into(), tone);
     let health = &source.health;
-    let mut remarks = Vec::from_iter(state_of_devices(source));
+    let mut remarks = trouble_with_builds(app, position);
+    if remarks.is_empty() {
+        remarks.extend(state_of_devices(source));
+    }
     remarks.extend(trouble(health.problems.len(), health.warnings.len()));
-    remarks.extend(failed_builds(app, position));
     if !source.is_probing() && app.sources.awaits_builds(position) {
         remarks.push(("building…".into(), Tone::Faint));
     }
@@ -89,12 +91,28 @@ fn state_of_devices(source: &OpenedSource) -> Option<Remark> {
     Some((words.into(), tone))
 }
 
-/// The column of a failed build may be out of view.
-fn failed_builds(app: &App, source: usize) -> Option<Remark> {
-    let builds = app.sources.builds.as_ref()?;
-    let failures = builds.failures();
-    let text = format!("✗ {} failed", count(failures, "build"));
-    (builds.source == source && failures > 0).then(|| (text.into(), Tone::Bad))
+/// The rows of a failed build may be out of view.
+fn trouble_with_builds(app: &App, source: usize) -> Vec<Remark> {
+    let builds = app
+        .sources
+        .builds
+        .iter()
+        .find(|builds| builds.source == source);
+    let trouble = builds.map(|builds| builds.trouble()).unwrap_or_default();
+    let mut remarks = Vec::new();
+    if trouble.failed > 0 {
+        remarks.push(format!("✗ {} failed", count(trouble.failed, "build")));
+    }
+    if trouble.cannot_launch > 0 {
+        remarks.push(format!(
+            "✗ {} cannot launch",
+            count(trouble.cannot_launch, "kernel")
+        ));
+    }
+    remarks
+        .into_iter()
+        .map(|text| (text.into(), Tone::Bad))
+        .collect()
 }
 
 fn describe_all(app: &App) -> (Remark, Vec<Remark>) {

@@ -24,7 +24,7 @@ use super::views::PaneContent;
 /// A narrower screen shows only the pane with the focus.
 const TWO_PANES_FROM: usize = 70;
 const NARROWEST_LEFT_PANE: usize = 22;
-const WIDEST_LEFT_PANE: usize = 40;
+const WIDEST_LEFT_PANE: usize = 36;
 /// The tree keeps this many rows. If the sections do not fit below them, they become tabs.
 const FEWEST_TREE_ROWS: usize = 6;
 

@@ -75,7 +75,12 @@ fn draw_row(canvas: &mut Canvas, y: usize, row: TreeRow, app: &mut App) {
         TreeNode::Diagnosis(_) => Tone::Plain.of("Diagnosis"),
         TreeNode::SampleOffer => Tone::Plain.of("Open a sample"),
     };
-    canvas.write(x, y, &label.text.cut(room), app.theme.tone(label.tone));
+    canvas.write(
+        x,
+        y,
+        &label.text.cut_after_word(room),
+        app.theme.tone(label.tone),
+    );
 }
 
 /// Such as `0:0 ✓ RTX 3050`, and the kind of device if there is room to spare.

@@ -28,14 +28,14 @@ pub static SECTION: [(&str, &[(&str, &str)]); 2] = [
 pub static SPEED_DIGESTS: [Digest; 2] = [
     Digest {
         label: "fp32 speed",
-        meaning: "How fast it multiplies and adds 32-bit floats: measured in a burst, with the result checked, \
-                  and estimated from its units and its clock.",
+        meaning: "How fast it multiplies and adds 32-bit floats. A measurement is a short burst whose result is checked. \
+                  The peak is an estimate.",
         parts: &["fp32-speed", "fp32-peak"],
         word: arithmetic,
     },
     Digest {
         label: "Bandwidth",
-        meaning: "How fast a kernel read a buffer that is larger than the caches, and how fast the host sent one.",
+        meaning: "How fast a kernel reads a buffer that is larger than the caches. The upload is from the host.",
         parts: &["memory-bandwidth", "upload-speed"],
         word: |parts| {
             let [bandwidth, upload] = parts.all();
@@ -51,13 +51,13 @@ pub static SPEED_DIGESTS: [Digest; 2] = [
 pub static NOW_DIGESTS: [Digest; 2] = [
     Digest {
         label: "Load",
-        meaning: "The share of each second in which it was working, its temperature, and the power that it draws.",
+        meaning: "The share of each second in which it was working. Its temperature and power follow, if they can be read.",
         parts: &["load", "temperature", "power", "pcie-link"],
         word: load,
     },
     Digest {
         label: "Memory in use",
-        meaning: "How much of its memory all programs together have taken, and which programs use the device.",
+        meaning: "How much of its memory is taken, and which program uses the device most.",
         parts: &["memory-in-use", "used-by"],
         word: memory_in_use,
     },

@@ -39,8 +39,8 @@ pub static OF_SEVERAL: [(&str, &str); 19] = [
 static LIMITS: [Digest; 4] = [
     Digest {
         label: "Work-group",
-        meaning: "The most work-items in a group, and in each dimension where that is less. \
-                  Make a group a multiple of the number that run in step.",
+        meaning: "The most work-items in a group, and how many of them run in step. \
+                  Make a group a multiple of that. Where a dimension allows fewer, all three are given.",
         parts: &[
             "CL_DEVICE_MAX_WORK_GROUP_SIZE",
             "CL_DEVICE_MAX_WORK_ITEM_SIZES",
@@ -63,7 +63,7 @@ static LIMITS: [Digest; 4] = [
     },
     Digest {
         label: "Global memory",
-        meaning: "The room for all buffers and images together, and the largest single buffer.",
+        meaning: "The room for all buffers and images, and the largest single buffer.",
         parts: &["CL_DEVICE_GLOBAL_MEM_SIZE", "CL_DEVICE_MAX_MEM_ALLOC_SIZE"],
         word: |parts| {
             let [total, largest] = parts.all();
@@ -92,7 +92,7 @@ static LIMITS: [Digest; 4] = [
 static ABILITIES: [Digest; 6] = [
     Digest {
         label: "OpenCL C",
-        meaning: "The versions of the language for -cl-std, and whether the driver also takes SPIR-V.",
+        meaning: "The versions of the language for -cl-std, and whether it takes SPIR-V.",
         parts: &["opencl-c", "spirv"],
         word: |parts| {
             let [versions, spirv] = parts.all();
@@ -112,7 +112,7 @@ static ABILITIES: [Digest; 6] = [
     },
     Digest {
         label: "Cooperation",
-        meaning: "Built-in functions that reduce, scan and broadcast within a sub-group, or a whole work-group.",
+        meaning: "Functions that reduce, scan and broadcast in a sub-group, or in a work-group.",
         parts: &["subgroups", "__opencl_c_work_group_collective_functions"],
         word: |parts| {
             let [sub_groups, collectives] = parts.all().map(|part| part.is_yes());
@@ -121,7 +121,7 @@ static ABILITIES: [Digest; 6] = [
     },
     Digest {
         label: "Atomics",
-        meaning: "Whether kernels can add atomically to 64-bit integers, and to floats in global memory.",
+        meaning: "Whether kernels can add atomically to a long, and to a global float.",
         parts: &["int64-atomics", "float-atomics"],
         word: |parts| {
             let [long, float] = parts.all().map(|part| part.is_yes());
@@ -130,7 +130,7 @@ static ABILITIES: [Digest; 6] = [
     },
     Digest {
         label: "SVM",
-        meaning: "Pointers that host and device share: to mapped buffers, to buffers at any time, or to any memory.",
+        meaning: "Pointers that host and device share. Coarse buffers must be mapped, fine ones need not, and system means any memory.",
         parts: &["svm-coarse", "svm-fine", "svm-system"],
         word: |parts| {
             let [coarse, fine, system] = parts.all().map(|part| part.is_yes());
@@ -139,7 +139,7 @@ static ABILITIES: [Digest; 6] = [
     },
     Digest {
         label: "Images",
-        meaning: "Whether kernels can use images and samplers, and the largest 2D image in pixels.",
+        meaning: "Whether kernels can use images, and the largest 2D image in pixels.",
         parts: &[
             "images",
             "CL_DEVICE_IMAGE2D_MAX_WIDTH",

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::command::hosts::host_ranges;
-use crate::explorer::builds::ProgramBuilds;
+use crate::explorer::builds::Builds;
 use crate::explorer::health::MachineHealth;
 use crate::fleet::Inventory;
 use crate::measure::remarks::remarks;
@@ -25,7 +25,7 @@ pub struct FleetRecord {
     /// The position of this machine among the sources, if it is one.
     pub this_machine: Option<usize>,
     /// Only `--kernel` gives any.
-    pub builds: Option<Arc<ProgramBuilds>>,
+    pub builds: Option<Arc<Builds>>,
 }
 
 #[derive(Clone)]

@@ -26,7 +26,7 @@ type Bucket = (Cell, Vec<usize>);
 impl Ranking {
     pub(super) fn new(key: &RowKey, record: &FleetRecord, kinds: &DeviceKinds) -> Option<Self> {
         let buckets = match key {
-            RowKey::Build(row) => build_buckets(row, record, kinds)?,
+            RowKey::Build(row, program) => build_buckets(row, *program, record, kinds)?,
             _ => property_buckets(key.property()?, &record.inventory),
         };
         let mut cells = Vec::new();
@@ -49,8 +49,13 @@ fn property_buckets(property: &Property, inventory: &Inventory) -> Vec<Bucket> {
 }
 
 /// Only this machine's devices have a build, so there are few distinct cells.
-fn build_buckets(row: &BuildRow, record: &FleetRecord, kinds: &DeviceKinds) -> Option<Vec<Bucket>> {
-    let builds = record.builds.as_ref()?;
+fn build_buckets(
+    row: &BuildRow,
+    program: usize,
+    record: &FleetRecord,
+    kinds: &DeviceKinds,
+) -> Option<Vec<Bucket>> {
+    let builds = &record.builds.as_ref()?.programs[program];
     let inventory = &record.inventory;
     let mut buckets: Vec<Bucket> = Vec::new();
     for number in 0..inventory.len() {

@@ -30,7 +30,7 @@ fn name_differences(rows: &[AttributeRow], column: usize, usual: usize) -> Strin
         let label = match row.key {
             // As in `diff`, what is worked out from other rows is no further difference.
             RowKey::Property(Property::Derived(_)) if !row.key.is_self_test() => continue,
-            RowKey::Build(_) => continue,
+            RowKey::Build(..) => continue,
             RowKey::ChannelOrder { .. } => "image formats".to_owned(),
             _ => row.label(View::PLAIN).to_string(),
         };

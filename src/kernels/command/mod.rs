@@ -19,7 +19,7 @@ use crate::command::source::Source;
 use crate::command::verdict::Outcome;
 use crate::document::{Block, Tone, count};
 use crate::kernels;
-use crate::probe::Extent;
+use crate::probe::{BuildLimits, Cancellation, Extent};
 use crate::snapshot::select::missing_addresses;
 use crate::snapshot::{BuildStatus, DeviceAt, Snapshot};
 
@@ -129,17 +129,21 @@ fn build_with_progress<'a>(
     let mut show_progress = |done: usize| status.show(format!("building: {done} of {total} done"));
     show_progress(0);
 
+    let limits = BuildLimits {
+        timeout,
+        cancellation: Cancellation::default(),
+    };
     let mut results = Vec::new();
     let on_built = |result| {
         results.push(result);
         show_progress(results.len());
     };
     match input {
-        BuildInput::Program(job) => job.run(machine, groups, timeout, on_built),
+        BuildInput::Program(job) => job.run(machine, groups, &limits, on_built),
         BuildInput::Macros(compiler) => {
             let options = compiler.options();
             let request_for = |at: DeviceAt| macros::request(at.device, &options);
-            program::build_each(machine, groups, request_for, timeout, on_built);
+            program::build_each(machine, groups, request_for, &limits, on_built);
         }
     }
     results.sort_by_key(|result| {

@@ -1,7 +1,6 @@
 //! Reads the user's program, and has it built. `build` and the explorer both do this.
 
 use std::path::{Component, Path, PathBuf};
-use std::time::Duration;
 
 use anyhow::{Context, bail};
 
@@ -11,7 +10,7 @@ use crate::command::source;
 use crate::kernels::headers::headers_of;
 use crate::kernels::source::{FILE_LIMIT_MIB, read_text};
 use crate::kernels::{CompilerOptions, DeviceBuild, IdenticalDevices, LogNames, MacroDefinition};
-use crate::probe::{self, BuildOrder};
+use crate::probe::{self, BuildLimits, BuildOrder};
 use crate::snapshot::{Build, BuildRequest, BuildStatus, DeviceAt, ProgramCode, Snapshot};
 use crate::{import, kernels};
 
@@ -119,7 +118,6 @@ impl BuildJob {
     }
 
     /// The files that the program includes, as they are now.
-    #[allow(dead_code)]
     pub fn headers(&self) -> Vec<PathBuf> {
         headers_of(self.source().unwrap_or_default(), &self.folders)
     }
@@ -148,11 +146,11 @@ impl BuildJob {
         &self,
         machine: &Snapshot,
         groups: Vec<IdenticalDevices<'a>>,
-        timeout: Duration,
+        limits: &BuildLimits,
         mut on_built: impl FnMut(DeviceBuild<'a>),
     ) {
         let request_for = |_: DeviceAt| self.request.clone();
-        build_each(machine, groups, request_for, timeout, |mut result| {
+        build_each(machine, groups, request_for, limits, |mut result| {
             result.build.log = self.log_names.apply_to(&result.build.log);
             result.build.faulty_line = self.faulty_line(&result.build.log);
             on_built(result);
@@ -173,7 +171,7 @@ pub fn build_each<'a>(
     machine: &Snapshot,
     groups: Vec<IdenticalDevices<'a>>,
     request_for: impl Fn(DeviceAt) -> BuildRequest,
-    timeout: Duration,
+    limits: &BuildLimits,
     mut on_built: impl FnMut(DeviceBuild<'a>),
 ) {
     // PoCL writes each program to its cache even when that is switched off, and never reads it again.
@@ -195,7 +193,7 @@ pub fn build_each<'a>(
         }
     }
 
-    probe::build_on_devices(machine, &orders, timeout, |position, mut build| {
+    probe::build_on_devices(machine, &orders, limits, |position, mut build| {
         name_full_disk(&mut build, cache);
         let devices = ordered_groups[position].clone();
         on_built(DeviceBuild { devices, build });

@@ -14,6 +14,8 @@ pub const GAP: usize = 2;
 /// The longest label of the Summary fits in this, for one device and for several.
 const SUMMARY_LABEL: usize = 13;
 const NARROWEST_LABEL: usize = 14;
+/// And that of a kernel's rows in this.
+const KERNEL_LABEL: usize = 19;
 const NARROWEST_API_LABEL: usize = 29;
 /// A longer label takes a line of its own, and does not push all values away from their labels.
 const WIDEST_LABEL: usize = 42;
@@ -31,12 +33,15 @@ const FIGURE: usize = 13;
 /// longest line of the Summary.
 const VERSION_VALUE: usize = 8;
 const PLAIN_VALUE: usize = 24;
-const SUMMARY_VALUE: usize = 52;
+const SUMMARY_VALUE: usize = 46;
 /// What a single device's bar leaves to the figure and the remarks after it.
 const FIGURE_AND_REMARKS: usize = 31;
+/// What a kernel's bar leaves to words such as `! 39.06 KiB  of 32 KiB`.
+const AMOUNT_AND_LIMIT: usize = 24;
 
 const NARROWEST_BAR: usize = 5;
 const WIDEST_BAR: usize = 24;
+const WIDEST_BAR_OF_SEVERAL: usize = 10;
 /// With less spare room than this, no meanings stand beside the values.
 const NARROWEST_MEANING: usize = 40;
 const NARROWEST_MEANING_OF_EXTENSION: usize = 32;
@@ -54,6 +59,7 @@ pub struct Grid {
     /// A single device's Summary has long values and its extensions have long names, so where room
     /// is short they are set differently. Several columns must stay below their heads.
     summary: Widths,
+    kernels: Widths,
     extensions: Widths,
 }
 
@@ -104,6 +110,7 @@ impl Grid {
             has_all,
             usual: widths,
             summary: widths,
+            kernels: widths,
             extensions: widths,
         }
     }
@@ -124,6 +131,12 @@ impl Grid {
         } else {
             SUMMARY_LABEL.min(label)
         };
+        let kernel_label = if is_roomy {
+            label
+        } else {
+            KERNEL_LABEL.min(label)
+        };
+        let kernels = Widths::of_one(room, kernel_label, SUMMARY_VALUE, NARROWEST_MEANING);
         let longest_name = longest_label(app, |entry| is_capability(entry, app));
         let name = longest_name
             .max(label)
@@ -135,6 +148,10 @@ impl Grid {
             has_all: false,
             usual,
             summary: Widths::of_one(room, summary_label, SUMMARY_VALUE, NARROWEST_MEANING),
+            kernels: Widths {
+                bar: bar_width(kernels.value, AMOUNT_AND_LIMIT),
+                ..kernels
+            },
             extensions: Widths::of_one(room, name, VERSION_VALUE, NARROWEST_MEANING_OF_EXTENSION),
         }
     }
@@ -143,6 +160,7 @@ impl Grid {
         let is_search = !app.filter.search.is_empty();
         let row = &app.table.sheet.rows[entry.row];
         match entry.section {
+            Section::Kernels if !is_search => self.kernels,
             Section::Summary | Section::Speed if !is_search => self.summary,
             _ if row.is_image_format() => self.summary,
             _ if is_capability(entry, app) => self.extensions,
@@ -203,7 +221,7 @@ impl Widths {
             value_x,
             pitch,
             value,
-            bar: bar_width(value, FIGURE),
+            bar: bar_width(value, FIGURE).map(|width| width.min(WIDEST_BAR_OF_SEVERAL)),
             meaning_x: has_meanings.then_some(value_x + count * pitch),
         }
     }

@@ -5,9 +5,11 @@ use ratatui::style::Style;
 use super::chart;
 use super::grid::{self, GAP, Grid, Widths};
 use super::image_grid::ImageGrid;
-use crate::document::rows::Cell;
+use crate::document::layout::{self, StyledLine};
+use crate::document::rows::{BuildRow, Cell, RowKey};
 use crate::document::{Text, Tone};
 use crate::explorer::app::App;
+use crate::explorer::builds;
 use crate::explorer::draw::canvas::Canvas;
 use crate::explorer::draw::phrase::{PhraseLayout, Room, wrap, write_found};
 use crate::explorer::outline::{Entry, Role, speed};
@@ -17,6 +19,7 @@ use crate::explorer::views::table::cells;
 use crate::snapshot::BandwidthAtSize;
 
 const MOST_LINES: usize = 4;
+const MOST_LINES_OF_ERROR: usize = 7;
 const MOST_LABEL_LINES: usize = 3;
 const MOST_MEANING_LINES: usize = 2;
 
@@ -27,8 +30,8 @@ pub struct RowLayout<'a> {
     values_y: usize,
     values: Values<'a>,
     meaning: Option<Meaning>,
-    /// The points of a chart below the row, if it has one.
-    chart: &'a [BandwidthAtSize],
+    /// What stands below the row, across all columns, and the line on which it starts.
+    below: Option<(usize, Below<'a>)>,
     pub height: usize,
 }
 
@@ -36,6 +39,11 @@ enum Values<'a> {
     /// Each cell in view, with its horizontal position.
     Cells(Vec<(usize, PhraseLayout)>),
     DataTypes(ImageGrid, &'a [String]),
+}
+
+enum Below<'a> {
+    Chart(&'a [BandwidthAtSize]),
+    FirstError(Vec<StyledLine>),
 }
 
 struct Meaning {
@@ -65,12 +73,13 @@ impl<'a> RowLayout<'a> {
             values_y,
             values,
             meaning: None,
-            chart: &[],
+            below: None,
         };
         layout.add_meaning(grid, widths, app);
-        if let (Role::Chart, [only]) = (&entry.role, app.table.sheet.columns.as_slice()) {
-            layout.chart = speed::bandwidth_by_size(only);
-            layout.height += chart::LINES;
+        if let Some(below) = Below::of(entry, grid, app) {
+            let top = layout.height;
+            layout.height += below.height();
+            layout.below = Some((top, below));
         }
         layout
     }
@@ -94,8 +103,12 @@ impl<'a> RowLayout<'a> {
         } else {
             (self.height - y).max(1)
         };
-        let meaning = Text::from(cells::meaning(self.entry, &app.table.sheet));
-        let lines = wrap(&meaning, grid.width.saturating_sub(x), most_lines);
+        let width = grid.width.saturating_sub(x);
+        let meaning = first_clauses(
+            cells::meaning(self.entry, &app.table.sheet),
+            width * most_lines,
+        );
+        let lines = wrap(&meaning.into(), width, most_lines);
         self.height = self.height.max(y + lines.len());
         self.meaning = Some(Meaning { x, y, lines });
     }
@@ -126,15 +139,10 @@ impl<'a> RowLayout<'a> {
                 columns.draw_row(canvas, y + self.values_y, types, app.theme)
             }
         }
-        if !self.chart.is_empty() {
-            let top = y + self.height - chart::LINES;
-            let area = canvas.rect(
-                grid.label_x,
-                top,
-                grid.width.saturating_sub(grid.label_x),
-                chart::LINES,
-            );
-            chart::draw(&mut canvas.at(area), self.chart, app.theme);
+        if let Some((top, below)) = &self.below {
+            let width = grid.width.saturating_sub(grid.label_x);
+            let area = canvas.rect(grid.label_x, y + top, width, below.height());
+            below.draw(&mut canvas.at(area), app.theme);
         }
         if let Some(meaning) = &self.meaning {
             for (number, line) in meaning.lines.iter().enumerate() {
@@ -173,6 +181,54 @@ impl<'a> Values<'a> {
                 .unwrap_or(1),
             Self::DataTypes(columns, types) => columns.row_height(types),
         }
+    }
+}
+
+impl<'a> Below<'a> {
+    fn of(entry: &Entry, grid: &Grid, app: &'a App) -> Option<Self> {
+        let sheet = &app.table.sheet;
+        if let (Role::Chart, [only]) = (&entry.role, sheet.columns.as_slice()) {
+            return Some(Self::Chart(speed::bandwidth_by_size(only)));
+        }
+        let RowKey::Build(BuildRow::Log, program) = sheet.rows[entry.row].key else {
+            return None;
+        };
+        let mut outcomes = builds::logs::outcomes(app, program);
+        let (_, failed) = outcomes.find(|(_, outcome)| !outcome.first_error.is_empty())?;
+        let mut lines = layout::boxed(&failed.first_error, grid.width.saturating_sub(grid.label_x));
+        lines.truncate(MOST_LINES_OF_ERROR);
+        Some(Self::FirstError(lines))
+    }
+
+    fn height(&self) -> usize {
+        match self {
+            Self::Chart(_) => chart::LINES,
+            Self::FirstError(lines) => lines.len(),
+        }
+    }
+
+    fn draw(&self, canvas: &mut Canvas, theme: Theme) {
+        match self {
+            Self::Chart(points) => chart::draw(canvas, points, theme),
+            Self::FirstError(lines) => {
+                for (y, line) in lines.iter().enumerate() {
+                    line.iter()
+                        .fold(0, |x, span| canvas.write_span(x, y, span, theme));
+                }
+            }
+        }
+    }
+}
+
+/// As much of a text as is complete in itself and fits in about `room` cells, or else all of it.
+fn first_clauses(text: &str, room: usize) -> String {
+    let ends = ["; ", ". "]
+        .iter()
+        .flat_map(|stop| text.match_indices(stop));
+    let last_end = ends.map(|(end, _)| end).filter(|end| *end < room).max();
+    match last_end {
+        Some(end) if text.len() > room => format!("{}.", &text[..end]),
+        _ => text.to_owned(),
     }
 }
 

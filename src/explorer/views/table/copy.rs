@@ -6,18 +6,18 @@ use crate::document::rows::{BuildRow, RowKey};
 use crate::document::{Block, Span, Text, Tone, count, machine};
 use crate::explorer::app::App;
 use crate::explorer::copy::{Clipping, exact_text};
-use crate::explorer::outline::{Entry, Role, Section, speed};
+use crate::explorer::outline::{Entry, Role, speed};
 use crate::explorer::sheet::SheetColumn;
 use crate::explorer::wording::UNLIMITED;
-use crate::explorer::{build_pages, notices, report, row_kinds};
+use crate::explorer::{builds, notices, report, row_kinds};
 use crate::redact::Redactor;
 
 /// The exact values of the selected row.
 pub fn selection(app: &App) -> Option<Clipping> {
     let entry = app.table.selected()?;
     let row = app.table.selected_row()?;
-    if matches!(row.key, RowKey::Build(BuildRow::Status | BuildRow::Log)) {
-        return build_pages::whole_logs(app);
+    if matches!(row.key, RowKey::Build(BuildRow::Status | BuildRow::Log, _)) {
+        return builds::logs::clipping(app);
     }
     let columns = (0..row.cells.len()).map(Column::At);
     let values: Vec<String> = match (&entry.role, row.key.capability()) {
@@ -78,8 +78,8 @@ pub fn document(app: &App, redactor: &mut Redactor) -> Vec<Block> {
         let rows = group.iter().map(|entry| row_of_table(entry, app));
         blocks.push(Block::Table(heads(app), rows.collect()));
     }
-    if section == Some(Section::Kernels) {
-        blocks.extend(build_pages::logs(app));
+    if let Some(program) = builds::logs::selected_program(app) {
+        blocks.extend(builds::logs::document(app, program));
     }
     if app.sources.list.len() == 1 {
         for problem in notices::shown(app)
