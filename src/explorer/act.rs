@@ -86,7 +86,10 @@ impl App {
     fn spell(&mut self, view: View) {
         self.view = view;
         self.refilter();
-        self.refresh_view();
+        // A page was put into words when it was made, and the other views are when they are drawn.
+        if let PaneContent::Page(_) = self.content {
+            self.refresh_view();
+        }
     }
 
     fn toggle_unsupported(&mut self) {
@@ -198,6 +201,7 @@ impl App {
 
     fn ask_for_file_name(&mut self) {
         match self.current_source() {
+            _ if self.live.awaits_measurements() => self.hint("A measurement is under way."),
             Some(source) if self.sources.list[source].snapshot.is_some() => {
                 self.mode = InputMode::SaveAs {
                     source,

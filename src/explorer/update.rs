@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::app::App;
 use super::builds::ProgramBuilds;
 use super::health::MachineHealth;
+use super::live;
 use super::match_counter::MatchCounter;
 use super::messages::Update;
 use super::sources::{OpenedSource, Phase};
@@ -35,8 +36,11 @@ impl App {
                 self.this_machine().phase = Phase::Examining(doing);
                 return self.refresh_view();
             }
-            Update::Probing(snapshot, waits) => {
+            Update::Probing(mut snapshot, waits) => {
                 let machine = self.this_machine();
+                if let Some(old) = &machine.snapshot {
+                    live::keep_measurements(old, &mut snapshot);
+                }
                 machine.health = Arc::new(MachineHealth::so_far(&snapshot));
                 machine.snapshot = Some(Arc::new(snapshot));
                 machine.phase = Phase::Probing(waits);

@@ -163,6 +163,16 @@ impl Subject {
             .or_else(|| self.text(query!("CL_DEVICE_TOPOLOGY_AMD")))
     }
 
+    /// What tells a GPU under any driver: its PCI address or, failing that, a UUID that is not all zeroes.
+    pub fn identity_of_gpu(&self) -> Option<&str> {
+        if self.has_type("CL_DEVICE_TYPE_GPU") != Some(true) {
+            return None;
+        }
+        let uuid = self.text(query!("CL_DEVICE_UUID_KHR"));
+        let uuid = uuid.filter(|uuid| uuid.contains(|c| c != '0' && c != '-'));
+        self.pci_address().or(uuid)
+    }
+
     /// Whether `CL_DEVICE_TYPE` has this bit, if it was recorded.
     pub fn has_type(&self, constant: &str) -> Option<bool> {
         Some(self.value(query!("CL_DEVICE_TYPE"))?.lists(constant))

@@ -48,7 +48,7 @@ fn each_save_is_built_and_its_first_error_is_shown_with_the_source() {
     explorer.sees("✗ 1 kernel cannot launch · ! 1 problem");
     explorer
         .press("p")
-        .sees("greedy cannot launch on 0:0")
+        .sees("greedy cannot launch on 0:0 Oclgrind")
         .sees("40000 bytes");
 
     fs::remove_file(machine.path("mine.cl")).unwrap();

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use super::draft::FindingDraft;
 use super::{clues, proof, rusticl, vendors_folder};
-use crate::catalog::query;
 use crate::doctor::advice::{environment, packages, registration, windows};
 use crate::doctor::code::FindingCode;
 use crate::doctor::facts::{Facts, Health, Symptom};
@@ -167,7 +166,7 @@ pub fn registered_twice(facts: &Facts) -> Vec<FindingDraft> {
 pub fn listed_twice(facts: &Facts) -> Vec<FindingDraft> {
     let mut by_identity: BTreeMap<&str, Vec<DeviceAt>> = BTreeMap::new();
     for at in facts.snapshot.devices() {
-        if let Some(identity) = identity_of_gpu(at) {
+        if let Some(identity) = at.device.identity_of_gpu() {
             by_identity.entry(identity).or_default().push(at);
         }
     }
@@ -192,16 +191,6 @@ pub fn listed_twice(facts: &Facts) -> Vec<FindingDraft> {
         drafts.push(draft);
     }
     drafts
-}
-
-/// A GPU's PCI address or, failing that, a UUID that is not all zeroes.
-fn identity_of_gpu(at: DeviceAt<'_>) -> Option<&str> {
-    if at.device.has_type("CL_DEVICE_TYPE_GPU") != Some(true) {
-        return None;
-    }
-    let uuid = at.device.text(query!("CL_DEVICE_UUID_KHR"));
-    let uuid = uuid.filter(|uuid| uuid.contains(|c| c != '0' && c != '-'));
-    at.device.pci_address().or(uuid)
 }
 
 /// The same library twice is the registration's doing, and slices of one GPU share a platform.

@@ -60,7 +60,7 @@ fn problem(label: &str, result: &DeviceBuild, first_error: &[Block]) -> Problem 
     }
     Problem {
         severity: Severity::Error,
-        label: label.into(),
+        label: format!("{} {label}", at.address()).into(),
         summary,
         fix: Fix::default(),
         document,

@@ -22,9 +22,13 @@ pub fn draw(canvas: &mut Canvas, app: &App) {
     };
     let remarks_width: usize = remarks.iter().map(|(text, _)| text.width() + 3).sum();
     let mut x = canvas.write(1, 0, "clexplore", app.theme.accent().bold());
+    let start = x;
     let name_room = canvas.width().saturating_sub(x + 4 + remarks_width);
     let name = (name.0.cut(name_room.max(SHORTEST_NAME)), name.1);
     for (text, tone) in [name].into_iter().chain(remarks) {
+        if x + SEPARATOR.chars().count() + text.width() > canvas.width() && x > start {
+            break;
+        }
         x = canvas.write(x, 0, SEPARATOR, Theme::FAINT);
         x = canvas.write_span(x, 0, &tone.of(text), app.theme);
     }

@@ -193,7 +193,6 @@ impl<'a> Outliner<'a> {
         rows
     }
 
-    /// It needs no heading, since the heads of the columns stand above it.
     fn summary_of_several(&self) -> Vec<Entry> {
         let deviations = self
             .rows
@@ -201,7 +200,13 @@ impl<'a> Outliner<'a> {
             .position(|row| row.key == RowKey::Deviations);
         let mut labelled = vec![("Differs in", deviations)];
         labelled.extend(summary::OF_SEVERAL.map(|(label, name)| (label, self.find(name))));
-        let heading = Arc::default();
+        // At the top of the table, the heads of the columns are heading enough.
+        let follows_builds = self.rows.first().is_some_and(AttributeRow::is_about_build);
+        let heading = Arc::from(if follows_builds {
+            Section::Summary.name()
+        } else {
+            ""
+        });
         let entry = |(label, row)| {
             Some(Entry::new(Section::Summary, &heading, row?, Role::Repeated).labelled(label))
         };

@@ -176,7 +176,10 @@ fn work_group(parts: &Parts) -> Phrase {
         (_, Some(_)) => ("wavefronts", in_step),
         _ => ("sub-groups", in_step),
     };
-    more += &step.between(&format!(", in {word} of "), "");
+    more += &match step.numbers() {
+        [smallest, _, _, .., largest] => format!(", in {word} of {smallest} to {largest}"),
+        _ => step.between(&format!(", in {word} of "), ""),
+    };
     size.followed_by(&more)
 }
 

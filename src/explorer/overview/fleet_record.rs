@@ -30,7 +30,7 @@ pub struct FleetRecord {
 
 #[derive(Clone)]
 struct DeviceNotes {
-    pci_address: Option<String>,
+    identity_of_gpu: Option<String>,
     /// What to know before trusting its measured figures.
     remarks: Vec<String>,
 }
@@ -39,7 +39,7 @@ impl DeviceNotes {
     fn of(at: DeviceAt) -> Self {
         let remarks = remarks(at).into_iter();
         Self {
-            pci_address: at.device.pci_address().map(String::from),
+            identity_of_gpu: at.device.identity_of_gpu().map(String::from),
             remarks: remarks.map(|remark| remark.text).collect(),
         }
     }
@@ -65,11 +65,11 @@ impl FleetRecord {
         self.numbers.get(&place).copied()
     }
 
-    /// The source and the PCI address of the device with this number, which tell its card.
+    /// What tells the card of the GPU with this number: its source, and its identity there.
     pub fn card(&self, number: usize) -> Option<(usize, &str)> {
         Some((
             self.inventory.place(number).source,
-            self.notes[number].pci_address.as_deref()?,
+            self.notes[number].identity_of_gpu.as_deref()?,
         ))
     }
 

@@ -45,7 +45,7 @@ impl App {
         }
     }
 
-    /// Brings the view up to date after the sources or the way of spelling have changed.
+    /// Brings the view up to date after the sources have changed.
     pub(super) fn refresh_view(&mut self) {
         let old = std::mem::replace(&mut self.content, PaneContent::Table);
         self.content = match (old, self.content_for_cursor()) {

@@ -34,6 +34,8 @@ const FIGURE: usize = 13;
 const VERSION_VALUE: usize = 8;
 const PLAIN_VALUE: usize = 24;
 const SUMMARY_VALUE: usize = 46;
+/// The Summary's usual lines fit in this.
+const NARROWEST_SUMMARY_VALUE: usize = 39;
 /// What a single device's bar leaves to the figure and the remarks after it.
 const FIGURE_AND_REMARKS: usize = 31;
 /// What a kernel's bar leaves to words such as `! 39.06 KiB  of 32 KiB`.
@@ -129,7 +131,9 @@ impl Grid {
         let summary_label = if is_roomy {
             label
         } else {
-            SUMMARY_LABEL.min(label)
+            room.beside(GAP + NARROWEST_SUMMARY_VALUE)
+                .clamp(SUMMARY_LABEL, NARROWEST_LABEL)
+                .min(label)
         };
         let kernel_label = if is_roomy {
             label

@@ -38,7 +38,7 @@ pub fn title(app: &App, room: usize) -> Text {
 
 /// Such as `NVIDIA H200 · GPU · OpenCL 3.0 · driver 580.178.04`.
 ///
-/// Where room is short, the name loses its needless words first, and then the driver its label.
+/// Where room is short, the name loses its needless words first, then the driver all but its number.
 fn device_title(device: &Device, room: usize) -> String {
     let model = machine::model_name(device);
     let version = device
@@ -48,13 +48,14 @@ fn device_title(device: &Device, room: usize) -> String {
         .text(query!("CL_DRIVER_VERSION"))
         .unwrap_or_default()
         .trim();
-    let first_word = driver.split([' ', '(']).next().unwrap_or(driver);
+    let has_digit = |word: &&str| word.contains(|c: char| c.is_ascii_digit());
+    let number = driver.split([' ', '(']).find(has_digit).unwrap_or(driver);
     let drivers = match driver {
         "" => vec![String::new()],
         _ => vec![
             format!("driver {driver}"),
-            format!("driver {}", Text::from(first_word).cut(LONGEST_DRIVER)),
-            Text::from(first_word).cut(LONGEST_DRIVER).to_string(),
+            format!("driver {}", Text::from(number).cut(LONGEST_DRIVER)),
+            String::new(),
         ],
     };
 
@@ -62,7 +63,7 @@ fn device_title(device: &Device, room: usize) -> String {
     let mut facts = String::new();
     for driver in drivers {
         let all = [
-            machine::device_type(device),
+            machine::device_type(device).replace("/accelerator", "/ACC"),
             version.clone().unwrap_or_default(),
             driver,
         ];

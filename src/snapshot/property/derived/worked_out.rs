@@ -34,9 +34,9 @@ pub static OPENCL_C: Derived = row(
 
 pub static CLOCK_RATE: Derived = row(
     "Clock rate",
-    "The highest clock of the compute units. It is unknown where a driver says 0.",
+    "The highest clock of the compute units. It is unknown where a driver says 0 or 1 MHz.",
     |owner| match ask(query!("CL_DEVICE_MAX_CLOCK_FREQUENCY"), owner) {
-        Answer::Value(Value::Number(0)) => Answer::Unknown,
+        Answer::Value(Value::Number(0 | 1)) => Answer::Unknown,
         answer => answer,
     },
 )
