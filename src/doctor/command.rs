@@ -45,7 +45,7 @@ pub struct DoctorArgs {
     /// Show the evidence and the fix of each note too
     #[arg(long)]
     notes: bool,
-    /// Remove host and user names, home paths and UUIDs
+    /// Remove the names of users and hosts, private folders, UUIDs, and IP and MAC addresses
     #[arg(long)]
     redact: bool,
     /// The form of the report

@@ -24,7 +24,7 @@ Examples:
 pub struct SaveArgs {
     /// The file to write, or - for standard output
     file: PathBuf,
-    /// Remove the names of users and hosts, private folders and UUIDs
+    /// Remove the names of users and hosts, private folders, UUIDs, and IP and MAC addresses
     #[arg(long)]
     redact: bool,
     /// Also build and run a small kernel on each device, and record whether it works

@@ -2,6 +2,8 @@
 
 use std::fs;
 
+use regex_lite::Regex;
+
 use super::run;
 use crate::support::{Machine, Runnable, project};
 
@@ -66,4 +68,33 @@ fn fits(shown: &str, printed: &str) -> bool {
     let line_starts = rest.match_indices('\n').map(|(position, _)| position + 1);
     let mut gap_ends = [0, rest.len()].into_iter().chain(line_starts);
     gap_ends.any(|end| fits(after_gap.trim_start_matches('\n'), &rest[end..]))
+}
+
+#[test]
+fn every_link_of_the_manual_leads_somewhere() {
+    let link = Regex::new(r"\]\(([^)#]*)#?([^)]*)\)").unwrap();
+    let entries = fs::read_dir(project("docs")).unwrap();
+    let pages = entries.map(|entry| entry.unwrap().path());
+    let mut links = 0;
+    for page in pages.chain(["README.md", "CHANGELOG.md"].map(project)) {
+        for found in link.captures_iter(&fs::read_to_string(&page).unwrap()) {
+            let target = match &found[1] {
+                "" => page.clone(),
+                relative => page.parent().unwrap().join(relative),
+            };
+            let text = fs::read_to_string(target).unwrap_or_default();
+            let has_heading = text.lines().any(|line| anchor_of(line) == found[2]);
+            let is_there = !text.is_empty() && (found[2].is_empty() || has_heading);
+            assert!(is_there, "{}: {}", page.display(), &found[0]);
+            links += 1;
+        }
+    }
+    assert!(links > 30, "{links}");
+}
+
+/// The name by which a link finds a heading. Any other line has none.
+fn anchor_of(line: &str) -> String {
+    let title = line.strip_prefix('#').unwrap_or_default();
+    let words = title.trim_start_matches(['#', ' ']).to_lowercase();
+    words.replace(' ', "-").replace([',', '`'], "")
 }

@@ -39,7 +39,7 @@ pub struct ShowArgs {
     /// Print only the attributes whose name or label contains this text
     #[arg(long = "prop", value_name = "TEXT")]
     props: Vec<String>,
-    /// Remove the names of users and hosts, private folders and UUIDs
+    /// Remove the names of users and hosts, private folders, UUIDs, and IP and MAC addresses
     #[arg(long)]
     redact: bool,
     /// The form of the report; raw is that of `clinfo --raw`
