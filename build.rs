@@ -1,10 +1,9 @@
 //! Compiles the library that `doctor -- PROGRAM` preloads, so that the program can embed it.
 
-use std::env;
 use std::ffi::OsString;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{env, fs};
 
 /// It runs inside other programs, so it is optimised in every profile.
 const CODE_OPTIONS: [&str; 7] = [

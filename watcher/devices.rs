@@ -3,12 +3,11 @@
 //! They go to the library that the program called, since not every implementation's objects begin
 //! with a dispatch table. They are asked only about objects that the driver has just accepted.
 
-use crate::calls;
 use crate::format::{Kind, UNKNOWN};
 use crate::loaders::{Inquiry, Loader};
-use crate::log;
 use crate::system::{Allocation, text_in};
 use crate::table::{Key, Table};
+use crate::{calls, log};
 
 const CL_PLATFORM_NAME: usize = 0x0902;
 const CL_DEVICE_TYPE: usize = 0x1000;

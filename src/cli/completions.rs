@@ -1,6 +1,5 @@
 //! `clexplore completions`: scripts that complete commands, options and the catalog's names.
 
-use crate::snapshot::Property;
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgAction, Command};
 use clap_complete::Shell;
@@ -10,6 +9,7 @@ use crate::catalog::{QueryId, constants, extensions, names};
 use crate::command::output;
 use crate::command::verdict::{Outcome, Verdict};
 use crate::doctor::FindingCode;
+use crate::snapshot::Property;
 
 const PROGRAM: &str = env!("CARGO_PKG_NAME");
 

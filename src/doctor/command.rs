@@ -1,6 +1,5 @@
 //! The `doctor` command: examines this machine, a file or one program, and prints the diagnosis.
 
-use crate::snapshot::select::settle;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
@@ -11,13 +10,13 @@ use super::view::{Notes, document};
 use super::{Severity, diagnose};
 use crate::command::options::{Common, OutputFormat};
 use crate::command::output::Status;
-use crate::command::saving;
 use crate::command::source::Source;
 use crate::command::verdict::{Outcome, Verdict};
-use crate::command::{output, redaction};
+use crate::command::{output, redaction, saving};
 use crate::import;
 use crate::probe::Extent;
 use crate::snapshot::Snapshot;
+use crate::snapshot::select::settle;
 
 const EXAMPLES: &str = "\
 It changes no setting and needs no root. With -d, kernels are reported on for

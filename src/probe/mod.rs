@@ -33,7 +33,6 @@ pub use measure::measure;
 pub use options::{Extent, Options};
 pub use registrations::own_variables;
 pub use runner::Progress;
-#[allow(unused_imports)]
 pub use sensors::SensorReader;
 
 use crate::snapshot::Snapshot;

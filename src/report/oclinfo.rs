@@ -13,15 +13,26 @@ use crate::import::formats::oclinfo;
 use crate::import::formats::oclinfo::Layout;
 use crate::probe::Extent;
 
+const FLAGS: &str = "\
+Flags of oclinfo:
+  -np,  --num-platforms      print the number of platforms
+  -nd,  --num-devices        also print each platform's number of devices
+  -ps,  --platforms          print the platforms' fields
+  -ds,  --devices            print the devices' fields
+  -pds, --platforms-devices  print the fields of both
+  -cl                        use CL_ names";
+
 #[derive(clap::Args)]
+#[command(after_help = FLAGS)]
 #[command(override_usage = "clexplore [-np] [-nd] [-ps] [-ds] [-pds] [-cl] [FILE]")]
 pub struct OclinfoArgs {
+    /// Read this snapshot or report instead of this machine; - is standard input
     file: Option<PathBuf>,
-    #[arg(long)]
+    #[arg(long, hide = true)]
     platform_fields: bool,
-    #[arg(long)]
+    #[arg(long, hide = true)]
     device_counts: bool,
-    #[arg(long)]
+    #[arg(long, hide = true)]
     device_fields: bool,
 }
 

@@ -1,5 +1,9 @@
 //! `clexplore save`: writes a snapshot, which every command can read later or on another machine.
 
+use std::path::PathBuf;
+
+use anyhow::bail;
+
 use crate::command::options::Common;
 use crate::command::output::Status;
 use crate::command::source::Source;
@@ -8,10 +12,6 @@ use crate::command::{redaction, saving};
 use crate::doctor::examine;
 use crate::probe::Extent;
 use crate::snapshot::Snapshot;
-use anyhow::bail;
-use std::path::PathBuf;
-
-pub use crate::command::saving::{EXTENT, write_file};
 
 const EXAMPLES: &str = "\
 Examples:

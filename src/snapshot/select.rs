@@ -4,13 +4,12 @@
 //! One that gives an address, such as `0:1`, says that the device is there, so commands that give
 //! a verdict ask [`missing_addresses`] too.
 
-use super::Property;
-use super::property::derived;
 use std::cmp::Reverse;
 use std::fmt;
 use std::str::FromStr;
 
-use super::{DeviceAt, Platform, Snapshot, names};
+use super::property::derived;
+use super::{DeviceAt, Platform, Property, Snapshot, names};
 use crate::catalog::query;
 
 /// A longer number is part of a model's name, as in `-d 4090`.

@@ -54,8 +54,9 @@ pub fn probe(mut options: Options) -> Option<(Snapshot, Vec<String>)> {
     let log = File::from(memfd_create("strace", MemfdFlags::CLOEXEC).ok()?);
     let log_path = format!("/proc/{}/fd/{}", std::process::id(), log.as_raw_fd());
     // All threads, failed calls only, the file behind each descriptor, and none of the data.
+    // With -D the worker stays our own child, so we see it die even if a helper of the driver lives on.
     let strace = [
-        "strace", "-f", "-Z", "-y", "-s0", "-qq", "-A", "-o", &log_path,
+        "strace", "-D", "-f", "-Z", "-y", "-s0", "-qq", "-A", "-o", &log_path,
     ];
     options.tracer = strace.map(String::from).into();
     let snapshot = crate::probe::run(&options, |_| {}).ok()?;

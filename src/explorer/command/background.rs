@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
+use crate::command::saving;
 use crate::doctor;
 use crate::document::Tone;
 use crate::explorer::{Update, live};
 use crate::probe::{self, Extent, ProbeError};
-use crate::report::save;
 use crate::snapshot::Snapshot;
 
 /// Lists this machine's devices.
@@ -50,7 +50,7 @@ fn failure(error: ProbeError) -> Update {
 
 /// Examines this machine anew, exactly as `save` does, and adds what was measured of it.
 pub fn examine_for_saving(shown: &Snapshot, timeout: Duration) -> anyhow::Result<Snapshot> {
-    let mut snapshot = doctor::examine::examine(timeout, save::EXTENT, |_| {})?;
+    let mut snapshot = doctor::examine::examine(timeout, saving::EXTENT, |_| {})?;
     live::keep_measurements(shown, &mut snapshot);
     Ok(snapshot)
 }

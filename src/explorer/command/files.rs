@@ -12,7 +12,7 @@ use crate::explorer::health::MachineHealth;
 use crate::explorer::messages::{FilesRead, Update};
 use crate::explorer::overview::{FleetRecord, Overview};
 use crate::explorer::sources::FEW_FILES;
-use crate::snapshot::select::Selector;
+use crate::snapshot::select::{Selector, settle};
 use crate::snapshot::{DeviceAt, DevicePlace, Snapshot};
 
 /// The screen hears of the progress at most this often.
@@ -137,8 +137,8 @@ impl Reading {
     }
 
     fn first_selected(&self, source: usize, snapshot: &Snapshot) -> Option<DevicePlace> {
-        let is_selected =
-            |at: &DeviceAt| self.selectors.iter().any(|selector| selector.selects(*at));
+        let selectors = settle(snapshot, &self.selectors);
+        let is_selected = |at: &DeviceAt| selectors.iter().any(|selector| selector.selects(*at));
         Some(DevicePlace::of(
             source,
             snapshot.devices().find(is_selected)?,

@@ -1,10 +1,9 @@
 //! The files that `--kernel` names. Each is built again whenever it or one of its headers is saved.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::thread;
 use std::time::{Duration, SystemTime};
+use std::{fs, thread};
 
 use anyhow::bail;
 

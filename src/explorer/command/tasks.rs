@@ -14,9 +14,9 @@ use super::{background, live};
 use crate::command::atomic::Existing;
 use crate::command::batch::Batch;
 use crate::command::options::Common;
+use crate::command::saving;
 use crate::document::Tone;
 use crate::explorer::{App, SourceKind};
-use crate::report::save;
 use crate::snapshot::{DevicePlace, Snapshot};
 
 pub struct Tasks<'a> {
@@ -177,7 +177,8 @@ impl<'a> Tasks<'a> {
                 true => background::examine_for_saving(&shown, timeout),
                 false => Ok(Snapshot::clone(&shown)),
             });
-            let result = snapshot.and_then(|snapshot| save::write_file(&path, &snapshot, existing));
+            let result =
+                snapshot.and_then(|snapshot| saving::write_file(&path, &snapshot, existing));
             send(sender, LoopEvent::Saved(path, result));
         })?;
         self.saves_in_progress += 1;

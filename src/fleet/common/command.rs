@@ -1,7 +1,5 @@
 //! The `common` command: what a program may rely on across all devices of any number of machines.
 
-use crate::command::hosts::host_ranges;
-use crate::document::Text;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
@@ -12,10 +10,12 @@ use super::requirements::common_requirements;
 use super::requirements_file::requirements_file;
 use super::view::CommonReport;
 use crate::catalog::QueryId;
+use crate::command::hosts::host_ranges;
 use crate::command::inputs::{Machines, UnreadableFile, read_machines};
 use crate::command::options::{Common, OutputFormat};
 use crate::command::output;
 use crate::command::verdict::{Outcome, Verdict};
+use crate::document::Text;
 use crate::fleet::{CommonAttribute, CommonGround, Inventory};
 use crate::snapshot::property::Tally;
 use crate::snapshot::{ImageFormats, Property, Value};

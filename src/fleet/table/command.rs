@@ -15,8 +15,7 @@ use crate::command::inputs::{Machines, UnreadableFile, read_machines};
 use crate::command::options::{Common, OutputFormat};
 use crate::command::output;
 use crate::command::verdict::Outcome;
-use crate::document::count;
-use crate::document::csv;
+use crate::document::{count, csv};
 use crate::snapshot::{Answer, Property, Value};
 
 /// The columns that every format has unless others are chosen. They fit a narrow terminal.

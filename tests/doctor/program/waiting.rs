@@ -15,7 +15,8 @@ const ANNOUNCE_AND_WAIT: &str = "-DLAST=puts(\"waiting\"); fflush(0); pause()";
 #[cfg_attr(not(feature = "test-drivers"), ignore = "needs a loader")]
 fn on_a_terminal_the_program_keeps_the_keyboard_past_the_timeout() {
     let machine = Machine::new().with_mock("mock", "");
-    let script = "trap 'echo caught' INT; echo ready; sleep 60; sleep 4; echo asking
+    // The process that Ctrl-C is to end announces itself, so that the key cannot come too early.
+    let script = "trap 'echo caught' INT; sh -c 'echo ready; exec sleep 60'; sleep 4; echo asking
                   read -r line; printf %s \"$line\" > got";
     let arguments = [
         "doctor",

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 
 use super::credentials::Credentials;
 use crate::doctor::examine::conditions::TrialOutcome;
-
 use crate::probe::host::system_files::{OWN_WORD_SIZE, word_size_of};
 use crate::snapshot::loader_rules::{Variables, is_loader_file};
 use crate::snapshot::{

@@ -9,13 +9,12 @@ use crate::document::layout::{self, StyledLine};
 use crate::document::rows::{BuildRow, Cell, RowKey};
 use crate::document::{Text, Tone};
 use crate::explorer::app::App;
-use crate::explorer::builds;
 use crate::explorer::draw::canvas::Canvas;
 use crate::explorer::draw::phrase::{PhraseLayout, Room, wrap, write_found};
 use crate::explorer::outline::{Entry, Role, speed};
-use crate::explorer::row_kinds;
 use crate::explorer::theme::Theme;
 use crate::explorer::views::table::cells;
+use crate::explorer::{builds, row_kinds};
 use crate::snapshot::BandwidthAtSize;
 
 const MOST_LINES: usize = 4;

@@ -3,10 +3,6 @@
 //! Every file is read once and reduced to a digest. Then one machine of each group is read again to
 //! show how the group differs, so that few snapshots are ever in memory.
 
-use crate::command::hosts::host_ranges;
-use crate::fleet::diff::slow::{MeasuredDevice, SlowFigure, slow_figures};
-use crate::fleet::diff::view::slow_devices;
-use crate::snapshot::Value;
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
@@ -15,15 +11,17 @@ use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 
 use crate::command::batch::Batch;
+use crate::command::hosts::host_ranges;
 use crate::command::inputs::{UnreadableFile, read_batch};
 use crate::command::options::{Common, OutputFormat};
 use crate::command::output;
 use crate::document::{Block, count};
 use crate::fleet::diff::clusters::Cluster;
-use crate::fleet::diff::view::{DiffStyle, GroupHosts, fleet_totals};
+use crate::fleet::diff::slow::{MeasuredDevice, SlowFigure, slow_figures};
+use crate::fleet::diff::view::{DiffStyle, GroupHosts, fleet_totals, slow_devices};
 use crate::fleet::diff::{DiffEntry, DiffRules, Digest, clusters, compare_machines};
-use crate::snapshot::Snapshot;
 use crate::snapshot::select::narrow;
+use crate::snapshot::{Snapshot, Value};
 
 /// The machines, each known by the position of its file in the batch.
 struct Fleet<'a> {

@@ -1,7 +1,5 @@
 //! `diff` of two devices or of two machines.
 
-use crate::snapshot::Property;
-use crate::snapshot::property::derived;
 use std::path::PathBuf;
 
 use anyhow::bail;
@@ -12,8 +10,9 @@ use crate::command::{output, source};
 use crate::document::{Block, Tone, machine};
 use crate::fleet::diff::view::DiffStyle;
 use crate::fleet::diff::{DiffEntry, DiffRules, compare_machines, device_entry};
-use crate::snapshot::DeviceAt;
+use crate::snapshot::property::derived;
 use crate::snapshot::select::{Selector, narrow, settle};
+use crate::snapshot::{DeviceAt, Property};
 
 /// How two devices or machines differ, with a name for each.
 struct ComparedPair {
