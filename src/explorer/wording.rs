@@ -112,6 +112,8 @@ fn of_tally(holders: Tally, is_about_ability: bool) -> Phrase {
     let words = match holders {
         Tally { have, .. } if have == devices => "all".to_owned(),
         Tally { lack, .. } if lack == devices => "none".to_owned(),
+        // Among numbers, a bare count of devices would read as one more value.
+        Tally { have, .. } if !is_about_ability => format!("only on {have} of {devices}"),
         Tally { have, .. } => format!("{have} of {devices}"),
     };
     let mut phrase = Phrase::from(match Cell::Tally(holders).yes_or_no() {
