@@ -24,11 +24,19 @@ type PlacedCell<'a> = (u16, &'a Cell);
 
 #[test]
 fn the_picture_is_the_real_screen() {
-    let mut summary = Terminal::start(&clexplore(&["--demo", "-d", "gpu"]), COLUMNS, ROWS);
-    let mut overview = Terminal::start(&clexplore(&["--demo"]), COLUMNS, ROWS);
+    let open = |arguments: &[&str]| {
+        let mut command = clexplore(arguments);
+        command.current_dir(project("tests/snapshots"));
+        Terminal::start(&command, COLUMNS, ROWS)
+    };
+    let mut summary = open(&["measured.json", "-d", "gpu"]);
+    let mut overview = open(&["measured.json"]);
     let picture = svg(&[
-        summary.sees("q quit").screen(),
-        overview.sees("q quit").screen(),
+        summary
+            .sees("Kernels can use")
+            .sees("devices work")
+            .screen(),
+        overview.sees("TFLOPS").sees("devices work").screen(),
     ]);
     if std::env::var_os("UPDATE_PICTURE").is_some() {
         fs::write(project("assets/explorer.svg"), &picture).unwrap();

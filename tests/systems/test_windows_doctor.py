@@ -73,7 +73,7 @@ class Doctor(WindowsTest):
         for name in ["a.dll", "b.dll", "c.dll"]:
             self.register(self.folder / name)
         codes = [finding["code"] for finding in self.findings(status=0)]
-        self.assertEqual(codes, ["dependency-missing", "library-not-loaded", "icd-not-a-driver"])
+        self.assertEqual(codes, ["icd-not-a-driver", "dependency-missing", "library-not-loaded"])
 
     def test_a_driver_in_the_variable_of_an_elevated_process_is_registered_and_not_blamed(self):
         self.register(self.copy_mock("idle", "devices=0"))
