@@ -146,6 +146,11 @@ fn assert_one_answer(
             .iter()
             .find(|row| row.key.property() == Some(property));
         let cell = match row {
+            // The explorer's sensors say how a device is doing now, which a file cannot tell.
+            Some(row) if property.basis() == Basis::Sensors => {
+                assert_eq!(row.cells[0], Cell::NotRecorded, "the explorer: {what}");
+                continue;
+            }
             // A list's items have rows of their own.
             Some(row) if !is_list_of_capabilities(property) => row.cells[0].clone(),
             _ => Cell::of(property, owner),

@@ -20,7 +20,7 @@ fn a_slip_gets_the_nearest_right_form() {
         ("list vendors", "it is a folder"),
         ("--brief", "clexplore show --brief"),
         ("--format json list", "clexplore list --format"),
-        ("--kernel k.cl list", "stands before the command"),
+        ("--kernel=k.cl list", "stands before the command"),
         ("-l show", "cannot read show"),
         ("-pds --json", "no JSON form"),
         ("diff", "nothing to compare"),

@@ -31,12 +31,12 @@ fn the_picture_is_the_real_screen() {
     };
     let mut summary = open(&["measured.json", "-d", "gpu"]);
     let mut overview = open(&["measured.json"]);
+    // A frame arrives from top to bottom, so it is whole once its footer is there.
+    summary.sees("Kernels can use").sees("[] section");
+    overview.sees("TFLOPS").sees("[] section");
     let picture = svg(&[
-        summary
-            .sees("Kernels can use")
-            .sees("devices work")
-            .screen(),
-        overview.sees("TFLOPS").sees("devices work").screen(),
+        summary.sees("q quit").screen(),
+        overview.sees("q quit").screen(),
     ]);
     if std::env::var_os("UPDATE_PICTURE").is_some() {
         fs::write(project("assets/explorer.svg"), &picture).unwrap();
