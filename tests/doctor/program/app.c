@@ -13,6 +13,7 @@ int clGetPlatformIDs(unsigned, object *, unsigned *);
 int clGetDeviceIDs(object, unsigned long, unsigned, object *, unsigned *);
 int clGetDeviceInfo(object, unsigned, size_t, void *, size_t *);
 object clCreateContext(void *, unsigned, object *, void *, void *, int *);
+object clCreateContextFromType(void *, unsigned long, void *, void *, int *);
 object clCreateCommandQueue(object, object, unsigned long, int *);
 object clCreateProgramWithSource(object, unsigned, const char **, size_t *, int *);
 int clBuildProgram(object, unsigned, object *, const char *, void *, void *);

@@ -137,6 +137,15 @@ fn a_refusal_comes_with_its_sizes_and_the_devices_limits() {
 
 #[test]
 #[cfg_attr(not(feature = "test-drivers"), ignore = "needs PoCL")]
+fn a_context_that_a_program_only_tries_out_is_no_error() {
+    let try_out = "-DLAST=clCreateContextFromType(0, TYPE, 0, \"data without a callback\", 0)";
+    findings(&pocl_with_app(&[try_out]), &["./app"])
+        .only("warning", "program-call-failed")
+        .has("summary", "refused a context, and went on");
+}
+
+#[test]
+#[cfg_attr(not(feature = "test-drivers"), ignore = "needs PoCL")]
 fn a_program_that_takes_no_device_is_told_what_it_asked() {
     findings(&pocl_with_app(&["-DTYPE=4"]), &["./app"])
         .only("warning", "program-uses-no-device")

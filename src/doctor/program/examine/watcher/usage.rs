@@ -220,13 +220,18 @@ impl<'a> Summary<'a> {
                 .last_launch
                 .max(self.last_success.get(function).copied()),
         };
+        let has_got_further = progress > entries.iter().map(|entry| entry.last).max();
+        // A program that has built kernels has a context. If it then asks for another by type
+        // alone, as clinfo does, it is looking for further devices and lacks none.
+        let is_looking_around =
+            request == Request::Context && device.is_none() && !self.last_build.is_empty();
         let sizes_from = |start| (start..start + 3).map_while(|axis| first.number(axis));
         FailedCall {
             function: function.to_owned(),
             request,
             error: error_name(first.number(1).unwrap_or_default() as i32),
             count: entries.iter().map(|entry| entry.count).sum(),
-            is_overcome: progress > entries.iter().map(|entry| entry.last).max(),
+            is_overcome: has_got_further || is_looking_around,
             device: device.map(|key| self.describe(key)),
             options: first
                 .text(2)
