@@ -24,13 +24,9 @@ type PlacedCell<'a> = (u16, &'a Cell);
 
 #[test]
 fn the_picture_is_the_real_screen() {
-    let open = |arguments: &[&str]| {
-        let mut command = clexplore(arguments);
-        command.current_dir(project("tests/snapshots"));
-        Terminal::start(&command, COLUMNS, ROWS)
-    };
-    let mut summary = open(&["measured.json", "-d", "gpu"]);
-    let mut overview = open(&["measured.json"]);
+    let open = |arguments: &[&str]| Terminal::start(&clexplore(arguments), COLUMNS, ROWS);
+    let mut summary = open(&["--demo", "-d", "gpu"]);
+    let mut overview = open(&["--demo"]);
     // A frame arrives from top to bottom, so it is whole once its footer is there.
     summary.sees("Kernels can use").sees("[] section");
     overview.sees("TFLOPS").sees("[] section");
