@@ -15,15 +15,6 @@ fn without_driver(ids: (u16, u16), kernel_driver: &str, os_release: &str) -> Rig
     rig
 }
 
-/// A machine with NVIDIA's libraries, and no module bound to its card.
-fn without_nvidia_module() -> Rig {
-    let mut rig = Rig::nvidia();
-    rig.lose_gpu().tree.remove("/dev").remove("/proc/driver");
-    rig.tree
-        .remove(&format!("/sys/bus/pci/devices/{SLOT}/driver"));
-    rig
-}
-
 #[test]
 fn each_distribution_gets_its_own_way_to_install() {
     let suse = without_driver(ARC, "i915", "ID=opensuse-tumbleweed");
@@ -87,7 +78,7 @@ fn an_unmapped_group_is_not_to_be_joined() {
 
 #[test]
 fn secure_boot_is_named_only_where_the_kernel_insists_on_signatures() {
-    let rig = without_nvidia_module();
+    let rig = Rig::nvidia_without_module();
     rig.tree
         .file("/sys/kernel/security/lockdown", "[none] integrity");
     rig.assert_only(Error, "no-kernel-driver");
@@ -98,7 +89,7 @@ fn secure_boot_is_named_only_where_the_kernel_insists_on_signatures() {
 
 #[test]
 fn a_blacklisted_module_is_named_with_its_file() {
-    let rig = without_nvidia_module();
+    let rig = Rig::nvidia_without_module();
     rig.tree
         .file("/etc/modprobe.d/off.conf", "blacklist nvidia\n");
     rig.assert_only(Warning, "no-kernel-driver");

@@ -66,6 +66,15 @@ impl Rig {
         rig.checked()
     }
 
+    /// NVIDIA's libraries are installed, and no module is bound to the card.
+    pub fn nvidia_without_module() -> Self {
+        let mut rig = Self::nvidia();
+        rig.lose_gpu().tree.remove("/dev").remove("/proc/driver");
+        rig.tree
+            .remove(&format!("/sys/bus/pci/devices/{SLOT}/driver"));
+        rig
+    }
+
     pub fn amd(ids: (u16, u16)) -> Self {
         let mut rig = Self::plain();
         rig.gpu(SLOT, ids, "amdgpu", "libamdocl64.so");

@@ -7,15 +7,6 @@ use crate::snapshot::TrialKind;
 
 const INTEGRATED_SLOT: &str = "0000:00:02.0";
 
-/// NVIDIA's libraries are installed, and no module is bound to the card.
-fn without_module() -> Rig {
-    let mut rig = Rig::nvidia();
-    rig.lose_gpu().tree.remove("/dev").remove("/proc/driver");
-    rig.tree
-        .remove(&format!("/sys/bus/pci/devices/{SLOT}/driver"));
-    rig
-}
-
 #[test]
 fn a_card_that_the_kernel_skipped_is_not_said_to_be_dropped() {
     let mut rig = Rig::amd(POLARIS);
@@ -46,7 +37,7 @@ fn a_virtual_function_is_no_gpu() {
 
 #[test]
 fn a_card_is_powered_off_only_if_it_does_not_answer() {
-    let rig = without_module();
+    let rig = Rig::nvidia_without_module();
     let folder = format!("/sys/bus/pci/devices/{SLOT}");
     rig.tree.file(&format!("{folder}/power_state"), "D3cold");
     rig.tree.file(&format!("{folder}/config"), [0xde, 0x10]);
@@ -58,7 +49,7 @@ fn a_card_is_powered_off_only_if_it_does_not_answer() {
 #[test]
 fn modprobe_reads_several_folders_and_the_first_file_of_a_name() {
     for folder in ["/lib", "/usr/lib", "/run"] {
-        let rig = without_module();
+        let rig = Rig::nvidia_without_module();
         let file = format!("{folder}/modprobe.d/off.conf");
         rig.tree.file(&file, "alias nvidia off\n");
         let culprit = || diagnose(&rig.with_host(), &[]).findings.remove(0).culprit;
